@@ -1,0 +1,116 @@
+"""Runs git plumbing through GitPython, in an environment where history cannot be swapped."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import subprocess
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, Any
+
+from recursive_gate.errors import GateError
+
+_NO_SUCH_FILE = os.path.join(os.path.dirname(__file__), "no-such-file")
+_TRUE_HISTORY = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": _NO_SUCH_FILE, "GIT_OPTIONAL_LOCKS": "0"}
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.warnAmbiguousRefs=false")
+WITHOUT_INDEX = {"GIT_INDEX_FILE": _NO_SUCH_FILE}
+
+# Any pipe takes this much without blocking.
+_PIPE_ROOM = 2048
+
+
+def decode(raw: bytes) -> str:
+    """Text for a name from git, which need not be UTF-8. `encode` gives the bytes back."""
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+class Process:
+    """A running git command."""
+
+    def __init__(self, name: str, handle: Any) -> None:
+        self.name = name
+        self._handle = handle  # GitPython ends the process when this is dropped.
+        self.popen: subprocess.Popen[bytes] = handle.proc
+        assert self.popen.stdin and self.popen.stdout
+        self._input: IO[bytes] = self.popen.stdin
+        self.output: IO[bytes] = self.popen.stdout
+
+    def send(self, requests: bytes) -> None:
+        """Write without waiting: git stops reading while its answers go unread."""
+        if len(requests) <= _PIPE_ROOM:
+            self._write(requests)
+        else:
+            threading.Thread(target=self._write, args=(requests,), daemon=True).start()
+
+    def _write(self, requests: bytes) -> None:
+        # If git has died, the reader finds out and reports why.
+        with contextlib.suppress(OSError, ValueError):
+            self._input.write(requests)
+            self._input.flush()
+
+    def failure(self) -> GateError:
+        """The error to raise after git gave an answer that it should not have."""
+        self.popen.kill()
+        assert self.popen.stderr
+        return failure(self.name, self.popen.stderr.read())
+
+    def close(self) -> None:
+        self.popen.kill()
+        self.popen.wait()
+        for pipe in (self._input, self.output, self.popen.stderr):
+            with contextlib.suppress(OSError):
+                if pipe:
+                    pipe.close()
+
+
+class Git:
+    def __init__(self, folder: str, env: Mapping[str, str] | None = None) -> None:
+        try:
+            from git.cmd import Git as GitPython
+        except ImportError as error:
+            raise GateError("git is not installed, or not on PATH", "install git 2.31 or later") from error
+        self._git = GitPython(folder)
+        self._env = {**_TRUE_HISTORY, **(env or {})}
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Process:
+        command = [self._git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SETTINGS, *args]
+        execute: Any = self._git.execute
+        handle = execute(command, as_process=True, istream=subprocess.PIPE, env={**self._env, **(env or {})})
+        return Process(args[0], handle)
+
+    def run(
+        self, *args: str, stdin: bytes = b"", accept: Sequence[int] = (0,), env: Mapping[str, str] | None = None
+    ) -> str:
+        """The command's output. Any exit code outside `accept` is a failure, never an empty result."""
+        process = self.start(*args, env=env)
+        output, complaint = process.popen.communicate(stdin)
+        if process.popen.returncode not in accept:
+            raise failure(args[0], complaint)
+        return decode(output)
+
+    def lines(self, *args: str) -> Iterator[str]:
+        """The command's output as it comes. The reader may stop early."""
+        process = self.start(*args)
+        try:
+            for line in process.output:
+                yield decode(line).rstrip("\n")
+            if process.popen.wait():
+                raise process.failure()
+        finally:
+            process.close()
+
+
+def failure(command: str, complaint: bytes) -> GateError:
+    said = " ".join(decode(complaint).split())[:600] or "it gave no reason"
+    if "safe.directory" in said:
+        remedy = "if you trust the repository, add it to safe.directory as git says"
+    elif "not a git repository" in said:
+        return GateError("this folder is not in a git repository", "run the gate inside one, or name one with -C DIR")
+    else:
+        remedy = "if objects are missing or damaged, run `git fetch` or `git fsck`"
+    return GateError(f"git {command} failed: {said}", remedy)

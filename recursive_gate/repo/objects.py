@@ -1,0 +1,181 @@
+"""Reads blobs, trees and commits through one long-lived `git cat-file`."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from recursive_gate.errors import GateError
+from recursive_gate.files import FOLDER, File
+from recursive_gate.repo.git import Git, Process, decode, encode
+
+_CHUNK = 1 << 20
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: tuple[str, ...]
+
+
+class Signature(NamedTuple):
+    author: str
+    date: str  # ISO 8601, in the author's zone
+    subject: str
+
+
+class Objects:
+    def __init__(self, git: Git, id_bytes: int, shallow: frozenset[str], promisor: str | None) -> None:
+        self._git = git
+        self._id_bytes = id_bytes
+        self._shallow = shallow
+        self._promisor = promisor
+        self._process: Process | None = None
+        self._commits: dict[str, Commit] = {}
+        self._signatures: dict[str, Signature] = {}
+        self._trees: dict[str, dict[str, File]] = {}
+        # Content that git does not have yet: a path on disk, or the bytes themselves.
+        self.unstored: dict[str, str | bytes] = {}
+
+    def resolve(self, revision: str) -> str | None:
+        """The id of the commit that `revision` names, if it names one."""
+        if not revision or "\n" in revision or "\0" in revision:
+            return None
+        self._ask([f"{revision}^{{commit}}"])
+        commit, content = self._answer()
+        if commit and content is not None:
+            self._commits[commit] = self._parse_commit(commit, content)
+        return commit
+
+    def commit(self, commit: str) -> Commit:
+        if commit not in self._commits:
+            self._commits[commit] = self._parse_commit(commit, self._content(commit))
+        return self._commits[commit]
+
+    def remember(self, commit: Commit) -> None:
+        self._commits[commit.id] = commit
+
+    def signature(self, commit: str) -> Signature:
+        if commit not in self._signatures:
+            self._signatures[commit] = _parse_signature(self._content(commit))
+        return self._signatures[commit]
+
+    def tree(self, tree: str) -> dict[str, File]:
+        if tree not in self._trees:
+            if len(self._trees) > 4096:
+                self._trees.clear()
+            self._trees[tree] = dict(self._parse_tree(self._content(tree)))
+        return self._trees[tree]
+
+    def blob(self, blob: str, limit: int) -> bytes | None:
+        """The content, or None if it is longer than `limit`."""
+        return dict(self.blobs([blob], limit))[blob]
+
+    def blobs(self, blobs: Sequence[str], limit: int) -> Iterator[tuple[str, bytes | None]]:
+        """Streams many blobs. Read it to the end before asking for anything else."""
+        stored = [blob for blob in blobs if blob not in self.unstored]
+        if stored:
+            self.prefetch(stored)
+            self._ask(stored)
+        for blob in stored:
+            found, content = self._answer(limit)
+            if not found:
+                raise _missing(blob)
+            yield blob, content
+        for blob in blobs:
+            if blob in self.unstored:
+                yield blob, _read_unstored(self.unstored[blob], limit)
+
+    def prefetch(self, blobs: Sequence[str]) -> None:
+        """In a partial clone, get the missing blobs in one request; git would fetch each alone."""
+        if not self._promisor or len(blobs) < 2:
+            return
+        listing = ("rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
+        present = set(self._git.run(*listing, stdin=_lines(blobs)).split())
+        if missing := [blob for blob in blobs if blob not in present]:
+            options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
+            # If this fails, reading the blob fails too, and says which.
+            with contextlib.suppress(GateError):
+                fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-auto-gc", *options)
+                self._git.run(*fetch, "--", self._promisor, stdin=_lines(missing))
+
+    def close(self) -> None:
+        if self._process:
+            self._process.close()
+
+    def _ask(self, names: Iterable[str]) -> None:
+        self._process = self._process or self._git.start("cat-file", "--batch")
+        self._process.send(_lines(names))
+
+    def _answer(self, limit: int | None = None) -> tuple[str | None, bytes | None]:
+        assert self._process
+        output = self._process.output
+        header = output.readline()
+        if header.endswith((b" missing\n", b" ambiguous\n")):
+            return None, None
+        if not header.endswith(b"\n"):
+            raise self._process.failure()
+        found, _, length = header.split()
+        size = int(length)
+        content = None
+        if limit is None or size <= limit:
+            content = output.read(size)
+        else:
+            for start in range(0, size, _CHUNK):
+                output.read(min(_CHUNK, size - start))
+        if output.read(1) != b"\n":
+            raise self._process.failure()
+        return found.decode(), content
+
+    def _content(self, name: str) -> bytes:
+        self._ask([name])
+        content = self._answer()[1]
+        if content is None:
+            raise _missing(name)
+        return content
+
+    def _parse_commit(self, commit: str, content: bytes) -> Commit:
+        tree, *fields = content.partition(b"\n\n")[0].split(b"\n")
+        parents = []
+        for field in fields:
+            if commit in self._shallow or not field.startswith(b"parent "):
+                break
+            parents.append(field[7:].decode())
+        return Commit(commit, tree[5:].decode(), tuple(parents))
+
+    def _parse_tree(self, content: bytes) -> Iterator[tuple[str, File]]:
+        start = 0
+        while start < len(content):
+            end = content.index(b"\0", start)
+            mode, _, name = decode(content[start:end]).partition(" ")
+            start = end + 1 + self._id_bytes
+            yield name, File(FOLDER if mode == "40000" else mode, content[end + 1 : start].hex())
+
+
+def _parse_signature(content: bytes) -> Signature:
+    from datetime import UTC, datetime
+
+    head, _, message = content.decode("utf-8", "replace").partition("\n\n")
+    line = next((line[7:] for line in head.split("\n") if line.startswith("author ")), "")
+    try:
+        seconds, zone = line.rpartition(">")[2].split()
+        date = datetime.fromtimestamp(int(seconds), datetime.strptime(zone, "%z").tzinfo)
+    except (ValueError, OverflowError, OSError):
+        date = datetime.fromtimestamp(0, UTC)
+    return Signature(line.partition("<")[0].strip(), date.isoformat(), message.partition("\n")[0][:200])
+
+
+def _read_unstored(source: str | bytes, limit: int) -> bytes | None:
+    if isinstance(source, str):
+        with open(source, "rb") as file:
+            source = file.read(limit + 1)
+    return source if len(source) <= limit else None
+
+
+def _lines(names: Iterable[str]) -> bytes:
+    return encode("".join(f"{name}\n" for name in names))
+
+
+def _missing(name: str) -> GateError:
+    return GateError(f"git object {name} is missing", "run `git fetch --refetch`, or clone the repository again")

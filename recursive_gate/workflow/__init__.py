@@ -1,0 +1,1 @@
+"""Text in, values out: layouts, documents, hashes, file lists, seals and runs."""

@@ -1,0 +1,109 @@
+"""What history has established about each folder of the record."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+# Every commit keeps its own Record. Sharding lets them share all but one small dict.
+SHARDS = 32
+_PREFIX = 16
+
+
+class Held(NamedTuple):
+    """A file as it stands, and the commit that gave it this text. A sealed document that is gone has no blob."""
+
+    mode: str
+    blob: str
+    digest: str
+    commit: str
+
+
+class Seal(NamedTuple):
+    digest: str
+    blob: str
+    commit: str
+    earlier: tuple[str, ...] = ()  # For a phase: what was already sealed when it was first locked.
+    moved_to: str = ""
+
+
+class Folder(NamedTuple):
+    path: str
+    files: dict[str, Held]
+    seals: dict[str, Seal]
+    attempts: dict[str, tuple[str, ...]]  # `earlier` for each faulty lock, so that mending one is no backfill.
+    opened: str | None  # The first-parent commit in which the run came into play.
+
+
+class Slot:
+    """A Folder that may still be in the cache, unread."""
+
+    __slots__ = ("_folder", "_load", "key", "texts")
+
+    def __init__(self, folder: Folder | None, texts: str, key: str = "", load: Callable[[str], Folder] | None = None):
+        self._folder = folder
+        self._load = load
+        self.key = key
+        self.texts = texts  # The start of each text's digest: enough to tell a copy without reading the folder.
+
+    @classmethod
+    def of(cls, folder: Folder) -> Slot:
+        digests = {held.digest for held in folder.files.values()} | {seal.digest for seal in folder.seals.values()}
+        return cls(folder, " ".join(sorted(digest[:_PREFIX] for digest in digests if digest)))
+
+    @property
+    def folder(self) -> Folder:
+        if self._folder is None:
+            assert self._load
+            self._folder = self._load(self.key)
+        return self._folder
+
+
+class Record(NamedTuple):
+    """The folders of one snapshot. Never changed in place."""
+
+    shards: tuple[dict[str, Slot], ...] = ({},) * SHARDS
+    lost: frozenset[tuple[str, str]] = frozenset()  # Folder and name of sealed documents that are nowhere.
+
+    def slot(self, path: str) -> Slot | None:
+        return self.shards[_shard(path)].get(path)
+
+    def folder(self, path: str) -> Folder | None:
+        slot = self.slot(path)
+        return slot.folder if slot else None
+
+    def slots(self) -> Iterator[tuple[str, Slot]]:
+        for shard in self.shards:
+            yield from shard.items()
+
+    def spellings(self, path: str) -> list[str]:
+        """The folders that a case-insensitive file system takes for `path`."""
+        folded = path.casefold()
+        return [other for other in self.shards[_shard(path)] if other.casefold() == folded]
+
+    def holds_text(self, digest: str) -> bool:
+        start = digest[:_PREFIX]
+        return any(start in slot.texts for shard in self.shards for slot in shard.values())
+
+    def differing(self, other: Record) -> Iterator[str]:
+        """Folders that may differ between the two. All others are the same."""
+        for mine, theirs in zip(self.shards, other.shards, strict=True):
+            if mine is not theirs:
+                yield from (path for path in {**mine, **theirs} if mine.get(path) is not theirs.get(path))
+
+    def replacing(self, folders: Mapping[str, Folder], lost: frozenset[tuple[str, str]]) -> Record:
+        shards = list(self.shards)
+        for path, folder in folders.items():
+            number = _shard(path)
+            if shards[number] is self.shards[number]:
+                shards[number] = dict(shards[number])
+            if folder.files or folder.seals or folder.attempts:
+                shards[number][path] = Slot.of(folder)
+            else:
+                shards[number].pop(path, None)
+        return Record(tuple(shards), lost)
+
+
+def _shard(path: str) -> int:
+    return zlib.crc32(path.casefold().encode("utf-8", "surrogatepass")) % SHARDS

@@ -1,0 +1,43 @@
+"""Tells code from the workflow's own files."""
+
+from __future__ import annotations
+
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
+
+LEDGERS = {"decisions": "DECISIONS.md", "state": "STATE.md"}
+
+_TOP_FILES = (".gitignore", CONFIG_FILE, WAIVERS_FILE)
+_INSTRUCTIONS = frozenset(
+    ("AGENTS.md", "AGENTS.override.md", "AGENT.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", "QWEN.md",
+     ".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
+)  # fmt: skip
+_INSTRUCTION_FOLDERS = ("/.cursor/rules/", "/.windsurf/rules/", "/.clinerules/", "/.github/instructions/")
+_DEBRIS = frozenset(
+    ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".venv", "node_modules",
+     ".worktrees", ".DS_Store", "Thumbs.db")
+)  # fmt: skip
+
+
+def is_ledger(path: str) -> bool:
+    """A ledger or memory note in one of the workflow's folders."""
+    folder, _, name = f"/{path}".rpartition("/")
+    if name in LEDGERS.values() and folder.endswith(("/.recursive", "/.codex", "/rlm")):
+        return True
+    return "/.recursive/memory/" in f"{folder}/"
+
+
+def is_workflow_file(path: str) -> bool:
+    rooted = f"/{path}"
+    if path in _TOP_FILES or basename(path) in _INSTRUCTIONS:
+        return True
+    return "/." in rooted and (
+        "/.recursive/" in rooted
+        or "/.codex/" in rooted
+        or rooted.endswith(("/.agent/PLANS.md", "/.github/copilot-instructions.md"))
+        or (path.endswith((".md", ".mdc")) and any(folder in rooted for folder in _INSTRUCTION_FOLDERS))
+    )
+
+
+def is_debris(path: str) -> bool:
+    """What tools leave lying about. It is passed over only while it is untracked."""
+    return path.endswith((".pyc", ".swp", "~")) or not _DEBRIS.isdisjoint(path.split("/"))
