@@ -1,0 +1,1 @@
+"""Chooses the change, runs the rules and applies the policy. The Python API."""

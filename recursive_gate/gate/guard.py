@@ -1,0 +1,101 @@
+"""`guard`: whether an agent may write a file. It runs before every edit, so it asks git only when in doubt."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from recursive_gate.files import CONFIG_FILE
+
+if TYPE_CHECKING:
+    from recursive_gate.workflow.scope import Scope
+
+# Tools that Claude Code's PreToolUse event names, and the input that holds the path they write.
+_WRITERS = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
+
+
+def path_in_event(event: object) -> str | None:
+    """The file that a PreToolUse event is about to write, if any. Raises ValueError for another shape."""
+    if not isinstance(event, dict) or not isinstance(event.get("tool_name"), str):
+        raise ValueError("it names no tool")
+    if event["tool_name"] not in _WRITERS:
+        return None
+    arguments = event.get("tool_input")
+    path = arguments.get(_WRITERS[event["tool_name"]]) if isinstance(arguments, dict) else None
+    if not isinstance(path, str):
+        raise ValueError("it names no file")
+    return os.path.join(str(event.get("cwd") or ""), path)
+
+
+def objection(path: str) -> tuple[str, str] | None:
+    """Why `path` must not be written, with the way to get on."""
+    from recursive_gate.workflow.text import DOCUMENT_LIMIT
+
+    path = os.path.realpath(path)
+    top = _top_of(path)
+    if top is None or not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        data = file.read(DOCUMENT_LIMIT)
+    relative = os.path.relpath(path, top).replace(os.sep, "/")
+    if not relative.lower().endswith(".md") and b"LOCKED" not in data[:8192].upper():
+        return None
+
+    from recursive_gate.workflow.reader import read_document
+    from recursive_gate.workflow.scope import LOOSE, RECEIPT, Locator
+
+    document = read_document(data, "qa")
+    if not document.claims_lock:
+        return None
+    scope = _scope(top)
+    place = Locator(scope).locate(relative)
+    if place is None or place.kind == RECEIPT:
+        return None
+    # A faulty lock may be mended, and so may one that has not landed under `seal-at: merge`. History knows.
+    if (scope.seal_at_merge or not document.seals(scope.tolerated)) and not _is_sealed(top, relative):
+        return None
+
+    from recursive_gate.rules.wording import command
+
+    if place.kind == LOOSE:
+        return f"{relative} is locked, and must not be edited.", "Write the correction as an addendum, in a new file."
+    return (
+        f"{relative} is locked, and must not be edited, reopened or rehashed.",
+        f"Write the correction in an addendum: {command('addendum', relative)}",
+    )
+
+
+def _top_of(path: str) -> str | None:
+    while (folder := os.path.dirname(path)) != path:
+        if os.path.lexists(os.path.join(folder, ".git")):
+            return folder
+        path = folder
+    return None
+
+
+def _scope(top: str) -> Scope:
+    from recursive_gate.workflow.scope import Scope
+    from recursive_gate.workflow.text import DATA_LIMIT
+
+    path = os.path.join(top, CONFIG_FILE)
+    if not os.path.isfile(path):
+        return Scope()
+    from recursive_gate.errors import GateError
+    from recursive_gate.policy.config_file import read_config
+
+    try:
+        with open(path, "rb") as file:
+            return read_config(file.read(DATA_LIMIT + 1)).settings.scope
+    except GateError:
+        return Scope()  # Breaking the configuration must not unlock anything.
+
+
+def _is_sealed(top: str, path: str) -> bool:
+    from recursive_gate.gate.session import with_session
+    from recursive_gate.gate.workspace import Workspace
+
+    def has_seal(workspace: Workspace) -> bool:
+        seal = workspace.find(path)[1].seal
+        return seal is not None and bool(seal.commit)
+
+    return with_session(top, lambda session: has_seal(Workspace(session)))

@@ -1,0 +1,96 @@
+"""Judges runs under one set of settings, and remembers the verdict on each folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recursive_gate.files import File, Tree, join
+from recursive_gate.gate.history import History
+from recursive_gate.gate.library import Library
+from recursive_gate.repo.cache import Cache
+from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.rules.change import Settings
+from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.registry import judge_run
+from recursive_gate.workflow.folders import Record, Slot
+from recursive_gate.workflow.runs import Run
+from recursive_gate.workflow.scope import NOTE, Locator
+
+
+class Verdict(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    documents: int = 0
+    sealed: int = 0
+    runs: int = 0
+
+
+class Inspector:
+    def __init__(self, repo: Repository, library: Library, cache: Cache, settings: Settings) -> None:
+        self.repo = repo
+        self.texts = library
+        self.settings = settings
+        self.locator = Locator(settings.scope)
+        self.history = History(repo, library, cache, self.locator)
+        self._cache = cache
+        self._verdicts: dict[Slot, Verdict] = {}
+        self._runs: dict[Slot, Run] = {}
+
+    def run(self, record: Record, folder: str) -> Run | None:
+        slot = record.slot(folder)
+        return self._run(slot) if slot else None
+
+    def runs(self, record: Record) -> list[Run]:
+        """Every run that exists, in the order of their folders."""
+        runs = (self._run(slot) for _, slot in sorted(record.slots(), key=lambda pair: pair[0]))
+        return [run for run in runs if run.exists]
+
+    def tree_before(self, commit: str) -> Tree:
+        return Snapshot(self.repo, next(iter(self.repo.objects.commit(commit).parents), None))
+
+    def findings_in(self, record: Record, folder: str) -> tuple[Finding, ...]:
+        slot = record.slot(folder)
+        if slot is None:
+            return ()
+        if slot not in self._verdicts:
+            self._judge([slot])
+        return self._verdicts[slot].findings
+
+    def verdict(self, record: Record) -> Verdict:
+        """On every folder."""
+        slots = [slot for _, slot in record.slots()]
+        self._judge([slot for slot in slots if slot not in self._verdicts])
+        verdicts = [self._verdicts[slot] for slot in slots]
+        return Verdict(
+            tuple(finding for verdict in verdicts for finding in verdict.findings),
+            sum(verdict.documents for verdict in verdicts),
+            sum(verdict.sealed for verdict in verdicts),
+            sum(verdict.runs for verdict in verdicts),
+        )
+
+    def _judge(self, slots: Iterable[Slot]) -> None:
+        names = {slot: f"verdict {slot.key}" for slot in slots}
+        stored = self._cache.get_many([name for slot, name in names.items() if slot.key])
+        for slot, name in names.items():
+            if name in stored:
+                findings, *counts = stored[name]
+                self._verdicts[slot] = Verdict(tuple(map(Finding._make, findings)), *counts)
+                continue
+            run = self._run(slot)
+            present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
+            counts = [len(present), sum(member.seal is not None for member in present), int(run.exists)]
+            verdict = self._verdicts[slot] = Verdict(tuple(judge_run(run, self.texts)), *counts)
+            if slot.key:
+                self._cache.put(name, ([tuple(finding) for finding in verdict.findings], *counts))
+
+    def _run(self, slot: Slot) -> Run:
+        if slot not in self._runs:
+            if len(self._runs) > 64:
+                self._runs.clear()
+            folder = slot.folder
+            if slot.key:
+                places = ((self.locator.locate(join(folder.path, name)), held) for name, held in folder.files.items())
+                self.texts.preload((place, File(held.mode, held.blob)) for place, held in places if place and held.blob)
+            self._runs[slot] = Run(folder, self.locator, self.texts.document)
+        return self._runs[slot]

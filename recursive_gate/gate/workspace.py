@@ -1,0 +1,68 @@
+"""The working tree's runs, for the commands that describe or change them."""
+
+from __future__ import annotations
+
+import os
+
+from recursive_gate.errors import GateError, nearest
+from recursive_gate.files import basename
+from recursive_gate.gate.check import Options, change_in, report_on
+from recursive_gate.gate.comparison import compare
+from recursive_gate.gate.result import Report
+from recursive_gate.gate.session import Session
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.workflow.runs import Member, Run
+
+
+class Workspace:
+    def __init__(self, session: Session, base: str | None = None, snapshot: Snapshot | None = None) -> None:
+        self.session = session
+        self.snapshot = snapshot or session.working_tree()
+        self._base = base
+        self.comparison = compare(session, self.snapshot, base, branch=session.repo.branch())
+        self.policy = session.policy(self.snapshot)
+        self.inspector = session.inspector(self.policy.config.settings)
+        self.change = change_in(self.inspector, self.comparison)
+        self.record = self.change.head.record
+
+    def holding(self, contents: dict[str, bytes]) -> Workspace:
+        """The workspace as it would be with these files written."""
+        return Workspace(self.session, self._base, self.snapshot.holding(contents))
+
+    def report(self, *, merge: bool = False) -> Report:
+        return report_on(self.session, self.comparison._replace(merge=merge or self.comparison.merge), Options())
+
+    def find(self, path: str) -> tuple[Run, Member]:
+        place = self.inspector.locator.locate(path)
+        run = self.inspector.run(self.record, place.folder) if place else None
+        member = run.member_at(path) if run else None
+        if run and member:
+            return run, member
+        if place and os.path.lexists(os.path.join(self.session.repo.top, path)):
+            raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
+        if self.snapshot.file(path):
+            raise GateError(
+                f"{path} is not a workflow document", "name one in a run folder, or add it to `locked-paths`"
+            )
+        meant = nearest(basename(path), [member.name for member in run.members], 0.6) if run else None
+        raise GateError(f"{path} does not exist", f"did you mean {meant}?" if meant else "see `recursive-gate status`")
+
+
+def from_top(session: Session, start: str, given: str) -> str:
+    """A path as the user typed it, made relative to the top. Hints print paths from the top, so those work anywhere."""
+    top = session.repo.top
+    given = given.replace("\\", "/") if not os.path.lexists(os.path.join(start, given)) else given
+    options = [os.path.join(start, given), os.path.join(top, given.lstrip("/"))]
+    for exists in (os.path.lexists, lambda path: os.path.isdir(os.path.dirname(path))):
+        if chosen := next(filter(exists, options), None):
+            break
+    else:
+        chosen = given if os.path.isabs(given) and not given.startswith(("/.", "/rlm/")) else options[1]
+    folder, name = os.path.split(os.path.abspath(chosen))
+    inside = os.path.join(folder, name)
+    if not f"{inside}{os.sep}".startswith(os.path.join(top, "")):
+        inside = os.path.join(os.path.realpath(folder), name)
+    path = os.path.relpath(inside, top).replace(os.sep, "/")
+    if path == ".." or path.startswith("../"):
+        raise GateError(f"{given} is outside the repository", f"name a path inside {top}")
+    return "" if path == "." else path

@@ -1,0 +1,45 @@
+"""Says how one policy asks for less than another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
+from recursive_gate.policy.config import Config, Policy
+from recursive_gate.rules.catalog import AT_MERGE, ERROR, OFF, RULES, WARNING
+from recursive_gate.rules.wording import count, some
+from recursive_gate.workflow.patterns import Pattern
+
+_STRICTNESS = (OFF, WARNING, AT_MERGE, ERROR)
+
+
+def loosened(old: Policy, new: Policy) -> dict[str, str]:
+    """For each of the gate's two files, what it now lets through."""
+    added = set(new.waivers) - set(old.waivers)
+    found = {CONFIG_FILE: some(list(_in_config(old.config, new.config)), 4)}
+    found[WAIVERS_FILE] = f"{count(len(added), 'waiver')} added or changed" if added else ""
+    return {file: how for file, how in found.items() if how}
+
+
+def _in_config(old: Config, new: Config) -> Iterator[str]:
+    for rule in RULES.values():
+        before, after = (dict(config.severities).get(rule.id, rule.default) for config in (old, new))
+        if _STRICTNESS.index(after) < _STRICTNESS.index(before):
+            yield f"{rule.id} is now {after}"
+    was, now = old.settings, new.settings
+    yield from (f"ignore-paths takes in {text}" for text in _widened(was.scope.ignored, now.scope.ignored))
+    yield from (f"require-run gives up {text}" for text in _widened(now.require_run, was.require_run))
+    yield from (f"locked-paths gives up {text}" for text in _widened(now.scope.locked, was.scope.locked))
+    yield from (f"`{heading}` now heads a file list" for heading in now.headings if heading not in was.headings)
+    yield from (
+        f"layout {layout.name} is changed or dropped" for layout in was.scope.layouts if layout not in now.scope.layouts
+    )
+    if now.scope.seal_at_merge and not was.scope.seal_at_merge:
+        yield "seal-at is now merge"
+    if old.base != new.base:
+        yield f"base is now {new.base or 'the default branch'}"
+
+
+def _widened(old: tuple[Pattern, ...], new: tuple[Pattern, ...]) -> list[str]:
+    gained = [pattern.text for pattern in new if pattern.includes and pattern not in old]
+    return gained + [pattern.text[1:] for pattern in old if not pattern.includes and pattern not in new]

@@ -1,0 +1,121 @@
+"""Matches the entries of file lists with the files that changed."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from recursive_gate.files import FOLDER, basename, join
+from recursive_gate.rules.change import Brought, Change
+from recursive_gate.workflow import globs
+from recursive_gate.workflow.document import Entry
+from recursive_gate.workflow.runs import Member, Run
+
+_OUTSIDE = re.compile(r"[A-Za-z]:/|~/|//|/(?:home|Users|tmp|mnt|root|private|workspaces?|work|var|opt|srv)/")
+_IN_A_WORKTREE = re.compile(r"(?:^|/)\.worktrees/[^/]++/")
+
+
+class Claim(NamedTuple):
+    run: Run
+    member: Member
+    entry: Entry
+
+
+class Reading(NamedTuple):
+    """What an entry may mean: paths from the top, likeliest first."""
+
+    paths: tuple[str, ...]
+    tail: str = ""  # It may also be the end of a longer path.
+    outside: bool = False  # An absolute path on the author's machine.
+
+
+def read_entry(text: str, run: Run, folder: str) -> Reading:
+    """`folder` holds the document that the entry stands in."""
+    text = text.replace("\\", "/")
+    if worktree := _IN_A_WORKTREE.search(text):
+        text = "/" + text[worktree.end() :]
+    if _OUTSIDE.match(text):
+        names = text.lstrip("/").split("/")[-40:]
+        return Reading(tuple("/".join(names[start:]) for start in range(len(names))), outside=True)
+    slash = "/" if text.endswith("/") else ""
+    if text.startswith(".../"):
+        return Reading((), text[4:])
+    path = posixpath.normpath(text.lstrip("/") or ".")
+    if path.startswith("../"):
+        stripped = "/".join(name for name in path.split("/") if name != "..")
+        options = [posixpath.normpath(join(start, path)) for start in (folder, run.home)]
+        return Reading((*(option + slash for option in options if not option.startswith("../")), stripped + slash))
+    options = [path, join(run.home, path)] if text.startswith("/") else [join(run.home, path), path]
+    return Reading(tuple(dict.fromkeys(option + slash for option in options)), "" if text.startswith("/") else path)
+
+
+class Coverage:
+    """`exact` maps a changed path to the documents that name it, `broad` to the pattern that takes it in."""
+
+    def __init__(self, change: Change, lists: Iterable[Brought], changed: Iterable[str] | None = None) -> None:
+        self._change = change
+        self._changed = dict.fromkeys(change.deltas if changed is None else changed)
+        self._by_name: dict[str, list[str]] = {}
+        for path in self._changed:
+            self._by_name.setdefault(basename(path), []).append(path)
+        self.exact: dict[str, list[Member]] = {}
+        self.broad: dict[str, Claim] = {}
+        self.unmatched: list[tuple[Claim, Reading]] = []
+
+        claims: dict[tuple[str, str], list[Claim]] = {}
+        for run, member in lists:
+            for entry in change.listing(member).entries:
+                claims.setdefault((run.folder, entry.text), []).append(Claim(run, member, entry))
+        readings = [(same, self.reading(same[0])) for same in claims.values()]
+        # An entry that fits two changed files goes last, and takes the one that nothing else names.
+        for same, reading in sorted(readings, key=lambda pair: len(self._named(pair[1])) > 1):
+            self._match(same, reading)
+
+    def covers(self, path: str) -> bool:
+        return path in self.exact or path in self.broad
+
+    @staticmethod
+    def reading(claim: Claim) -> Reading:
+        return read_entry(claim.entry.text, claim.run, posixpath.dirname(claim.member.path))
+
+    def _match(self, claims: list[Claim], reading: Reading) -> None:
+        literal = [text for text in (claims[0].entry.text.lstrip("/"),) if "\\" in text and text in self._changed]
+        named = self._named(reading) or literal or self._shortened(reading)
+        if named:
+            path = next((path for path in named if path not in self.exact), named[0])
+            self.exact.setdefault(path, []).extend(claim.member for claim in claims)
+            return
+        firm = [claim for claim in claims if claim.entry.firm]
+        if not firm:
+            return
+        beneath = list(self._beneath(firm[0].entry.text, reading))
+        for path in beneath:
+            self.broad.setdefault(path, firm[0])
+        if not beneath:
+            self.unmatched += [(claim, reading) for claim in firm]
+
+    def _named(self, reading: Reading) -> list[str]:
+        return [path for path in reading.paths if path in self._changed]
+
+    def _shortened(self, reading: Reading) -> list[str]:
+        ends = [path for path in self._by_name.get(basename(reading.tail), ()) if path.endswith(f"/{reading.tail}")]
+        if len(ends) != 1:
+            return []
+        files = (self._change.head.tree.file(path) for path in reading.paths)
+        return [] if any(file and file.mode != FOLDER for file in files) else ends
+
+    def _beneath(self, text: str, reading: Reading) -> Iterator[str]:
+        written = posixpath.normpath(text.replace("\\", "/")).lstrip("/")
+        if globs.says_nothing(written) or ("/" not in text and "\\" not in text and not globs.is_pattern(text)):
+            return
+        for option in reading.paths:
+            if globs.says_nothing(option):
+                continue
+            pattern = option if globs.is_pattern(option) else f"{option}/"
+            start = re.split(r"[*?]", pattern, maxsplit=1)[0]
+            found = [path for path in self._changed if path.startswith(start) and globs.matches(pattern, path)]
+            if found:
+                yield from found
+                return

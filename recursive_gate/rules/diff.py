@@ -1,0 +1,212 @@
+"""Group `diff`: the code that changed is the code that the documents list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.files import UNCOMMITTED
+from recursive_gate.rules import claims
+from recursive_gate.rules.catalog import ERROR, WARNING
+from recursive_gate.rules.change import Change
+from recursive_gate.rules.coverage import Claim, Coverage
+from recursive_gate.rules.finding import Finding, about, finding
+from recursive_gate.rules.wording import command, count, explain_by_addendum, quote
+from recursive_gate.workflow import paths
+from recursive_gate.workflow.patterns import matches
+from recursive_gate.workflow.runs import Member, Run
+from recursive_gate.workflow.scope import ADDENDUM
+
+
+def in_change(change: Change) -> Iterator[Finding]:
+    coverage = Coverage(change, change.lists)
+    if not change.in_play:
+        yield from _without_a_run(change)
+    elif any(run.phase_for("summary") for run in change.in_play):
+        yield from _unlisted(change, coverage)
+        yield from _broad(change, coverage)
+        yield from _not_in_the_diff(change, coverage)
+        yield from _after_lock(change, coverage)
+    for path in change.workflow_files:
+        if not coverage.covers(path):
+            yield workflow_changed(change, path)
+
+
+def unlisted_files(change: Change, coverage: Coverage) -> list[str]:
+    unlisted = [path for path in change.code if not coverage.covers(path)]
+    if not unlisted:
+        return []
+    from recursive_gate.rules.renames import renamed_from_listed
+
+    renamed = renamed_from_listed(change, unlisted, coverage.covers)
+    return [path for path in unlisted if path not in renamed]
+
+
+def workflow_changed(change: Change, path: str, loosened: str = "") -> Finding:
+    message = f"the policy is loosened: {loosened}" if loosened else "one of the workflow's own files changed"
+    hint = f"have a maintainer review it: git log -p -- {quote(path)}"
+    return finding("workflow-changed", path, message, hint, content=_content(change, path))
+
+
+def _content(change: Change, path: str) -> str:
+    delta = change.deltas[path]
+    return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
+
+
+def _what_happened(change: Change, path: str) -> str:
+    delta = change.deltas[path]
+    return "added" if not delta.old else "deleted" if not delta.new else "changed"
+
+
+def _without_a_run(change: Change) -> Iterator[Finding]:
+    required = change.context.settings.require_run
+    hint = "do this work in a run, or add an addendum to the run that it belongs to; see: recursive-gate status"
+    tolerated = []
+    for path in change.code:
+        if path in change.accounted_for:
+            continue
+        if matches(required, path):
+            message = f"this file needs a run, and was {_what_happened(change, path)} with none in play"
+            yield finding("diff-no-run", path, message, hint, content=_content(change, path), severity=ERROR)
+        else:
+            tolerated.append(path)
+    if change.is_step and tolerated:
+        # History holds far too many such files to report each.
+        content = " ".join(f"{path} {_content(change, path)}" for path in tolerated)
+        message = f"{count(len(tolerated), 'file')} changed with no run in play"
+        yield finding("diff-no-run", tolerated[0], message, hint, content=content, files=tuple(tolerated))
+    else:
+        for path in tolerated:
+            yield finding("diff-no-run", path, "code changed with no run in play", hint, content=_content(change, path))
+
+
+def _unlisted(change: Change, coverage: Coverage) -> Iterator[Finding]:
+    runs = [run for run in change.in_play if run.phase_for("summary")]
+    if not change.merge and any(run.unfinished for run in runs):
+        return
+    unlisted = unlisted_files(change, coverage)
+    unsummarised = [run for run in runs if not run.has_locked("summary")]
+    for run in unsummarised if unlisted else ():
+        yield _no_summary(change, run, unlisted)
+    if unsummarised:
+        return
+    run = next((run for run, _ in reversed(change.lists)), runs[-1])
+    summary = run.member_for("summary")
+    assert summary
+    hint = command("addendum", summary.path, "--unlisted", "--lock")
+    note = "if it is no part of this run, take it out of the change instead"
+    for path in unlisted:
+        message = f"this file was {_what_happened(change, path)}, but no file list names it"
+        commit = None if change.is_step else change.last_touched.get(path, (0, ""))[1] or None
+        content = _content(change, path)
+        yield finding("diff-unlisted", path, message, hint, content=content, run=run, note=note, commit=commit)
+
+
+def _no_summary(change: Change, run: Run, unlisted: list[str]) -> Finding:
+    phase = run.phase_for("summary")
+    assert phase
+    path = run.path_of(phase)
+    lock = command("lock", path)
+    return finding(
+        "diff-no-summary",
+        path,
+        f"{count(len(unlisted), 'file')} of code, but {run.id} has no locked implementation summary",
+        lock if phase.file in run.phases else f"write the summary with its file list, then run: {lock}",
+        content=" ".join(f"{file} {_content(change, file)}" for file in unlisted),
+        run=run,
+        files=tuple(unlisted),
+    )
+
+
+def _broad(change: Change, coverage: Coverage) -> Iterator[Finding]:
+    taken_in: dict[Claim, list[str]] = {}
+    for path in change.code:
+        if path not in coverage.exact and path in coverage.broad:
+            taken_in.setdefault(coverage.broad[path], []).append(path)
+    for (run, member, entry), files in taken_in.items():
+        message = f"{count(len(files), 'file')} listed only by `{entry.text}`"
+        hint = explain_by_addendum(member, "their names") if member.locked else "name each file in the list"
+        yield about(run, member, "diff-broad", message, hint, detail=entry.text, line=entry.line, files=tuple(files))
+
+
+def _not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
+    """Only locked documents are held to their entries, since drafts hold placeholders."""
+    held = [pair for pair in coverage.unmatched if pair[0].member.locked and claims.names_a_file(pair[0].entry.text)]
+    settled = _retracted(change) if held else set()
+    later = {member for _, member in change.later_addenda}
+    for (run, member, entry), reading in sorted(
+        held, key=lambda pair: (pair[0].member.kind == ADDENDUM, pair[0].member.path)
+    ):
+        if reading.outside or member in later or not settled.isdisjoint(reading.paths):
+            continue
+        settled.update(reading.paths)
+        # A closing phase, or an addendum with no code, speaks of the whole run, of which part may have landed.
+        looks_back = member.kind != ADDENDUM or not change.code
+        found = claims.existing(change, run, reading)
+        if any(
+            change.changed_during(run, path) if looks_back else path in change.deltas
+            for path in (*reading.paths, found)
+            if path
+        ):
+            continue
+        hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
+        if found is None and not claims.is_ignored(change, reading):
+            message = f"the list names `{entry.text}`, which does not exist"
+            note = "if the file was meant to be part of this change, add it instead"
+            severity = ERROR if change.merge else WARNING
+            yield about(
+                run,
+                member,
+                "diff-invented",
+                message,
+                hint,
+                detail=entry.text,
+                line=entry.line,
+                severity=severity,
+                note=note,
+            )
+        elif found and _could_be_code(change, found):
+            message = f"the list names `{entry.text}`, which did not change"
+            yield about(run, member, "diff-unchanged", message, hint, detail=entry.text, line=entry.line)
+
+
+def _could_be_code(change: Change, path: str) -> bool:
+    return not (change.run_around(path) or paths.is_ledger(path) or claims.is_folder(change, path))
+
+
+def _retracted(change: Change) -> set[str]:
+    addenda = [(run, addendum) for run in change.in_play for addendum in run.addenda] + change.later_addenda
+    return {
+        path
+        for run, addendum in addenda
+        if addendum.phase and (addendum.locked or not change.merge)
+        for entry in change.listing(addendum).retracted
+        for path in Coverage.reading(Claim(run, addendum, entry)).paths
+    }
+
+
+def _after_lock(change: Change, coverage: Coverage) -> Iterator[Finding]:
+    places: dict[str, int] | None = None
+    owners = {member: run for run, member in change.lists}
+    for path in change.code:
+        naming = coverage.exact.get(path) or ([coverage.broad[path].member] if path in coverage.broad else [])
+        if not naming or not all(map(_is_committed_lock, naming)):
+            continue
+        if places is None:
+            places = {commit: place for place, (commit, _) in enumerate(change.commits)}
+        # A list sealed in a merge, or after this change, has no place here and is the last word.
+        last = max(naming, key=lambda member: places.get(member.held.commit, len(places)) if places else 0)
+        touched, commit = change.last_touched.get(path, (-1, ""))
+        if touched > places.get(last.held.commit, len(places)):
+            yield finding(
+                "diff-after-lock",
+                path,
+                f"this file changed after {last.name}, the last list that names it, was sealed",
+                explain_by_addendum(last, "the later change"),
+                content=_content(change, path),
+                run=owners[last],
+                commit=commit or None,
+            )
+
+
+def _is_committed_lock(member: Member) -> bool:
+    return member.seal is not None and member.held.commit != UNCOMMITTED
