@@ -1,0 +1,1 @@
+"""The only code that writes to a working tree: lock, addendum, restore, waivers and init."""

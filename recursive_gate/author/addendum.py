@@ -1,0 +1,179 @@
+"""`addendum`: starts the next addendum about a locked document."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from recursive_gate.author import restore
+from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.errors import GateError, Refusal, Unreadable
+from recursive_gate.files import REGULAR, File, basename
+from recursive_gate.gate.workspace import Workspace
+from recursive_gate.rules.coverage import Coverage
+from recursive_gate.rules.diff import unlisted_files
+from recursive_gate.rules.wording import command
+from recursive_gate.workflow import edits, header
+from recursive_gate.workflow.file_lists import read_listing
+from recursive_gate.workflow.layouts import Phase
+from recursive_gate.workflow.runs import UPSTREAM_GAP, Member, Run
+from recursive_gate.workflow.text import to_text
+
+_NUMBER = re.compile(r"addendum-(\d{1,6})\.md$")
+_LOCK_LINE = re.compile(
+    r"(?im)^[-*> \t]*+(?:status\W++(?:draft|locked)"
+    r"|lock[ _]?hash\W++(?:[0-9a-f]{64}|pending)|locked[ _]?at\W++[-+:.\dTZ]++)[`\"'* \t]*+\n"
+)
+
+
+class Contents(NamedTuple):
+    message: str = ""
+    from_edit: bool = False
+    unlisted: bool = False
+    retract: tuple[str, ...] = ()
+
+
+def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
+    """Returns the addendum's path; None if restoring the document left nothing to say."""
+    run, member = workspace.find(path)
+    if member.phase is None and not (run.layout and member.locked):
+        remedy = f"write the correction in a new document, and undo any edit with `{command('restore', path)}`"
+        raise Refusal(f"{path} is no phase of a run, so it takes no addendum", remedy)
+    if not member.locked:
+        raise Refusal(f"{path} is still a draft", "edit it directly")
+    target = member.phase or run.current
+    assert target and run.current
+    current = max(run.current, target, key=lambda phase: phase.step)
+    message = contents.message.strip()
+    sections: dict[str, str] = {}
+    listed: list[str] = []
+    retracted = list(contents.retract)
+    if contents.from_edit:
+        correction, gained, dropped = _take_edit(workspace, plan, run, member)
+        sections["Correction"] = correction
+        listed, retracted = listed + gained, retracted + dropped
+    if contents.unlisted:
+        listed += _unlisted(workspace, run, current)
+    sections["Files Changed"] = _bullets(listed)
+    sections["Files Not Changed"] = _bullets(retracted)
+    if contents.from_edit and not message and not any(sections.values()):
+        plan.said.append("the edit touched only the lock, so no addendum is needed")
+        return None
+
+    new = f"{run.folder}/addenda/{_next_name(run, current, target)}"
+    if plan.read(new) is not None:
+        raise GateError(f"{new} exists, but git ignores it", "check .gitignore")
+    complete = bool(message) or any(sections.values())
+    sections = {"Addendum Content": message or _default_message(member, contents), **sections}
+    text = _compose(run, member, current, new, sections, complete)
+    model = workspace.session.library.data(member.held.blob) if member.document and member.document.readable else None
+    # The addendum comes first: were the machine to stop between two writes, the edit would be in both.
+    earlier, plan.writes = plan.writes, {}
+    plan.write(new, with_line_ends_of(model, text))
+    plan.writes.update(earlier)
+    plan.said.append(f"wrote {new}")
+    return new
+
+
+def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tuple[str, list[str], list[str]]:
+    """Restores the document. Returns the edit as Markdown, and the list entries that it added and removed."""
+    if member.seal is None:
+        remedy = f"no commit holds a good lock of it, so lock it as it is with `{command('lock', member.path)}`"
+        raise Refusal(f"{member.path} has no sealed text to go back to", remedy)
+    library = workspace.session.library
+    data = plan.read(member.path) if member.altered else restore.staged_edit(workspace, member)
+    if not data:
+        state = "is empty or gone" if member.altered or data is not None else "holds its sealed text"
+        raise Refusal(f"{member.path} {state}, so there is no edit to keep", f"see `{command('restore', member.path)}`")
+    sealed = library.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
+    try:
+        edited = to_text(data)
+        old, new = (_firm_entries(text) if run.may_list(member) else [] for text in (sealed, edited))
+    except Unreadable as error:
+        raise Refusal(
+            f"{member.path} cannot be read: {error.cause}", f"run `{command('restore', member.path)}`"
+        ) from None
+    restore.put_back(workspace, plan, run, member)
+    sealed, edited = _LOCK_LINE.sub("", sealed), _LOCK_LINE.sub("", edited)
+    if sealed == edited:
+        return "", [], []
+    diff = "\n".join(line.rstrip() for line in edits.unified(sealed, edited))
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", diff))])
+    correction = f"Read `{member.name}` with these lines changed:\n\n{fence}diff\n{diff}\n{fence}"
+    return correction, [entry for entry in new if entry not in old], [entry for entry in old if entry not in new]
+
+
+def _firm_entries(text: str) -> list[str]:
+    return [entry.text for entry in read_listing(header.parse(text)).entries if entry.firm]
+
+
+def _unlisted(workspace: Workspace, run: Run, current: Phase) -> list[str]:
+    summary = run.phase_for("summary")
+    if summary is None or not run.has_locked("summary") or current.step < summary.step:
+        raise Refusal(f"{run.id} has no locked implementation summary yet", "list the files in the summary itself")
+    change = workspace.change
+    files = unlisted_files(change, Coverage(change, [pair for pair in change.lists if pair[1].locked]))
+    if not files:
+        raise Refusal(f"no file is unlisted against {workspace.comparison.fork.label}", "for another base, pass --base")
+    # From the top, so that a package's file of the same name is not meant.
+    return [f"/{file}" if run.home else file for file in files]
+
+
+def _bullets(paths: list[str]) -> str:
+    return "\n".join(f"- `{_as_entry(path)}`" for path in dict.fromkeys(paths))
+
+
+def _as_entry(path: str) -> str:
+    """A name that Markdown or the list syntax would misread is written as git quotes it."""
+    if (
+        path.isprintable()
+        and path == path.strip()
+        and not any(mark in path for mark in '`"\\:#')
+        and " -" not in path
+        and " =" not in path
+    ):
+        return path
+    raw = path.encode("utf-8", "surrogateescape")
+    return (
+        '"'
+        + "".join(
+            chr(byte) if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"/._-") else f"\\{byte:03o}"
+            for byte in raw
+        )
+        + '"'
+    )
+
+
+def _next_name(run: Run, current: Phase, target: Phase) -> str:
+    stem = target.stem if current.step == target.step else f"{current.stem}{UPSTREAM_GAP}{target.stem}"
+    names = (basename(addendum.name) for addendum in run.addenda)
+    same = (name for name in names if name.startswith(f"{stem}.") and (UPSTREAM_GAP in name) == (UPSTREAM_GAP in stem))
+    taken = [int(number[1]) for name in same if (number := _NUMBER.search(name))]
+    return f"{stem}.addendum-{max(taken, default=0) + 1:02}.md"
+
+
+def _default_message(member: Member, contents: Contents) -> str:
+    if contents.from_edit:
+        return f"`{member.name}` was edited after it was locked. The edit is recorded here instead."
+    if contents.unlisted or contents.retract:
+        return f"This corrects the file list of `{member.name}`."
+    return "<!-- What is wrong or missing, why, and what later phases should do about it. -->"
+
+
+def _compose(run: Run, member: Member, current: Phase, path: str, sections: dict[str, str], complete: bool) -> str:
+    inputs = dict.fromkeys([member.path, *([run.path_of(current)] if current.file in run.phases else [])])
+    verdict = "PASS" if complete else "FAIL"
+    sections = {
+        "TODO": f"- [{'x' if complete else ' '}] Record the correction",
+        **sections,
+        "Coverage Gate": f"Coverage: {verdict}",
+        "Approval Gate": f"Approval: {verdict}",
+    }
+    return (
+        f"Run: `/{run.folder}/`\nPhase: `{current.stem}`\nStatus: `DRAFT`\n"
+        + (f"Workflow version: `{run.profile}`\n" if run.profile else "")
+        + "Inputs:\n"
+        + "".join(f"- `/{source}`\n" for source in inputs)
+        + f"Outputs:\n- `/{path}`\nScope note: Corrects `{member.name}`, which stays as it was locked.\n"
+        + "".join(f"\n## {title}\n\n{body}\n" for title, body in sections.items() if body)
+    )

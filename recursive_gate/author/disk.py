@@ -1,0 +1,133 @@
+"""Writes files so that nothing is lost: all or none, inside the repository, and never through a link."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from recursive_gate.errors import GateError
+from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.snapshot import stage, staged_paths
+from recursive_gate.rules.wording import quote
+from recursive_gate.workflow.text import DOCUMENT_LIMIT
+
+
+class Write(NamedTuple):
+    path: str  # From the top; absolute only for a hook in the git directory.
+    content: bytes
+    executable: bool = False
+
+
+class Plan:
+    """What a command is about to do. Nothing happens until `carry_out`."""
+
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        self.writes: dict[str, Write] = {}
+        self._backups: list[Write] = []
+        self.said: list[str] = []
+
+    @property
+    def contents(self) -> dict[str, bytes]:
+        return {path: write.content for path, write in self.writes.items()}
+
+    def read(self, path: str) -> bytes | None:
+        if path in self.writes:
+            return self.writes[path].content
+        file = self._on_disk(path)
+        if file.is_symlink():
+            raise GateError(f"{path} is a symbolic link", "replace it with the file itself")
+        if not file.is_file():
+            return None
+        if file.stat().st_size > DOCUMENT_LIMIT:
+            raise GateError(f"{path} is larger than the limit of 16 MiB", "move the bulk of it to evidence/")
+        return file.read_bytes()
+
+    def write(self, path: str, content: bytes, *, executable: bool = False) -> None:
+        if (file := self._on_disk(path)).is_dir() and not file.is_symlink():
+            raise GateError(f"{path} is a folder", "move it away, and run the command again")
+        self.writes[path] = Write(path, content, executable)
+
+    def save_copy(self, path: str, content: bytes | None = None) -> None:
+        """Keeps what is about to be replaced, in the git directory."""
+        file = self._on_disk(path)
+        if content is None and file.is_symlink():
+            content = os.fsencode(f"symbolic link to {os.readlink(file)}\n")
+        elif content is None:
+            if not file.is_file():
+                return
+            content = file.read_bytes()
+        name = f"{time.strftime('%Y%m%dT%H%M%S')}-{os.urandom(3).hex()}-{file.name[-150:]}"
+        copy = os.path.join(self._repo.common_dir, "recursive-gate", "saved", name)
+        self._backups.append(Write(copy, content))
+        self.said.append(f"saved the replaced text of {file.name} as {copy}")
+
+    def carry_out(self, *, stage_too: bool = True) -> list[str]:
+        """Returns what to tell the user."""
+        prepared: list[tuple[Path, Path]] = []
+        try:
+            for write in (*self._backups, *self.writes.values()):
+                self._prepare(write, prepared)
+            with _uninterrupted():
+                for temporary, target in prepared:
+                    os.replace(temporary, target)
+        finally:
+            for temporary, _ in prepared:
+                temporary.unlink(missing_ok=True)
+        return self.said + (self._stage() if stage_too and self.writes else [])
+
+    def _stage(self) -> list[str]:
+        """A commit that the hook refused is still staged, and would be refused again without these files."""
+        if not staged_paths(self._repo):
+            return [f"next: git add -- {' '.join(map(quote, self.writes))}"]
+        stage(self._repo, list(self.writes))
+        return ["staged with the rest of the commit that you are preparing"]
+
+    def _prepare(self, write: Write, prepared: list[tuple[Path, Path]]) -> None:
+        target = self._on_disk(write.path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # A file left in the git directory by a kill is no part of anyone's change.
+        same_disk = os.stat(self._repo.git_dir).st_dev == target.parent.stat().st_dev
+        folder = Path(self._repo.git_dir) if same_disk and os.access(self._repo.git_dir, os.W_OK) else target.parent
+        temporary = folder / f"recursive-gate-{os.urandom(6).hex()}.tmp"
+        prepared.append((temporary, target))
+        with open(temporary, "xb") as file:
+            file.write(write.content)
+            file.flush()
+            os.fsync(file.fileno())
+        mode = (target if target.is_file() and not target.is_symlink() else temporary).stat().st_mode & 0o777
+        temporary.chmod(mode | (0o111 if write.executable else 0))
+
+    def _on_disk(self, path: str) -> Path:
+        file = Path(self._repo.top, path)
+        folder = file.parent.resolve()
+        git_dir = Path(self._repo.common_dir).resolve()
+        allowed = folder.is_relative_to(git_dir) and os.path.isabs(path)
+        if not allowed and (not folder.is_relative_to(self._repo.top) or folder.is_relative_to(git_dir)):
+            raise GateError(
+                f"{path} leads out of the working tree through a symbolic link", "replace the link with a folder"
+            )
+        return file
+
+
+def with_line_ends_of(model: bytes | None, text: str) -> bytes:
+    """`text`, which has LF line ends, as UTF-8 with the line ends that most of `model` has."""
+    mostly_crlf = model is not None and 2 * model.count(b"\r") > model.count(b"\n") > 0
+    return (text.replace("\n", "\r\n") if mostly_crlf else text).encode("utf-8", "surrogateescape")
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,121 @@
+"""`lock`: runs the gate on a draft as it would be once locked, and locks it only if it passes."""
+
+from __future__ import annotations
+
+import time
+
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.stamp import loses_words, stamp
+from recursive_gate.errors import Refusal, Unreadable
+from recursive_gate.files import File, join
+from recursive_gate.gate.result import Report
+from recursive_gate.gate.workspace import Workspace
+from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.wording import command, count
+from recursive_gate.workflow.receipts import write_receipt
+from recursive_gate.workflow.runs import Member, Run
+from recursive_gate.workflow.scope import ADDENDUM, PHASE
+from recursive_gate.workflow.text import encoding_of
+
+_MEND_THE_DRAFT = {
+    "diff-unlisted": "add the file to this document's list, or take it out of the change",
+    "diff-invented": "take the entry off the list, or write the file",
+    "diff-unchanged": "take the entry off the list",
+    "qa-failed": "repair it, and record the retest under the same scenario name",
+}
+
+
+class Blocked(Refusal):
+    def __init__(self, path: str, report: Report) -> None:
+        super().__init__(f"{path} was not locked: {count(len(report.errors), 'error')} in the way")
+        self.report = report
+
+
+def lock(workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = False) -> Report | None:
+    """Returns the warnings about the document, if it was locked now."""
+    run, member = workspace.find(path)
+    if member.altered:
+        keep, drop = command("addendum", path, "--from-edit"), command("restore", path)
+        remedy = f"keep the edit with `{keep}`, or drop it with `{drop}`"
+        raise Refusal(f"{path} is sealed with another text, and is never locked anew", remedy)
+    assert member.document
+    now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    if member.seal:
+        plan.said.append(f"{path} is already locked")
+        if renew_receipt and run.layout:
+            _add_receipt(workspace, plan, run, member, member.document.hashes[-1], now)
+            plan.said.append(f"wrote {join(run.folder, run.receipt_name(member))}")
+        return None
+
+    data = plan.read(path) or b""
+    try:
+        locked, digest = stamp(data, now, _new_header(run, member))
+    except (Unreadable, UnicodeError):
+        raise Refusal(f"{path} cannot be read: {member.document.fault_cause}", "save it as UTF-8 text") from None
+    plan.write(path, locked)
+    if run.layout and member.kind in (PHASE, ADDENDUM):
+        _add_receipt(workspace, plan, run, member, digest, now)
+
+    report = _verdict_on(workspace.holding(plan.contents), path)
+    if any(found.rule != "phase-backfilled" for found in report.errors):
+        raise Blocked(path, report)
+    if loses_words(data):
+        plan.save_copy(path, data)
+    if encoding_of(data)[0]:
+        plan.said.append("saved it as UTF-8 with no byte order mark, which every tool hashes alike")
+    plan.said.append(f"locked {path} ({digest[:12]})")
+    return report
+
+
+def _new_header(run: Run, member: Member) -> str:
+    return f"Run: `/{run.folder}/`\nPhase: `{member.phase.stem}`\n" if member.phase else ""
+
+
+def _add_receipt(workspace: Workspace, plan: Plan, run: Run, member: Member, digest: str, now: str) -> None:
+    name = run.receipt_name(member)
+    path = join(run.folder, name)
+    previous = None
+    if held := run.receipts.get(name):
+        previous = workspace.session.library.receipt(File(held.mode, held.blob)).receipt_hash or None
+        plan.save_copy(path)
+    earlier = list(run.phases.values())[: list(run.phases).index(member.name)] if member.name in run.phases else []
+    prerequisites = {other.name: other.document.hashes[-1] for other in earlier if other.document and other.seal}
+    plan.write(path, write_receipt(member.path, digest, now, prerequisites, previous).encode())
+
+
+def _verdict_on(workspace: Workspace, path: str) -> Report:
+    """The findings that concern this document, with hints for one that can still be edited."""
+    run, member = workspace.find(path)
+    report = workspace.report()
+    findings = [found for found in report.findings if _concerns(found, run, member)]
+    # What would fail only at the merge can no longer be mended then, except by an addendum.
+    if any(found.rule == "diff-invented" for found in findings):
+        at_merge = {found.fingerprint: found for found in workspace.report(merge=True).findings}
+        findings = [at_merge.get(found.fingerprint, found) for found in findings]
+    return report._replace(findings=tuple(_for_a_draft(found, path) for found in findings if not found.waived))
+
+
+def _concerns(found: Finding, run: Run, member: Member) -> bool:
+    if found.path == member.path:
+        return True
+    if found.rule == "diff-unlisted":
+        return member.kind == PHASE and run.may_list(member)
+    earlier = [
+        phase for phase in run.sequence if member.kind == PHASE and member.phase and phase.step < member.phase.step
+    ]
+    # A phase builds on the ones before it, so they must be there, locked and whole.
+    return (
+        found.severity == "error"
+        and found.group != "record"
+        and found.rule not in ("phase-backfilled", "diff-invented", "diff-no-summary")
+        and any(found.path == run.path_of(phase) for phase in earlier)
+    )
+
+
+def _for_a_draft(found: Finding, path: str) -> Finding:
+    if found.path != path and found.rule != "diff-unlisted":
+        return found
+    found = found._replace(message=found.message.replace(" is locked, but ", " cannot be locked while "), line=None)
+    if found.severity == "error" and found.rule in _MEND_THE_DRAFT:
+        return found._replace(hint=f"{_MEND_THE_DRAFT[found.rule]}, then run: {command('lock', path)}", note="")
+    return found

@@ -1,0 +1,79 @@
+"""The one place where output is written and where every failure becomes a message and an exit code."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from recursive_gate.errors import GateError, Refusal
+
+PASSED, FAILED, NO_VERDICT, INTERRUPTED = 0, 1, 2, 130
+
+
+def run(command: Callable[[], int]) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Long audits do make garbage, but a hook is done before the first collection.
+    gc.set_threshold(200_000, 20, 100)
+    gc.enable()
+    try:
+        code = command()
+    except GateError as error:
+        complain(error.cause, error.remedy)
+        code = FAILED if isinstance(error, Refusal) else NO_VERDICT
+    except KeyboardInterrupt:
+        complain("interrupted")
+        code = INTERRUPTED
+    except OSError as error:
+        complain(
+            f"{error.filename or 'input or output'}: {error.strerror or error}",
+            "check the path, its permissions and the disk",
+        )
+        code = NO_VERDICT
+    except Exception as error:
+        if os.environ.get("RECURSIVE_GATE_DEBUG"):
+            raise
+        complain(f"internal error: {error!r}", "please report it, with the output under RECURSIVE_GATE_DEBUG=1")
+        code = NO_VERDICT
+    gc.freeze()  # Spares the interpreter a last collection.
+    sys.exit(code)
+
+
+def say(text: str) -> bool:
+    """Returns False once the reader has gone. That changes no verdict."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True
+
+
+def tell(*lines: str) -> None:
+    from recursive_gate.report.terminal import clean
+
+    say("".join(f"{clean(line)}\n" for line in lines))
+
+
+def warn(*lines: str) -> None:
+    from recursive_gate.report.terminal import clean
+
+    with contextlib.suppress(OSError):
+        print(*map(clean, lines), sep="\n", file=sys.stderr, flush=True)
+
+
+def complain(cause: str, remedy: str = "") -> None:
+    warn(f"error: {cause}", *([f"   = fix: {remedy}"] if remedy else []))
+
+
+def wants_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")

@@ -1,0 +1,34 @@
+"""The body of `guard`, which runs without click when it has no options."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+from recursive_gate.cli.boundary import say, warn
+from recursive_gate.errors import GateError
+from recursive_gate.gate.guard import objection, path_in_event
+
+# In the agent's protocol, not the gate's.
+ALLOW, REFUSE = 0, 2
+
+
+def guard_paths(paths: Sequence[str], directory: str = ".") -> int:
+    """With no paths, reads a PreToolUse event from standard input."""
+    import json
+
+    from_event = not paths
+    try:
+        if from_event:
+            paths = list(filter(None, [path_in_event(json.loads(sys.stdin.buffer.read()))]))
+        objections = list(filter(None, (objection(os.path.join(directory, path)) for path in paths)))
+    except (ValueError, RecursionError, OSError, GateError) as error:
+        warning = f"recursive-gate could not judge this edit ({error}); the commit hook will"
+        warn(f"warning: {warning}")
+        if from_event:
+            say(json.dumps({"systemMessage": warning}) + "\n")
+        return ALLOW
+    for lines in objections:
+        warn(*lines)
+    return REFUSE if objections else ALLOW

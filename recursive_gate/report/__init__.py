@@ -1,0 +1,22 @@
+"""Reports as text for people and for tools, a file to a format. Nothing here decides a verdict."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from recursive_gate.gate.result import Report
+
+FORMATS = ("text", "json", "github", "sarif", "junit", "gitlab", "markdown", "html")
+
+
+class Style(NamedTuple):
+    colour: bool = False
+    verbose: bool = False
+
+
+def render(report: Report, format: str = "text", style: Style | None = None) -> str:
+    """Each format is the module of its name, imported only when it is asked for."""
+    rendered: str = import_module(f"{__name__}.{format}").render(report, style or Style())
+    return rendered
