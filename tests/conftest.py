@@ -1,0 +1,55 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from project import BIN, ROOT, Project
+
+CORPUS = ROOT.parent / "shared" / "corpus" / "role-model.bundle"
+
+
+def pytest_configure():
+    """No test may see the developer's git settings, or the hook or CI job that started it."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHUB_", "GITHEAD_", "PRE_COMMIT", "GATE_")) or name.endswith("_COLOR"):
+            del os.environ[name]
+    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", PATH=f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    for role in ("AUTHOR", "COMMITTER"):
+        os.environ.update({f"GIT_{role}_NAME": "Test Author", f"GIT_{role}_EMAIL": "author@example.invalid"})
+
+
+def absent(reason):
+    """CI installs everything, so there a missing tool is a failure."""
+    (pytest.fail if os.environ.get("RECURSIVE_GATE_TEST_EVERYTHING") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def tool():
+    return lambda name: shutil.which(name) or absent(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def _started(tmp_path_factory):
+    return Project.start(tmp_path_factory.mktemp("started"), "--template=")
+
+
+@pytest.fixture
+def project(_started, tmp_path):
+    """A repository with one commit on main, and the branch `work` checked out."""
+    return Project(shutil.copytree(_started.path, tmp_path.resolve() / "project"))
+
+
+@pytest.fixture
+def landed(project):
+    """The same, after a whole run has been merged."""
+    project.finish()
+    project.land()
+    return project
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    if not CORPUS.exists():
+        pytest.skip("the role-model history is not in ../shared")
+    subprocess.run(["git", "clone", "-q", CORPUS, tmp_path / "role-model"], check=True)
+    return Project(tmp_path / "role-model")
