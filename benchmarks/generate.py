@@ -43,7 +43,9 @@ def document(folder: str, phase: Phase, files: list[str], rng: random.Random) ->
     while sum(map(len, sections.values())) < DOCUMENT_BYTES - 1000:
         sections["Notes"] += f"- `{rng.choice(WORDS)}`: {' '.join(rng.choices(WORDS, k=18))}.\n"
     above = f"Run: `/{folder}/`\nPhase: `{phase.stem}`\nStatus: `LOCKED`\nLockedAt: `2026-01-01T00:00:00Z`\n"
-    below = f"Workflow version: `{AUDIT_V1}`\nInputs:\n- none\nOutputs:\n- `/{folder}/{phase.file}`\nScope note: Generated.\n"
+    below = (
+        f"Workflow version: `{AUDIT_V1}`\nInputs:\n- none\nOutputs:\n- `/{folder}/{phase.file}`\nScope note: None.\n"
+    )
     below += "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())
     return f"{above}LockHash: `{hashlib.sha256((above + below).encode()).hexdigest()}`\n{below}"
 
@@ -70,7 +72,10 @@ class _History:
             }
             tip, whole = main, {}
             for phase in PHASES:
-                made = {f"{folder}/{phase.file}": document(folder, phase, files, self._rng), **extras.get(phase.role, {})}
+                made = {
+                    f"{folder}/{phase.file}": document(folder, phase, files, self._rng),
+                    **extras.get(phase.role, {}),
+                }
                 tip = self._commit("work", f"{run}: {phase.stem}", made, tip)
                 whole |= made
             main = self._commit("main", f"Merge {run}", whole, main, tip)

@@ -113,6 +113,7 @@ def _unlisted(workspace: Workspace, run: Run, current: Phase) -> list[str]:
         raise Refusal(f"{run.id} has no locked implementation summary yet", "list the files in the summary itself")
     change = workspace.change
     files = unlisted_files(change, Coverage(change, [pair for pair in change.lists if pair[1].locked]))
+    files = files or workspace.unlisted_earlier(run)
     if not files:
         raise Refusal(f"no file is unlisted against {workspace.comparison.fork.label}", "for another base, pass --base")
     # From the top, so that a package's file of the same name is not meant.

@@ -19,8 +19,6 @@ from recursive_gate.policy import verdict
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.rules.catalog import ERROR, RULES, selection
-from recursive_gate.rules.change import Change
-from recursive_gate.rules.coverage import Coverage
 from recursive_gate.rules.finding import Finding
 from recursive_gate.workflow.folders import Record
 from recursive_gate.workflow.runs import named_folders
@@ -90,7 +88,7 @@ def audit_in(session: Session, request: Request) -> Report:
             if known and found.rule == "addendum-unlocked":
                 found = known._replace(severity=ERROR)
             if not known or known.severity != ERROR or found.severity == ERROR:
-                by_fingerprint[found.fingerprint] = _with_later_listing(inspector, found, step.change, record)
+                by_fingerprint[found.fingerprint] = found
         if chronicle:
             chronicle.add(step)
 
@@ -151,19 +149,6 @@ def _in_states(inspector: Inspector, commits: Sequence[Commit], progress: Progre
                 ended.setdefault(fingerprint, commit.id)
     still_open = {new.fingerprint for new in inspector.verdict(history.at(commits[-1].id)).findings} if commits else ()
     return [new if key in still_open else new._replace(resolved_in=ended.get(key)) for key, new in found.items()]
-
-
-def _with_later_listing(inspector: Inspector, found: Finding, change: Change, tip: Record) -> Finding:
-    """An unlisted file is resolved by the first later addendum that lists it."""
-    final = inspector.run(tip, found.folder) if found.rule == "diff-unlisted" and found.folder else None
-    then = change.head.record.folder(final.folder) if final else None
-    if final is None or then is None:
-        return found
-    for addendum in final.addenda:
-        is_later_list = addendum.name not in then.seals and final.may_list(addendum)
-        if addendum.seal and is_later_list and Coverage(change, [(final, addendum)], [found.path]).covers(found.path):
-            return found._replace(resolved_in=addendum.seal.commit)
-    return found
 
 
 def _range(session: Session, revisions: str) -> tuple[str | None, str | None, str]:

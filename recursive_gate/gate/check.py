@@ -145,7 +145,7 @@ def judge(inspector: Inspector, comparison: Comparison) -> Judged:
         # A whole history that arrives at once is held to its lists from the commit that recorded its baseline.
         if comparison.fork.tip is None and (waivers := step.change.deltas.get(WAIVERS_FILE)) and not waivers.old:
             break
-        findings += [found for found in step.findings if found.rule != "addendum-unlocked" or _is_open(found, state)]
+        findings += [found for found in step.findings if _is_open(found, state)]
         files.update(step.change.code)
         steps += 1
     return Judged(findings, change, state, len(files), steps)
@@ -194,7 +194,10 @@ def _records(inspector: Inspector, comparison: Comparison) -> tuple[Record, Reco
 
 
 def _is_open(found: Finding, state: Verdict) -> bool:
-    return any(other.fingerprint == found.fingerprint for other in state.findings)
+    """A check is of where the range ends: what a later step has made good is past."""
+    if found.rule == "addendum-unlocked":
+        return any(other.fingerprint == found.fingerprint for other in state.findings)
+    return found.resolved_in is None
 
 
 def _policies(session: Session, comparison: Comparison, trusted: str | None, notes: list[str]) -> tuple[Policy, Policy]:

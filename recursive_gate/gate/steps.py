@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from recursive_gate.files import Delta
+from recursive_gate.gate.amends import with_amends
 from recursive_gate.gate.history import Progress
 from recursive_gate.gate.inspector import Inspector
 from recursive_gate.gate.reach import Taken, reach_back
@@ -73,6 +74,7 @@ def judge_steps(
             accounted_for[earlier] = accounted_for.get(earlier, frozenset()) | files
         change.merge = change.merge or (landing and _is_left_unfinished(inspector, change, tip))
         findings = [found if found.commit else found._replace(commit=commit.id) for found in judge_change(change)]
+        findings = [with_amends(inspector, found, change, tip) for found in findings]
         yield Step(commit, change, findings, {delta.path for delta in deltas}, taken)
 
 

@@ -32,6 +32,18 @@ class Workspace:
     def report(self, *, merge: bool = False) -> Report:
         return report_on(self.session, self.comparison._replace(merge=merge or self.comparison.merge), Options())
 
+    def unlisted_earlier(self, run: Run) -> list[str]:
+        """The run's unlisted files in steps that are already on this branch, as an audit or a push reports them."""
+        from recursive_gate.gate.steps import judge_steps
+
+        repo, head = self.session.repo, self.snapshot.commit
+        if not head or not run.opened:
+            return []
+        commits = repo.commits([head], next(iter(repo.objects.commit(run.opened).parents), None))
+        findings = (found for step in judge_steps(self.inspector, commits) for found in step.findings)
+        unlisted = (found for found in findings if found.rule == "diff-unlisted" and not found.resolved_in)
+        return sorted({found.path for found in unlisted if found.folder == run.folder})
+
     def find(self, path: str) -> tuple[Run, Member]:
         place = self.inspector.locator.locate(path)
         run = self.inspector.run(self.record, place.folder) if place else None

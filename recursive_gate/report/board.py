@@ -74,7 +74,7 @@ def render_text(runs: Sequence[Standing], style: Style, *, detailed: bool = Fals
 
 
 def _most_pressing(runs: Sequence[Standing]) -> list[Standing]:
-    urgent = sorted(runs[::-1], key=lambda run: (not run.in_play, not run.errors, not run.next))
+    urgent = sorted(runs, key=lambda run: (run.in_play, bool(run.errors), bool(run.next), run.folder), reverse=True)
     chosen = {run.folder for place, run in enumerate(urgent[:_ROWS]) if run.next or run.errors or place < 5}
     return [run for run in runs if run.folder in chosen]
 

@@ -12,11 +12,18 @@ from recursive_gate.rules.catalog import ERROR, RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.wording import count
 
-_DIFF_LINES = 4
+_DIFF_LINES = 8
 _ERRORS_LISTED = 10
 _WARNINGS_LISTED = 3
 _WIDTH = 150
-_SAID_BY_THE_TITLE = ("diff-unlisted", "diff-no-run", "locked-deleted", "workflow-changed", "evidence-edited")
+_SAID_BY_THE_TITLE = (
+    "diff-unlisted",
+    "diff-no-run",
+    "locked-edited",
+    "locked-deleted",
+    "workflow-changed",
+    "evidence-edited",
+)
 _MORE = "--verbose lists"
 
 
@@ -45,11 +52,17 @@ def blocks(report: Report, findings: Sequence[Finding], style: Style) -> Iterato
 
 
 def _group_of(found: Finding, verbose: bool) -> object:
-    if verbose or found.diff or found.path in (CONFIG_FILE, WAIVERS_FILE):
+    if verbose or found.path in (CONFIG_FILE, WAIVERS_FILE):
         return found.fingerprint
     if found.waived or found.severity != ERROR:
         return found.rule, found.waived
-    return found.rule, found.folder, found.commit if found.group == "diff" else None, found.resolved_in, found.note
+    return (
+        found.rule,
+        found.folder,
+        found.commit if found.diff or found.group == "diff" else None,
+        found.resolved_in,
+        found.note,
+    )
 
 
 def _title(found: Finding, text: str, paint: Palette) -> str:
@@ -67,67 +80,51 @@ def _single(report: Report, found: Finding, style: Style) -> Iterator[str]:
     paint = Palette(style.colour)
     yield _title(found, found.message, paint)
     yield f"  {paint('-->', 'blue')} {_place(found)}"
-    bar = paint("   |", "blue")
     if found.diff:
-        yield from (f"{bar} {line}" for line in _edit(found.diff, style))
+        yield from _edit(found.diff, None if style.verbose else _DIFF_LINES, paint)
     files = [file for file in found.files if file != found.path]
     limit = len(files) if style.verbose else _ERRORS_LISTED if found.severity == ERROR else _WARNINGS_LISTED
-    yield from (f"{bar} {clean(file)}" for file in files[:limit])
+    yield from (_barred(clean(file), paint) for file in files[:limit])
     if len(files) > limit:
-        yield f"{bar} {paint(f'and {len(files) - limit:,} more; {_MORE} them', 'dim')}"
+        yield _barred(f"and {len(files) - limit:,} more; {_MORE} them", paint)
     yield from _footer(report, [found], paint)
 
 
-def _edit(diff: Sequence[str], style: Style) -> Iterator[str]:
-    from recursive_gate.workflow.edits import changes
+def _edit(diff: Sequence[str], most: int | None, paint: Palette) -> Iterator[str]:
+    from recursive_gate.report.excerpt import excerpt
 
-    paint = Palette(style.colour)
-    changed = [text for _, text in changes(diff)]
-    shown = changed if style.verbose else _sample(changed)
-    # Long lines that differ late would look the same if both were cut at the end.
-    common = _common_start(shown[0][1:], shown[1][1:]) if len(shown) > 1 and not style.verbose else 0
-    for place, text in enumerate(shown):
-        body = f"...{text[common - 30 :]}" if place < 2 and common > _WIDTH - 60 else text[1:]
-        line = f"{text[0]} {clean(body)}"
-        yield paint(line if style.verbose else shorten(line, _WIDTH), "red" if text[0] == "-" else "green")
-    if len(changed) > len(shown):
-        yield paint(f"and {count(len(changed) - len(shown), 'more changed line')}; {_MORE} them", "dim")
+    lines, left_out = excerpt(diff, most, _WIDTH)
+    for text in lines:
+        line = f"{text[0]} {clean(text[1:])}"
+        yield _barred(line if most is None else shorten(line, _WIDTH), paint, "red" if text[0] == "-" else "green")
+    if left_out:
+        yield _barred(f"and {count(left_out, 'more changed line')}", paint)
 
 
-def _sample(changed: list[str]) -> list[str]:
-    """The first few lines, with both sides of the edit among them."""
-    if len(changed) <= _DIFF_LINES + 1:
-        return changed
-    changed = [text for text in changed if text[1:].strip()] or changed
-    first = changed[:_DIFF_LINES]
-    added = [text for text in changed if text[0] == "+"][: _DIFF_LINES // 2]
-    return first[: _DIFF_LINES - len(added)] + added if all(text[0] == "-" for text in first) else first
-
-
-def _common_start(one: str, other: str) -> int:
-    return next(
-        (place for place, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]),
-        min(len(one), len(other)),
-    )
+def _barred(text: str, paint: Palette, colour: str = "dim") -> str:
+    return f"{paint('   |', 'blue')} {paint(text, colour)}"
 
 
 def _folded(report: Report, group: list[Finding], style: Style) -> Iterator[str]:
     paint = Palette(style.colour)
     first = group[0]
     gist = RULES[first.rule].summary
-    same_run = first.run and all(found.folder == first.folder for found in group)
-    where = f" in {first.run}" if same_run else ""
-    yield _title(
-        first, f"{gist if gist.startswith('QA') else gist[0].lower() + gist[1:]} ({len(group):,} times{where})", paint
-    )
+    gist = gist if gist.startswith("QA") else gist[0].lower() + gist[1:]
+    where = f" in {first.run}" if first.run and all(found.folder == first.folder for found in group) else ""
+    yield _title(first, f"{gist} ({len(group):,} times{where})", paint)
     limit = _ERRORS_LISTED if first.severity == ERROR and not first.waived else _WARNINGS_LISTED
     limit += len(group) == limit + 1
     for found in group[:limit]:
-        yield f"  {paint('-->', 'blue')} {_place(found)}"
-        if not found.waived and found.rule not in _SAID_BY_THE_TITLE:
-            yield f"{paint('   |', 'blue')} {paint(shorten(clean(found.message), _WIDTH), 'dim')}"
+        place = f"  {paint('-->', 'blue')} {_place(found)}"
+        if found.waived or found.rule in _SAID_BY_THE_TITLE:
+            yield place + (paint(f" and {count(len(found.files) - 1, 'other')}", "dim") if found.files[1:] else "")
+        elif found.rule == "lock-malformed":
+            yield place + paint(f"  {clean(found.message.partition(', but ')[2].partition(', not a')[0])}", "dim")
+        else:
+            yield from (place, _barred(shorten(clean(found.message), _WIDTH), paint))
+        yield from _edit(found.diff, 2 if len(group) > 2 else _DIFF_LINES, paint) if found.diff else ()
     if len(group) > limit:
-        yield f"{paint('   |', 'blue')} {paint(f'and {len(group) - limit:,} more; {_MORE} them', 'dim')}"
+        yield _barred(f"and {len(group) - limit:,} more; {_MORE} them", paint)
     yield from _footer(report, group, paint)
 
 

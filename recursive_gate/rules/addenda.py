@@ -77,6 +77,10 @@ def _misnamed(run: Run, addendum: Member) -> Finding | None:
     else:
         return None
     begun = {member.name.removesuffix(".md"): member for member in run.phases.values()}
-    meant = begun[nearest(name.partition(".")[0], begun) or next(iter(begun))]
-    hint = f"move its text into a well-named one: {command('addendum', meant.path)}"
+    stem = nearest(name.partition(".")[0], begun, 0.7) or list(begun)[-1]
+    if addendum.locked:
+        hint = f"repeat what it says under a right name: {command('addendum', begun[stem].path)}"
+    else:
+        topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".").partition(".addendum")[0].replace(".", "-")
+        hint = f"git mv -- {quote(addendum.path)} {quote(f'{run.folder}/addenda/{stem}.{topic}.addendum-01.md')}"
     return finding("addendum-misnamed", addendum.path, message, hint, run=run, commit=addendum.held.commit or None)

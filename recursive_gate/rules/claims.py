@@ -45,6 +45,11 @@ def existing(change: Change, run: Run, reading: Reading) -> str | None:
     return next(changed, None) or change.head.tree.path_ending(reading.tail)
 
 
+def is_whole(change: Change, reading: Reading) -> bool:
+    """Whether the entry is a file's whole path, not the end of one."""
+    return any(change.head.tree.file(path) for path in reading.paths)
+
+
 def is_folder(change: Change, path: str) -> bool:
     file = change.head.tree.file(path)
     return file is not None and file.mode == FOLDER

@@ -86,10 +86,11 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
         if basename(note).removesuffix(".md") in reviewed or change.changed_during(run, note):
             continue
         options = [path for entry in watched for path in read_entry(entry.text, run, run.folder).paths]
-        files = [path for path in code if any(globs.matches(o, path) or path.startswith(f"{o}/") for o in options)]
+        taken_in = {*options, *(path for option in options for path in globs.select(option, code))}
+        files = [path for path in code if path in taken_in]
         if files:
-            message = f"{note} covers changed code ({some(files, 1)}), but is neither named here nor updated"
-            hint = f"update the note, or {explain_by_addendum(member, 'why it still holds')}"
+            message = f"the note {basename(note)} is neither named here nor updated, and covers {some(files, 1)}"
+            hint = f"update {note}, or {explain_by_addendum(member, 'why it still holds')}"
             yield about(run, member, "memory-stale", message, hint, detail=note)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.files import FOLDER, basename, join
@@ -90,7 +90,7 @@ class Coverage:
         firm = [claim for claim in claims if claim.entry.firm]
         if not firm:
             return
-        beneath = list(self._beneath(firm[0].entry.text, reading))
+        beneath = self._beneath(firm[0].entry.text, reading)
         for path in beneath:
             self.broad.setdefault(path, firm[0])
         if not beneath:
@@ -106,16 +106,11 @@ class Coverage:
         files = (self._change.head.tree.file(path) for path in reading.paths)
         return [] if any(file and file.mode != FOLDER for file in files) else ends
 
-    def _beneath(self, text: str, reading: Reading) -> Iterator[str]:
+    def _beneath(self, text: str, reading: Reading) -> list[str]:
         written = posixpath.normpath(text.replace("\\", "/")).lstrip("/")
         if globs.says_nothing(written) or ("/" not in text and "\\" not in text and not globs.is_pattern(text)):
-            return
+            return []
         for option in reading.paths:
-            if globs.says_nothing(option):
-                continue
-            pattern = option if globs.is_pattern(option) else f"{option}/"
-            start = re.split(r"[*?]", pattern, maxsplit=1)[0]
-            found = [path for path in self._changed if path.startswith(start) and globs.matches(pattern, path)]
-            if found:
-                yield from found
-                return
+            if not globs.says_nothing(option) and (found := globs.select(option, self._changed)):
+                return found
+        return []

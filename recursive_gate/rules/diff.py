@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import UNCOMMITTED
-from recursive_gate.rules import claims
-from recursive_gate.rules.catalog import ERROR, WARNING
+from recursive_gate.rules import overclaims
+from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.coverage import Claim, Coverage
 from recursive_gate.rules.finding import Finding, about, finding
 from recursive_gate.rules.wording import command, count, explain_by_addendum, quote
-from recursive_gate.workflow import paths
 from recursive_gate.workflow.patterns import matches
 from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import ADDENDUM
 
 
 def in_change(change: Change) -> Iterator[Finding]:
@@ -24,7 +22,7 @@ def in_change(change: Change) -> Iterator[Finding]:
     elif any(run.phase_for("summary") for run in change.in_play):
         yield from _unlisted(change, coverage)
         yield from _broad(change, coverage)
-        yield from _not_in_the_diff(change, coverage)
+        yield from overclaims.not_in_the_diff(change, coverage)
         yield from _after_lock(change, coverage)
     for path in change.workflow_files:
         if not coverage.covers(path):
@@ -59,7 +57,7 @@ def _what_happened(change: Change, path: str) -> str:
 
 def _without_a_run(change: Change) -> Iterator[Finding]:
     required = change.context.settings.require_run
-    hint = "do this work in a run, or add an addendum to the run that it belongs to; see: recursive-gate status"
+    hint = "do this work in a run, or list it in an addendum to the run that it belongs to; see: recursive-gate status"
     tolerated = []
     for path in change.code:
         if path in change.accounted_for:
@@ -126,62 +124,6 @@ def _broad(change: Change, coverage: Coverage) -> Iterator[Finding]:
         message = f"{count(len(files), 'file')} listed only by `{entry.text}`"
         hint = explain_by_addendum(member, "their names") if member.locked else "name each file in the list"
         yield about(run, member, "diff-broad", message, hint, detail=entry.text, line=entry.line, files=tuple(files))
-
-
-def _not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
-    """Only locked documents are held to their entries, since drafts hold placeholders."""
-    held = [pair for pair in coverage.unmatched if pair[0].member.locked and claims.names_a_file(pair[0].entry.text)]
-    settled = _retracted(change) if held else set()
-    later = {member for _, member in change.later_addenda}
-    for (run, member, entry), reading in sorted(
-        held, key=lambda pair: (pair[0].member.kind == ADDENDUM, pair[0].member.path)
-    ):
-        if reading.outside or member in later or not settled.isdisjoint(reading.paths):
-            continue
-        settled.update(reading.paths)
-        # A closing phase, or an addendum with no code, speaks of the whole run, of which part may have landed.
-        looks_back = member.kind != ADDENDUM or not change.code
-        found = claims.existing(change, run, reading)
-        if any(
-            change.changed_during(run, path) if looks_back else path in change.deltas
-            for path in (*reading.paths, found)
-            if path
-        ):
-            continue
-        hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
-        if found is None and not claims.is_ignored(change, reading):
-            message = f"the list names `{entry.text}`, which does not exist"
-            note = "if the file was meant to be part of this change, add it instead"
-            severity = ERROR if change.merge else WARNING
-            yield about(
-                run,
-                member,
-                "diff-invented",
-                message,
-                hint,
-                detail=entry.text,
-                line=entry.line,
-                severity=severity,
-                note=note,
-            )
-        elif found and _could_be_code(change, found):
-            message = f"the list names `{entry.text}`, which did not change"
-            yield about(run, member, "diff-unchanged", message, hint, detail=entry.text, line=entry.line)
-
-
-def _could_be_code(change: Change, path: str) -> bool:
-    return not (change.run_around(path) or paths.is_ledger(path) or claims.is_folder(change, path))
-
-
-def _retracted(change: Change) -> set[str]:
-    addenda = [(run, addendum) for run in change.in_play for addendum in run.addenda] + change.later_addenda
-    return {
-        path
-        for run, addendum in addenda
-        if addendum.phase and (addendum.locked or not change.merge)
-        for entry in change.listing(addendum).retracted
-        for path in Coverage.reading(Claim(run, addendum, entry)).paths
-    }
 
 
 def _after_lock(change: Change, coverage: Coverage) -> Iterator[Finding]:

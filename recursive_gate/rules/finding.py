@@ -23,6 +23,7 @@ class Finding(NamedTuple):
     folder: str | None = None  # The run's folder; ids alone can repeat in a monorepo.
     note: str = ""  # Further advice.
     files: tuple[str, ...] = ()  # For a finding about several files.
+    entry: str = ""  # For a finding about an entry of a file list.
     commit: str | None = None
     resolved_in: str | None = None
     sealed_in: str | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 
@@ -14,6 +15,16 @@ def says_nothing(pattern: str) -> bool:
     first = pattern.partition("/")[0]
     outside_brackets = "".join(piece.rpartition("]")[2] for piece in first.split("["))
     return first.startswith("**") or not outside_brackets.strip("*?.")
+
+
+def select(pattern: str, paths: Iterable[str]) -> list[str]:
+    """The `paths` that a pattern or a folder takes in."""
+    pattern = pattern if is_pattern(pattern) else f"{pattern}/"
+    start = pattern.partition("*")[0].partition("?")[0]
+    candidates = [path for path in paths if path.startswith(start)]
+    if pattern in (start, f"{start}**") and start.endswith("/"):
+        return candidates
+    return [path for path in candidates if matches(pattern, path)]
 
 
 def matches(pattern: str, path: str) -> bool:

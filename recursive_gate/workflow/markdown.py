@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _OPENER = re.compile(r"```|~~~|<!--")
@@ -62,7 +63,12 @@ class Markdown:
 
 def words(text: str) -> str:
     """A heading or label without its letter case, markup and numbering."""
-    return _NOT_WORDS.sub(" ", text[:200].lower()).lstrip("0123456789 ").rstrip()
+    return _words(text[:200])
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> str:
+    return _NOT_WORDS.sub(" ", text.lower()).lstrip("0123456789 ").rstrip()
 
 
 def _blank(text: str) -> str:

@@ -98,7 +98,7 @@ def _verify(text: str, parsed: Parsed, status_line: int | None) -> tuple[tuple[s
     stated = _lock_field(parsed, "lockhash")
     well_formed = [field for field in stated if _HASH.fullmatch(field.value)]
     if not well_formed:
-        cause = f"its LockHash `{stated[0].value[:80]}` is not a SHA-256 hash" if stated else "it has no LockHash"
+        cause = f"its LockHash is `{stated[0].value[:80]}`, not a SHA-256 hash" if stated else "it has no LockHash"
         return (lock_hash(text),), ("lock-malformed", cause, stated[0].line if stated else status_line)
 
     for field in well_formed[-_BODY_HASHES_TRIED:]:
@@ -113,7 +113,7 @@ def _verify(text: str, parsed: Parsed, status_line: int | None) -> tuple[tuple[s
 
     times = _lock_field(parsed, "lockedat")
     if not any(_is_time(field.value) for field in times):
-        cause = f"its LockedAt `{times[0].value[:80]}` is not an ISO 8601 time" if times else "it has no LockedAt"
+        cause = f"its LockedAt is `{times[0].value[:80]}`, not an ISO 8601 time" if times else "it has no LockedAt"
         return hashes, ("lock-malformed", cause, times[0].line if times else status_line)
     return hashes, None
 

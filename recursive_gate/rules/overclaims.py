@@ -1,0 +1,72 @@
+"""Group `diff`, the other way round: what a list names must have changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.rules import claims
+from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.change import Change
+from recursive_gate.rules.coverage import Claim, Coverage, Reading
+from recursive_gate.rules.finding import Finding, about
+from recursive_gate.rules.wording import command, quote
+from recursive_gate.workflow import paths
+from recursive_gate.workflow.scope import ADDENDUM
+
+
+def not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
+    """Each file once. Only locked documents are held to their entries, since drafts hold placeholders."""
+    later = {member for _, member in change.later_addenda}
+    held = [
+        (claim, reading)
+        for claim, reading in coverage.unmatched
+        if claim.member.locked
+        and claim.member not in later
+        and not reading.outside
+        and claims.names_a_file(claim.entry.text)
+    ]
+    settled = _retracted(change) if held else set()
+    held.sort(key=lambda pair: (pair[0].member.kind == ADDENDUM, pair[0].member.path, pair[0].entry.line))
+    for claim, reading in held:
+        is_short = reading.tail and not claims.is_whole(change, reading)
+        if settled.intersection(reading.paths) or (
+            is_short and any(path.endswith(f"/{reading.tail}") for path in settled)
+        ):
+            continue
+        settled.update(reading.paths)
+        if found := _judge(change, claim, reading):
+            yield found
+
+
+def _judge(change: Change, claim: Claim, reading: Reading) -> Finding | None:
+    run, member, entry = claim
+    existing = claims.existing(change, run, reading)
+    # A closing phase, or an addendum with no code, speaks of the whole run, of which part may have landed.
+    looks_back = member.kind != ADDENDUM or not change.code
+    for path in filter(None, (*reading.paths, existing)):
+        if change.changed_during(run, path) if looks_back else path in change.deltas:
+            return None
+    if existing is None and not claims.is_ignored(change, reading):
+        rule, problem = "diff-invented", "does not exist"
+    elif existing and not (
+        change.run_around(existing) or paths.is_ledger(existing) or claims.is_folder(change, existing)
+    ):
+        rule, problem = "diff-unchanged", "did not change"
+    else:
+        return None
+    message = f"the list names `{entry.text}`, which {problem}"
+    hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
+    note = "if the file was meant to be part of this change, add it instead"
+    found = about(run, member, rule, message, hint, detail=entry.text, line=entry.line, entry=entry.text, note=note)
+    return found._replace(severity=ERROR) if change.merge and rule == "diff-invented" else found
+
+
+def _retracted(change: Change) -> set[str]:
+    addenda = [(run, addendum) for run in change.in_play for addendum in run.addenda] + change.later_addenda
+    return {
+        path
+        for run, addendum in addenda
+        if addendum.phase and (addendum.locked or not change.merge)
+        for entry in change.listing(addendum).retracted
+        for path in Coverage.reading(Claim(run, addendum, entry)).paths
+    }
