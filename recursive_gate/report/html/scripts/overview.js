@@ -1,0 +1,106 @@
+// The first screen: the verdict, the checks and what matters most; then the board.
+
+const QUESTIONS = {
+  hashes: "Is each lock true?",
+  order: "Did phases come in order?",
+  addenda: "Was sealed text left alone?",
+  diff: "Do the lists match the code?",
+  record: "Do QA and ledgers hold up?",
+};
+const NAMED = 2;
+
+function overviewView() {
+  return [
+    verdictBanner(),
+    el("ul.checks", { "aria-label": "Checks" }, report.checks.map(checkTile)),
+    notes(),
+    highlightList(),
+    report.kind === "audit" && board(),
+  ];
+}
+
+function verdictBanner() {
+  const tone = report.ok ? "ok" : "error";
+  const head = commits[report.head];
+  return el(
+    `div.verdict.${tone}`,
+    icon(tone),
+    el(
+      "div",
+      el("h1", `${capitalized(report.kind)} ${report.ok ? "passed" : "failed"}`),
+      el("p", joined(verdictSentences(), " ")),
+    ),
+    el("p.scope", el("span", capitalized(report.subject)), head && el("span", joined([commitLink(head), day(head)]))),
+  );
+}
+
+function verdictSentences() {
+  const broken = boardRuns.filter((run) => run.mark === "broken").length;
+  const errors = findings.filter(({ level }) => level === "error");
+  const allRuns = count(boardRuns.length, "run");
+  return [
+    broken && `${figure(broken)} of ${allRuns} ${broken === 1 ? "is" : "are"} broken.`,
+    !broken && boardRuns.length && `${allRuns}, none broken.`,
+    findings.length ? `${errors.length ? "" : "No errors, "}${tally(findings)}.` : "No findings.",
+    resolvedPart(errors) === "resolved" && "A resolved error still fails an audit.",
+    report.strict && "Warnings count as failures.",
+  ];
+}
+
+function checkTile({ group, verdict, scope, ok }) {
+  const tone = verdict === "skipped" ? "skipped" : !ok ? "error" : verdict === "ok" ? "ok" : "warning";
+  const name = capitalized(group);
+  const hasFindings = findings.some(({ rule }) => rules.get(rule).group === group);
+  return el(
+    `li.check.${tone}`,
+    el("p", hasFindings ? el("a", { href: addressOf({ view: "findings", rule: group }) }, name) : el("b", name)),
+    el("p.quiet", QUESTIONS[group]),
+    el("p.outcome", icon(tone), capitalized(verdict.replace(/^ok/, "OK"))),
+    scope && el("p.quiet", scope),
+  );
+}
+
+function highlightList() {
+  if (!report.highlights.length) return null;
+  const all = el("a", { href: addressOf({ view: "findings" }) }, `All findings (${figure(findings.length)})`);
+  return section("What matters most", all, el("ol.panel.highlights", report.highlights.map(highlight)));
+}
+
+function highlight({ title, rule, level, example }) {
+  const some = findings.filter((finding) => finding.rule === rule && finding.level === level);
+  const sample = findings[example];
+  const resolved = resolvedPart(some);
+  const open = (some.length === 1 || sample.diff.length) && sample.id;
+  const within = distinct(some.map((finding) => finding.run));
+  return el(
+    "li",
+    badge(level, levelName(level)),
+    el(
+      "div.told",
+      el(
+        "h3",
+        el("a", { href: addressOf({ view: "findings", rule, severity: level, open }) }, title),
+        resolved && badge("ok", capitalized(resolved), "repair"),
+      ),
+      el("p.quiet", some.length > 1 && "Such as ", el("span.mono", pathInRun(sample)), ": ", prose(sample.message)),
+      sample.diff.length && rewriteExcerpt(sample),
+    ),
+    el(
+      "p.whence",
+      within.length > NAMED ? el("span", count(within.length, "run")) : within.map(runLink),
+      el("span", provenance(distinct(some.map((finding) => finding.commit)))),
+    ),
+  );
+}
+
+function provenance(some) {
+  if (some.length < 2) return some.map(signature);
+  const authors = distinct(some.map((commit) => commit.author));
+  return joined([count(some.length, "commit"), authors.length > NAMED ? count(authors.length, "author") : authors.join(", ")]);
+}
+
+function notes() {
+  const unchecked = report.rules.filter((rule) => !rule.checked).map((rule) => rule.id);
+  const all = [...report.notes, ...(unchecked.length ? [`these rules were not checked: ${unchecked.join(", ")}`] : [])];
+  return all.length && el("aside.notes", { "aria-label": "Notes" }, pagedList("ul", all, 3, (note) => [el("b", "Note: "), advice(note)]));
+}
