@@ -24,12 +24,12 @@ function board() {
   const wordsOf = (run) => [run.folder, run.findings.map((finding) => finding.rule)];
   const [bar, lanes] = filtered({ items: boardRuns, noun: "run", filters: [filter], wordsOf, draw: boardLanes });
   const totals = marks.map((mark) => `${figure(byMark.get(mark).length)} ${mark}`).join(", ");
-  const key = (state, text) => el("span", el(`span.pip.${state}`), text);
+  const legend = Object.entries({ sealed: "sealed", draft: "draft", faulty: "bad lock, rewritten or deleted" });
   return el(
     "section.board",
     el("div.heading", el("h2", "Runs"), el("p", totals), bar),
     lanes,
-    el("p.legend", "A square for each phase:", key("sealed", "sealed"), key("draft", "draft"), key("faulty", "bad lock, rewritten or deleted")),
+    el("p.legend", "A mark for each phase:", legend.map(([state, text]) => el("span", el(`span.pip.${state}`), text))),
   );
 }
 

@@ -4,7 +4,7 @@ const changesAfterLock = boardRuns
   .flatMap(eventsOf)
   .filter(({ action }) => ACTIONS[action].afterLock)
   .reverse()
-  .sort((one, other) => isAddendum(one) - isAddendum(other) || Date.parse(other.commit.date) - Date.parse(one.commit.date));
+  .sort((one, other) => isAddendum(one) - isAddendum(other) || timeOf(other.commit) - timeOf(one.commit));
 
 function isAddendum({ action }) {
   return action === "addendum sealed";
@@ -14,7 +14,7 @@ function changesView() {
   const items = changesAfterLock;
   const heading = [
     el("h1", "After the lock"),
-    el("p.quiet", "Every rewrite, deletion, move and repair of a sealed document, newest first. Then the addenda, which are the proper way to amend one."),
+    el("p.quiet", "Each rewrite, deletion, move and repair of a sealed document, newest first; then the addenda."),
   ];
   if (!items.length) return [heading, nothing("No sealed document of a run was changed or added to.")];
   const action = {

@@ -93,7 +93,8 @@ function stretches(words, isChanged) {
   words.forEach((text, place) => {
     const changed = isChanged(place);
     // A space or a comma between two changed words would only chop the mark up.
-    const isBridge = changed && parts.length > 1 && !parts.at(-1).changed && /^[\s\p{P}]{1,2}$/u.test(parts.at(-1).text);
+    const isAfterGap = changed && parts.length > 1 && !parts.at(-1).changed;
+    const isBridge = isAfterGap && /^[\s\p{P}]{1,2}$/u.test(parts.at(-1).text);
     const bridge = isBridge ? parts.pop().text : "";
     if (parts.at(-1)?.changed === changed) parts.at(-1).text += bridge + text;
     else parts.push({ text, changed });

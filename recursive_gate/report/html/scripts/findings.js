@@ -36,8 +36,8 @@ function findingWords({ rule, path, message, reason, files, diff, run, commit })
 function findingGroups(some, { inRun = false } = {}) {
   const order = [...LEVELS.keys()];
   const groups = [...grouped(some, ({ level, rule }) => `${level} ${rule}`).values()];
-  const gravity = ({ rule }) => rules.get(rule).gravity;
-  groups.sort(([one], [other]) => order.indexOf(one.level) - order.indexOf(other.level) || gravity(one) - gravity(other));
+  const rank = ([{ level, rule }]) => order.indexOf(level) * rules.size + rules.get(rule).gravity;
+  groups.sort((one, other) => rank(one) - rank(other));
   const opened = address().get("open");
   return groups.map((group) => {
     const [{ level, rule }] = group;
@@ -75,7 +75,11 @@ function findingRow(finding, inRun, isOpen) {
         finding.resolvedIn && badge("ok", "Resolved", "repair"),
         el("span.message", prose(finding.message)),
       ),
-      el("span.whence", !inRun && run && el("span", run.name), commit && el("span", joined([day(commit), commit.author]))),
+      el(
+        "span.whence",
+        !inRun && run && el("span", run.name),
+        commit && el("span", joined([day(commit), commit.author])),
+      ),
     ),
     body,
   );
@@ -111,7 +115,7 @@ function findingDetails(finding) {
     finding.isCut &&
       el(
         "p.cut",
-        finding.diff.length ? "This comparison is too long to show in full. " : "The page has no room for this comparison. ",
+        finding.diff.length ? "This is too long to show in full. " : "The page has no room for this comparison. ",
         finding.blobs.length && ["To see it whole: ", el("code.command", `git diff ${finding.blobs.join(" ")}`)],
       ),
   ];

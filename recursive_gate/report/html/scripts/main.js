@@ -60,7 +60,7 @@ fill(
   document.getElementById("top"),
   el("p.brand", icon("lock"), el("strong", report.project || "recursive-gate"), el("span.quiet", report.kind)),
   tabs,
-  el("button.theme", { click: switchTheme, "aria-label": "Switch between light and dark", title: "Light or dark" }, icon("theme")),
+  el("button.theme", { click: switchTheme, "aria-label": "Switch between light and dark" }, icon("theme")),
 );
 fill(
   document.getElementById("bottom"),

@@ -96,11 +96,13 @@ function highlight({ title, rule, level, example }) {
 function provenance(some) {
   if (some.length < 2) return some.map(signature);
   const authors = distinct(some.map((commit) => commit.author));
-  return joined([count(some.length, "commit"), authors.length > NAMED ? count(authors.length, "author") : authors.join(", ")]);
+  const who = authors.length > NAMED ? count(authors.length, "author") : authors.join(", ");
+  return joined([count(some.length, "commit"), who]);
 }
 
 function notes() {
   const unchecked = report.rules.filter((rule) => !rule.checked).map((rule) => rule.id);
   const all = [...report.notes, ...(unchecked.length ? [`these rules were not checked: ${unchecked.join(", ")}`] : [])];
-  return all.length && el("aside.notes", { "aria-label": "Notes" }, pagedList("ul", all, 3, (note) => [el("b", "Note: "), advice(note)]));
+  const draw = (note) => [el("b", "Note: "), advice(note)];
+  return all.length && el("aside.notes", { "aria-label": "Notes" }, pagedList("ul", all, 3, draw));
 }

@@ -43,6 +43,10 @@ function unpackedStory(story) {
   };
 }
 
+function timeOf(commit) {
+  return Date.parse(commit.date);
+}
+
 function pathInRun({ path, run }) {
   return run && path.startsWith(`${run.folder}/`) ? path.slice(run.folder.length + 1) : path;
 }

@@ -11,7 +11,8 @@ function marked(parts, tag) {
 }
 
 function rewriteTable(finding) {
-  const heading = (text, commit) => el("th", { colspan: 2, scope: "colgroup" }, text, commit && [" in ", commitLink(commit)]);
+  const heading = (text, commit) =>
+    el("th", { colspan: 2, scope: "colgroup" }, text, commit && [" in ", commitLink(commit)]);
   return el(
     "table.rewrite",
     { "aria-label": `Sealed and changed text of ${finding.path}` },

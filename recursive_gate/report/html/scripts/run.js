@@ -1,6 +1,6 @@
 // One run: its timeline, findings and documents, and its listed against its changed files.
 
-const LISTINGS = { named: "By name", pattern: "By a folder or pattern", renamed: "By its other name", "": "In no list" };
+const LISTINGS = { named: "By name", pattern: "By folder or pattern", renamed: "By its other name", "": "In no list" };
 
 function runView() {
   const run = boardRuns.find(({ name }) => name === address().get("run"));
@@ -38,12 +38,13 @@ function paperSection({ story: { papers, events } }) {
 function fileSection({ story: { files, next }, findings: own }) {
   const title = "Listed against changed files";
   if (!files.length) return section(title, null, nothing("This run has changed no code, and lists none."));
-  const faulted = new Set(own.filter(({ rule }) => rule === "diff-unlisted").map(({ path }) => path));
-  // In the order in which a reader wants them.
+  const unlisted = own.filter(({ rule }) => rule === "diff-unlisted" || rule === "diff-no-summary");
+  const faulted = new Set(unlisted.flatMap((finding) => [finding.path, ...finding.files]));
+  // In the order in which a reader wants them. Only the gate can call a file an error.
   const outcomes = [
-    { tone: "error", text: "Not listed", holds: ({ listed, path }) => !listed && (faulted.has(path) || !next) },
+    { tone: "error", text: "Not listed", holds: ({ listed, path }) => !listed && faulted.has(path) },
     { tone: "warning", text: "Listed, but unchanged", holds: ({ changed }) => !changed },
-    { tone: "past", text: "Not listed yet", holds: ({ listed }) => !listed },
+    { tone: "past", text: next ? "Not listed yet" : "Not listed, no finding", holds: ({ listed }) => !listed },
     { tone: "ok", text: "Listed and changed", holds: () => true },
   ];
   const byOutcome = grouped(files, (file) => outcomes.find(({ holds }) => holds(file)));

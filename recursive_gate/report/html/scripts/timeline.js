@@ -46,12 +46,16 @@ function timeline(run) {
   // Events are in history's order, which dates can contradict. Only the other commits are placed by date.
   const order = [...events.keys()];
   for (const commit of distinct([...code.keys(), ...repairs.keys()]).filter((other) => !events.has(other))) {
-    order.splice(order.findLastIndex(({ date }) => Date.parse(date) <= Date.parse(commit.date)) + 1, 0, commit);
+    order.splice(order.findLastIndex((earlier) => timeOf(earlier) <= timeOf(commit)) + 1, 0, commit);
   }
   if (!order.length) return nothing("No commit in this range touches the run.");
 
   const deed = (label, ...content) => el("div.deed", label, el("div", content));
-  const repair = (finding) => [el("a", { href: findingAddress(finding) }, finding.rule), " in ", el("span.mono", pathInRun(finding))];
+  const repair = (finding) => [
+    el("a", { href: findingAddress(finding) }, finding.rule),
+    " in ",
+    el("span.mono", pathInRun(finding)),
+  ];
   const entry = (commit) => [
     el("p.when", day(commit), " ", el("span.quiet", commit.date.slice(11, 16))),
     el(
@@ -62,7 +66,8 @@ function timeline(run) {
         deed(actionBadge(action), pagedList("ul.names", some, some.length > 12 ? 4 : 12, eventName)),
       ),
       code.has(commit) && deed(badge("past", "Code", "code"), `${count(code.get(commit), "file")} changed`),
-      repairs.has(commit) && deed(badge("ok", "Resolved", "repair"), pagedList("ul.names", repairs.get(commit), 12, repair)),
+      repairs.has(commit) &&
+        deed(badge("ok", "Resolved", "repair"), pagedList("ul.names", repairs.get(commit), 12, repair)),
     ),
   ];
   return el("div.panel", pagedList("ol.timeline", order, 50, entry));
