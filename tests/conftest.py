@@ -1,6 +1,8 @@
 import os
 import shutil
 import subprocess
+import sys
+import tomllib
 
 import pytest
 from project import BIN, ROOT, Project
@@ -13,7 +15,9 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "GITHEAD_", "PRE_COMMIT", "GATE_")) or name.endswith("_COLOR"):
             del os.environ[name]
-    os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", PATH=f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    os.environ.update(
+        GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", PATH=f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    )
     for role in ("AUTHOR", "COMMITTER"):
         os.environ.update({f"GIT_{role}_NAME": "Test Author", f"GIT_{role}_EMAIL": "author@example.invalid"})
 
@@ -53,3 +57,30 @@ def corpus(tmp_path):
         pytest.skip("the role-model history is not in ../shared")
     subprocess.run(["git", "clone", "-q", CORPUS, tmp_path / "role-model"], check=True)
     return Project(tmp_path / "role-model")
+
+
+@pytest.fixture(scope="session")
+def gate_repository(tmp_path_factory):
+    """This project as a git repository of one commit, so that installs see work that is not committed yet."""
+    copy = Project(tmp_path_factory.mktemp("gate"))
+    for name in ("recursive_gate", "hooks"):
+        shutil.copytree(ROOT / name, copy.path / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", "action.yml", ".pre-commit-hooks.yaml"):
+        shutil.copy(ROOT / name, copy.path)
+    copy.git("init", "-q", "-b", "main")
+    copy.commit("recursive-gate")
+    return copy
+
+
+@pytest.fixture(scope="session")
+def offline_pip(tmp_path_factory):
+    """Variables with which pip installs the gate from a folder of wheels."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    needs = settings["project"]["dependencies"] + settings["build-system"]["requires"]
+    wheels = tmp_path_factory.mktemp("wheels")
+    done = subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "-q", "-w", wheels, *needs], capture_output=True, text=True
+    )
+    if done.returncode:
+        absent(f"pip could not get the gate's dependencies: {done.stderr[-300:]}")
+    return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}

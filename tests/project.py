@@ -11,6 +11,7 @@ from pathlib import Path
 import recursive_gate
 
 ROOT = Path(__file__).resolve().parents[1]
+TOOLS = Path(os.environ.get("RECURSIVE_GATE_TEST_TOOLS", ROOT / ".tools"))
 BIN = Path(sys.executable).parent
 FOLDER = ".recursive/run/07-export"
 REQUIREMENTS, WORKTREE, ANALYSIS, PLAN, SUMMARY, TESTS, QA = PHASES = [

@@ -51,7 +51,7 @@ def _judge() -> Report | None:
     event = _event()
     with closing(Repository(directory)) as repo:
         fetcher = Fetcher(repo, os.environ.get("GITHUB_SERVER_URL", ""), _input("token"))
-        chosen = events.choose(event, repo, fetcher, _input("base"))
+        chosen = events.choose(event, repo, fetcher, _input("base"), steps)
         trusted = events.revision(repo, fetcher, _input("policy-from")) if _input("policy-from") else None
     options = Options(rules, _choice("strict", "false", "true"), trusted)
 
@@ -67,7 +67,7 @@ def _judge() -> Report | None:
             return next(iter(judge_push(session, [chosen], options, default)), None)
         snapshot = session.commit(session.repo.require(chosen.head))
         return report_on(
-            session, compare(session, snapshot, chosen.base, merge=chosen.merge, steps=chosen.steps or steps), options
+            session, compare(session, snapshot, chosen.base, merge=chosen.merge, steps=chosen.steps), options
         )
 
     return with_session(directory, work, cache=False)

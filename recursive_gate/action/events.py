@@ -40,7 +40,7 @@ class Range(NamedTuple):
     steps: bool = False
 
 
-def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str = "") -> Range | Update:
+def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> Range | Update:
     """`base` is the Action's input, which overrides the event's."""
     checkout = repo.require("HEAD")
     default = event.get("repository", "default_branch")
@@ -49,7 +49,7 @@ def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str = "") -> 
     fetcher.deepen([checkout, "HEAD"])
     chosen: Range | Update
     if event.name in ("pull_request", "pull_request_target") or "pull_request" in event.payload:
-        chosen = _pull_request(event, repo, fetcher, checkout)
+        chosen = _pull_request(event, repo, fetcher, checkout, steps)._replace(steps=steps)
     elif event.name == "merge_group":
         start, end = (_need(fetcher, event.commit("merge_group", key), key) for key in ("base_sha", "head_sha"))
         chosen = Range(start, end, merge=True, steps=True)
@@ -57,11 +57,11 @@ def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str = "") -> 
         chosen = _push(event, fetcher, checkout)
     else:
         # Nothing is proposed, so the record is judged as it stands.
-        chosen = Range(checkout, checkout)
+        chosen = Range(checkout, checkout, steps=steps)
     if not base:
         return chosen
     if isinstance(chosen, Update):
-        return Range(revision(repo, fetcher, base), chosen.new) if chosen.new else chosen
+        return Range(revision(repo, fetcher, base), chosen.new, steps=steps) if chosen.new else chosen
     return chosen._replace(base=revision(repo, fetcher, base))
 
 
@@ -77,13 +77,13 @@ def revision(repo: Repository, fetcher: Fetcher, name: str) -> str:
     return name
 
 
-def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: str) -> Range:
+def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: str, steps: bool) -> Range:
     merge = not event.get("pull_request", "draft")
     head = event.commit("pull_request", "head", "sha")
     parents = repo.git.run("rev-parse", f"{checkout}^@").split()
     # GitHub's test merge. Its first parent is the base as it is now; `base.sha` can be stale.
     if event.name != "pull_request_target" and parents[1:] == [head]:
-        return Range(parents[0], checkout, merge)
+        return Range(parents[0], head if steps else checkout, merge)
     # The checkout may be the default branch, and judging that would pass anything.
     number = event.get("pull_request", "number") or event.get("number")
     head = _need(fetcher, head, "head", f"refs/pull/{number}/head")

@@ -97,7 +97,7 @@ def _verdict_on(workspace: Workspace, path: str) -> Report:
 
 def _concerns(found: Finding, run: Run, member: Member) -> bool:
     if found.path == member.path:
-        return True
+        return found.folder is not None and found.rule != "diff-unlisted"
     if found.rule == "diff-unlisted":
         return member.kind == PHASE and run.may_list(member)
     earlier = [

@@ -23,6 +23,9 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.workflow.folders import Record
 from recursive_gate.workflow.runs import named_folders
 
+# A first commit imports a project; it changes nothing that a run could have planned.
+_NOT_IN_A_FIRST_COMMIT = ("diff-no-run", "workflow-changed")
+
 
 class Request(NamedTuple):
     revisions: str = "HEAD"
@@ -84,6 +87,8 @@ def audit_in(session: Session, request: Request) -> Report:
         steps += 1
         files.update(step.change.code)
         for found in step.findings:
+            if found.rule in _NOT_IN_A_FIRST_COMMIT and not step.commit.parents:
+                continue
             known = by_fingerprint.get(found.fingerprint)
             if known and found.rule == "addendum-unlocked":
                 found = known._replace(severity=ERROR)

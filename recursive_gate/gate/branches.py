@@ -47,7 +47,7 @@ def default_branch(session: Session, current: str | None, configured: str, notes
 def usual_branch(repo: Repository) -> Branch | None:
     """The branch that the remote or the server calls its default, else `main` or `master`."""
     remote = repo.remotes()[0]
-    if repo.has_work_tree and repo.git_dir != repo.top:
+    if not repo.is_server:
         named = repo.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
     else:
         named = repo.branch() or ""

@@ -13,8 +13,9 @@ from recursive_gate.rules.catalog import ERROR, RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.wording import command
 
-_DIFF_LINES = 400
-_LINE_LENGTH = 2000
+# Where a finding's diff is cut.
+DIFF_LINES = 400
+LINE_LENGTH = 2000
 _RULE_ORDER = {rule: place for place, rule in enumerate(RULES)}
 _SHOW_TEXT = ("locked-edited", "lock-mismatch", "lock-malformed")
 
@@ -54,7 +55,7 @@ def _with_diff(session: Session, found: Finding) -> Finding:
         from recursive_gate.workflow import edits
 
         sealed, present = (session.library.text(File(REGULAR, blob)) for blob in found.blobs)
-        lines = tuple(line[:_LINE_LENGTH] for line in edits.unified(sealed, present)[:_DIFF_LINES])
+        lines = tuple(line[:LINE_LENGTH] for line in edits.unified(sealed, present)[:DIFF_LINES])
         stored = (lines, edits.first_changed_line(lines), edits.only_whitespace_differs(sealed, present))
         if session.repo.objects.unstored.keys().isdisjoint(found.blobs):
             session.cache.put(key, stored)

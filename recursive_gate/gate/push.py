@@ -86,8 +86,8 @@ def _compare(session: Session, one: Update, updates: Sequence[Update], protected
     fork = nearest_fork(repo, target, [new])
     if fork.base is None and repo.shallow:
         raise GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
-    # A new name for a commit that has landed brings nothing.
-    if fork.base != new:
+    # A new name for a commit that has landed brings nothing. A client's own branch has not landed.
+    if fork.base != new or (not repo.is_server and fork.label == target.name):
         yield Comparison(snapshot, fork, steps=lands)
 
 

@@ -9,7 +9,6 @@ from recursive_gate.gate.events import Event, events_in
 from recursive_gate.gate.inspector import Inspector
 from recursive_gate.gate.steps import Step
 from recursive_gate.repo.objects import Commit
-from recursive_gate.rules import claims
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.coverage import Coverage
 from recursive_gate.rules.diff import unlisted_files
@@ -87,11 +86,9 @@ class Chronicle:
                 listed = "named" if path in coverage.exact else "pattern" if path in coverage.broad else "renamed"
                 later = rows[path].listed if path in rows else ""
                 rows[path] = FileRow(path, changed, later or ("" if path in unlisted else listed))
-            for claim, reading in coverage.unmatched:
-                path = next(iter(reading.paths), reading.tail)
-                is_code = claims.names_a_file(claim.entry.text) and not reading.outside and change.is_code(path)
-                if claim.member.locked and is_code:
-                    rows.setdefault(path, FileRow(path, "", "named"))
+            for found in step.findings:
+                if found.entry and found.folder == run.folder:
+                    rows.setdefault(found.files[0], FileRow(found.files[0], "", "named"))
             deliveries = self._deliveries.setdefault(folder, {})
             deliveries.setdefault(step.commit.id, set()).update(step.own_paths.intersection(own))
             for commit, files in step.taken:

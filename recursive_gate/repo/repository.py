@@ -28,6 +28,8 @@ class Repository:
         self.has_work_tree = inside == "true"
         self.top = os.path.normpath(os.path.join(start, up[0])) if self.has_work_tree else start
         self.git_dir = git_dir
+        # A receiving hook runs in the git directory, even where there is a working tree.
+        self.is_server = not self.has_work_tree or git_dir == self.top
         self.common_dir = os.path.normpath(os.path.join(start, common_dir))
         # A hook's variables may be relative to where it started; git now runs at the top.
         moved = {"GIT_DIR": git_dir, "GIT_WORK_TREE": self.top}

@@ -82,7 +82,7 @@ def _single(report: Report, found: Finding, style: Style) -> Iterator[str]:
     yield f"  {paint('-->', 'blue')} {_place(found)}"
     if found.diff:
         yield from _edit(found.diff, None if style.verbose else _DIFF_LINES, paint)
-    files = [file for file in found.files if file != found.path]
+    files = [file for file in found.files if file != found.path and not found.entry]
     limit = len(files) if style.verbose else _ERRORS_LISTED if found.severity == ERROR else _WARNINGS_LISTED
     yield from (_barred(clean(file), paint) for file in files[:limit])
     if len(files) > limit:

@@ -72,6 +72,14 @@ class Coverage:
         # An entry that fits two changed files goes last, and takes the one that nothing else names.
         for same, reading in sorted(readings, key=lambda pair: len(self._named(pair[1])) > 1):
             self._match(same, reading)
+        # A file may really be called `{a,b}.py`. Then the entry's other readings claim nothing.
+        odd = {
+            (claim.member, claim.entry.line)
+            for same, reading in readings
+            if ("{" in same[0].entry.text or ", " in same[0].entry.text) and self._named(reading)
+            for claim in same
+        }
+        self.unmatched = [pair for pair in self.unmatched if (pair[0].member, pair[0].entry.line) not in odd]
 
     def covers(self, path: str) -> bool:
         return path in self.exact or path in self.broad

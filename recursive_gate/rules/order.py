@@ -55,12 +55,20 @@ def _first_after(run: Run, phase: Phase) -> Member | None:
     return next((member for member in later if member.document), None)
 
 
+def _too_late(later: Member) -> str:
+    if later.seal is None or not later.seal.commit:
+        return ""
+    return f"a commit has sealed {later.name}, so undo that commit first, or this phase will count as backfilled"
+
+
 def _early(run: Run, draft: Member, later: Member) -> Finding:
     assert draft.document
     message = f"{later.name} was begun while {noun(draft)} is still a draft"
     hint = command("lock", draft.path)
     commit = later.held.commit or None
-    return about(run, draft, "phase-early", message, hint, line=draft.document.status_line, commit=commit)
+    return about(
+        run, draft, "phase-early", message, hint, line=draft.document.status_line, commit=commit, note=_too_late(later)
+    )
 
 
 def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
@@ -71,6 +79,7 @@ def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
         f"{phase.file} is missing, but {later.name} exists",
         f"write it, then run: {command('lock', path)}",
         content=later.name,
+        note=_too_late(later),
         run=run,
         commit=later.held.commit or None,
     )

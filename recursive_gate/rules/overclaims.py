@@ -58,6 +58,7 @@ def _judge(change: Change, claim: Claim, reading: Reading) -> Finding | None:
     hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
     note = "if the file was meant to be part of this change, add it instead"
     found = about(run, member, rule, message, hint, detail=entry.text, line=entry.line, entry=entry.text, note=note)
+    found = found._replace(files=(existing or entry.text.lstrip("/"),))
     return found._replace(severity=ERROR) if change.merge and rule == "diff-invented" else found
 
 

@@ -44,14 +44,16 @@ def unified(old_text: str, new_text: str) -> list[str]:
 def changes(diff: Sequence[str]) -> list[tuple[int, str]]:
     """The added and removed lines with their place in the new text. A new hash or time is left out if there is more."""
     found = []
-    line = 1
+    line, removed = 1, 0
     for text in diff:
         if hunk := _HUNK.match(text):
-            line = int(hunk[2])
-            continue
-        if not text.startswith(" "):
-            found.append((line, text))
-        line += not text.startswith("-")
+            line, removed = int(hunk[2]), 0
+        elif text.startswith("-"):
+            found.append((line + removed, text))
+            removed += 1
+        else:
+            found += [(line, text)] if text.startswith("+") else []
+            line, removed = line + 1, 0
     return [(line, text) for line, text in found if not _LOCK_FIELD.match(text[1:])] or found
 
 

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
     r"|\[(?P<label>[^\[\]]{0,300}+)\]\((?P<link><[^<>]{1,4096}+>|(?:[^\s()\[]|\([^\s()]{0,80}+\)){1,4096}+)\)"
     r"|(?P<word>(?:[^\s`,;{]++|\{[^{}`]{0,4096}+\}|\{)++)"
 )
-_STATUS = re.compile(r"(?:[MADRCTU?!]{1,2}+\d{0,3}+|(?:modified|deleted|new file|renamed):)[ \t]++(?=\S)")
+_STATUS = re.compile(r"(?:[MADRCTU?!]{1,2}+(?:\d{3})?+|(?:modified|deleted|new file|renamed):)[ \t]++(?=\S)")
 _STAT = re.compile(r"[ \t]\|[ \t]++(?:\d++[ \t]*+[-+]*+|Bin\b.*+)$")
 _NUMSTAT = re.compile(r"(?:\d++|-)\t(?:\d++|-)\t|(?:create|delete) mode \d++ ")
 _ARROW = re.compile(r" (?:->|=>|\u2192) ")
@@ -51,7 +51,7 @@ def _remembered_item(text: str) -> Found:
 
 def in_paragraph(text: str) -> Found:
     """A sentence only mentions paths. A line that holds nothing else lists them."""
-    if pasted := in_pasted_line(text) if "`" not in text else ():
+    if "`" not in text and _is_pathlike(text) and (pasted := in_pasted_line(text)):
         return pasted
     listed = is_only_paths(text)
     return tuple((path, firm and listed) for path, firm in in_item(text))

@@ -194,7 +194,8 @@ class _Scanner:
         mode = outer if meaning is None else meaning
         self._headings.append((level, mode))
         self._heading_mode = mode
-        self._item(mode, text[level:].strip(), number, heads=False)
+        if meaning is None:
+            self._item(mode, text[level:].strip(), number, heads=False)
 
     def _leave_labels(self, indent: int, is_item: bool, is_label: bool, text: str) -> None:
         while self._labels:

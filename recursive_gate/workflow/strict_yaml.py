@@ -10,6 +10,7 @@ from recursive_gate.errors import Unreadable
 from recursive_gate.workflow.text import DATA_LIMIT, DEPTH_LIMIT
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TOO_DEEP = f"it is nested deeper than the limit of {DEPTH_LIMIT}"
 
 
 class PastLimit(Unreadable):
@@ -38,6 +39,8 @@ def load(text: str) -> Any:
         mark = error.problem_mark or error.context_mark
         line = min(mark.line, text.rstrip("\n").count("\n")) if mark else 0
         cause = error.problem
+        if "depth" in (cause or ""):
+            raise PastLimit(_TOO_DEEP, line + 1) from None
         if "\t" in text.split("\n")[line]:
             cause = f"{cause}; YAML does not allow tabs for indentation"
         elif "alias" in (error.context or ""):
@@ -59,7 +62,7 @@ def _build(events: Any) -> Any:
             stack[-1][1].append(scalar)
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) > DEPTH_LIMIT:
-                raise PastLimit(f"it is nested deeper than the limit of {DEPTH_LIMIT}", line)
+                raise PastLimit(_TOO_DEEP, line)
             collection = Mapping() if isinstance(event, yaml.MappingStartEvent) else Sequence()
             collection.line = line
             stack.append((collection, []))

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from recursive_gate import __version__
+from recursive_gate.gate.detail import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.result import Report
 from recursive_gate.gate.stories import Story
 from recursive_gate.report import summary
@@ -22,7 +23,6 @@ Fields = dict[str, Any]
 _COMMIT_PAGES = {"github.com": "/commit/", "gitlab.com": "/-/commit/"}
 # A formatter can rewrite every document of every run. The page holds this many characters of their diffs.
 DIFF_BUDGET = 3_000_000
-_DIFF_LINES, _LINE_LENGTH = 400, 2000  # Where the gate cuts a diff.
 
 
 def page_data(report: Report) -> Fields:
@@ -67,7 +67,7 @@ def _findings(report: Report, runs: Mapping[str, int], commits: Mapping[str, int
         size = sum(map(len, found.diff))
         fits = size <= room
         room -= size if fits else 0
-        is_cut = not fits or len(found.diff) >= _DIFF_LINES or any(len(line) >= _LINE_LENGTH for line in found.diff)
+        is_cut = not fits or len(found.diff) >= DIFF_LINES or any(len(line) >= LINE_LENGTH for line in found.diff)
         yield {
             "id": found.fingerprint,
             "rule": found.rule,

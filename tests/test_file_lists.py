@@ -1,0 +1,210 @@
+import pytest
+from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everything, file_list
+
+from recursive_gate.workflow import globs, header
+from recursive_gate.workflow.entries import expand_braces
+from recursive_gate.workflow.file_lists import read_listing
+
+
+def firm(text, **options):
+    return [entry.text for entry in read_listing(header.parse(text), **options).entries if entry.firm]
+
+
+def named(text, **options):
+    return [entry.text for entry in read_listing(header.parse(text), **options).entries]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Changes Applied\n- `a/b.py`: now reads `c/d.json`\n",
+        "#### 3. FILES MODIFIED\n1) a/b.py - why\n",
+        "## What Was Implemented\n### R1\n**File:** `a/b.py`\n",
+        "## Work\n**Files changed**\n\n* Updated `a/b.py:12-30` to call `c/d.py`\n",
+        "## Work\n- Reviewed file manifest:\n  - `a/b.py#L12`\n- Other:\n  - `c/d.py`\n",
+        "## Work\n- Changed files:\n- `a/b.py`\n- Code refs:\n- `c/d.py`\n",
+        "## Work\n- R1 | Status: done | Changed Files: a/b.py | Verification Evidence: c/d.py\n",
+        "## Work\n| Why | File |\n|---|---|\n| like `c/d.py` | `a/b.py` |\n",
+        "## Key files\n- [the module](a/b.py)\n",
+        "## Files changed\n```\n M a/b.py\n```\n",
+        "## Files changed\n```\na/b.py | 12 +++--\n1 file changed, 9 insertions(+)\n```\n",
+        "## Files changed\n```\n3\t1\ta/b.py\n```\n",
+        "## Files changed\n- `a/b.py`\n- `c/d.py` (unchanged)\n",
+        "Inputs:\n- `c/d.py`\nOutputs:\n- `a/b.py`\nScope note: `e/f.py`\n",
+        "---\nfiles: [a/b.py]\nother: [c/d.py]\n---\n",
+    ],
+)
+def test_each_form_claims_the_one_file(text):
+    assert firm(text) == ["a/b.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Background\n- `a/b.py`\n",
+        "## Planned Changes by File\n- `a/b.py`\n",
+        "## Files Changed\n<!--\n- `a/b.py`\n-->\n",
+        "## Files Changed\n### Out of scope\n#### Files changed\n- `a/b.py`\n",
+        "## Files Changed\n- Unexplained drift:\n  - `a/b.py`\n",
+        "## Files Changed\nUntouched: `a/b.py`\n",
+        "## Files Changed\n```python\nrun('a/b.py', now=True)\n```\n",
+        "## Notes\n```\n## Files Changed\n- a/b.py\n```\n",
+        "# Changes made for the export\n- `a/b.py`\n",
+    ],
+)
+def test_a_mention_is_no_listing(text):
+    assert "a/b.py" not in named(text)
+
+
+def test_an_exclusion_ends_with_its_list():
+    assert firm("## Files Changed\n- Excluded:\n  - `c/d.py`\n- `a/b.py`\n") == ["a/b.py"]
+
+
+def test_in_an_addendum_any_path_in_backticks_counts_but_is_no_claim():
+    text = (
+        "Inputs:\n- `x/in.md`\n\n## Fix\nSee `a/b.py`.\n\n## Excluded\n`c/d.py`\n\n## Files Not Changed\n- `e/f.py`\n"
+    )
+    listing = read_listing(header.parse(text), addendum=True)
+    assert [(entry.text, entry.firm) for entry in listing.entries] == [("a/b.py", False)]
+    assert [entry.text for entry in listing.retracted] == ["e/f.py"]
+
+
+@pytest.mark.parametrize(
+    "entry", ["`s/old.py -> s/new.py`", "`s/{old => new}.py`", "`s/old.py` \u2192 `s/new.py`", "R100 s/old.py s/new.py"]
+)
+def test_a_rename_names_both(entry):
+    assert {"s/old.py", "s/new.py"} <= set(firm(f"## Files Changed\n- {entry}\n"))
+
+
+def test_braces_nest():
+    assert sorted(expand_braces("{a,b/{c,d}}.{x, y}")) == ["a.x", "a.y", "b/c.x", "b/c.y", "b/d.x", "b/d.y"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "taken"),
+    [
+        ("a/*.py", ["a/x.py"]),
+        ("a/**/*.py", ["a/x.py", "a/b/c/y.py"]),
+        ("a/b", ["a/b/c/y.py"]),
+        ("a/*/", ["a/b/c/y.py", "a/[id]/p.ts"]),
+        ("a/[id]/*", ["a/[id]/p.ts"]),
+    ],
+)
+def test_patterns(pattern, taken):
+    assert globs.select(pattern, ["a/x.py", "a/b/c/y.py", "a/[id]/p.ts", "a/bc", "b/a/x.py"]) == taken
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "/app/report.py",
+        "./app/report.py",
+        "app\\report.py",
+        "D:\\dev\\x\\.worktrees\\07-export\\app\\report.py",
+        "C:\\dev\\x\\app\\report.py",
+        "/home/dev/x/app/report.py",
+        "../../../app/report.py",
+        "report.py",
+        ".../report.py",
+        "app/report.py::export",
+    ],
+)
+def test_each_spelling_covers_the_file(project, entry):
+    project.finish(summary=file_list(entry))
+    assert everything(project.at_merge()) == []
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["*", ".", "/", "./", "**/*.py", "*/**", "*/*.py", "./**", "{**,x}", "app/../**", "?*/*", "/report.py", "app"],
+)
+def test_what_would_fit_anything_covers_nothing(project, entry):
+    project.finish(summary=file_list(entry))
+    assert ("diff-unlisted", "app/report.py") in errors(project.check())
+
+
+def test_a_short_name_does_not_count_when_a_file_has_that_path(project):
+    project.finish("docs/README.md", summary=file_list("README.md"))
+    assert everything(project.check()) == [("diff-unchanged", SUMMARY), ("diff-unlisted", "docs/README.md")]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Report.render",
+        "/api/v1/reports",
+        "pnpm run build.all",
+        "Node.js",
+        "@scope/pkg.js",
+        "v1.2.3",
+        "GET /a.json",
+        "path/to/file.ext",
+    ],
+)
+def test_what_is_no_file_is_not_invented(project, entry):
+    project.finish(summary=file_list("app/report.py", entry))
+    assert everything(project.at_merge()) == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "ok"), [("build/\n", True), ("*.js\n!out.js\n", False), ("build/\n!build/out.js\n", True)]
+)
+def test_a_nested_gitignore_decides_whether_a_listed_file_is_invented(project, rules, ok):
+    project.write("web/.gitignore", rules)
+    project.land()
+    project.finish(summary=file_list("app/report.py", "web/build/out.js"))
+    assert project.at_merge().ok == ok
+
+
+@pytest.mark.parametrize("listed", ["app/report.py", "app/export.py"])
+def test_a_file_renamed_and_edited_needs_one_of_its_names(project, listed):
+    project.git("mv", "app/report.py", "app/export.py")
+    project.finish("app/export.py", summary=file_list(listed))
+    assert everything(project.at_merge()) == []
+
+
+def test_a_listed_deletion_covers_one_successor_and_no_stranger(project):
+    project.write("app/copy.py", project.read("app/report.py"))
+    project.git("mv", "app/report.py", "app/export.py")
+    project.finish("app/export.py", "app/other.py", summary=file_list("app/report.py"))
+    assert errors(project.check()) == [("diff-unlisted", "app/export.py"), ("diff-unlisted", "app/other.py")]
+
+
+def test_a_package_run_names_its_own_file_first(project):
+    project.finish("package.json", "web/package.json", folder=f"web/{FOLDER}", summary=file_list("package.json"))
+    assert errors(project.check()) == [("diff-unlisted", "package.json")]
+
+
+def test_extra_headings(project):
+    project.write(CONFIG, "file-list-headings: [Touched Things]\n")
+    project.land()
+    project.finish(summary="R1\n\n## Touched things\n\n- `app/report.py`\n")
+    assert everything(project.at_merge()) == []
+
+
+def test_a_copied_run_lists_nothing(landed):
+    landed.run("cp", "-r", FOLDER, ".recursive/run/08-again")
+    landed.code("app/report.py")
+    assert everything(landed.at_merge()) == [("diff-no-run", "app/report.py")]
+
+
+def test_an_addendum_is_no_substitute_for_the_summary(project):
+    project.plan()
+    project.code("app/report.py")
+    project.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
+    assert errors(project.at_merge()) == [("diff-no-summary", SUMMARY)]
+
+
+def test_a_requirements_file_does_not_turn_a_package_into_a_record(project):
+    project.code("rlm/core/model.py")
+    project.land()
+    project.finish()
+    project.draft("rlm/core/00-requirements.md")
+    project.code("rlm/core/model.py")
+    assert errors(project.at_merge()) == [("diff-unlisted", "rlm/core/model.py")]
+
+
+def test_debris_is_passed_over_only_while_untracked(project):
+    project.finish()
+    project.code("app/__pycache__/report.pyc")
+    assert project.check().ok and not project.staged().ok

@@ -1,0 +1,163 @@
+import json
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+import yaml
+from project import CONFIG, PLAN, WAIVERS
+
+from recursive_gate.author.setup.pre_commit_config import with_formatters_kept_off, with_gate
+from recursive_gate.author.setup.source import Source
+
+PRE_COMMIT = ".pre-commit-config.yaml"
+WORKFLOW = ".github/workflows/recursive-gate.yml"
+EXISTING = """\
+# Ours.
+repos:
+-   repo: https://example.invalid/hooks  # pinned
+    rev: v1
+    hooks:
+    -   id: trailing-whitespace
+    -   {id: end-of-file-fixer}
+    -   id: prettier
+        exclude: ^vendor/  # theirs
+    -   id: detect-private-key
+    -   id: mdformat
+        exclude: |
+            (?x)^(
+                CHANGELOG.md
+            )$
+
+# For the bot.
+ci:
+    autofix_prs: false
+"""
+
+
+def refuses_a_rewrite(project, tmp_path):
+    project.tamper()
+    done = project.run("git", "commit", "-am", "Rewrite", PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
+    return done.returncode != 0 and "locked-edited" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("hooks", ["pre-commit", "plain"])
+def test_one_command_enforces_and_a_second_changes_nothing(landed, tmp_path, hooks):
+    landed.cli("init", "--hooks", hooks, "--require-run", "app/**", "--guard")
+    landed.commit()
+    assert "created" not in (again := landed.cli("init", "--hooks", hooks, "--guard").stdout) and "updated" not in again
+    assert landed.git("status", "--porcelain") == ""
+    assert yaml.safe_load(landed.read(CONFIG)) == {"require-run": ["app/**"]}
+    assert "--reopen" in landed.read("AGENTS.md")
+    assert refuses_a_rewrite(landed, tmp_path)
+
+
+def test_a_dry_run_writes_nothing(landed):
+    assert f"would create {CONFIG}" in landed.cli("init", "--dry-run").stdout
+    assert landed.git("status", "--porcelain") == "" and not (landed.path / ".git/hooks/pre-commit").exists()
+
+
+def test_what_the_files_hold_is_kept(project):
+    settings = {"model": "x", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": []}]}}
+    files = {
+        PRE_COMMIT: EXISTING,
+        "AGENTS.md": "Be brief.\r\n",
+        CONFIG: "# Ours.\nseal-at: merge\n",
+        ".prettierrc": "{}",
+    }
+    for path, text in (files | {".claude/settings.json": json.dumps(settings)}).items():
+        project.write(path, text)
+    project.cli("init", "--guard", "--require-run", "app/**", "--source", "https://github.com/acme/recursive-gate@v1")
+    assert all(project.read(path).startswith(files[path]) for path in ("AGENTS.md", CONFIG))
+    assert "\n" not in project.read("AGENTS.md").replace("\r\n", "")
+    assert re.findall("#.*", project.read(PRE_COMMIT)) == re.findall("#.*", EXISTING)
+    assert project.run("pre-commit", "validate-config", PRE_COMMIT).returncode == 0
+    theirs, ours = yaml.safe_load(project.read(PRE_COMMIT))["repos"]
+    assert ours == {"repo": "https://github.com/acme/recursive-gate", "rev": "v1", "hooks": [{"id": "recursive-gate"}]}
+    skipped = {
+        hook["id"]: [path for path in (PLAN, "vendor/a", "CHANGELOG.md") if re.search(hook.get("exclude", "^$"), path)]
+        for hook in theirs["hooks"]
+    }
+    assert skipped == {
+        "trailing-whitespace": [PLAN],
+        "end-of-file-fixer": [PLAN],
+        "prettier": [PLAN, "vendor/a"],
+        "detect-private-key": [],
+        "mdformat": [PLAN, "CHANGELOG.md"],
+    }
+    assert "**/.recursive/run/" in project.read(".prettierignore") and "uses: acme/recursive-gate@v1" in project.read(
+        WORKFLOW
+    )
+    written = json.loads(project.read(".claude/settings.json"))
+    assert written["hooks"]["PreToolUse"].pop()["hooks"] == [{"type": "command", "command": "recursive-gate guard"}]
+    assert written == settings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "repos: []  # none yet\nfail_fast: true",
+        "repos:\nfail_fast: true\n",
+        "repos: [{repo: meta, hooks: [{id: identity}]}]\n",
+        "x: &x [a]\nrepos:\n  - repo: meta\n    hooks:\n      - id: prettier\n        args: *x\n",
+    ],
+)
+def test_the_hook_is_added_to_any_shape_of_file(text):
+    before = yaml.safe_load(text) or {}
+    after = yaml.safe_load(with_gate(text, Source("https://example.invalid/gate", "1234567")))
+    after["repos"].remove(
+        {"repo": "https://example.invalid/gate", "rev": "1234567", "hooks": [{"id": "recursive-gate"}]}
+    )
+    assert after == before | {"repos": before.get("repos") or []}
+
+
+def test_a_shared_exclude_is_left_to_its_owner():
+    text = "repos:\n- hooks:\n  - id: flake8\n    exclude: &skip ^vendor/\n  - id: prettier\n    exclude: *skip\n"
+    assert with_formatters_kept_off(text, "runs/") == (text, ["prettier"])
+
+
+@pytest.mark.parametrize("script", ["#!/bin/sh\ntouch ran\nexit 0\n", "#!/usr/bin/env python\nopen('ran', 'w')\n"])
+def test_an_existing_hook_under_hooks_path_still_runs(landed, tmp_path, script):
+    landed.write(".githooks/pre-commit", script)
+    (landed.path / ".githooks/pre-commit").chmod(0o755)
+    landed.git("config", "core.hooksPath", ".githooks")
+    landed.cli("init")
+    landed.git("commit", "--allow-empty", "-m", "Fine")
+    assert (landed.path / "ran").exists() and refuses_a_rewrite(landed, tmp_path)
+
+
+def test_nothing_outside_the_repository_is_written(project, tmp_path):
+    (tmp_path / "hooks").mkdir()
+    (tmp_path / "notes.md").write_text("Mine.\n")
+    (project.path / "AGENTS.md").symlink_to(tmp_path / "notes.md")
+    project.git("config", "core.hooksPath", str(tmp_path / "hooks"))
+    said = project.cli("init").stdout
+    assert "outside this repository" in said and "AGENTS.md is a link" in said
+    assert list((tmp_path / "hooks").iterdir()) == [] and (tmp_path / "notes.md").read_text() == "Mine.\n"
+
+
+def test_on_a_terminal_it_offers_require_run_and_a_baseline(landed):
+    landed.tamper()
+    landed.land()
+    assert "recursive-gate baseline" in landed.cli("init", "--dry-run").stdout
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"app/** lib/**\ny\n")
+    subprocess.run(
+        ["recursive-gate", "init", "--hooks", "none"],
+        cwd=landed.path,
+        stdin=terminal,
+        stdout=terminal,
+        check=True,
+        timeout=60,
+    )
+    os.close(keyboard), os.close(terminal)
+    assert yaml.safe_load(landed.read(CONFIG)) == {"require-run": ["app/**", "lib/**"]} and PLAN in landed.read(WAIVERS)
+    assert landed.at_merge().ok
+
+
+def test_the_workflow_passes_actionlint(project, tool):
+    project.cli("init", "--hooks", "none")
+    done = project.run(tool("actionlint"), WORKFLOW)
+    assert done.returncode == 0, done.stdout
