@@ -57,3 +57,11 @@ def join(folder: str, name: str) -> str:
 
 def basename(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    """Paths under their last name, for finding one by its end."""
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        found.setdefault(basename(path), []).append(path)
+    return found

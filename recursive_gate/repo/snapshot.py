@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from recursive_gate.errors import GateError
-from recursive_gate.files import FOLDER, REGULAR, Delta, File, join, net_change
+from recursive_gate.files import FOLDER, REGULAR, Delta, File, basename, by_name, join, net_change
 from recursive_gate.repo.diffs import parse_raw
 from recursive_gate.repo.repository import Repository
 
@@ -43,7 +44,11 @@ class Snapshot:
 
     def path_ending(self, tail: str) -> str | None:
         """Some file whose path ends with these whole names."""
-        return next((path for path, _ in self.files_under("") if path.endswith(f"/{tail}")), None)
+        return next((path for path in self._by_name.get(basename(tail), ()) if path.endswith(f"/{tail}")), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        return by_name(path for path, _ in self.files_under(""))
 
     def changes_since(self, base: str | None) -> list[Delta]:
         return net_change([self.repo.changes(base, self.commit), self.uncommitted.values()])

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from recursive_gate.files import FOLDER, basename, join
+from recursive_gate.files import FOLDER, basename, by_name, join
 from recursive_gate.rules.change import Brought, Change
 from recursive_gate.workflow import globs
 from recursive_gate.workflow.document import Entry
@@ -57,9 +57,7 @@ class Coverage:
     def __init__(self, change: Change, lists: Iterable[Brought], changed: Iterable[str] | None = None) -> None:
         self._change = change
         self._changed = dict.fromkeys(change.deltas if changed is None else changed)
-        self._by_name: dict[str, list[str]] = {}
-        for path in self._changed:
-            self._by_name.setdefault(basename(path), []).append(path)
+        self._by_name = by_name(self._changed)
         self.exact: dict[str, list[Member]] = {}
         self.broad: dict[str, Claim] = {}
         self.unmatched: list[tuple[Claim, Reading]] = []

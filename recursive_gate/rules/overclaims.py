@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.files import basename, by_name
 from recursive_gate.rules import claims
 from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Change
@@ -25,15 +26,14 @@ def not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
         and not reading.outside
         and claims.names_a_file(claim.entry.text)
     ]
-    settled = _retracted(change) if held else set()
+    settled = by_name(_retracted(change) if held else ())
     held.sort(key=lambda pair: (pair[0].member.kind == ADDENDUM, pair[0].member.path, pair[0].entry.line))
     for claim, reading in held:
+        alike = settled.setdefault(basename(reading.tail or reading.paths[0]), [])
         is_short = reading.tail and not claims.is_whole(change, reading)
-        if settled.intersection(reading.paths) or (
-            is_short and any(path.endswith(f"/{reading.tail}") for path in settled)
-        ):
+        if any(path in reading.paths or (is_short and f"/{path}".endswith(f"/{reading.tail}")) for path in alike):
             continue
-        settled.update(reading.paths)
+        alike += reading.paths
         if found := _judge(change, claim, reading):
             yield found
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+WILDCARD_LIMIT = 6
+
 
 class Pattern(NamedTuple):
     """Kept as a regular expression, so that a cached configuration is used without importing pathspec."""
@@ -19,6 +21,10 @@ class Pattern(NamedTuple):
 def translate(text: str) -> Pattern | None:
     """None for a comment or a blank. Raises ValueError for a pattern that git would not accept."""
     from pathspec import GitIgnoreSpec
+
+    # The regular expression backtracks, at a cost that grows with each wildcard.
+    if len(re.findall(r"\*+", text)) > WILDCARD_LIMIT:
+        raise ValueError(f"it has more wildcards than the limit of {WILDCARD_LIMIT}")
 
     for pattern in GitIgnoreSpec.from_lines([text]).patterns:
         regex = getattr(pattern, "regex", None)

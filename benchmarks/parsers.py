@@ -1,0 +1,35 @@
+"""Everything that the gate parses from a repository, behind one function, for fuzzing and for timing."""
+
+from __future__ import annotations
+
+import contextlib
+
+from recursive_gate.errors import GateError, Unreadable
+from recursive_gate.policy.config_file import read_config
+from recursive_gate.policy.waivers_file import read_waivers
+from recursive_gate.rules.claims import names_a_file
+from recursive_gate.workflow import globs, header, notes
+from recursive_gate.workflow.file_lists import read_listing
+from recursive_gate.workflow.reader import read_document
+from recursive_gate.workflow.receipts import read_receipt
+from recursive_gate.workflow.text import DATA_LIMIT, to_text
+
+PATHS = ["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"]
+
+
+def parse_everything(data: bytes) -> None:
+    """Only the errors that the gate turns into findings and messages are expected."""
+    for role in ("requirements", "qa"):
+        read_document(data, role)
+    with contextlib.suppress(Unreadable):
+        parsed = header.parse(to_text(data))
+        notes.subagent_claims(parsed)
+        notes.watched_paths(parsed)
+        for entry in read_listing(parsed, addendum=True).entries:
+            names_a_file(entry.text)
+            globs.select(entry.text, PATHS)
+    if len(data) <= DATA_LIMIT:
+        read_receipt(data)
+        for read in (read_config, read_waivers):
+            with contextlib.suppress(GateError):
+                read(data)

@@ -1,0 +1,119 @@
+"""Runs what the README and the manual tell people to run."""
+
+import json
+import re
+
+import jsonschema
+import pytest
+import yaml
+from project import FOLDER, PLAN, ROOT, TOOLS, Project, everything
+
+from recursive_gate.policy.config_file import read_config
+from recursive_gate.policy.waivers_file import read_waivers
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, heading, language):
+    section = (ROOT / page).read_text().partition(f"# {heading}\n")[2].partition("\n## ")[0]
+    found = re.findall(rf"(?ms)^```{language}\n(.*?)^```$", section)
+    assert found
+    return found
+
+
+def recipe(project, heading, **variables):
+    script = "".join(blocks("docs/enforcing.md", heading, "sh"))
+    done = project.run("sh", "-ec", script, GATE=str(ROOT), RUN=FOLDER, DOC=PLAN, **variables)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_tutorial(tmp_path):
+    script = "exec 2>&1\n" + "".join(blocks("README.md", "Tutorial", "sh"))
+    done = Project(tmp_path).run("bash", "-ec", script, PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
+    assert done.returncode == 0 and "\nrefused\n" in done.stdout and "warning[" not in done.stdout, done.stdout
+    shown = "".join(blocks("README.md", "Tutorial", "text")).splitlines()
+    assert [line for line in shown if line not in done.stdout.splitlines()] == []
+
+
+def test_the_python_example(landed):
+    assert landed.run("python", "-c", blocks("docs/commands.md", "Python", "python")[0]).stdout == "True True\n"
+
+
+def test_the_configuration_examples():
+    (config,) = blocks("docs/configuration.md", "Configuration", "yaml")
+    jsonschema.validate(yaml.safe_load(config), json.loads((ROOT / "recursive_gate/policy/schema.json").read_text()))
+    assert read_config(config.encode()).base == "develop"
+    assert read_waivers(blocks("docs/configuration.md", "Waivers", "yaml")[0].encode())[0].expires == "2027-06-30"
+
+
+def test_every_input_and_output_of_the_action_is_described():
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    page = (ROOT / "docs/hooks.md").read_text()
+    assert [name for name in (*action["inputs"], *action["outputs"]) if f"`{name}`" not in page] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_gitlab_ci(landed):
+    landed.tamper()
+    landed.commit()
+    job = landed.clone("job")
+    script = yaml.safe_load(blocks("docs/enforcing.md", "GitLab CI", "yaml")[0])["recursive-gate"]["script"][1:]
+    assert job.run("sh", "-ec", "\n".join(script), CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main").returncode == 1
+    assert [issue["check_name"] for issue in json.loads(job.read("quality.json"))] == ["locked-edited"]
+
+
+def test_a_self_hosted_server(landed):
+    server = landed.clone("server.git", "--bare", "--branch=main")
+    recipe(server, "A self-hosted server")
+    landed.tamper()
+    landed.commit()
+    assert "locked-edited" in landed.run("git", "push", str(server.path), "work:main").stderr
+
+
+@pytest.mark.parametrize("manager", ["prek", "lefthook", "husky"])
+def test_another_hook_manager_refuses_a_commit_that_only_deletes(landed, tool, tmp_path, monkeypatch, manager):
+    monkeypatch.setenv("PATH", str(TOOLS / "node_modules/.bin"), prepend=":")
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    tool(manager)
+    if manager == "prek":
+        landed.cli("init", "--hooks", "pre-commit")
+        landed.run("rm", "-r", ".git/hooks")
+    recipe(landed, manager)
+    landed.git("add", "-A")
+    landed.git("commit", "-m", "Add the hook")
+    landed.git("rm", "-q", PLAN)
+    done = landed.run("git", "commit", "-m", "Tidy")
+    assert done.returncode and "locked-deleted" in done.stdout + done.stderr
+
+
+def test_the_exclude_keeps_a_formatter_off_a_locked_document(landed, tmp_path):
+    (hook,) = yaml.safe_load(blocks("docs/enforcing.md", "Living with formatters", "yaml")[0])
+    hook |= {"name": "format", "entry": "sed -i.bak s/e/E/", "language": "system", "files": r"\.md$"}
+    landed.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]}))
+    landed.run("pre-commit", "run", "--all-files", PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
+    assert landed.git("diff", "--name-only") == "README.md"
+
+
+def test_reverting_a_run(landed):
+    recipe(landed, "Reverting a run", MERGE="main")
+    assert everything(landed.at_merge()) == [] and landed.git("diff", "main~1", "--", "app") == ""
+
+
+def test_abandoning_a_run(project):
+    project.plan()
+    project.land()
+    recipe(project, "Abandoning a run")
+    assert everything(project.at_merge()) == []
+
+
+def test_redacting_a_secret(landed):
+    landed.tamper(rehash=False)
+    recipe(landed, "Redacting a secret")
+    assert landed.check(base="main", head="HEAD", merge=True).ok and not landed.check().ok
+    landed.git("branch", "-f", "main", "HEAD")
+    assert [found.rule for found in landed.at_merge().waived] == ["lock-mismatch"] and landed.at_merge().ok
