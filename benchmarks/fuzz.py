@@ -11,16 +11,19 @@ import atheris
 with atheris.instrument_imports(include=["recursive_gate"]):
     from parsers import parse_everything
 
-    from recursive_gate.workflow import front_matter, qa  # noqa: F401  Otherwise imported late, and not instrumented.
+    from recursive_gate.workflow import front_matter, qa, sign_off  # noqa: F401  Or they are imported too late.
 
 SEEDS = (
     "---\nstatus: LOCKED\nfiles: [a.py]\n---\n# T\n- **LockHash:** `" + "0" * 64 + "`\nLockedAt: 2026-01-01\n",
     "Status: LOCKED\nOutputs:\n- `/a/{b,c}.py`\n## TODO\n- [ ] x\n## Approval Gate\nApproval: PASS\n<!-- c -->\n",
-    '## Files Changed\n- [a](b%20c.py) -> `d\\e.py:1-2`\n| File |\n|-|\n| f/** |\n```\nR100\t"a\\303"\ts/{o => n}\n```\n',
-    "Status: LOCKED\nQA Execution Mode: human\n## Scenarios\n|Scenario|Result|\n|a|FAIL|\n- b: PASS\n## User Sign-Off\n",
+    "## Files Changed\n- [a](b%20c.py) -> `d\\e.py:1-2`\n| File |\n|-|\n| f/** |\n"
+    '```\nR100\t"a\\303"\ts/{o => n}\n```\n',
+    "Status: LOCKED\nQA Execution Mode: human\n## Scenarios\n|Scenario|Result|\n|a|FAIL|\n"
+    "- b: PASS\n## User Sign-Off\n",
     "Status: CURRENT\nOwns-Paths:\n- `a/*`\n## Claimed File Impact\n### Created\n- a.py\n### R1 x\nR1-R3\n",
     '{"artifact": "a", "artifact_hash": "b", "receipt_hash": "c", "prerequisite_hashes": {"d": "e"}}',
-    "rules: {diff-broad: off}\nignore-paths: ['a/[b-c]*']\nlayouts: {x: {root: r, phases: [{file: a.md, role: plan}]}}\n",
+    "rules: {diff-broad: off}\nignore-paths: ['a/[b-c]*']\n"
+    "layouts: {x: {root: r, phases: [{file: a.md, role: plan}]}}\n",
     "version: 1\nwaivers:\n- {rule: qa-failed, path: a, fingerprint: b, reason: c, expires: 2026-01-01}\n",
 )
 

@@ -275,7 +275,9 @@ def subagent_claim(project, broken):
     path = f"{FOLDER}/subagents/writer.md"
     part = "Modified" if broken else "Reviewed"
     project.write(
-        path, f"## Claimed File Impact\n### Created\n- none\n### {part}\n- `/app/legacy.py`\n- `app/report.py`\n"
+        path,
+        f"## Claimed File Impact\n### Created\n- none\n### {part}\n"
+        "- `app/report.py`\n  - why: CSV\n- `/app/legacy.py`\n",
     )
     return path
 

@@ -127,6 +127,7 @@ def test_guard_refuses_only_writes_to_locked_documents(landed):
         event(landed, PLAN, "Read"),
     ):
         assert landed.cli("guard", stdin=allowed).stderr == ""
+    landed.cli("guard", f"/{PLAN}", cwd="app", code=2)
     landed.cli("guard", "-C", FOLDER, "02-to-be-plan.md", code=2)
 
 

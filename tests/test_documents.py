@@ -90,6 +90,7 @@ def test_the_status_is_the_headers(text, status):
         ("`<!--` opens a comment\nApproval: FAIL\n`-->` closes it\n", False),
         ("## TODO\n### Later\n1. [ ] Open\n", False),
         ("Approval: FAIL\n## Approval Gate\nApproval: PASS\n", True),
+        ("## Todo list UI\n- [ ] Drag to sort\n## Commands\n- Audit: skipped (npm is offline)\n", True),
         ("Coverage: 85% of lines\n\nCoverage: PASS\n", True),
         ("- Coverage: PASS - no test fails\n", True),
         ("```\nApproval: FAIL\n```\n<!-- Audit: FAIL -->\n", True),
@@ -136,6 +137,21 @@ def test_a_lock_needs_a_real_time(time, cause):
         ("- Upload: FAIL\n- Upload (retest): PASS\n", []),
         ("### Upload\n\nResult: Failed\n", ["Upload"]),
         ("- A failed upload shows a message\n- Failed: 0\n- Bad input - fails with a clear error\n", []),
+        ("| Scenario | Result |\n|-|-|\n| Redirect | FAIL - did not redirect as expected |\n", ["Redirect"]),
+        ("| Scenario | Result |\n|-|-|\n| Bad token | Failed as expected |\n", []),
+        (
+            "| Scenario | Browser | Result |\n|-|-|-|\n| Open | Safari | FAIL |\n| Open | Edge | PASS |\n",
+            ["Open / Safari"],
+        ),
+        ("| Scenario | Result | Job status |\n|-|-|-|\n| Cancel | PASS | failed |\n", []),
+        (
+            "- Notes page: FAIL. It is blank\n- Auth\n  - Redirect: FAIL\n- \u274c Sign out\n",
+            ["Notes page", "Redirect", "Sign out"],
+        ),
+        ("**Scenario 1**\nResult: FAIL\n\n**Scenario 2**\nResult: PASS\n", ["Scenario 1"]),
+        ("- PASS: 12\n- FAIL: 0\n", []),
+        ("1. Cancel\n   - Result: PASS\n   - Observed:\n     - status: `failed`\n", []),
+        ("### S1 Open\nResult: FAIL\n### S1 Open (retest on build 42)\nResult: PASS\n", []),
         ("## Background\n\n- The old build: FAIL\n", []),
     ],
 )
@@ -152,7 +168,14 @@ def test_qa_scenarios(body, failed):
         ("human", "The product owner approved this on the call.\n", True),
         ("human", "- Approved by: <name>\n", False),
         ("hybrid", "- Approved by: `not required`\n- Notes: all good\n", False),
-        ("human", "- Date: today\n", False),
+        ("human", "- Date: today\n- QA Execution Mode: human\n", False),
+        ("human", "Approved by: Na Li\n", True),
+        ("human", "Approved by: user (pending)\n", False),
+        ("human", "Status: pending\n", False),
+        ("human", "| Name | Date |\n|---|---|\n| | |\n", False),
+        ("human", "| Name | Date |\n|---|---|\n| QA lead | today |\n", True),
+        ("human / agent-operated / hybrid", "", True),
+        ("human / agent-operated / hybrid\n\n## QA Execution Mode\n\n`human`", "", False),
     ],
 )
 def test_qa_sign_off(mode, sign_off, seals):
@@ -166,6 +189,7 @@ def test_qa_sign_off(mode, sign_off, seals):
         ("### R1. Export\n### `R2` Dates\n- R9: of the last run\n", ("R1", "R2")),
         ("- `R1`: export\n| R2 | dates |\n- SRC-003: zones\n- R1-R4 are old\n", ("R1", "R2", "SRC-003")),
         ("R1: export\n\n## Out of Scope\n\n- R7: moved to the next run\n", ("R1",)),
+        ("- **R1 Export**: CSV\n- [x] R2: dates\n- `R3` Quote fields\n- `R4` depends on it\n", ("R1", "R2", "R3")),
         ("We store files in R2 buckets.\n", ()),
     ],
 )

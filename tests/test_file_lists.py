@@ -1,8 +1,7 @@
 import pytest
 from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everything, file_list
 
-from recursive_gate.workflow import globs, header
-from recursive_gate.workflow.entries import expand_braces
+from recursive_gate.workflow import braces, globs, header
 from recursive_gate.workflow.file_lists import read_listing
 
 
@@ -30,6 +29,13 @@ def named(text, **options):
         "## Files changed\n```\na/b.py | 12 +++--\n1 file changed, 9 insertions(+)\n```\n",
         "## Files changed\n```\n3\t1\ta/b.py\n```\n",
         "## Files changed\n- `a/b.py`\n- `c/d.py` (unchanged)\n",
+        "## Files changed\n- `a/b.py`\n  - Added `c/d.json` to its reads\n- Added `/e.json` route\n",
+        "## Files changed\n- `a/b.py`\n```ts\nresult.json\n```\n",
+        "## Files changed\n| Part | Change |\n|-|-|\n| `a/b.py` | `/c.xml` is served |\n",
+        "## Work\n**Files changed**\n\n**Backend**\n- `a/b.py`\n\n**Verification**\n- `c/d.py`\n",
+        "## Work\nFiles changed (vs `main`):\n- `a/b.py`\n",
+        "Text.\n\nFiles Changed\n-------------\n- a/b.py\u2014why\n\nNotes\n-----\n- `c/d.py`\n",
+        "## Changes Applied\n### Inputs\n### Exclusion rules\n- `a/b.py`\n",
         "Inputs:\n- `c/d.py`\nOutputs:\n- `a/b.py`\nScope note: `e/f.py`\n",
         "---\nfiles: [a/b.py]\nother: [c/d.py]\n---\n",
     ],
@@ -46,6 +52,8 @@ def test_each_form_claims_the_one_file(text):
         "## Files Changed\n<!--\n- `a/b.py`\n-->\n",
         "## Files Changed\n### Out of scope\n#### Files changed\n- `a/b.py`\n",
         "## Files Changed\n- Unexplained drift:\n  - `a/b.py`\n",
+        "## Key files not changed\n- `a/b.py`\n",
+        "## Files Changed\n### Items out of scope\n- `a/b.py`\n",
         "## Files Changed\nUntouched: `a/b.py`\n",
         "## Files Changed\n```python\nrun('a/b.py', now=True)\n```\n",
         "## Notes\n```\n## Files Changed\n- a/b.py\n```\n",
@@ -77,7 +85,7 @@ def test_a_rename_names_both(entry):
 
 
 def test_braces_nest():
-    assert sorted(expand_braces("{a,b/{c,d}}.{x, y}")) == ["a.x", "a.y", "b/c.x", "b/c.y", "b/d.x", "b/d.y"]
+    assert sorted(braces.expand("{a,b/{c,d}}.{x, y}")) == ["a.x", "a.y", "b/c.x", "b/c.y", "b/d.x", "b/d.y"]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +115,9 @@ def test_patterns(pattern, taken):
         "report.py",
         ".../report.py",
         "app/report.py::export",
+        "app/report.py:export()",
+        "app/report.py (new)",
+        "/c/dev/x/app/report.py",
     ],
 )
 def test_each_spelling_covers_the_file(project, entry):
@@ -135,6 +146,8 @@ def test_a_short_name_does_not_count_when_a_file_has_that_path(project):
         "/api/v1/reports",
         "pnpm run build.all",
         "Node.js",
+        "net/http.Client",
+        "gopkg.in/yaml.v3",
         "@scope/pkg.js",
         "v1.2.3",
         "GET /a.json",

@@ -160,7 +160,7 @@ def test_the_nearer_copy_of_the_default_branch_is_the_base(project, ahead):
 
 
 def test_without_a_default_branch_it_says_so_and_will_not_judge_a_merge(project):
-    project.git("branch", "-m", "main", "trunk")
+    project.git("branch", "-m", "main", "stable")
     assert "no default branch" in project.check().notes[0]
     with pytest.raises(GateError, match="no default branch"):
         project.check(merge=True)
@@ -322,3 +322,83 @@ def test_seal_at_merge_frees_a_branch_but_not_main(project):
     project.tamper()
     project.land()
     assert errors(project.audit()) == errors(project.check()) == [("locked-edited", PLAN)]
+
+
+def test_a_pull_on_main_is_not_one_change_in_a_push_or_an_audit(project):
+    project.git("switch", "-q", "main")
+    clone = project.clone("clone")
+    project.finish()
+    project.commit()
+    project.code("docs/notes.md")
+    project.commit()
+    clone.code("README.md")
+    clone.commit()
+    clone.git("pull", "-q", "--no-rebase", "--no-edit")
+    assert everything(clone.check(base="origin/main", steps=True)) == [("diff-no-run", "README.md")]
+    assert everything(clone.audit()) == [("diff-no-run", "README.md"), ("diff-no-run", "docs/notes.md")]
+
+
+@pytest.mark.parametrize("unlisted", [[], ["app/legacy.py"]])
+def test_a_release_merge_is_judged_by_the_merges_that_it_holds(project, unlisted):
+    project.git("branch", "release")
+    project.finish()
+    project.code(*unlisted)
+    project.land()
+    project.code("README.md")
+    project.land()
+    project.git("switch", "-q", "release")
+    project.git("merge", "-q", "--no-ff", "-m", "Release", "main")
+    assert errors(project.check(base="release~1", steps=True)) == [("diff-unlisted", path) for path in unlisted]
+
+
+@pytest.mark.parametrize(("complete", "rule"), [(False, "diff-after-lock"), (True, "diff-unlisted")])
+def test_a_rebased_repair_is_covered_by_the_summary_only_while_the_run_is_under_way(project, complete, rule):
+    project.finish()
+    if not complete:
+        project.remove(QA)
+    project.commit()
+    project.code("app/report.py")
+    project.lock(f"{FOLDER}/03.5-code-review.md")
+    project.commit()
+    assert everything(project.check(base="main", steps=True)) == [(rule, "app/report.py")]
+
+
+@pytest.mark.parametrize(("config", "ok"), [("", True), ("require-run: [app/]\n", False)])
+def test_code_in_an_unfinished_commit_on_main_is_not_forgotten(project, config, ok):
+    project.git("switch", "-q", "main")
+    project.write(CONFIG, config)
+    project.plan()
+    project.code("app/legacy.py")
+    project.commit()
+    project.finish()
+    report = project.staged()
+    assert (everything(report), report.ok) == ([("diff-unlisted", "app/legacy.py")], ok)
+    project.follow(report.findings[0].hint)
+    assert everything(project.staged()) == []
+
+
+def test_code_committed_with_no_run_can_be_added_to_one(landed):
+    landed.write(CONFIG, "require-run: [app/]\n")
+    start = landed.land()
+    landed.git("switch", "-q", "main")
+    landed.code("app/legacy.py")
+    landed.commit()
+    (finding,) = landed.check(base=start, steps=True).errors
+    landed.follow(finding.hint.replace("SUMMARY", SUMMARY))
+    landed.commit()
+    assert landed.check(base=start, steps=True).ok
+
+
+def test_a_run_may_be_renumbered_to_make_way_for_another(project):
+    project.git("branch", "first")
+    project.finish("app/legacy.py")
+    project.lock(TESTS, header=f"Outputs:\n- `/{TESTS}`\n")
+    project.commit()
+    project.git("mv", FOLDER, MOVED)
+    assert project.at_merge().ok
+    project.git("switch", "-q", "first")
+    project.finish()
+    project.git("branch", "-f", "main", project.commit())
+    project.git("switch", "-q", "work")
+    project.git("merge", "-q", "-m", "Catch up", "main")
+    assert project.at_merge().ok and project.audit().ok

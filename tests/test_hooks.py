@@ -124,7 +124,7 @@ def test_a_forced_push_cannot_replace_the_default_branchs_seals(published, start
     published.tamper()
     published.git("add", "-A")
     published.git("commit", "-q", "--amend", "-m", "Again")
-    refused(published, "push", "--force", "origin", "HEAD:main", saying="locked-edited")
+    refused(published, "push", "--force", "origin", "HEAD:main", saying="git reset --soft")
     published.lock(PLAN)
     published.git("commit", "-qa", "--amend", "-m", "The same record")
     published.git("push", "--force", "origin", "HEAD:main")
@@ -150,3 +150,23 @@ def test_a_configured_base_is_protected_too(published):
     published.commit()
     published.git("push", "origin", "HEAD:refs/heads/develop")
     refused(published, "push", "--force", "origin", "main:develop", saying="locked-deleted")
+
+
+def test_a_default_branch_of_any_name_keeps_its_seals(pushing):
+    pushing.finish()
+    pushing.land()
+    pushing.git("branch", "-m", "main", "stable")
+    Project(pushing.path.parent / "server.git").git("symbolic-ref", "HEAD", "refs/heads/stable")
+    pushing.git("push", "origin", "stable")
+    refused(pushing, "push", "--force", "origin", "stable~1:stable", saying="locked-deleted")
+
+
+def test_a_first_push_after_adopting_require_run(pushing):
+    pushing.code("app/report.py")
+    pushing.commit()
+    pushing.write(CONFIG, "require-run: [app/]\n")
+    adopted = pushing.land()
+    pushing.code("app/report.py")
+    pushing.land()
+    refused(pushing, "push", "origin", "main", saying="diff-no-run")
+    pushing.git("push", "origin", f"{adopted}:refs/heads/main")

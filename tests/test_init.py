@@ -161,3 +161,10 @@ def test_the_workflow_passes_actionlint(project, tool):
     project.cli("init", "--hooks", "none")
     done = project.run(tool("actionlint"), WORKFLOW)
     assert done.returncode == 0, done.stdout
+
+
+def test_branches_without_the_configuration_can_still_commit(project):
+    project.cli("init", "--hooks", "pre-commit")
+    project.commit()
+    project.git("switch", "-q", "main")
+    assert project.run("git", "commit", "--allow-empty", "-m", "Other work").returncode == 0

@@ -194,7 +194,8 @@ def test_a_format_1_waivers_file_opens_whole(rewritten):
 
 
 def test_expired_and_idle_waivers_are_pointed_out(rewritten):
-    rewritten.cli("waive", "locked-edited", PLAN, "--reason", "For now", "--expires", "2020-01-01")
+    assert "has passed" in rewritten.cli("baseline", "--expires", "2020-01-01", code=2).stderr
+    rewritten.write(WAIVERS, FORMAT_1.replace("2999", "2020"))
     report = rewritten.check()
     assert not report.ok and report.notes == (f"1 waiver expired: locked-edited {PLAN}",)
     rewritten.cli("restore", PLAN)
@@ -227,6 +228,8 @@ def test_a_redacted_secret_is_never_shown_or_put_back(project):
     project.lock(PLAN, "R1 uses the token REDACTED.\n")
     redacted = project.read(PLAN)
     project.cli("waive", "locked-edited", PLAN, "--reason", "A leaked token")
+    assert "--from-edit" not in project.check().errors[0].hint
+    assert "waiver approves" in project.cli("addendum", PLAN, "--from-edit", code=1).stderr
     project.git("checkout", "--", PLAN)
     project.land()
     project.write(PLAN, redacted)

@@ -84,7 +84,7 @@ def test_failed_qa_is_answered_by_an_addendum(project):
 def test_a_misnamed_draft_is_renamed_by_its_hint(project, rule):
     project.plan()
     project.draft(f"{FOLDER}/{'addenda/dates' if rule == 'addendum-misnamed' else '03-implementation-sumary'}.md")
-    (finding,) = project.staged().findings
+    (finding,) = project.check().findings
     assert finding.rule == rule and project.run("sh", "-c", finding.hint).returncode == 0
     assert rule not in [found.rule for found in project.staged().findings]
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 from faults import RECEIPT
@@ -115,7 +116,7 @@ def test_words_on_a_replaced_status_line_are_saved(project):
 
 def test_addenda_are_named_for_the_current_phase_and_numbered(project):
     def start(path):
-        return re.search(r"wrote \S+/addenda/(\S+)", project.cli("addendum", path).stdout)[1]
+        return re.search(r"wrote \S+/addenda/(\S+md)", project.cli("addendum", path).stdout)[1]
 
     project.plan()
     assert [start(PLAN), start(PLAN)] == ["02-to-be-plan.addendum-01.md", "02-to-be-plan.addendum-02.md"]
@@ -218,3 +219,58 @@ def test_a_write_that_fails_halfway_leaves_the_old_state(landed):
         plan.carry_out()
     repo.close()
     assert landed.git("status", "--porcelain") == "" and not list(landed.path.glob(".git/*.tmp"))
+
+
+def test_an_old_edit_that_lists_a_file_long_gone_still_becomes_an_addendum(landed):
+    landed.lock(SUMMARY, file_list("app/report.py", "app/gone.py"))
+    landed.land()
+    landed.follow(landed.check().errors[0].hint)
+    assert everything(landed.at_merge()) == []
+
+
+def test_lock_stages_a_lock_that_the_commit_lacks(project):
+    project.draft(REQUIREMENTS)
+    project.commit()
+    project.cli("lock", REQUIREMENTS)
+    project.draft(ANALYSIS)
+    project.git("add", ANALYSIS)
+    project.follow(project.check(staged=True).errors[0].hint)
+    assert project.check(staged=True).ok
+
+
+def test_text_that_only_the_index_had_is_saved(project):
+    project.draft(REQUIREMENTS, "R1, as first staged.\n")
+    project.git("add", "-A")
+    project.draft(REQUIREMENTS)
+    assert "as first staged" in saved_copy(project, project.cli("lock", REQUIREMENTS).stdout)
+
+
+def test_unlisted_means_the_commit_being_prepared_and_not_scratch_files(project):
+    project.finish()
+    project.code("app/extra.py")
+    (finding,) = project.staged().errors
+    project.code("scratch.txt")
+    assert "which lists app/extra.py\n" in project.follow(finding.hint).stdout
+
+
+def test_addenda_written_at_once_all_survive_with_their_whole_message(landed):
+    messages = [f"Note {number}:\nLockedAt: 2020-01-01\nLockHash: abc" for number in range(3)]
+    command = ["recursive-gate", "addendum", PLAN, "--lock", "-m"]
+    running = [
+        subprocess.Popen([*command, message], cwd=landed.path, stdout=subprocess.DEVNULL) for message in messages
+    ]
+    assert [process.wait() for process in running] == [0, 0, 0]
+    written = "".join(file.read_text() for file in (landed.path / FOLDER / "addenda").iterdir())
+    assert all(message in written for message in messages) and landed.at_merge().ok
+
+
+def test_an_addendum_that_cannot_be_locked_is_left_as_a_draft(landed):
+    done = landed.cli("addendum", PLAN, "--lock", "-m", "## TODO\n- [ ] Ask", code=1)
+    (addendum,) = (landed.path / FOLDER / "addenda").iterdir()
+    assert "Status: `DRAFT`" in addendum.read_text() and addendum.name in done.stdout
+
+
+def test_the_next_step_works_from_a_subfolder(project):
+    project.draft(REQUIREMENTS)
+    step = project.cli("lock", REQUIREMENTS, cwd="app").stdout.rpartition("next: ")[2]
+    assert project.run("sh", "-c", step, cwd="app").returncode == 0 and REQUIREMENTS in project.git("ls-files")

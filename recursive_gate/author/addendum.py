@@ -12,7 +12,7 @@ from recursive_gate.files import REGULAR, File, basename
 from recursive_gate.gate.workspace import Workspace
 from recursive_gate.rules.coverage import Coverage
 from recursive_gate.rules.diff import unlisted_files
-from recursive_gate.rules.wording import command
+from recursive_gate.rules.wording import command, count, some
 from recursive_gate.workflow import edits, header
 from recursive_gate.workflow.file_lists import read_listing
 from recursive_gate.workflow.layouts import Phase
@@ -71,21 +71,29 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     earlier, plan.writes = plan.writes, {}
     plan.write(new, with_line_ends_of(model, text))
     plan.writes.update(earlier)
-    plan.said.append(f"wrote {new}")
+    plan.said.append(f"wrote {new}" + (f", which lists {some(listed)}" if listed else ""))
+    if not workspace.change.in_play and (
+        others := len(set(workspace.change.code) - {path.lstrip("/") for path in listed})
+    ):
+        plan.said.append(
+            f"it puts {run.id} in play: list this branch's {count(others, 'other file')}, or send it alone"
+        )
     return new
 
 
 def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tuple[str, list[str], list[str]]:
-    """Restores the document. Returns the edit as Markdown, and the list entries that it added and removed."""
+    """Restores the document. Returns the edit as Markdown, the files that it listed and the entries it dropped."""
     if member.seal is None:
         remedy = f"no commit holds a good lock of it, so lock it as it is with `{command('lock', member.path)}`"
         raise Refusal(f"{member.path} has no sealed text to go back to", remedy)
-    library = workspace.session.library
+    if member.altered and restore.is_waived(workspace, run, member):
+        cause = f"a waiver approves this text of {member.path}, and an addendum would repeat what it removed"
+        raise Refusal(cause, "land the waiver; or delete it, and run this again")
     data = plan.read(member.path) if member.altered else restore.staged_edit(workspace, member)
     if not data:
         state = "is empty or gone" if member.altered or data is not None else "holds its sealed text"
         raise Refusal(f"{member.path} {state}, so there is no edit to keep", f"see `{command('restore', member.path)}`")
-    sealed = library.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
+    sealed = workspace.session.library.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
     try:
         edited = to_text(data)
         old, new = (_firm_entries(text) if run.may_list(member) else [] for text in (sealed, edited))
@@ -100,7 +108,11 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     diff = "\n".join(line.rstrip() for line in edits.unified(sealed, edited))
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", diff))])
     correction = f"Read `{member.name}` with these lines changed:\n\n{fence}diff\n{diff}\n{fence}"
-    return correction, [entry for entry in new if entry not in old], [entry for entry in old if entry not in new]
+    # An old edit may name files that have since gone, so only those of this change are listed again.
+    listed = Coverage(workspace.change, [(run, member)]).covers if new else lambda path: False
+    gained = [path for path in _unlisted_files(workspace.holding(plan.contents), run) if listed(path.lstrip("/"))]
+    is_this_changes = any(other.path == member.path for _, other in workspace.change.brought)
+    return correction, gained, [entry for entry in old if entry not in new and is_this_changes]
 
 
 def _firm_entries(text: str) -> list[str]:
@@ -111,12 +123,25 @@ def _unlisted(workspace: Workspace, run: Run, current: Phase) -> list[str]:
     summary = run.phase_for("summary")
     if summary is None or not run.has_locked("summary") or current.step < summary.step:
         raise Refusal(f"{run.id} has no locked implementation summary yet", "list the files in the summary itself")
-    change = workspace.change
-    files = unlisted_files(change, Coverage(change, [pair for pair in change.lists if pair[1].locked]))
-    files = files or workspace.unlisted_earlier(run)
+    files = _unlisted_files(workspace, run)
+    # While a commit is being prepared, scratch files beside it are no part of the work.
+    staged = workspace.as_staged()
+    if staged and (in_the_commit := set(_unlisted_files(staged, run)).intersection(files)):
+        files = sorted(in_the_commit)
+    files = files or _from_the_top(workspace.unlisted_earlier(run), run)
     if not files:
         raise Refusal(f"no file is unlisted against {workspace.comparison.fork.label}", "for another base, pass --base")
-    # From the top, so that a package's file of the same name is not meant.
+    return files
+
+
+def _unlisted_files(workspace: Workspace, run: Run) -> list[str]:
+    change = workspace.change
+    coverage = Coverage(change, [pair for pair in change.lists if pair[1].locked])
+    return _from_the_top([*unlisted_files(change, coverage), *change.strays], run)
+
+
+def _from_the_top(files: list[str], run: Run) -> list[str]:
+    """So that a package's file of the same name is not meant."""
     return [f"/{file}" if run.home else file for file in files]
 
 

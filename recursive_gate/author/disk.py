@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from recursive_gate.errors import GateError
 from recursive_gate.repo.repository import Repository
-from recursive_gate.repo.snapshot import stage, staged_paths
+from recursive_gate.repo.snapshot import index, stage, staged_paths
 from recursive_gate.rules.wording import quote
 from recursive_gate.workflow.text import DOCUMENT_LIMIT
 
@@ -31,10 +32,16 @@ class Plan:
         self.writes: dict[str, Write] = {}
         self._backups: list[Write] = []
         self.said: list[str] = []
+        self.to_stage: list[str] = []  # Files that are right on disk, and may be wrong in the index.
 
     @property
     def contents(self) -> dict[str, bytes]:
         return {path: write.content for path, write in self.writes.items()}
+
+    def copy(self) -> Plan:
+        twin = Plan(self._repo)
+        twin.writes, twin._backups, twin.said = dict(self.writes), list(self._backups), list(self.said)
+        return twin
 
     def read(self, path: str) -> bytes | None:
         if path in self.writes:
@@ -69,6 +76,9 @@ class Plan:
 
     def carry_out(self, *, stage_too: bool = True) -> list[str]:
         """Returns what to tell the user."""
+        paths = [*self.writes, *self.to_stage] if stage_too else []
+        staged = staged_paths(self._repo) if paths else []
+        self._save_staged_texts(set(paths).intersection(staged))
         prepared: list[tuple[Path, Path]] = []
         try:
             for write in (*self._backups, *self.writes.values()):
@@ -79,14 +89,25 @@ class Plan:
         finally:
             for temporary, _ in prepared:
                 temporary.unlink(missing_ok=True)
-        return self.said + (self._stage() if stage_too and self.writes else [])
+        # A commit that the hook refused is still staged, and would be refused again without these files.
+        if staged:
+            stage(self._repo, paths)
+            self.said.append("staged with the rest of the commit that you are preparing")
+        elif stage_too and self.writes:
+            self.said.append(f"next: git add -- {' '.join(quote(self._from_here(path)) for path in self.writes)}")
+        return self.said
 
-    def _stage(self) -> list[str]:
-        """A commit that the hook refused is still staged, and would be refused again without these files."""
-        if not staged_paths(self._repo):
-            return [f"next: git add -- {' '.join(map(quote, self.writes))}"]
-        stage(self._repo, list(self.writes))
-        return ["staged with the rest of the commit that you are preparing"]
+    def _save_staged_texts(self, paths: set[str]) -> None:
+        """Staging replaces these, and one that differs from the file on disk exists nowhere else."""
+        for delta in index(self._repo).uncommitted.values() if paths else ():
+            if delta.path in paths and delta.new and delta.new.is_regular:
+                file, content = self._on_disk(delta.path), self._repo.objects.blob(delta.new.blob, DOCUMENT_LIMIT)
+                if content and not (file.is_file() and file.read_bytes().splitlines() == content.splitlines()):
+                    self.save_copy(delta.path, content)
+
+    def _from_here(self, path: str) -> str:
+        inside = Path.cwd().is_relative_to(self._repo.top)
+        return os.path.relpath(os.path.join(self._repo.top, path)) if inside else path
 
     def _prepare(self, write: Write, prepared: list[tuple[Path, Path]]) -> None:
         target = self._on_disk(write.path)
@@ -119,6 +140,23 @@ def with_line_ends_of(model: bytes | None, text: str) -> bytes:
     """`text`, which has LF line ends, as UTF-8 with the line ends that most of `model` has."""
     mostly_crlf = model is not None and 2 * model.count(b"\r") > model.count(b"\n") > 0
     return (text.replace("\n", "\r\n") if mostly_crlf else text).encode("utf-8", "surrogateescape")
+
+
+@contextlib.contextmanager
+def one_at_a_time(repo: Repository) -> Iterator[None]:
+    """Two commands at once would pick the same name for their addenda. The lock ends with the process."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    folder = os.open(repo.git_dir, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
 
 
 @contextlib.contextmanager

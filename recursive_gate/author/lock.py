@@ -20,7 +20,6 @@ from recursive_gate.workflow.text import encoding_of
 _MEND_THE_DRAFT = {
     "diff-unlisted": "add the file to this document's list, or take it out of the change",
     "diff-invented": "take the entry off the list, or write the file",
-    "diff-unchanged": "take the entry off the list",
     "qa-failed": "repair it, and record the retest under the same scenario name",
 }
 
@@ -42,6 +41,8 @@ def lock(workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = F
     now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     if member.seal:
         plan.said.append(f"{path} is already locked")
+        receipt = run.receipt_name(member)
+        plan.to_stage += [path, *([join(run.folder, receipt)] if receipt in run.receipts else [])]
         if renew_receipt and run.layout:
             _add_receipt(workspace, plan, run, member, member.document.hashes[-1], now)
             plan.said.append(f"wrote {join(run.folder, run.receipt_name(member))}")
@@ -58,7 +59,7 @@ def lock(workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = F
 
     report = _verdict_on(workspace.holding(plan.contents), path)
     if any(found.rule != "phase-backfilled" for found in report.errors):
-        raise Blocked(path, report)
+        raise Blocked(path, report._replace(findings=tuple(report.errors)))
     if loses_words(data):
         plan.save_copy(path, data)
     if encoding_of(data)[0]:

@@ -45,20 +45,18 @@ def restore(workspace: Workspace, plan: Plan, path: str) -> None:
 def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
     staged = staged_edit(workspace, member)
     if member.altered or staged is not None:
-        blob, is_waived = approved_text(workspace, run, member)
+        blob, by_waiver = approved_text(workspace, run, member)
         data = workspace.session.library.data(blob) or b""
         present = (
             workspace.session.library.data(member.held.blob) if member.document and member.document.readable else None
         )
-        if staged is not None and staged != present:
-            plan.save_copy(member.path, staged)
         if member.altered:
             plan.save_copy(member.path)
         if present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
             data = with_line_ends_of(present, to_text(data))
         plan.write(member.path, data)
         what = (
-            "the text that its waiver approves; run this again for the sealed text" if is_waived else "its sealed text"
+            "the text that its waiver approves; run this again for the sealed text" if by_waiver else "its sealed text"
         )
         plan.said.append(f"restored {member.path} to {what}")
     for path, content in _lost_receipts(workspace, run, member):
@@ -85,11 +83,21 @@ def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, 
     assert member.seal
     before = workspace.inspector.run(workspace.change.base.record, run.folder)
     old = before.member_at(member.path) if before else None
-    if old and old.document and old.altered and old.held.digest != member.held.digest:
-        waived = {waiver.fingerprint for waiver in workspace.policy.waivers}
-        if any(about(run, old, rule, "", "").fingerprint in waived for rule in ("locked-edited", "lock-mismatch")):
-            return old.held.blob, True
+    if (
+        old
+        and old.document
+        and old.altered
+        and old.held.digest != member.held.digest
+        and is_waived(workspace, run, old)
+    ):
+        return old.held.blob, True
     return member.seal.blob, False
+
+
+def is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
+    """Whether a waiver approves this text of a sealed document."""
+    waived = {waiver.fingerprint for waiver in workspace.policy.waivers}
+    return any(about(run, member, rule, "", "").fingerprint in waived for rule in ("locked-edited", "lock-mismatch"))
 
 
 def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator[tuple[str, bytes]]:

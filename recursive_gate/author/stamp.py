@@ -9,6 +9,7 @@ from recursive_gate.workflow.header import Parsed
 from recursive_gate.workflow.text import encoding_of, lock_hash, to_text
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
+_PLACEHOLDER = re.compile(r"(?i:pending|tbd|<.*>|y{4}-.*)?")
 
 
 def stamp(data: bytes, time: str, new_header: str = "") -> tuple[bytes, str]:
@@ -20,9 +21,7 @@ def stamp(data: bytes, time: str, new_header: str = "") -> tuple[bytes, str]:
     lines = _LINE.findall(data[len(mark) :].decode(encoding))
     end = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
     parsed = header.parse(to_text(data))
-    front_matter_lines = (
-        parsed.markdown.text.count("\n", 0, parsed.front_matter_end + 1) if parsed.front_matter_end else 0
-    )
+    front_matter_lines = parsed.front_matter_lines
     statuses = [field.line for field in parsed.named("status") if _is_the_workflows(field, front_matter_lines)]
 
     quote = "" if statuses and statuses[0] <= front_matter_lines else "`"
@@ -60,11 +59,14 @@ def _is_the_workflows(field: header.Field, front_matter_lines: int) -> bool:
 
 
 def _old_lock_lines(parsed: Parsed) -> list[int]:
-    """The header's, and the bare ones that a template or an earlier lock left in the body."""
+    """The header's; and in the body, placeholders and the fields of a faulty lock that is being replaced."""
     prose = parsed.markdown.prose.split("\n")
-    return [
-        field.line
-        for name in ("lockedat", "lockhash")
-        for field in (*parsed.named(name), *header.lock_fields_anywhere(parsed.markdown, name))
-        if field.items or (prose[field.line].startswith("Lock") and len(prose[field.line].split()) <= 2)
-    ]
+    was_locked = any(field.value.upper() == "LOCKED" for field in parsed.named("status"))
+    lines = []
+    for name in ("lockedat", "lockhash"):
+        lines += [field.line for field in parsed.named(name)]
+        for field in header.lock_fields_anywhere(parsed.markdown, name):
+            is_bare = prose[field.line].startswith("Lock") and len(prose[field.line].split()) <= 2
+            if is_bare and ((was_locked and not parsed.named(name)) or _PLACEHOLDER.fullmatch(field.value)):
+                lines.append(field.line)
+    return lines

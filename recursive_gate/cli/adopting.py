@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from recursive_gate.author import waivers
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.setup import git_hooks, source
 from recursive_gate.author.setup.project import Choices, Setup
 from recursive_gate.cli.boundary import tell
@@ -19,6 +19,7 @@ from recursive_gate.gate.audit import Request, audit_in
 from recursive_gate.gate.result import Report
 from recursive_gate.gate.session import Session, with_session
 from recursive_gate.gate.workspace import Workspace, from_top
+from recursive_gate.policy.verdict import has_passed
 from recursive_gate.policy.waivers_file import parse_day
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.rules.catalog import RULES, require_rule
@@ -27,9 +28,12 @@ from recursive_gate.rules.wording import count
 
 def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
     try:
-        return parse_day(value) if value else ""
+        day = parse_day(value) if value else ""
     except ValueError:
         raise click.BadParameter("write it as YYYY-MM-DD") from None
+    if has_passed(day):
+        raise click.BadParameter("that day has passed, so the waiver would cover nothing")
+    return day
 
 
 def _reason(ctx: click.Context, param: click.Parameter, value: str) -> str:
@@ -139,7 +143,7 @@ def _carry_out(session: Session, plan: Plan, setup: Setup, dry_run: bool) -> Non
             git_hooks.install_framework(session.repo, setup.framework)
         lines.append(f"{'would install' if dry_run else 'installed'} the commit hooks with pre-commit")
     commit = ["commit these files"] if plan.writes and not dry_run else []
-    tell(*(lines or ["everything is already set up"]), *(f"next: {step}" for step in (*setup.left, *commit)))
+    tell(*(lines or ["no file needs to change"]), *(f"next: {step}" for step in (*setup.left, *commit)))
 
 
 @click.command()
@@ -190,9 +194,9 @@ def _waive(
     def in_session(session: Session) -> None:
         require_work_tree(session.repo)
         plan = Plan(session.repo)
-        work(
-            session, plan, audit_in(session, Request()) if in_history else Workspace(session, base).report(merge=merge)
-        )
-        tell(*plan.carry_out())
+        with one_at_a_time(session.repo):
+            report = audit_in(session, Request()) if in_history else Workspace(session, base).report(merge=merge)
+            work(session, plan, report)
+            tell(*plan.carry_out())
 
     with_session(directory, in_session)

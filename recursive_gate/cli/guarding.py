@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from recursive_gate.cli.boundary import say, warn
 from recursive_gate.errors import GateError
-from recursive_gate.gate.guard import objection, path_in_event
+from recursive_gate.gate.guard import objection, path_in_event, path_meant
 
 # In the agent's protocol, not the gate's.
 ALLOW, REFUSE = 0, 2
@@ -22,7 +22,15 @@ def guard_paths(paths: Sequence[str], directory: str = ".") -> int:
     try:
         if from_event:
             paths = list(filter(None, [path_in_event(json.loads(sys.stdin.buffer.read()))]))
-        objections = list(filter(None, (objection(os.path.join(directory, path)) for path in paths)))
+        objections = list(
+            filter(
+                None,
+                (
+                    objection(os.path.join(directory, path) if from_event else path_meant(directory, path))
+                    for path in paths
+                ),
+            )
+        )
     except (ValueError, RecursionError, OSError, GateError) as error:
         warning = f"recursive-gate could not judge this edit ({error}); the commit hook will"
         warn(f"warning: {warning}")

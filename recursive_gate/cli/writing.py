@@ -8,7 +8,7 @@ import click
 
 from recursive_gate.author.addendum import Contents
 from recursive_gate.author.addendum import addendum as plan_addendum
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.lock import Blocked
 from recursive_gate.author.lock import lock as plan_lock
 from recursive_gate.author.restore import restore as plan_restore
@@ -65,13 +65,19 @@ def addendum(
       recursive-gate addendum RUN/02-to-be-plan.md --from-edit -m "R2 moves to the next run" --lock
       recursive-gate addendum RUN/03-implementation-summary.md --unlisted --lock
     """
+    retract = tuple(filter(str.strip, retract))
     if then_lock and not (from_edit or unlisted or retract or message.strip()):
         raise click.UsageError("--lock would seal an empty addendum; say what it is about with --message")
 
     def work(workspace: Workspace, plan: Plan, path: str) -> Report | None:
         new = plan_addendum(workspace, plan, path, Contents(message, from_edit, unlisted, retract))
         if new and then_lock:
-            return plan_lock(workspace.holding(plan.contents), plan, new)
+            as_a_draft = plan.copy()
+            try:
+                return plan_lock(workspace.holding(plan.contents), plan, new)
+            except Blocked:
+                tell(*as_a_draft.carry_out())  # The hints are about this draft, so it must be there to edit.
+                raise
         if new:
             plan.said.append(f"it is a draft; when it is complete, run: {command('lock', new)}")
         return None
@@ -100,11 +106,12 @@ def _write(directory: str, base: str | None, path: str, work: Callable[[Workspac
     def in_session(session: Session) -> None:
         plan = Plan(session.repo)
         try:
-            report = work(Workspace(session, base), plan, from_top(session, directory, path))
+            with one_at_a_time(session.repo):
+                report = work(Workspace(session, base), plan, from_top(session, directory, path))
+                said = plan.carry_out()
         except Blocked as blocked:
             _show(blocked.report)
             raise
-        said = plan.carry_out()
         if report:
             _show(report)
         tell(*said)

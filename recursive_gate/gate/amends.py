@@ -1,33 +1,56 @@
-"""A fault in a step's file list is made good by a later addendum."""
+"""A fault in one step's file list may be made good by the steps around it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from recursive_gate.gate.inspector import Inspector
-from recursive_gate.rules.change import Change
+from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.change import Brought, Change
 from recursive_gate.rules.coverage import Coverage
+from recursive_gate.rules.diff import changed_after_lock
 from recursive_gate.rules.finding import Finding
 from recursive_gate.workflow.folders import Record
 from recursive_gate.workflow.runs import Member, Run
+from recursive_gate.workflow.scope import PHASE
 
-_AMENDABLE = ("diff-unlisted", "diff-invented", "diff-unchanged")
 
+def with_amends(inspector: Inspector, found: Finding, change: Change, tip: Record, later: Sequence[Brought]) -> Finding:
+    """Sets `resolved_in` where a later document lists the file or retracts the entry.
 
-def with_amends(inspector: Inspector, found: Finding, change: Change, tip: Record) -> Finding:
-    """Sets `resolved_in` to the commit that sealed an addendum which lists the file, or retracts the entry."""
-    if found.rule not in _AMENDABLE or found.folder is None:
+    `later` holds the addenda of the steps after this one, newest first.
+    """
+    if found.rule == "diff-no-run" and found.severity == ERROR:
+        return _resolved(found, change, later[::-1])
+    if found.folder is None or not (found.rule == "diff-unlisted" or found.entry):
         return found
-    then, final = change.head.record.folder(found.folder), inspector.run(tip, found.folder)
-    if then is None or final is None:
+    then, final = inspector.run(change.base.record, found.folder), inspector.run(tip, found.folder)
+    if then and not found.entry and (listing := _list_of_a_run_under_way(change, then, found.path)):
+        return changed_after_lock(change, found.path, then, listing, found.commit)
+    sealed = change.head.record.folder(found.folder)
+    if sealed is None or final is None:
         return found
-    for addendum in final.addenda:
-        if addendum.seal and addendum.name not in then.seals and _amends(found, change, final, addendum):
-            return found._replace(resolved_in=addendum.seal.commit)
+    return _resolved(found, change, [(final, member) for member in final.members if member.name not in sealed.seals])
+
+
+def _list_of_a_run_under_way(change: Change, run: Run, path: str) -> Member | None:
+    """A rebase merge puts a branch's repairs in later steps than its summary, with the phase that found them."""
+    brings_a_phase = any(other.folder == run.folder and member.kind == PHASE for other, member in change.brought)
+    if change.merge or not run.next or not brings_a_phase:
+        return None
+    lists = [(run, member) for member in run.members if member.seal and run.may_list(member)]
+    return next(reversed(Coverage(change, lists).exact.get(path, [])), None)
+
+
+def _resolved(found: Finding, change: Change, documents: Sequence[Brought]) -> Finding:
+    for run, member in documents:
+        if member.seal and run.may_list(member) and _amends(found, change, run, member):
+            return found._replace(resolved_in=member.seal.commit)
     return found
 
 
-def _amends(found: Finding, change: Change, run: Run, addendum: Member) -> bool:
-    if not run.may_list(addendum):
-        return False
-    if found.rule == "diff-unlisted":
-        return found.path in Coverage(change, [(run, addendum)], [found.path]).exact
-    return any(entry.text.lstrip("/") == found.entry.lstrip("/") for entry in change.listing(addendum).retracted)
+def _amends(found: Finding, change: Change, run: Run, member: Member) -> bool:
+    if not found.entry:
+        return found.path in Coverage(change, [(run, member)], [found.path]).exact
+    retracted = change.listing(member).retracted if member.kind != PHASE else ()
+    return any(entry.text.lstrip("/") == found.entry.lstrip("/") for entry in retracted)

@@ -11,9 +11,10 @@ from recursive_gate.gate import detail
 from recursive_gate.gate.branches import default_branch
 from recursive_gate.gate.history import Progress
 from recursive_gate.gate.inspector import Inspector
+from recursive_gate.gate.ranges import first_parent_chain
 from recursive_gate.gate.result import Compared, Report
 from recursive_gate.gate.session import Session, StrPath, with_session
-from recursive_gate.gate.steps import first_parent_chain, judge_steps
+from recursive_gate.gate.steps import Steps
 from recursive_gate.gate.stories import Chronicle
 from recursive_gate.policy import verdict
 from recursive_gate.repo.objects import Commit
@@ -22,9 +23,6 @@ from recursive_gate.rules.catalog import ERROR, RULES, selection
 from recursive_gate.rules.finding import Finding
 from recursive_gate.workflow.folders import Record
 from recursive_gate.workflow.runs import named_folders
-
-# A first commit imports a project; it changes nothing that a run could have planned.
-_NOT_IN_A_FIRST_COMMIT = ("diff-no-run", "workflow-changed")
 
 
 class Request(NamedTuple):
@@ -83,12 +81,10 @@ def audit_in(session: Session, request: Request) -> Report:
     by_fingerprint = {found.fingerprint: found for found in findings}
     steps = 0
     files: set[str] = set()
-    for step in judge_steps(inspector, commits, mainline=mainline, progress=request.progress):
+    for step in Steps(inspector, commits, mainline=mainline, from_the_start=True, progress=request.progress):
         steps += 1
         files.update(step.change.code)
         for found in step.findings:
-            if found.rule in _NOT_IN_A_FIRST_COMMIT and not step.commit.parents:
-                continue
             known = by_fingerprint.get(found.fingerprint)
             if known and found.rule == "addendum-unlocked":
                 found = known._replace(severity=ERROR)

@@ -10,6 +10,7 @@ from recursive_gate.files import CONFIG_FILE
 from recursive_gate.gate.session import Session
 from recursive_gate.repo.repository import Repository
 
+USUAL_NAMES = ("main", "master", "trunk")
 NAME_THE_BASE = "fetch it, pass --base, or set `git config branch.<name>.gateBase <base>`"
 
 
@@ -45,13 +46,13 @@ def default_branch(session: Session, current: str | None, configured: str, notes
 
 
 def usual_branch(repo: Repository) -> Branch | None:
-    """The branch that the remote or the server calls its default, else `main` or `master`."""
+    """The branch that the remote or the server calls its default, else one with a usual name."""
     remote = repo.remotes()[0]
     if not repo.is_server:
         named = repo.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
     else:
         named = repo.branch() or ""
-    branches = (find_branch(repo, name) for name in (named, "main", "master") if name)
+    branches = (find_branch(repo, name) for name in (named, *USUAL_NAMES) if name)
     return next((branch for branch in branches if branch.copies), None)
 
 

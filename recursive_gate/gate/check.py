@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.errors import GateError
-from recursive_gate.files import UNCOMMITTED, WAIVERS_FILE
+from recursive_gate.files import CONFIG_FILE, UNCOMMITTED, WAIVERS_FILE
 from recursive_gate.gate import detail
 from recursive_gate.gate.comparison import Comparison, compare
 from recursive_gate.gate.inspector import Inspector, Verdict
+from recursive_gate.gate.ranges import non_merge_changes, only_new
 from recursive_gate.gate.result import Compared, Report
 from recursive_gate.gate.session import Session, StrPath, with_session
 from recursive_gate.policy import verdict
@@ -101,6 +102,8 @@ def report_on(session: Session, comparison: Comparison, options: Options) -> Rep
     active = frozenset(rule for rule in options.rules if not own.config.is_off(rule))
     notes += verdict.idle_waivers(own, judged.findings, active - CHANGE_RULES)
     finished = detail.finish(session, findings, (own, theirs))
+    if comparison.authority:
+        finished = tuple(detail.in_a_forced_push(found, comparison.authority) for found in finished)
     snapshot, fork, state = comparison.snapshot, comparison.fork, judged.state
     compared = Compared(
         snapshot.label, fork.label, snapshot.commit, fork.base, comparison.merge,
@@ -135,15 +138,17 @@ def judge(inspector: Inspector, comparison: Comparison) -> Judged:
     if not comparison.steps:
         return Judged(findings + (judge_change(change) if change.deltas else []), change, state, len(change.code), 0)
 
-    from recursive_gate.gate.steps import judge_steps
+    from recursive_gate.gate.steps import Steps
 
     assert comparison.snapshot.commit
     commits = inspector.repo.commits([comparison.snapshot.commit], comparison.fork.base)
     files: set[str] = set()
     steps = 0
-    for step in judge_steps(inspector, commits, landing=comparison.merge):
-        # A whole history that arrives at once is held to its lists from the commit that recorded its baseline.
-        if comparison.fork.tip is None and (waivers := step.change.deltas.get(WAIVERS_FILE)) and not waivers.old:
+    is_first_push = comparison.fork.tip is None
+    for step in Steps(inspector, commits, landing=comparison.merge, from_the_start=is_first_push):
+        # A whole history that arrives at once is held to its lists from the commit that adopted the gate.
+        adopted = (step.change.deltas.get(file) for file in (CONFIG_FILE, WAIVERS_FILE))
+        if is_first_push and step.commit.parents and any(delta and not delta.old for delta in adopted):
             break
         findings += [found for found in step.findings if _is_open(found, state)]
         files.update(step.change.code)
@@ -156,13 +161,9 @@ def change_in(inspector: Inspector, comparison: Comparison) -> Change:
     deltas = snapshot.changes_since(base)
     before, after = _records(inspector, comparison)
     if comparison.landed:
-        from recursive_gate.gate.steps import only_new
-
-        deltas = only_new(repo, deltas, snapshot, comparison.landed)
+        deltas = only_new(deltas, snapshot, comparison.landed)
 
     def commits() -> Commits:
-        from recursive_gate.gate.steps import non_merge_changes
-
         tips = [*filter(None, [snapshot.commit]), *comparison.incoming]
         pending = [] if comparison.incoming else list(snapshot.uncommitted.values())
         return [*non_merge_changes(repo, repo.commits(tips, base)), (UNCOMMITTED, pending)]
@@ -170,7 +171,7 @@ def change_in(inspector: Inspector, comparison: Comparison) -> Change:
     change = Change(
         inspector, deltas, Side(before, Snapshot(repo, base)), Side(after, snapshot), commits, merge=comparison.merge
     )
-    if comparison.direct and change.brought and not change.code:
+    if comparison.direct and change.brought:
         from recursive_gate.gate.reach import reach_back
 
         reach_back(inspector, change, base)

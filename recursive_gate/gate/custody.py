@@ -34,7 +34,9 @@ def custody(session: Session, path: str) -> Custody:
     inspector = session.inspector(session.config(snapshot).settings)
     place = inspector.locator.locate(path)
     if place is None:
-        raise GateError(f"{path} is not a workflow document", "name one in a run folder; see `recursive-gate status`")
+        raise GateError(
+            f"{path or '.'} is not a workflow document", "name one in a run folder; see `recursive-gate status`"
+        )
     commits = repo.commits([head], None) if head else []
     inspector.history.load_all(commits)
     committed = inspector.history.at(head)

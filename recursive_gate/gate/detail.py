@@ -31,6 +31,14 @@ def finish(session: Session, findings: Iterable[Finding], policies: Iterable[Pol
     return tuple(sorted(detailed, key=_place))
 
 
+def in_a_forced_push(found: Finding, old_tip: str) -> Finding:
+    """The pusher's own history lacks the seal, so the usual commands would find nothing to mend."""
+    if found.sealed_in is None or found.inherited:
+        return found
+    hint = f"a forced push cannot undo a seal; put your work on top of the old tip: git reset --soft {old_tip[:12]}"
+    return found._replace(hint=hint, note="then `recursive-gate check --staged` says how to mend it")
+
+
 def signatures(session: Session, findings: Iterable[Finding], more: Iterable[str] = ()) -> dict[str, Signature]:
     named = {commit for found in findings for commit in (found.commit, found.sealed_in, found.resolved_in) if commit}
     return {commit: session.repo.objects.signature(commit) for commit in sorted({*named, *more})}

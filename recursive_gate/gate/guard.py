@@ -27,6 +27,13 @@ def path_in_event(event: object) -> str | None:
     return os.path.join(str(event.get("cwd") or ""), path)
 
 
+def path_meant(directory: str, given: str) -> str:
+    """Hints and documents give paths from the repository's top, wherever the agent is."""
+    path = os.path.join(directory, given)
+    top = None if os.path.lexists(path) else _top_of(os.path.join(os.path.realpath(directory), "_"))
+    return os.path.join(top, given.lstrip("/")) if top else path
+
+
 def objection(path: str) -> tuple[str, str] | None:
     """Why `path` must not be written, with the way to get on."""
     from recursive_gate.workflow.text import DOCUMENT_LIMIT

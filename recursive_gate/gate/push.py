@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.errors import GateError, Refusal
-from recursive_gate.gate.branches import Branch, Fork, default_branch, find_branch, nearest_fork, usual_branch
+from recursive_gate.gate.branches import (
+    USUAL_NAMES,
+    Branch,
+    Fork,
+    default_branch,
+    find_branch,
+    nearest_fork,
+    usual_branch,
+)
 from recursive_gate.gate.check import Options, report_on
 from recursive_gate.gate.comparison import Comparison
 from recursive_gate.gate.result import Report
@@ -47,11 +55,11 @@ def _protected(session: Session, updates: Sequence[Update], default: str | None)
     repo = session.repo
     usual = find_branch(repo, default) if default else usual_branch(repo)
     if usual is None:
-        pushed = [one.branch for one in updates if one.branch]
-        likely = [name for name in ("main", "master", repo.branch()) if name and name in pushed]
-        usual = Branch(likely[0], {}) if likely else None
-    if usual is None:
-        return []
+        # With no default branch to be found, a branch that exists already may be it, and keeps its seals.
+        names = [
+            one.branch for one in updates if one.branch and (one.old or one.branch in (*USUAL_NAMES, repo.branch()))
+        ]
+        return [Branch(name, {}) for name in names]
     tips = list(usual.copies.values())
     base = session.lenient_policy(session.commit(tips[0])).config.base if tips else ""
     return [find_branch(repo, base), usual] if base else [usual]
@@ -81,7 +89,8 @@ def _compare(session: Session, one: Update, updates: Sequence[Update], protected
 
     target = _target(session, one, updates, others)
     if target is None:
-        yield Comparison(snapshot, Fork("nothing", None, None), steps=True)
+        note = "no default branch was found, so all of this history is judged; `git remote set-head origin -a` names it"
+        yield Comparison(snapshot, Fork("nothing", None, None), steps=True, notes=(note,))
         return
     fork = nearest_fork(repo, target, [new])
     if fork.base is None and repo.shallow:
@@ -96,7 +105,7 @@ def _target(session: Session, one: Update, updates: Sequence[Update], protected:
     repo = session.repo
     if repo.settings.get(f"branch.{one.branch}.gatebase"):
         return default_branch(session, one.branch, "", [])
-    names = [branch.name for branch in protected[:1]] or ["main", "master", repo.branch() or ""]
+    names = [branch.name for branch in protected[:1]] or [*USUAL_NAMES, repo.branch() or ""]
     for other in updates:
         if other.new and other is not one and other.branch and other.branch in names:
             return Branch(other.branch, {other.branch: repo.require(other.new)})

@@ -41,6 +41,14 @@ def reach_back(inspector: Inspector, change: Change, parent: str | None, tip: Re
         and not _brings_another_list(inspector, change, deltas, folders)
     ]
     if change.code:
+        # The run was unfinished in these commits, so nothing has judged their code yet.
+        in_play = (deltas for _, deltas in taken if any(delta.path.startswith(folders) for delta in deltas))
+        strays = (
+            delta
+            for delta in net_change(in_play)
+            if delta.path not in change.deltas and not coverage.covers(delta.path)
+        )
+        change.strays = {delta.path: (runs[0], delta) for delta in strays if change.is_code(delta.path)}
         return [Taken(commit.id, frozenset(filter(coverage.covers, _paths(deltas)))) for commit, deltas in taken]
     change.reach_back(net_change(deltas for _, deltas in taken), later)
     return [Taken(commit.id, frozenset(_paths(deltas))) for commit, deltas in taken]

@@ -7,19 +7,20 @@ from functools import partial
 from typing import NamedTuple
 
 from recursive_gate.files import Delta
+from recursive_gate.gate import ranges
 from recursive_gate.gate.amends import with_amends
 from recursive_gate.gate.history import Progress
 from recursive_gate.gate.inspector import Inspector
 from recursive_gate.gate.reach import Taken, reach_back
 from recursive_gate.repo.objects import Commit
-from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.rules.change import Change, Commits, Side
+from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.change import Brought, Change, Side
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.registry import judge_change
-from recursive_gate.workflow.folders import Record
 
-_DIFFS_AT_ONCE = 256
+# A first commit imports a project; it changes nothing that a run could have planned.
+_NOT_IN_AN_IMPORT = ("diff-no-run", "workflow-changed")
 
 
 class Step(NamedTuple):
@@ -30,110 +31,95 @@ class Step(NamedTuple):
     taken: list[Taken]
 
 
-def judge_steps(
-    inspector: Inspector,
-    commits: Sequence[Commit],
-    *,
-    mainline: frozenset[str] = frozenset(),
-    landing: bool = False,
-    progress: Progress | None = None,
-) -> Iterator[Step]:
-    """Newest first, since a summary decides what the commits before it were.
+class Steps:
+    """Newest first, since a summary decides what the commits before it were."""
 
-    `commits` is the range, parents first. `mainline` is the default branch's first-parent chain.
-    """
-    if not commits:
-        return
-    repo, history = inspector.repo, inspector.history
-    history.load_all(commits)
-    tip = history.at(commits[-1].id)
-    by_id = {commit.id: commit for commit in commits}
-    chain = first_parent_chain(commits)
-    merged = _merged_by_each(chain, by_id)
-    accounted_for: dict[str, frozenset[str]] = {}
-    for done, (commit, deltas) in enumerate(_with_changes(repo, chain)):
-        if progress:
-            progress("judging changes", done, len(chain))
-        parent, *others = commit.parents or [None]
-        # Taking the default branch into another lands nothing: only what the merge itself wrote is new.
-        catches_up = bool(others) and commit.id not in mainline and mainline.issuperset(others)
-        if catches_up:
-            deltas = only_new(repo, deltas, Snapshot(repo, commit.id), [other for other in others if other])
+    def __init__(
+        self,
+        inspector: Inspector,
+        commits: Sequence[Commit],
+        *,
+        mainline: frozenset[str] = frozenset(),
+        landing: bool = False,
+        from_the_start: bool = False,
+        progress: Progress | None = None,
+    ) -> None:
+        """`commits` is the range, parents first. `mainline` is the default branch's first-parent chain."""
+        inspector.history.load_all(commits)
+        self._inspector = inspector
+        self._commits = commits
+        self._mainline = mainline
+        self._landing = landing
+        self._from_the_start = from_the_start
+        self._progress = progress
+        self._tip = inspector.history.at(commits[-1].id if commits else None)
+        self._accounted_for: dict[str, frozenset[str]] = {}
+        self._later_lists: list[Brought] = []
+
+    def __iter__(self) -> Iterator[Step]:
+        return self._along(self._commits, self._landing)
+
+    def _along(self, commits: Sequence[Commit], landing: bool) -> Iterator[Step]:
+        repo = self._inspector.repo
+        chain = ranges.first_parent_chain(commits)
+        merged = ranges.merged_by_each(chain, commits)
+        for done, (commit, deltas) in enumerate(ranges.with_changes(repo, chain)):
+            if self._progress and commits is self._commits:
+                self._progress("judging changes", done, len(chain))
+            others, side = commit.parents[1:], merged.get(commit.id, [])
+            # Taking in what has already landed lands nothing: only what the merge itself wrote is new.
+            catches_up = not side or (commit.id not in self._mainline and self._mainline.issuperset(others))
+            if not catches_up:
+                step = self._judge(commit, deltas, side, merge=True)
+                # A pull or a release holds several changes, which need not add up to one.
+                fails = any(found.severity == ERROR for found in step.findings)
+                is_pull = fails and len(others) == 1 and ranges.is_pull(repo.objects.signature(commit.id).subject)
+                if not is_pull and not (fails and len(others) == 1 and ranges.holds_merges(side)):
+                    yield step
+                    continue
+            own = ranges.only_new(deltas, Snapshot(repo, commit.id), others)
+            yield self._judge(commit, own, [], landing=landing)
+            if not catches_up:
+                yield from self._along(side, landing or not is_pull)
+
+    def _judge(
+        self, commit: Commit, deltas: list[Delta], side: list[Commit], *, merge: bool = False, landing: bool = False
+    ) -> Step:
+        inspector, repo, history = self._inspector, self._inspector.repo, self._inspector.history
+        parent = next(iter(commit.parents), None)
         change = Change(
             inspector,
             deltas,
             Side(history.at(parent), Snapshot(repo, parent)),
             Side(history.at(commit.id), Snapshot(repo, commit.id)),
-            partial(non_merge_changes, repo, merged.get(commit.id, [])),
-            merge=bool(others) and not catches_up,
+            partial(ranges.non_merge_changes, repo, side),
+            merge=merge,
             is_step=True,
         )
-        change.accounted_for = accounted_for.pop(commit.id, frozenset())
-        taken = reach_back(inspector, change, parent, tip) if change.brought and not others else []
+        change.accounted_for = self._accounted_for.pop(commit.id, frozenset())
+        taken = reach_back(inspector, change, parent, self._tip) if change.brought and len(commit.parents) < 2 else []
         for earlier, files in taken:
-            accounted_for[earlier] = accounted_for.get(earlier, frozenset()) | files
-        change.merge = change.merge or (landing and _is_left_unfinished(inspector, change, tip))
-        findings = [found if found.commit else found._replace(commit=commit.id) for found in judge_change(change)]
-        findings = [with_amends(inspector, found, change, tip) for found in findings]
-        yield Step(commit, change, findings, {delta.path for delta in deltas}, taken)
+            self._accounted_for[earlier] = self._accounted_for.get(earlier, frozenset()) | files
+        change.merge = merge or (landing and self._is_left_unfinished(change))
+        findings = [
+            with_amends(
+                inspector, found._replace(commit=found.commit or commit.id), change, self._tip, self._later_lists
+            )
+            for found in judge_change(change)
+            if parent or not self._from_the_start or found.rule not in _NOT_IN_AN_IMPORT
+        ]
+        self._later_lists += [(run, member) for run, member in change.lists if member in run.addenda and member.seal]
+        return Step(commit, change, findings, {delta.path for delta in deltas}, taken)
 
-
-def first_parent_chain(commits: Sequence[Commit]) -> list[Commit]:
-    """From the last of `commits` back, as far as they reach."""
-    by_id = {commit.id: commit for commit in commits}
-    chain = list(commits[-1:])
-    while chain and chain[-1].parents and chain[-1].parents[0] in by_id:
-        chain.append(by_id[chain[-1].parents[0]])
-    return chain
-
-
-def non_merge_changes(repo: Repository, commits: Sequence[Commit]) -> Commits:
-    plain = [commit for commit in commits if len(commit.parents) <= 1]
-    return list(zip([commit.id for commit in plain], list(repo.changes_of(plain)), strict=True))
-
-
-def only_new(repo: Repository, deltas: Sequence[Delta], snapshot: Snapshot, landed: Sequence[str]) -> list[Delta]:
-    """Leaves out what a merge takes unchanged from commits that have already landed."""
-    for commit in landed:
-        differing = {delta.path for delta in snapshot.changes_since(commit)}
-        deltas = [delta for delta in deltas if delta.path in differing]
-    return list(deltas)
-
-
-def _with_changes(repo: Repository, chain: Sequence[Commit]) -> Iterator[tuple[Commit, list[Delta]]]:
-    for start in range(0, len(chain), _DIFFS_AT_ONCE):
-        some = chain[start : start + _DIFFS_AT_ONCE]
-        yield from zip(some, list(repo.changes_of(some)), strict=True)
-
-
-def _merged_by_each(chain: Sequence[Commit], by_id: dict[str, Commit]) -> dict[str, list[Commit]]:
-    """The side commits that each merge on the chain brings in, parents first."""
-    places = {commit: place for place, commit in enumerate(by_id)}
-    seen = {commit.id for commit in chain}
-    merged = {}
-    for merge in reversed(chain):
-        side = []
-        pending = list(merge.parents[1:])
-        while pending:
-            commit = pending.pop()
-            if commit in by_id and commit not in seen:
-                seen.add(commit)
-                side.append(by_id[commit])
-                pending += by_id[commit].parents
-        if side:
-            merged[merge.id] = sorted(side, key=lambda commit: places[commit.id])
-    return merged
-
-
-def _is_left_unfinished(inspector: Inspector, change: Change, tip: Record) -> bool:
-    """Whether no later step finishes what this one leaves open, or this step finishes it all itself."""
-    for run in change.in_play:
-        final = inspector.run(tip, run.folder)
-        if final and final.exists and not final.has_locked("summary"):
-            return True
-    for run, member in change.brought:
-        final = inspector.run(tip, run.folder)
-        last = final.member_at(member.path) if final else None
-        if last and not last.locked and last.held.digest == member.held.digest and run.has_locked("summary"):
-            return True
-    return change.head.record is tip and not any(run.unfinished for run in change.in_play)
+    def _is_left_unfinished(self, change: Change) -> bool:
+        """Whether no later step finishes what this one leaves open, or this step finishes it all itself."""
+        for run in change.in_play:
+            final = self._inspector.run(self._tip, run.folder)
+            if final and final.exists and not final.has_locked("summary"):
+                return True
+        for run, member in change.brought:
+            final = self._inspector.run(self._tip, run.folder)
+            last = final.member_at(member.path) if final else None
+            if last and not last.locked and last.held.digest == member.held.digest and run.has_locked("summary"):
+                return True
+        return change.head.record is self._tip and not any(run.unfinished for run in change.in_play)

@@ -10,7 +10,8 @@ from recursive_gate.gate.check import Options, change_in, report_on
 from recursive_gate.gate.comparison import compare
 from recursive_gate.gate.result import Report
 from recursive_gate.gate.session import Session
-from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.repo.snapshot import Snapshot, index, staged_paths
+from recursive_gate.rules.catalog import ERROR
 from recursive_gate.workflow.runs import Member, Run
 
 
@@ -29,22 +30,29 @@ class Workspace:
         """The workspace as it would be with these files written."""
         return Workspace(self.session, self._base, self.snapshot.holding(contents))
 
+    def as_staged(self) -> Workspace | None:
+        """The commit that is being prepared, if there is one."""
+        repo = self.session.repo
+        return Workspace(self.session, self._base, index(repo)) if staged_paths(repo) else None
+
     def report(self, *, merge: bool = False) -> Report:
         return report_on(self.session, self.comparison._replace(merge=merge or self.comparison.merge), Options())
 
     def unlisted_earlier(self, run: Run) -> list[str]:
         """The run's unlisted files in steps that are already on this branch, as an audit or a push reports them."""
-        from recursive_gate.gate.steps import judge_steps
+        from recursive_gate.gate.steps import Steps
 
         repo, head = self.session.repo, self.snapshot.commit
         if not head or not run.opened:
             return []
         commits = repo.commits([head], next(iter(repo.objects.commit(run.opened).parents), None))
-        findings = (found for step in judge_steps(self.inspector, commits) for found in step.findings)
-        unlisted = (found for found in findings if found.rule == "diff-unlisted" and not found.resolved_in)
-        return sorted({found.path for found in unlisted if found.folder == run.folder})
+        findings = [found for step in Steps(self.inspector, commits, from_the_start=True) for found in step.findings]
+        unlisted = (found for found in findings if found.rule == "diff-unlisted" and found.folder == run.folder)
+        runless = (found for found in findings if found.rule == "diff-no-run" and found.severity == ERROR)
+        return sorted({found.path for found in (*unlisted, *runless) if not found.resolved_in})
 
     def find(self, path: str) -> tuple[Run, Member]:
+        path = path or "."
         place = self.inspector.locator.locate(path)
         run = self.inspector.run(self.record, place.folder) if place else None
         member = run.member_at(path) if run else None
@@ -52,7 +60,7 @@ class Workspace:
             return run, member
         if place and os.path.lexists(os.path.join(self.session.repo.top, path)):
             raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
-        if self.snapshot.file(path):
+        if path == "." or self.snapshot.file(path):
             raise GateError(
                 f"{path} is not a workflow document", "name one in a run folder, or add it to `locked-paths`"
             )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator
 
+from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.catalog import ERROR, OFF
 from recursive_gate.rules.finding import Finding
@@ -13,7 +14,7 @@ from recursive_gate.rules.wording import count, some
 
 def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str]) -> list[Finding]:
     """Sets severities, marks what is waived, and leaves one finding for each cause."""
-    waivers = {(waiver.rule, waiver.fingerprint): waiver for waiver in policy.waivers if not _has_expired(waiver)}
+    waivers = {(waiver.rule, waiver.fingerprint): waiver for waiver in policy.waivers if not has_passed(waiver.expires)}
     kept: dict[str, Finding] = {}
     for finding in findings:
         severity = policy.config.severity_of(finding)
@@ -53,8 +54,7 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
         mine = weighed.get(finding.fingerprint)
         stands = blocks(finding, strict) or (finding.rule == "workflow-changed" and not finding.waived)
         if stands and not finding.inherited and not (mine and (blocks(mine, strict) or not blocks(finding, strict))):
-            note = "this change's own configuration or waiver cannot excuse it: land that first"
-            weighed[finding.fingerprint] = finding._replace(note=note) if blocks(finding, strict) else finding
+            weighed[finding.fingerprint] = _unexcused(finding, mine) if blocks(finding, strict) else finding
     return [
         finding
         for finding in weighed.values()
@@ -62,16 +62,25 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
     ]
 
 
+def _unexcused(finding: Finding, own: Finding | None) -> Finding:
+    note = "this change's own configuration or waiver cannot excuse it: land that first"
+    if own is None or not own.waived:
+        return finding._replace(note=note)
+    # The usual fix would undo the very edit that is waived, which may be a redaction.
+    hint = f"send the waiver in a change of its own, and this one after it: git add -- {WAIVERS_FILE}"
+    return finding._replace(hint=hint, note=note)
+
+
 def idle_waivers(policy: Policy, findings: Iterable[Finding], judged: frozenset[str]) -> Iterator[str]:
     """Notes on waivers of the `judged` rules that have expired or cover nothing."""
     seen = {finding.fingerprint for finding in findings}
     idle = [waiver for waiver in policy.waivers if waiver.rule in judged and waiver.fingerprint not in seen]
-    expired = [waiver for waiver in policy.waivers if waiver.fingerprint in seen and _has_expired(waiver)]
+    expired = [waiver for waiver in policy.waivers if waiver.fingerprint in seen and has_passed(waiver.expires)]
     for waivers, problem in ((expired, "expired"), (idle, "covering nothing")):
         if waivers:
             named = some([f"{waiver.rule} {waiver.path}" for waiver in waivers], 3)
             yield f"{count(len(waivers), 'waiver')} {problem}: {named}"
 
 
-def _has_expired(waiver: Waiver) -> bool:
-    return bool(waiver.expires) and waiver.expires < time.strftime("%Y-%m-%d", time.gmtime())
+def has_passed(day: str) -> bool:
+    return bool(day) and day < time.strftime("%Y-%m-%d", time.gmtime())

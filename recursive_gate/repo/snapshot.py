@@ -88,7 +88,7 @@ def index(repo: Repository) -> Snapshot:
 
 def require_work_tree(repo: Repository) -> None:
     if not repo.has_work_tree:
-        raise GateError("there is no working tree here", "run this in a checkout, or name a commit with --head")
+        raise GateError("there is no working tree here", "run this in a checkout, outside its .git folder")
 
 
 def staged_paths(repo: Repository) -> list[str]:

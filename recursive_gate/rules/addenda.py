@@ -11,7 +11,7 @@ from recursive_gate.rules import hashes
 from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, noun, quote
+from recursive_gate.rules.wording import command, noun, quote, rename
 from recursive_gate.workflow.runs import UPSTREAM_GAP, Member, Run
 
 
@@ -82,5 +82,5 @@ def _misnamed(run: Run, addendum: Member) -> Finding | None:
         hint = f"repeat what it says under a right name: {command('addendum', begun[stem].path)}"
     else:
         topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".").partition(".addendum")[0].replace(".", "-")
-        hint = f"git mv -- {quote(addendum.path)} {quote(f'{run.folder}/addenda/{stem}.{topic}.addendum-01.md')}"
+        hint = rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md")
     return finding("addendum-misnamed", addendum.path, message, hint, run=run, commit=addendum.held.commit or None)

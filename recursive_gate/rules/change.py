@@ -85,6 +85,7 @@ class Change:
         self._runs: dict[tuple[bool, str], Run | None] = {}
         self.later_addenda: list[Brought] = []
         self.accounted_for: frozenset[str] = frozenset()  # Code that a later step's summary answers for.
+        self.strays: dict[str, tuple[Run, Delta]] = {}  # Unlisted code in the earlier commits of a run in play.
         self._sort(deltas)
         self.brought = list(self._brought())
         in_play = (run for run, member in self.brought if self._puts_in_play(member))

@@ -18,6 +18,7 @@ _ONLY_FILES_END_SO = (
     "swift", "scala", "vue", "svelte", "md", "rst", "txt", "toml", "yaml", "yml", "ini", "cfg", "sh", "ps1", "sql",
     "scss", "json",
 )  # fmt: skip
+_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|in|dev)/")
 _NOT_FILES = re.compile(
     r"(?i:node|next|nuxt|vue|react|express|three|d3|chart)\.js|(?:res|resp|response|req|request)\.json"
 )
@@ -28,15 +29,19 @@ def names_a_file(text: str) -> bool:
     text = text.replace("\\", "/")
     if len(text) > 1024 or not _FILE_NAME.fullmatch(text) or "..." in text or text.startswith(("@", "-", "path/to/")):
         return False
-    if "/" in text:
-        return True
     stem, _, ending = text.rpartition(".")
+    if "/" in text:
+        # Not `net/http.Client`, and not `gopkg.in/yaml.v3`.
+        return not (ending.istitle() and len(ending) > 3) and not _HOST.match(text)
     return bool(stem) and ending in _ONLY_FILES_END_SO and not _NOT_FILES.fullmatch(text)
 
 
 def existing(change: Change, run: Run, reading: Reading) -> str | None:
     """The path that the entry names, if either side has it."""
-    for path in (*reading.paths, *([join(run.folder, reading.tail)] if reading.tail else ())):
+    # A run that was renumbered still names its own files by their old folder.
+    sites = ((path, next(change.context.locator.sites(path), None)) for path in reading.paths)
+    in_the_run = [path[len(site.folder) + 1 :] for path, site in sites if site] + [reading.tail]
+    for path in (*reading.paths, *(join(run.folder, name) for name in in_the_run if name)):
         if change.head.tree.file(path) or change.base.tree.file(path):
             return path
     if not reading.tail:

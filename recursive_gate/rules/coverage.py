@@ -88,7 +88,7 @@ class Coverage:
 
     def _match(self, claims: list[Claim], reading: Reading) -> None:
         literal = [text for text in (claims[0].entry.text.lstrip("/"),) if "\\" in text and text in self._changed]
-        named = self._named(reading) or literal or self._shortened(reading)
+        named = self._named(reading) or literal or self._shortened(reading) or self._lengthened(reading)
         if named:
             path = next((path for path in named if path not in self.exact), named[0])
             self.exact.setdefault(path, []).extend(claim.member for claim in claims)
@@ -111,6 +111,14 @@ class Coverage:
             return []
         files = (self._change.head.tree.file(path) for path in reading.paths)
         return [] if any(file and file.mode != FOLDER for file in files) else ends
+
+    def _lengthened(self, reading: Reading) -> list[str]:
+        """`/app/src/a.py`, from a machine where the checkout was in /app."""
+        if reading.tail or reading.outside or not reading.paths:
+            return []
+        path = reading.paths[0]
+        ends = [end for end in self._by_name.get(basename(path), ()) if "/" in end and path.endswith(f"/{end}")]
+        return ends[:1] if ends and not self._change.head.tree.file(path.partition("/")[0]) else []
 
     def _beneath(self, text: str, reading: Reading) -> list[str]:
         written = posixpath.normpath(text.replace("\\", "/")).lstrip("/")

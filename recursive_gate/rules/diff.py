@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.files import UNCOMMITTED
+from recursive_gate.files import UNCOMMITTED, Delta
 from recursive_gate.rules import overclaims
-from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.catalog import ERROR, WARNING
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.coverage import Claim, Coverage
 from recursive_gate.rules.finding import Finding, about, finding
@@ -21,6 +21,7 @@ def in_change(change: Change) -> Iterator[Finding]:
         yield from _without_a_run(change)
     elif any(run.phase_for("summary") for run in change.in_play):
         yield from _unlisted(change, coverage)
+        yield from _strays(change)
         yield from _broad(change, coverage)
         yield from overclaims.not_in_the_diff(change, coverage)
         yield from _after_lock(change, coverage)
@@ -46,7 +47,10 @@ def workflow_changed(change: Change, path: str, loosened: str = "") -> Finding:
 
 
 def _content(change: Change, path: str) -> str:
-    delta = change.deltas[path]
+    return _what_it_holds(change.deltas[path])
+
+
+def _what_it_holds(delta: Delta) -> str:
     return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
 
 
@@ -57,7 +61,7 @@ def _what_happened(change: Change, path: str) -> str:
 
 def _without_a_run(change: Change) -> Iterator[Finding]:
     required = change.context.settings.require_run
-    hint = "do this work in a run, or list it in an addendum to the run that it belongs to; see: recursive-gate status"
+    hint = "do this work in a run; or, to add it to a finished one: recursive-gate addendum SUMMARY --unlisted --lock"
     tolerated = []
     for path in change.code:
         if path in change.accounted_for:
@@ -97,6 +101,22 @@ def _unlisted(change: Change, coverage: Coverage) -> Iterator[Finding]:
         commit = None if change.is_step else change.last_touched.get(path, (0, ""))[1] or None
         content = _content(change, path)
         yield finding("diff-unlisted", path, message, hint, content=content, run=run, note=note, commit=commit)
+
+
+def _strays(change: Change) -> Iterator[Finding]:
+    """The summary's own commit is in order, so these are errors only where `require-run` asks for a list."""
+    for path, (run, delta) in change.strays.items():
+        summary = run.member_for("summary")
+        assert summary
+        yield finding(
+            "diff-unlisted",
+            path,
+            "an earlier commit of the run changed this file, but no file list names it",
+            command("addendum", summary.path, "--unlisted", "--lock"),
+            content=_what_it_holds(delta),
+            run=run,
+            severity=ERROR if matches(change.context.settings.require_run, path) else WARNING,
+        )
 
 
 def _no_summary(change: Change, run: Run, unlisted: list[str]) -> Finding:
@@ -139,15 +159,13 @@ def _after_lock(change: Change, coverage: Coverage) -> Iterator[Finding]:
         last = max(naming, key=lambda member: places.get(member.held.commit, len(places)) if places else 0)
         touched, commit = change.last_touched.get(path, (-1, ""))
         if touched > places.get(last.held.commit, len(places)):
-            yield finding(
-                "diff-after-lock",
-                path,
-                f"this file changed after {last.name}, the last list that names it, was sealed",
-                explain_by_addendum(last, "the later change"),
-                content=_content(change, path),
-                run=owners[last],
-                commit=commit or None,
-            )
+            yield changed_after_lock(change, path, owners[last], last, commit or None)
+
+
+def changed_after_lock(change: Change, path: str, run: Run, last: Member, commit: str | None) -> Finding:
+    message = f"this file changed after {last.name}, the last list that names it, was sealed"
+    hint = explain_by_addendum(last, "the later change")
+    return finding("diff-after-lock", path, message, hint, content=_content(change, path), run=run, commit=commit)
 
 
 def _is_committed_lock(member: Member) -> bool:

@@ -8,7 +8,7 @@ from recursive_gate.errors import nearest
 from recursive_gate.files import join
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, count, noun, quote, waive
+from recursive_gate.rules.wording import command, count, noun, rename, waive
 from recursive_gate.workflow.layouts import Phase
 from recursive_gate.workflow.runs import Member, Run
 from recursive_gate.workflow.scope import STRAY
@@ -110,7 +110,7 @@ def _unknown(run: Run, member: Member) -> Finding:
     message = f"{member.name} is named like a phase, but is none"
     if meant:
         message += f"; did you mean {meant}?"
-    hint = f"git mv -- {quote(member.path)} {quote(join(run.folder, meant or f'note-{member.name}'))}"
+    hint = rename(member.path, join(run.folder, meant or f"note-{member.name}"))
     if member.seal and member.seal.commit:
         hint = f"it is sealed, so it keeps its name; to accept that, run: {waive('phase-unknown', member.path)}"
     return finding("phase-unknown", member.path, message, hint, run=run, commit=member.held.commit or None)

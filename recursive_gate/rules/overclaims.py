@@ -41,8 +41,8 @@ def not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
 def _judge(change: Change, claim: Claim, reading: Reading) -> Finding | None:
     run, member, entry = claim
     existing = claims.existing(change, run, reading)
-    # A closing phase, or an addendum with no code, speaks of the whole run, of which part may have landed.
-    looks_back = member.kind != ADDENDUM or not change.code
+    # Only an addendum with code of its own speaks of this change alone. The rest speak of the whole run.
+    looks_back = member.kind != ADDENDUM or not change.code or (run, run.member_for("summary")) in change.brought
     for path in filter(None, (*reading.paths, existing)):
         if change.changed_during(run, path) if looks_back else path in change.deltas:
             return None

@@ -49,7 +49,9 @@ def _receipts(run: Run, texts: Texts) -> Iterator[Finding]:
             cause = f"the run has no document {receipt.artifact}"
         elif not cause and member and member.document and receipt.artifact_hash not in member.document.hashes:
             cause = f"it records another text of {member.name}"
-        renew = command("lock", member.path, "--receipt") if member and member.locked else f"git rm -f -- {quote(path)}"
+        renew = f"git rm -qf --ignore-unmatch -- {quote(path)} && rm -f -- {quote(path)}"
+        if member is not None:
+            renew = command("lock", member.path, *(["--receipt"] if member.locked else []))
         commit = held.commit or None
         if cause:
             message = f"the receipt is not valid: {cause}"

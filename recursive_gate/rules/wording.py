@@ -49,6 +49,10 @@ def explain_by_addendum(member: Member, what: str) -> str:
     return f"record {what} in an addendum: {command('addendum', member.path)}"
 
 
+def rename(old: str, new: str) -> str:
+    return f"git add -- {quote(old)} && git mv -- {quote(old)} {quote(new)}"
+
+
 def waive(rule: str, path: str) -> str:
     return f"recursive-gate waive {rule} {quote(path)} --reason TEXT"
 

@@ -9,17 +9,15 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from recursive_gate.errors import Unreadable
+from recursive_gate.workflow import braces
+from recursive_gate.workflow.braces import LONGEST_PATH
 
-BRACE_LIMIT = 1000
-EXPANSION_BYTES = 4 << 20
-_LONGEST_PATH = 4096
 _LONGEST_BRACE_PATTERN = 1 << 16
 
 _TOKEN = re.compile(
     r"(?<!`)`++(?P<code>[^`]++)`++"
     r"|\[(?P<label>[^\[\]]{0,300}+)\]\((?P<link><[^<>]{1,4096}+>|(?:[^\s()\[]|\([^\s()]{0,80}+\)){1,4096}+)\)"
-    r"|(?P<word>(?:[^\s`,;{]++|\{[^{}`]{0,4096}+\}|\{)++)"
+    r"|(?P<word>(?:[^\s`,;{\u2014]++|\{[^{}`]{0,4096}+\}|\{)++)"
 )
 _STATUS = re.compile(r"(?:[MADRCTU?!]{1,2}+(?:\d{3})?+|(?:modified|deleted|new file|renamed):)[ \t]++(?=\S)")
 _STAT = re.compile(r"[ \t]\|[ \t]++(?:\d++[ \t]*+[-+]*+|Bin\b.*+)$")
@@ -27,7 +25,12 @@ _NUMSTAT = re.compile(r"(?:\d++|-)\t(?:\d++|-)\t|(?:create|delete) mode \d++ ")
 _ARROW = re.compile(r" (?:->|=>|\u2192) ")
 _LINES = re.compile(r"(?::L?\d{1,9}+(?:[-:,\u2013]L?\d{1,9}+){0,9}+|#L\d{1,9}+(?:-L?\d{1,9}+)?|::[\w:]{1,200}+)$")
 _DESCRIPTION = re.compile(r": | [-\u2013\u2014] | \(")
-_NOT_A_CLAIM = re.compile(r"\W*+(?:is |was |left )?(?:unchanged|untouched|not (?:changed|modified)|no changes?)", re.I)
+_NOT_A_CLAIM = re.compile(
+    r"\W*+(?:is |was |left )?(?:unchanged|untouched|not (?:changed|modified)|no changes?)"
+    r"| (?:route|endpoint|url|import|dependency|package|library|support|handling|response)s?\b",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"\.\w{1,12}+(?= \(|:+[^\W\d])")
 # Words that may stand before or between the paths at the head of an item.
 _JOINERS = frozenset(
     ("add", "added", "create", "created", "new", "update", "updated", "modify", "modified", "change", "changed",
@@ -40,7 +43,7 @@ Found = tuple[tuple[str, bool], ...]
 
 def in_item(text: str) -> Found:
     """A bullet, a table cell or a label's value."""
-    return _remembered_item(text) if len(text) < _LONGEST_PATH else tuple(_in_item(text))
+    return _remembered_item(text) if len(text) < LONGEST_PATH else tuple(_in_item(text))
 
 
 @lru_cache(maxsize=8192)
@@ -75,7 +78,7 @@ def in_pasted_line(line: str) -> Found:
         names = [line[: marker.start()]]
     else:
         name = line.removeprefix("- ").partition(" #")[0].partition(" (")[0].strip(" `")
-        names = [name] if " " not in _ARROW.sub("", name) else []
+        names = [name] if " " not in _ARROW.sub("", name) and not name.endswith(('"', "'", ",", ";")) else []
     return tuple((path, True) for name in names for path in _paths(_unquote(name.strip())))
 
 
@@ -86,67 +89,10 @@ def is_only_paths(text: str) -> bool:
     )
 
 
-def expand_braces(pattern: str) -> list[str]:
-    """`src/{a,b}.ts` as its paths. Counted before anything is built."""
-    if "," not in pattern:
-        return []
-    if _count(pattern) > BRACE_LIMIT:
-        raise Unreadable(f"a brace pattern expands past the limit of {BRACE_LIMIT:,} paths")
-    if len(pattern) > _LONGEST_PATH:
-        pieces = re.split(r"[{}]", pattern)
-        if len(pieces) != 3 or len(pieces[0]) + len(pieces[2]) > _LONGEST_PATH:
-            return []
-    done: dict[str, None] = {}
-    pending = [pattern]
-    while pending:
-        text = pending.pop()
-        if group := _outer_group(text):
-            start, end, options = group
-            pending += [text[:start] + option.strip() + text[end:] for option in reversed(options)]
-        else:
-            done[text] = None
-    return list(done)
-
-
-def _outer_group(text: str) -> tuple[int, int, list[str]] | None:
-    marks: list[list[int]] = []
-    found = None
-    for mark in re.finditer(r"[{},]", text):
-        if mark[0] == "{":
-            marks.append([mark.start()])
-        elif marks and mark[0] == ",":
-            marks[-1].append(mark.start())
-        elif marks and len(cuts := [*marks.pop(), mark.start()]) > 2:
-            found = cuts
-            if not marks:
-                break
-    if found is None:
-        return None
-    return found[0], found[-1] + 1, [text[found[at] + 1 : found[at + 1]] for at in range(len(found) - 1)]
-
-
-def _count(pattern: str) -> int:
-    levels = [[0, 1]]  # For each open group: the paths of its finished options, and of the current one.
-    for mark in re.findall(r"[{},]", pattern):
-        if mark == "{":
-            levels.append([0, 1])
-        elif len(levels) > 1 and mark == ",":
-            levels[-1] = [sum(levels[-1]), 1]
-        elif len(levels) > 1:
-            paths = sum(levels.pop())
-            levels[-1][1] *= paths
-            if levels[-1][1] > BRACE_LIMIT:
-                return levels[-1][1]
-    total = 1
-    for _, current in levels:
-        total = min(total * current, BRACE_LIMIT + 1)
-    return total
-
-
 def _in_item(text: str) -> Iterator[tuple[str, bool]]:
     if status := _STATUS.match(text):
         text = text[status.end() :]
-    if "`" not in text and " " in (lead := _DESCRIPTION.split(text[:_LONGEST_PATH], 1)[0].strip()):
+    if "`" not in text and " " in (lead := _DESCRIPTION.split(text[:LONGEST_PATH], 1)[0].strip()):
         yield from ((path, False) for path in _paths(lead))  # It may be one name with spaces.
     heading = True
     named = False
@@ -196,12 +142,13 @@ def _is_pathlike(word: str) -> bool:
 def _paths(span: str) -> list[str]:
     """The one or two paths that a span names, as written but for line numbers."""
     span = span.strip()
-    if not span or "://" in span or len(span) > (_LONGEST_BRACE_PATTERN if "{" in span else _LONGEST_PATH):
+    if not span or "://" in span or len(span) > (_LONGEST_BRACE_PATTERN if "{" in span else LONGEST_PATH):
         # An enormous pattern is kept only to be refused by name.
-        return [span] if "{" in span and " " not in span and _count(span) > BRACE_LIMIT else []
+        return [span] if "{" in span and " " not in span and braces.count(span) > braces.PATH_LIMIT else []
     if span[0] == span[-1] == '"' and span.count('"') == 2:
         return [_unquote(span)]
-    names = [span]
+    # `a.py (new)` and `a.py:login()` name a.py, unless a file is really called that.
+    names = [span, span[: remark.end()]] if (remark := _REMARK.search(span)) else [span]
     if " " in span:
         start, end = span.find("{"), span.find("}")
         if 0 <= start < end and " => " in f" {span[start + 1 : end]} ":

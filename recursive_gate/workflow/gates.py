@@ -16,6 +16,10 @@ _NAMES = {name.lower(): name for name in _HEADINGS}
 _GATE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
 _PASS = re.compile(r"\W*+pass(?:ed)?\b(?!\W*+(?:or\W++)?fail(?:ed)?\W*+$)", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*+(?:pass|fail|pending|blocked|todo|tbd|n/a|not |partial|skipped|incomplete)", re.IGNORECASE)
+_PLAINLY_A_VERDICT = re.compile(
+    r"\W*+(?:(?:PASS|FAIL|PENDING|BLOCKED|TODO|TBD|N/A|NOT |PARTIAL|INCOMPLETE)|(?i:(?:pass|fail)(?:ed)?|pending)\W*+$)"
+)
+_TODO_TITLES = ("todo", "todos", "to do", "todo list", "todo checklist")
 _OPEN_BOX = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++\[[ \t]?\](?!\()([^\n]*+)")
 
 
@@ -26,8 +30,8 @@ def verdicts(markdown: Markdown) -> dict[str, re.Match[str]]:
         lines.setdefault(_NAMES[match[1].lower()], []).append(match)
     found = {}
     for name, titles in _HEADINGS.items():
-        # "Coverage: 85%" is a measurement, unless the gate's own section offers nothing better.
-        stated = [match for match in lines.get(name, ()) if _VERDICT.match(match[2])]
+        # "Coverage: 85%" and "Audit: skipped (offline)" are no gates, unless they stand under the gate's heading.
+        stated = [match for match in lines.get(name, ()) if _PLAINLY_A_VERDICT.match(match[2])]
         own = _in_own_section(markdown, markdown.prose, name, titles)
         if not own and not stated:
             own = _in_own_section(markdown, markdown.text, name, titles)
@@ -45,7 +49,7 @@ def unearned(markdown: Markdown, gates: dict[str, re.Match[str]]) -> tuple[str, 
         if not _PASS.match(match[2]):
             value = match[2].strip(" \t*`")[:60] or "nothing"
             return "lock-unearned", f"its {name} gate says {value}", markdown.line_at(match.start())
-    for section in markdown.under("todo", "to do"):
+    for section in markdown.under(*_TODO_TITLES, whole=True):
         if box := _OPEN_BOX.search(markdown.prose, section.start, section.end):
             return "lock-unearned", f"a TODO is open: {box[1].strip()[:80]}", markdown.line_at(box.start())
     return None

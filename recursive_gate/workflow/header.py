@@ -24,7 +24,7 @@ class Field(NamedTuple):
 class Parsed(NamedTuple):
     markdown: Markdown
     fields: list[Field]
-    front_matter_end: int
+    front_matter_lines: int
 
     def named(self, name: str) -> list[Field]:
         return [field for field in self.fields if field.name == name]
@@ -48,7 +48,7 @@ def parse(text: str) -> Parsed:
     for match in _FIELD.finditer(markdown.prose, 0, markdown.header_end):
         items = (match[2], *_bullets(markdown, match.end()))
         fields.append(Field(_name(match[1]), plain(match[2]), markdown.line_at(match.start()), items))
-    return Parsed(markdown, fields, end)
+    return Parsed(markdown, fields, text.count("\n", 0, end) + 1 if end else 0)
 
 
 def lock_fields_anywhere(markdown: Markdown, name: str) -> list[Field]:

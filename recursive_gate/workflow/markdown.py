@@ -52,11 +52,12 @@ class Markdown:
         self._counted = (offset + 1, lines + self.text.count("\n", start, offset + 1))
         return self._counted[1]
 
-    def under(self, *titles: str) -> list[Section]:
-        """The outermost sections whose titles start with one of `titles`."""
+    def under(self, *titles: str, whole: bool = False) -> list[Section]:
+        """The outermost sections whose titles start with one of `titles`, or are one."""
         found: list[Section] = []
         for section in self.sections:
-            if section.title.startswith(titles) and not (found and section.start < found[-1].end):
+            fits = section.title in titles if whole else section.title.startswith(titles)
+            if fits and not (found and section.start < found[-1].end):
                 found.append(section)
         return found
 

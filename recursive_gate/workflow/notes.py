@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recursive_gate.workflow import entries
+from recursive_gate.workflow import braces, entries
 from recursive_gate.workflow.document import Entry
 from recursive_gate.workflow.file_lists import entries_under
 from recursive_gate.workflow.header import Parsed
@@ -22,5 +22,5 @@ def watched_paths(parsed: Parsed) -> list[Entry]:
         for item in field.items
         for written, firm in entries.in_item(item)
         if firm
-        for path in (entries.expand_braces(written) or [written])
+        for path in (braces.expand(written) or [written])
     ]

@@ -1,118 +1,110 @@
-"""A QA document's scenarios and sign-off. Prose that fits no known form yields nothing."""
+"""A QA document's scenarios and their results. Prose that fits no known form yields nothing."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from recursive_gate.workflow.markdown import COLON, LEAD, Markdown, words
 
-_MODE = re.compile(rf"\n(?:#++[ \t]++)?{LEAD}QA Execution Mode{COLON}([^\n]*+)", re.IGNORECASE)
-_SIGNER = re.compile(
-    rf"\n{LEAD}(?:(?:approved|signed(?:[ -]off)?|accepted) by|approver|name|user){COLON}([^\n]*+)", re.IGNORECASE
-)
-_OTHER_FIELD = re.compile(rf"{LEAD}(?:date|notes?){COLON}|[ \t]*+[-*+] \[ \]", re.IGNORECASE)
-_NOBODY = re.compile(r"(?:n a|na|none|no one|nobody|tbd|todo|pending|awaiting|not \w+)\b|$")
-
-_RESULT_COLUMNS = ("result", "status", "outcome", "verdict", "pass fail", "pass", "retest")
-_OUTCOME = re.compile(r"[^\w]*+(pass|fail)(?:ed)?\b(?![ \t]*+/)", re.IGNORECASE)
-_RESULT_LINE = re.compile(rf"{LEAD}(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)", re.IGNORECASE)
-_ITEM = re.compile(r"([ \t]*+)(?:[-*+]|\d++[.)])[ \t]++(?:\[.\][ \t]++)?(.*+)")
-_ENDS_IN_OUTCOME = re.compile(
-    r"(?:->|=>|[:(\[\u2192\u2013\u2014]| -)[^\w\n]{0,8}+(pass|fail)(?:ed)?\b(?=[*`)\].]*+(?:$| ?[(,;\u2014]| - ))",
-    re.IGNORECASE,
-)
-_STARTS_WITH_OUTCOME = re.compile(r"[^\w]*+(PASS|FAIL)(?:ED)?\b[^\w]++(.++)")
-_RETRY = re.compile(r"\b(?:re ?(?:test|run|try|check)(?:ed)?|after (?:the )?fix|again|(?:attempt|round) \d+)\b")
-_DETAIL = ("expected", "observed", "actual", "note", "step", "before", "previous", "red", "evidence")
 _LINE_READ = 2000
+_MARKS = {"\u274c": "FAIL ", "\u2717": "FAIL ", "\u2705": "PASS ", "\u2713": "PASS "}
+# Likeliest to hold the last word first.
+_RESULT_COLUMNS = ("retest", "pass fail", "verdict", "result", "outcome", "status", "pass")
+_DETAILS = re.compile(r"(?:expected|observed|actual|notes?|steps?|before|previously|evidence|comments?|red|logs?)\b")
+_OTHER_COLUMNS = ("", "id", "no", "date", "attempt", "round", "build", "tester")
 
-Outcome = tuple[str, bool, int]  # Scenario, whether it passed, line.
+_OUTCOME = re.compile(r"\W*+(pass|fail)(?:ed)?\b(?![ \t]*+/)(.*+)", re.IGNORECASE)
+_ENDS_WELL = re.compile(
+    r"\bPASS|(?i:(?:->|\u2192|then|now|re-?test(?:ed)?)\W{1,4}pass|^\W*+(?:as expected|expected\)))"
+)
+_RESULT_LINE = re.compile(rf"{LEAD}(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)", re.IGNORECASE)
+_ITEM = re.compile(r"([ \t]*+)((?:[-*+]|\d++[.)])[ \t]++(?:\[.\][ \t]++)?)?(.*+)")
+_THEN_OUTCOME = re.compile(
+    r"(?:->|=>|[:(\[\u2192\u2013\u2014]| -)\W{0,8}+"
+    r"(?=(?:PASS|FAIL)(?:ED)?\b|(?i:pass|fail)(?:ed)?[*`)\].]*+(?:$| ?[(,;\u2014]| - ))"
+)
+_OUTCOME_FIRST = re.compile(r"\W*+(?:(PASS|FAIL)(?:ED)?\b\W++)++([^\W\d].*+)")
+_RETRY = r"\b(?:re[ -]?(?:test|run|try|check)(?:ed)?|after (?:the )?fix|again|(?:attempt|round) \d+)\b"
+_RETRY_REMARK = re.compile(rf"\([^()]{{0,80}}?{_RETRY}[^()]*+\)|{_RETRY}", re.IGNORECASE)
 
 
-def unsigned(markdown: Markdown) -> int | None:
-    """The line that asks for a person, if none has signed."""
-    mode = _MODE.search(markdown.prose)
-    said = words(mode[1]) if mode else ""
-    if not mode or not said.startswith(("human", "hybrid")) or said.startswith("human agent operated"):
-        return None
-    line = markdown.line_at(mode.start())
-    for section in markdown.under("user sign off", "user signoff", "sign off"):
-        body = markdown.prose[section.start + 1 : section.end].partition("\n")[2]
-        signers = _SIGNER.findall(f"\n{body}") or [line for line in body.split("\n") if not _OTHER_FIELD.match(line)]
-        if any(_is_someone(signer) for signer in signers):
-            return None
-    return line
-
-
-def _is_someone(signer: str) -> bool:
-    placeholder = signer.strip(" \t`*").startswith(("<", "[")) and not any(mark in signer for mark in ("](", "@"))
-    return not placeholder and not _NOBODY.match(words(signer))
+class _Result(NamedTuple):
+    scenario: str
+    passed: bool
+    line: int
 
 
 def failures(markdown: Markdown) -> tuple[tuple[str, int], ...]:
     """Scenarios whose last recorded result is a failure."""
     failed: dict[str, tuple[str, int]] = {}
-    for scenario, passed, line in _outcomes(markdown):
-        key = " ".join(_RETRY.sub("", words(scenario)).split()) or scenario
+    for scenario, passed, line in _results(markdown):
+        key = words(_RETRY_REMARK.sub("", scenario)) or scenario
         if passed:
             failed.pop(key, None)
         else:
-            failed[key] = (scenario.strip(" *`")[:80], line)
+            failed[key] = (scenario.strip(" *`:")[:80], line)
     return tuple(failed.values())
 
 
-def _outcomes(markdown: Markdown) -> Iterator[Outcome]:
+def _results(markdown: Markdown) -> Iterator[_Result]:
     columns: list[str] = []
     scenario = ""
-    scenario_level = 0  # The level of the heading that the scenarios stand under.
+    results_level = 0  # Of the heading that the scenarios stand under.
+    detail_indent: int | None = None  # Of an item such as "Observed:", under which nothing is a result.
     for number, whole in enumerate(markdown.prose.split("\n")):
         line = whole[:_LINE_READ]
+        for mark, word in _MARKS.items() if not line.isascii() else ():
+            line = line.replace(mark, word)
         if line.lstrip().startswith("|"):
             cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
             if not columns:
                 columns = [words(cell) for cell in cells]
-            elif scenario_level or any("scenario" in column for column in columns):
-                yield from _row(columns, cells, number)
+            elif results_level or any("scenario" in column for column in columns):
+                yield from _in_row(columns, cells, number)
             continue
         columns = []
-        if line.startswith("#"):
-            level = len(line) - len(line.lstrip("#"))
-            if not scenario_level or level <= scenario_level:
-                about_results = level > 1 and re.search(r"scenario|result|re ?test|test case", words(line))
-                scenario_level = level if about_results else 0
-            scenario = line.lstrip("# ")
-            if scenario_level and (outcome := _inline(scenario, number)):
-                yield outcome
-        elif scenario_level and (result := _RESULT_LINE.match(line)):
-            if stated := _OUTCOME.match(result[1]):
-                yield scenario, _passed(stated[1], result[1]), number
-        elif scenario_level and (item := _ITEM.match(line)) and not words(item[2]).startswith(_DETAIL) and not item[1]:
-            if outcome := _inline(item[2], number):
-                yield outcome
-            scenario = outcome[0] if outcome else item[2]
+        level = len(line) - len(line.lstrip("#"))
+        if level and (not results_level or level <= results_level):
+            results_level = level if level > 1 and re.search("scenario|result|re ?test|test case", words(line)) else 0
+        item = _ITEM.match(line.lstrip("#")) if results_level and line.strip() else None
+        if item is None or (not level and detail_indent is not None and len(item[1]) > detail_indent):
+            continue
+        indent, bullet, text = 0 if level else len(item[1]), item[2], item[3]
+        label = words(text.partition(":")[0]) if ":" in text else ""
+        detail_indent = indent if _DETAILS.fullmatch(label.removesuffix(" result")) else None
+        if stated := _RESULT_LINE.match(text):
+            yield from _result(scenario, stated[1], number)
+        elif detail_indent is None and (level or bullet or text.startswith(("**", "Scenario"))):
+            found = _in_item(text, number)
+            yield from found
+            if not indent:
+                scenario = found[0].scenario if found else text
 
 
-def _row(columns: list[str], cells: list[str], number: int) -> Iterator[Outcome]:
-    named = list(zip(columns, cells, strict=False))
-    results = [cell for column, cell in named if column.endswith(_RESULT_COLUMNS) and "expected" not in column]
-    name = next((cell for column, cell in named if "scenario" in column), None)
-    name = name or next((cell for cell in cells if words(cell)), cells[0])
-    for cell in reversed(results):
-        if stated := _OUTCOME.match(cell.replace("\u274c", "fail ").replace("\u2705", "pass ")):
-            yield name, _passed(stated[1], cell), number
-            return
+def _in_row(columns: list[str], cells: list[str], number: int) -> list[_Result]:
+    named = dict(zip(columns, cells, strict=False))
+    exact = [column for column in _RESULT_COLUMNS if column in named]
+    loose = [column for column in named if column.endswith(_RESULT_COLUMNS) and "expected" not in column]
+    # The same scenario may be tried in several browsers, so every column that is no detail is part of its name.
+    naming = (
+        cell for column, cell in named.items() if column not in (*loose, *_OTHER_COLUMNS) and not _DETAILS.match(column)
+    )
+    scenario = " / ".join(filter(None, naming)) or cells[0]
+    return next(filter(None, (_result(scenario, named[column], number) for column in exact or loose)), [])
 
 
-def _inline(text: str, number: int) -> Outcome | None:
-    if stated := _STARTS_WITH_OUTCOME.match(text):
-        return stated[2], stated[1] == "PASS", number
-    if stated := _ENDS_IN_OUTCOME.search(text):
-        return text[: stated.start()], _passed(stated[1], text[stated.start() :]), number
-    return None
+def _in_item(text: str, number: int) -> list[_Result]:
+    if stated := _OUTCOME_FIRST.match(text):
+        return [_Result(stated[2], stated[1] == "PASS", number)]
+    if stated := _THEN_OUTCOME.search(text):
+        return _result(text[: stated.start()], text[stated.end() :], number)
+    return []
 
 
-def _passed(first: str, whole: str) -> bool:
-    """ "FAIL, then PASS after the fix" ends well; "Failed as expected" was the point."""
-    later_pass = r"\bPASS|(?i:(?:->|\u2192|then|now|re-?test(?:ed)?)\W{1,4}pass|as expected)"
-    return first.lower() == "pass" or bool(re.search(later_pass, whole))
+def _result(scenario: str, text: str, number: int) -> list[_Result]:
+    stated = _OUTCOME.match(text)
+    return (
+        [_Result(scenario, stated[1].lower() == "pass" or bool(_ENDS_WELL.search(stated[2])), number)] if stated else []
+    )

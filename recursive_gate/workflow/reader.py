@@ -62,9 +62,9 @@ def _read(text: str, role: str) -> Document:
         blocked=requirements.blocked(markdown),
     )
     if role == "qa":
-        from recursive_gate.workflow import qa
+        from recursive_gate.workflow import qa, sign_off
 
-        return document._replace(failed_scenarios=qa.failures(markdown), unsigned_line=qa.unsigned(markdown))
+        return document._replace(failed_scenarios=qa.failures(markdown), unsigned_line=sign_off.unsigned(markdown))
     return document
 
 

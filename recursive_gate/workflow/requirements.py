@@ -9,7 +9,8 @@ from recursive_gate.workflow.markdown import LEAD, Markdown
 _ID = r"(?:R|SRC-)[0-9]{1,6}+(?!\w|\.\d)"
 _HEADING = re.compile(rf"\n#{{2,6}}+[ \t]++(?:Requirement[ \t]++)?[*`]{{0,3}}+({_ID})")
 _ITEM = re.compile(
-    rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{LEAD}({_ID})[*`]{{0,3}}+[ \t]*+(?:[:|.)(]|[-\u2013\u2014] (?![`*]*+R\d))"
+    rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{LEAD}(?:\[[ xX]\][ \t]++[*`]{{0,3}}+)?+({_ID})"
+    r"(?:[*`]{0,3}+[ \t]*+(?:[:|.)(]|[-\u2013\u2014] (?![`*]*+R\d))|[*`]{0,3}+ [A-Z][a-z])"
 )
 _RANGE = r"(?:[`*]{0,3}+ ?(?:[-\u2013\u2014]|\.\.\.?|to|through|thru) ?[`*]{0,3}+(?:R|SRC-)?(\d{1,6}+))?"
 # Each starts with a literal, which the engine finds far faster than a word boundary.
@@ -18,11 +19,6 @@ _BLOCKED = re.compile(
     rf"\n(?:\|[ \t]*+|#++[ \t]++)?{LEAD}({_ID})[^\w\n]{{1,12}}+"
     r"(?i:(?:[^|\n]{0,200}+\|[^\w\n]*+)??(?:status[^\w\n]{1,6}+)?blocked\b)"
 )
-
-
-def split(requirement: str) -> tuple[str, int]:
-    prefix = requirement.rstrip("0123456789")
-    return prefix, int(requirement[len(prefix) :])
 
 
 def defined(markdown: Markdown) -> tuple[str, ...]:

@@ -62,7 +62,8 @@ class _Revision:
             mine = self._current(path)
             for name, seal in theirs.seals.items():
                 own = mine.seals.get(name) if mine else None
-                if own is None or (overrule and own.digest != seal.digest):
+                # A run that was renumbered to make way for another gives up its old path.
+                if own is None or ((overrule or own.moved_to) and own.digest != seal.digest):
                     self._edit(path).seals[name] = seal._replace(moved_to="")
             for name, earlier in theirs.attempts.items():
                 if not mine or (name not in mine.attempts and name not in mine.seals):

@@ -30,9 +30,15 @@ def framework_command(repo: Repository) -> list[str] | None:
 
 
 def install_framework(repo: Repository, command: list[str]) -> None:
-    """pre-commit keeps a hook that is already there, and runs it first."""
+    """pre-commit keeps a hook that is already there, and runs it first. Other branches have no configuration yet."""
     types = [f"--hook-type={name}" for name in _COMMIT_HOOKS]
-    done = subprocess.run([*command, "install", *types], cwd=repo.top, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [*command, "install", "--allow-missing-config", *types],
+        cwd=repo.top,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if done.returncode:
         said = " ".join((done.stdout + done.stderr).split())
         raise GateError(
