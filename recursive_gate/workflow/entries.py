@@ -30,6 +30,7 @@ _NOT_A_CLAIM = re.compile(
     r"| (?:route|endpoint|url|import|dependency|package|library|support|handling|response)s?\b",
     re.IGNORECASE,
 )
+_PASTED_REMARK = re.compile(r" (?:[#(]|[-\u2013\u2014] | (?=[^\W\d]))")
 _REMARK = re.compile(r"\.\w{1,12}+(?= \(|:+[^\W\d])")
 # Words that may stand before or between the paths at the head of an item.
 _JOINERS = frozenset(
@@ -77,7 +78,7 @@ def in_pasted_line(line: str) -> Found:
     elif marker := _STAT.search(line):
         names = [line[: marker.start()]]
     else:
-        name = line.removeprefix("- ").partition(" #")[0].partition(" (")[0].strip(" `")
+        name = _PASTED_REMARK.split(line.removeprefix("- "), 1)[0].strip(" `")
         names = [name] if " " not in _ARROW.sub("", name) and not name.endswith(('"', "'", ",", ";")) else []
     return tuple((path, True) for name in names for path in _paths(_unquote(name.strip())))
 

@@ -136,7 +136,7 @@ class _Scanner:
         opening, *lines, _ = fence.split("\n")
         if self._mode() in (LIST, RETRACTED) and words(opening) in _PLAIN_FENCES:
             for offset, line in enumerate(lines, 1):
-                self.take(self._mode(), entries.in_pasted_line(line), number + offset)
+                self.take(self._mode(), entries.in_pasted_line(line), number + offset, self._file_indent is None)
 
     def _line(self, line: str, number: int) -> None:
         bullet = _bullet(line)
@@ -238,7 +238,8 @@ class _Scanner:
             own = self._columns[place] if place < len(self._columns) else None
             mode = outer if own is None else own
             found = self._paths(mode, cell, heads=own is not None or place == 0)
-            self.take(mode, found, number, may_claim=own is not None or not has_file_column)
+            # A bare "File" column under some other heading may hold files that were only looked at.
+            self.take(mode, found, number, may_claim=outer >= LIST and (own is not None or not has_file_column))
 
     def _column(self, outer: int, title: str) -> int | None:
         if list_titles.is_file_column(title, outer == LIST):

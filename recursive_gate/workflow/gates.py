@@ -14,7 +14,7 @@ _HEADINGS = {
 }
 _NAMES = {name.lower(): name for name in _HEADINGS}
 _GATE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
-_PASS = re.compile(r"\W*+pass(?:ed)?\b(?!\W*+(?:or\W++)?fail(?:ed)?\W*+$)", re.IGNORECASE)
+_PASS = re.compile(r"\W*+pass(?:ed)?\b(?!\W*+(?:or\W++)?fail(?:ed)?\W*+$| ?[/|] ?fail)", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*+(?:pass|fail|pending|blocked|todo|tbd|n/a|not |partial|skipped|incomplete)", re.IGNORECASE)
 _PLAINLY_A_VERDICT = re.compile(
     r"\W*+(?:(?:PASS|FAIL|PENDING|BLOCKED|TODO|TBD|N/A|NOT |PARTIAL|INCOMPLETE)|(?i:(?:pass|fail)(?:ed)?|pending)\W*+$)"
@@ -35,7 +35,8 @@ def verdicts(markdown: Markdown) -> dict[str, re.Match[str]]:
         own = _in_own_section(markdown, markdown.prose, name, titles)
         if not own and not stated:
             own = _in_own_section(markdown, markdown.text, name, titles)
-        own = [match for match in own if _VERDICT.match(match[2])] or (own if name in ("Coverage", "Approval") else [])
+        loosely = own if name in ("Coverage", "Approval") else [match for match in own if _VERDICT.match(match[2])]
+        own = [match for match in own if _PLAINLY_A_VERDICT.match(match[2])] or loosely
         if own:
             found[name] = next((match for match in own if not _PASS.match(match[2])), own[0])
         elif stated:

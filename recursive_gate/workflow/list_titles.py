@@ -19,9 +19,9 @@ _RETRACTS = re.compile(r"^files? (?:not (?:changed|modified|touched)|unchanged)\
 _LEFT_ALONE = rf"(?:excluded|untouched|unchanged|unmodified|out of scope|not (?:{_DONE}|implemented))"
 _EXCLUDES = re.compile(
     r"^(?:(?:files?|paths?|intentional(?:ly)?|deliberately|explicitly|left|reviewed|relevant|but|and|what|was|were) )*"
-    rf"(?:(?:{_LEFT_ALONE}|unexplained|no changes?)\b|exclusions?(?: applied)?$)"
+    rf"(?:(?:{_LEFT_ALONE}|unexplained)\b|(?:exclusions?|no changes?)(?: applied| required| needed)?$)"
     rf"|^(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
-    r"|^(?:inputs?|planned changes(?: by file)?|planned files?|files? to \w+)$"
+    r"|^(?:inputs?|planned changes(?: by file)?|planned (?:new )?files?(?: \w+)?|files? to \w+)$"
 )
 _FILE_COLUMN = re.compile(r"(?:files?|file s|(?:file )?paths?|file ?names?)$")
 _ANOTHER_SUBJECT = re.compile(r"\b(?:verif|valid|command|notes?\b|referenc|review|run\b|next\b|why\b)")

@@ -13,9 +13,9 @@ _MARKS = {"\u274c": "FAIL ", "\u2717": "FAIL ", "\u2705": "PASS ", "\u2713": "PA
 # Likeliest to hold the last word first.
 _RESULT_COLUMNS = ("retest", "pass fail", "verdict", "result", "outcome", "status", "pass")
 _DETAILS = re.compile(r"(?:expected|observed|actual|notes?|steps?|before|previously|evidence|comments?|red|logs?)\b")
-_OTHER_COLUMNS = ("", "id", "no", "date", "attempt", "round", "build", "tester")
+_OTHER_COLUMNS = ("", "no", "date", "attempt", "round", "build", "tester")
 
-_OUTCOME = re.compile(r"\W*+(pass|fail)(?:ed)?\b(?![ \t]*+/)(.*+)", re.IGNORECASE)
+_OUTCOME = re.compile(r"\W*+(pass|fail)(?:ed)?\b(?![ \t]*+/|-\w)(.*+)", re.IGNORECASE)
 _ENDS_WELL = re.compile(
     r"\bPASS|(?i:(?:->|\u2192|then|now|re-?test(?:ed)?)\W{1,4}pass|^\W*+(?:as expected|expected\)))"
 )
@@ -26,6 +26,7 @@ _THEN_OUTCOME = re.compile(
     r"(?=(?:PASS|FAIL)(?:ED)?\b|(?i:pass|fail)(?:ed)?[*`)\].]*+(?:$| ?[(,;\u2014]| - ))"
 )
 _OUTCOME_FIRST = re.compile(r"\W*+(?:(PASS|FAIL)(?:ED)?\b\W++)++([^\W\d].*+)")
+_ID = re.compile(r"^[a-z]{1,3} ?\d+[a-z]? (?=\w)")
 _RETRY = r"\b(?:re[ -]?(?:test|run|try|check)(?:ed)?|after (?:the )?fix|again|(?:attempt|round) \d+)\b"
 _RETRY_REMARK = re.compile(rf"\([^()]{{0,80}}?{_RETRY}[^()]*+\)|{_RETRY}", re.IGNORECASE)
 
@@ -39,11 +40,15 @@ class _Result(NamedTuple):
 def failures(markdown: Markdown) -> tuple[tuple[str, int], ...]:
     """Scenarios whose last recorded result is a failure."""
     failed: dict[str, tuple[str, int]] = {}
+    by_name: dict[str, list[str]] = {}
     for scenario, passed, line in _results(markdown):
         key = words(_RETRY_REMARK.sub("", scenario)) or scenario
         if passed:
-            failed.pop(key, None)
+            # A retest may have an id of its own, or none.
+            for same in (key, *by_name.pop(_ID.sub("", key), ())):
+                failed.pop(same, None)
         else:
+            by_name.setdefault(_ID.sub("", key), []).append(key)
             failed[key] = (scenario.strip(" *`:")[:80], line)
     return tuple(failed.values())
 

@@ -6,6 +6,7 @@ import re
 
 from recursive_gate.workflow.markdown import COLON, LEAD, Markdown, words
 
+_TITLES = tuple(f"{whose}sign{gap}off" for whose in ("", "user ", "qa ", "human ") for gap in ("", " "))
 _MODE = re.compile(
     rf"\n(?:(?:#++[ \t]++)?{LEAD}QA Execution Mode{COLON}|#++[ \t]++QA Execution Mode\s++)([^\n]*+)", re.IGNORECASE
 )
@@ -26,7 +27,7 @@ def unsigned(markdown: Markdown) -> int | None:
     mode = next(asking, None)
     if mode is None:
         return None
-    for section in markdown.under("user sign off", "user signoff", "sign off"):
+    for section in markdown.under(*_TITLES):
         body = markdown.prose[section.start + 1 : section.end].partition("\n")[2]
         if any(map(_is_someone, _SIGNER.findall(f"\n{body}") or _statements(body))):
             return None
