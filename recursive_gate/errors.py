@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 
 
@@ -25,6 +26,18 @@ class Unreadable(Exception):
         super().__init__(cause)
         self.cause = cause
         self.line = line
+
+
+def explain(error: Exception) -> tuple[str, str]:
+    """The cause and remedy of any failure, so that none ends in a traceback."""
+    if isinstance(error, GateError):
+        return error.cause, error.remedy
+    if isinstance(error, OSError):
+        cause = f"{error.filename or 'input or output'}: {error.strerror or error}"
+        return cause, "check the path, its permissions and the disk"
+    if os.environ.get("RECURSIVE_GATE_DEBUG"):
+        raise error
+    return f"internal error: {error!r}", "please report it, with the output under RECURSIVE_GATE_DEBUG=1"
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:

@@ -152,7 +152,8 @@ def test_a_lock_needs_a_real_time(time, cause):
         ),
         ("**Scenario 1**\nResult: FAIL\n\n**Scenario 2**\nResult: PASS\n", ["Scenario 1"]),
         (
-            "| ID | Scenario | Result |\n|-|-|-|\n| S1 | Open | FAIL |\n| S2 | Close | Fail-closed |\n\n- S3 Open: PASS\n",
+            "| ID | Scenario | Result |\n|-|-|-|\n| S1 | Open | FAIL |\n"
+            "| S2 | Close | Fail-closed |\n\n- S3 Open: PASS\n",
             [],
         ),
         ("- PASS: 12\n- FAIL: 0\n", []),

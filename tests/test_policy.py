@@ -71,6 +71,7 @@ def test_a_configuration_saved_on_windows_is_the_same(encoding):
         ("ignore-paths: dist\n", 1, "must be a list"),
         ("ignore-paths:\n  - *.lock\n", 2, "needs quotes"),
         ("rules:\n\tdiff-broad: off\n", 2, "tabs"),
+        ("base:\u00a0main\nrules:\n", 2, "no-break spaces"),
         ("base: a\nbase: b\n", 2, "stands twice"),
         ("- base\n", 1, "must be a mapping"),
         ("use-layouts: [recursve-mode]\n", 1, "did you mean `recursive-mode`"),
@@ -126,6 +127,14 @@ def test_an_old_branch_is_held_to_the_policy_that_main_has_now(project):
     project.git("switch", "-q", "work")
     project.code("app/report.py")
     assert errors(project.at_merge()) == [("diff-no-run", "app/report.py")]
+
+
+def test_an_old_branch_gets_the_waivers_that_main_has_now(rewritten):
+    rewritten.git("branch", "old")
+    rewritten.cli("baseline")
+    rewritten.land()
+    rewritten.git("switch", "-q", "old")
+    assert [found.path for found in rewritten.at_merge().waived] == [PLAN]
 
 
 def test_require_run_outranks_switching_the_rule_off(project):

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from recursive_gate.action import events
-from recursive_gate.errors import GateError, Refusal
+from recursive_gate.errors import GateError, Refusal, explain
 from recursive_gate.gate.audit import Request, audit_in
 from recursive_gate.gate.check import Options, report_on
 from recursive_gate.gate.comparison import compare
@@ -34,8 +34,8 @@ def main() -> int:
             _set_outputs(verdict="pass", errors=0, warnings=0, waived=0)
             return 0
         _publish(report)
-    except (GateError, OSError) as error:
-        cause, remedy = (error.cause, error.remedy) if isinstance(error, GateError) else (str(error), "check the path")
+    except Exception as error:
+        cause, remedy = explain(error)
         _print(annotation("error", [cause, f"fix: {remedy}"], title="recursive-gate"))
         _append("GITHUB_STEP_SUMMARY", f"## recursive-gate did not pass\n\n{escape(cause)}\n\nFix: {escape(remedy)}\n")
         _set_outputs(verdict="fail" if isinstance(error, Refusal) else "error")

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from recursive_gate.errors import GateError, Refusal
+from recursive_gate.errors import Refusal, explain
 
 PASSED, FAILED, NO_VERDICT, INTERRUPTED = 0, 1, 2, 130
 
@@ -24,23 +24,13 @@ def run(command: Callable[[], int]) -> NoReturn:
     gc.enable()
     try:
         code = command()
-    except GateError as error:
-        complain(error.cause, error.remedy)
-        code = FAILED if isinstance(error, Refusal) else NO_VERDICT
     except KeyboardInterrupt:
-        complain("interrupted")
+        warn("error: interrupted")
         code = INTERRUPTED
-    except OSError as error:
-        complain(
-            f"{error.filename or 'input or output'}: {error.strerror or error}",
-            "check the path, its permissions and the disk",
-        )
-        code = NO_VERDICT
     except Exception as error:
-        if os.environ.get("RECURSIVE_GATE_DEBUG"):
-            raise
-        complain(f"internal error: {error!r}", "please report it, with the output under RECURSIVE_GATE_DEBUG=1")
-        code = NO_VERDICT
+        cause, remedy = explain(error)
+        warn(f"error: {cause}", *([f"   = fix: {remedy}"] if remedy else []))
+        code = FAILED if isinstance(error, Refusal) else NO_VERDICT
     gc.freeze()  # Spares the interpreter a last collection.
     sys.exit(code)
 
@@ -67,10 +57,6 @@ def warn(*lines: str) -> None:
 
     with contextlib.suppress(OSError):
         print(*map(clean, lines), sep="\n", file=sys.stderr, flush=True)
-
-
-def complain(cause: str, remedy: str = "") -> None:
-    warn(f"error: {cause}", *([f"   = fix: {remedy}"] if remedy else []))
 
 
 def wants_colour() -> bool:

@@ -11,15 +11,15 @@ from recursive_gate.cli.boundary import PASSED
 
 # Each command's module, which is imported only when the command is used.
 _COMMANDS = {
-    "init": "adopting",
+    "init": "setup",
     "check": "judging",
     "audit": "judging",
     "status": "describing",
     "lock": "writing",
     "addendum": "writing",
     "restore": "writing",
-    "baseline": "adopting",
-    "waive": "adopting",
+    "baseline": "waiving",
+    "waive": "waiving",
     "explain": "describing",
     "log": "describing",
     "export": "describing",

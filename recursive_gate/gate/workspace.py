@@ -6,8 +6,9 @@ import os
 
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import basename
-from recursive_gate.gate.check import Options, change_in, report_on
+from recursive_gate.gate.check import Options, report_on
 from recursive_gate.gate.comparison import compare
+from recursive_gate.gate.judging import change_in
 from recursive_gate.gate.result import Report
 from recursive_gate.gate.session import Session
 from recursive_gate.repo.snapshot import Snapshot, index, staged_paths

@@ -10,6 +10,7 @@ from recursive_gate.errors import Unreadable
 from recursive_gate.workflow.text import DATA_LIMIT, DEPTH_LIMIT
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PASTED_IN = {"\t": "tabs", "\u00a0": "no-break spaces", "```": "Markdown code fence"}
 _TOO_DEEP = f"it is nested deeper than the limit of {DEPTH_LIMIT}"
 
 
@@ -41,8 +42,9 @@ def load(text: str) -> Any:
         cause = error.problem
         if "depth" in (cause or ""):
             raise PastLimit(_TOO_DEEP, line + 1) from None
-        if "\t" in text.split("\n")[line]:
-            cause = f"{cause}; YAML does not allow tabs for indentation"
+        nearby = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
+        if culprit := next((name for mark, name in _PASTED_IN.items() if mark in nearby), None):
+            cause = f"{cause}; remove the {culprit}"
         elif "alias" in (error.context or ""):
             cause = "a value that starts with * needs quotes"
         raise Unreadable(f"it is not valid YAML: {cause}", line + 1) from None
