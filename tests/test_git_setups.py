@@ -200,11 +200,16 @@ def test_ctrl_c_is_no_pass_and_no_traceback(landed):
     landed.git("config", "filter.wait.clean", f"echo >'{pipe}'; sleep 60")
     landed.code("app/new.py")
     process = subprocess.Popen(
-        ["recursive-gate", "check"], cwd=landed.path, stderr=subprocess.PIPE, start_new_session=True
+        ["recursive-gate", "check"],
+        cwd=landed.path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A test run in the background inherits an order to ignore Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     pipe.read_text()
     os.killpg(process.pid, signal.SIGINT)
-    assert (process.communicate()[1].strip(), process.returncode) == (b"error: interrupted", 130)
+    assert (process.communicate(timeout=50)[1].strip(), process.returncode) == (b"error: interrupted", 130)
 
 
 @pytest.mark.parametrize(
