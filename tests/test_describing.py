@@ -95,6 +95,17 @@ def test_export_finds_code_that_was_committed_before_its_summary(project):
     assert diff.count("diff --git") == 1 and "+++ b/app/report.py" in diff
 
 
+def test_export_has_the_listed_code_of_unfinished_commits_and_no_other(project):
+    project.git("switch", "-q", "main")
+    project.plan()
+    project.code("app/early.py", "scratch.txt")
+    project.commit()
+    project.finish(summary=file_list("app/early.py", "app/report.py"))
+    project.commit()
+    diff = json.loads(project.cli("export").stdout)["diff"]
+    assert [line[6:] for line in diff.splitlines() if line.startswith("+++")] == ["app/early.py", "app/report.py"]
+
+
 def test_export_leaves_out_a_waived_run_unless_asked(landed):
     landed.tamper()
     landed.land()

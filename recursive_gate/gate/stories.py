@@ -80,12 +80,19 @@ class Chronicle:
             own = [path for path in change.code if path not in unlisted] + _unlisted_in(change, run, unlisted)
             folder = self._final_folder(run)
             rows = self._files.setdefault(folder, {})
+            # Code that was committed while the run was unfinished is listed by a later step.
+            final = self._inspector.run(self._tip, folder) if unlisted else None
+            lists = (
+                [(final, member) for member in final.members if member.locked and final.may_list(member)]
+                if final
+                else []
+            )
+            in_the_end = Coverage(change, lists)
             for path in own:
                 delta = change.deltas[path]
                 changed = "added" if not delta.old else "deleted" if not delta.new else "modified"
-                listed = "named" if path in coverage.exact else "pattern" if path in coverage.broad else "renamed"
-                later = rows[path].listed if path in rows else ""
-                rows[path] = FileRow(path, changed, later or ("" if path in unlisted else listed))
+                listed = _how_listed(path, coverage) or _how_listed(path, in_the_end)
+                rows[path] = FileRow(path, changed, listed or ("" if path in unlisted else "renamed"))
             for found in step.findings:
                 if found.entry and found.folder == run.folder:
                     rows.setdefault(found.files[0], FileRow(found.files[0], "", "named"))
@@ -158,6 +165,10 @@ def state_of(member: Member) -> str:
 
 def _has_moved(run: Run) -> bool:
     return all(member.seal and member.seal.moved_to for member in run.phases.values())
+
+
+def _how_listed(path: str, coverage: Coverage) -> str:
+    return "named" if path in coverage.exact else "pattern" if path in coverage.broad else ""
 
 
 def _unlisted_in(change: Change, run: Run, unlisted: set[str]) -> list[str]:

@@ -30,12 +30,15 @@ def render_json(custody: Custody) -> str:
 def render_text(custody: Custody, style: Style) -> str:
     paint = Palette(style.colour)
     lines = [paint(clean(custody.path), "bold")]
+    last = ""
     for action, path, commit, signature in custody.links:
         when = f"{signature.date[:10]}  {commit[:7]}" if signature else "not committed".ljust(19)
         who = f"  {clean(signature.author)}: {shorten(clean(signature.subject), 72)}" if signature else ""
         own = path == custody.path
         what = clean(action if own else f"addendum {action}").ljust(16)
-        lines.append(f"  {when}  {paint(what, _COLOURS.get(action, 'yellow'))}{who}".rstrip())
+        line = f"  {when}  {paint(what, _COLOURS.get(action, 'yellow'))}{who}".rstrip()
+        lines += [line] if line != last else []
+        last = line
         if not own:
             lines.append(paint(f"{'':>23}| {clean(basename(path))}", "dim"))
     lines += [f"note: {note}" for note in custody.notes]
