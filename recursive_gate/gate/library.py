@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # Only these roles are read in a way of their own.
 _READ_SPECIALLY = ("requirements", "qa")
+# How much text stays parsed, in case its file lists are asked for.
+_CHARACTERS_KEPT = 8 << 20
 
 
 class Library:
@@ -29,6 +31,8 @@ class Library:
         self._listings: dict[str, Listing] = {}
         self._receipts: dict[str, Receipt] = {}
         self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
+        self._parsed: dict[str, Parsed] = {}
+        self._characters = 0
 
     def document(self, place: Place, file: File) -> Document:
         if not file.is_regular:
@@ -48,15 +52,18 @@ class Library:
         self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])
         if not names:
             return
-        from recursive_gate.workflow.reader import read_document
+        from recursive_gate.workflow.reader import read_and_parse
 
         roles: dict[str, list[str]] = {}
         for blob, role in names.values():
             roles.setdefault(blob, []).append(role)
         for blob, data in self._objects.blobs(list(roles), DOCUMENT_LIMIT):
             for role in roles[blob]:
-                too_large = unreadable(blob, "it is larger than the limit of 16 MiB")
-                document = self._documents[blob, role] = too_large if data is None else read_document(data, role)
+                too_large = unreadable(blob, "it is larger than the limit of 16 MiB"), None
+                document, parsed = too_large if data is None else read_and_parse(data, role)
+                self._documents[blob, role] = document
+                if parsed and blob not in self._parsed:
+                    self._keep(blob, parsed)
                 self._remember(blob, f"document {blob} {role}", tuple(document))
 
     def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing:
@@ -122,7 +129,14 @@ class Library:
     def _parse(self, blob: str) -> Parsed:
         from recursive_gate.workflow import header
 
-        return header.parse(to_text(self.data(blob) or b""))
+        return self._parsed.get(blob) or header.parse(to_text(self.data(blob) or b""))
+
+    def _keep(self, blob: str, parsed: Parsed) -> None:
+        self._parsed[blob] = parsed
+        self._characters += len(parsed.markdown.text)
+        while self._characters > _CHARACTERS_KEPT:
+            oldest = self._parsed.pop(next(iter(self._parsed)))
+            self._characters -= len(oldest.markdown.text)
 
     def _remember(self, blob: str, name: str, plain: object) -> None:
         # A file on disk can change under us, or differ from its blob by a filter.

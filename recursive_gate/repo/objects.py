@@ -62,11 +62,19 @@ class Objects:
         return self._signatures[commit]
 
     def tree(self, tree: str) -> dict[str, File]:
-        if tree not in self._trees:
-            if len(self._trees) > 4096:
-                self._trees.clear()
-            self._trees[tree] = dict(self._parse_tree(self._content(tree)))
-        return self._trees[tree]
+        return self._trees[tree] if tree in self._trees else self.trees([tree])[0]
+
+    def trees(self, trees: Sequence[str]) -> list[dict[str, File]]:
+        """Many in one request, since waiting for git costs more than reading a tree."""
+        if len(self._trees) > 4096:
+            self._trees.clear()
+        if unknown := [tree for tree in dict.fromkeys(trees) if tree not in self._trees]:
+            self._ask(unknown)
+        for tree, content in [(tree, self._answer()[1]) for tree in unknown]:
+            if content is None:
+                raise _missing(tree)
+            self._trees[tree] = dict(self._parse_tree(content))
+        return [self._trees[tree] for tree in trees]
 
     def blob(self, blob: str, limit: int) -> bytes | None:
         """The content, or None if it is longer than `limit`."""

@@ -29,15 +29,16 @@ class Snapshot:
 
     def files_under(self, folder: str) -> Iterator[tuple[str, File]]:
         top = self._committed(folder)
-        pending = [(folder, top.blob)] if top and top.mode == FOLDER else []
-        while pending:
-            prefix, tree = pending.pop()
-            for name, file in self.repo.objects.tree(tree).items():
-                path = join(prefix, name)
-                if file.mode == FOLDER:
-                    pending.append((path, file.blob))
-                elif path not in self.uncommitted:
-                    yield path, file
+        deeper = {folder: top.blob} if top and top.mode == FOLDER else {}
+        while deeper:
+            level, deeper = deeper, {}
+            for prefix, tree in zip(level, self.repo.objects.trees(list(level.values())), strict=True):
+                for name, file in tree.items():
+                    path = join(prefix, name)
+                    if file.mode == FOLDER:
+                        deeper[path] = file.blob
+                    elif path not in self.uncommitted:
+                        yield path, file
         for path, delta in self.uncommitted.items():
             if delta.new and path.startswith(join(folder, "")):
                 yield path, delta.new

@@ -15,13 +15,13 @@ _LISTS = re.compile(
     rf"|implementation evidence|file (?:manifest|list|changes)|diff files)\b"
     rf"|^(?:files?|file s|(?:code )?changes|changed paths|paths changed|{_DONE})$"
 )
-_RETRACTS = re.compile(r"^files? (?:not (?:changed|modified|touched)|unchanged)\b")
+_RETRACTS = re.compile(r"files? (?:not (?:changed|modified|touched)|unchanged)\b")
 _LEFT_ALONE = rf"(?:excluded|untouched|unchanged|unmodified|out of scope|not (?:{_DONE}|implemented))"
 _EXCLUDES = re.compile(
-    r"^(?:(?:files?|paths?|intentional(?:ly)?|deliberately|explicitly|left|reviewed|relevant|but|and|what|was|were) )*"
+    r"(?:(?:files?|paths?|intentional(?:ly)?|deliberately|explicitly|left|reviewed|relevant|but|and|what|was|were) )*"
     rf"(?:(?:{_LEFT_ALONE}|unexplained)\b|(?:exclusions?|no changes?)(?: applied| required| needed)?$)"
-    rf"|^(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
-    r"|^(?:inputs?|planned changes(?: by file)?|planned (?:new )?files?(?: \w+)?|files? to \w+)$"
+    rf"|(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
+    r"|(?:inputs?|planned changes(?: by file)?|planned (?:new )?files?(?: \w+)?|files? to \w+)$"
 )
 _FILE_COLUMN = re.compile(r"(?:files?|file s|(?:file )?paths?|file ?names?)$")
 _ANOTHER_SUBJECT = re.compile(r"\b(?:verif|valid|command|notes?\b|referenc|review|run\b|next\b|why\b)")
@@ -32,9 +32,9 @@ def meaning(title: str, extra: tuple[str, ...] = ()) -> int | None:
     """None for a title that leaves things as they were. `title` and `extra` are in lower case, words only."""
     if title in extra:
         return LIST
-    if _RETRACTS.search(title):
+    if _RETRACTS.match(title):
         return RETRACTED
-    if _EXCLUDES.search(title):
+    if _EXCLUDES.match(title):
         return EXCLUDED
     return LIST if _LISTS.search(title) else None
 

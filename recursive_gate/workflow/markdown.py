@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_OPENER = re.compile(r"```|~~~|<!--")
+_OPENERS = ("```", "~~~", "<!--")
+_OPENER = re.compile("|".join(_OPENERS))
 _FENCE = re.compile(r"\n[ \t>]*+(?:[-*+] +|\d+\. +)?(`{3,}+|~{3,}+)([^\n]*+)")
 _HEADING = re.compile(r"\n {0,3}+(#{1,6}+)[ \t]++([^\n]*+)")
 _NOT_WORDS = re.compile(r"[\W_]+")
@@ -80,6 +81,9 @@ def _hidden_spans(text: str) -> Iterator[tuple[int, int, bool]]:
     """Code fences and comments. One that is never closed hides nothing: it could hide a failed gate."""
     fences_close = comments_close = True
     position = line_start = ticks = 0
+    # Most documents have none, and a plain search finds that out sooner.
+    if not any(opener in text for opener in _OPENERS):
+        return
     while opener := _OPENER.search(text, position):
         start = opener.start()
         newline = text.rfind("\n", position, start)

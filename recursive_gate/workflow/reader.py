@@ -23,20 +23,25 @@ Fault = tuple[str, str, int | None]
 
 
 def read_document(data: bytes, role: str = "") -> Document:
+    return read_and_parse(data, role)[0]
+
+
+def read_and_parse(data: bytes, role: str) -> tuple[Document, Parsed | None]:
+    """Also gives a readable document's structure, from which its file lists can be read later."""
     try:
         text = to_text(data)
     except Unreadable as error:
-        return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line)
+        return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line), None
     try:
-        return _read(text, role)
+        if text.startswith("version https://git-lfs."):
+            raise Unreadable("it is a Git LFS pointer, not the text")
+        parsed = header.parse(text)
+        return _read(text, parsed, role), parsed
     except Unreadable as error:
-        return unreadable(sha256(text), error.cause, error.line)
+        return unreadable(sha256(text), error.cause, error.line), None
 
 
-def _read(text: str, role: str) -> Document:
-    if text.startswith("version https://git-lfs."):
-        raise Unreadable("it is a Git LFS pointer, not the text")
-    parsed = header.parse(text)
+def _read(text: str, parsed: Parsed, role: str) -> Document:
     markdown = parsed.markdown
     status, status_line = _status(parsed)
     document = Document(sha256(text), status, status_line, profile=_profile(parsed))
