@@ -66,6 +66,10 @@ def everything(report):
     return sorted((found.rule, found.path) for found in report.findings)
 
 
+def rules(report):
+    return sorted({found.rule for found in report.findings})
+
+
 class Project:
     def __init__(self, path):
         self.path = Path(path)

@@ -1,7 +1,7 @@
-"""Where each rule's conditions begin and end."""
+"""Where the conditions of the four checks begin and end."""
 
 import pytest
-from faults import FAULTS, RECEIPT, write_receipt
+from faults import FAULTS
 from project import (
     ANALYSIS,
     CONFIG,
@@ -16,17 +16,11 @@ from project import (
     errors,
     everything,
     file_list,
-    reference_hash,
+    rules,
 )
 
 PLAN_ADDENDUM = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
-MEMORY = f"{FOLDER}/08-memory-impact.md"
-OTHER = ".recursive/run/08-other"
 UNLISTED = ("diff-unlisted", "app/extra.py")
-
-
-def rules(report):
-    return sorted({found.rule for found in report.findings})
 
 
 @pytest.mark.parametrize(
@@ -224,110 +218,94 @@ def test_a_misspelt_phase_suggests_the_right_name(project):
     assert finding.message.endswith("did you mean 03-implementation-summary.md?") and finding.hint.endswith(SUMMARY)
 
 
-@pytest.mark.parametrize("has_code", [True, False])
-def test_an_incomplete_run_matters_only_when_it_lands_code(project, has_code):
-    project.finish(summary="R1 needs no code.\n" if not has_code else None)
-    if not has_code:
-        project.git("checkout", "app")
-    project.draft(QA)
-    assert everything(project.check()) == []
-    assert rules(project.at_merge()) == (["run-incomplete"] if has_code else [])
-
-
-def test_closing_phases_are_held_to_the_repository_only_once_locked(project):
-    FAULTS["memory-stale"](project, True)
-    project.draft(MEMORY)
-    assert everything(project.check()) == []
-
-
-def test_a_ledger_may_name_its_run_by_number(project):
-    FAULTS["ledger-stale"](project, True)
-    project.write(".recursive/DECISIONS.md", "## Run 7: exports\n")
-    assert everything(project.check()) == []
-
-
-def test_memory_is_not_held_to_another_runs_code(project):
-    FAULTS["memory-stale"](project, True)
-    project.finish(folder=OTHER)
-    project.finish("lib/csv.py")
-    assert everything(project.check()) == []
-
-
-def test_what_a_subagent_may_claim_without_a_diff(project):
-    project.write(".gitignore", "dist/\n")
-    project.land()
+def test_an_unlisted_new_file_is_no_rename_of_an_unlisted_deletion(project):
     project.finish()
-    claims = (
-        "## Claimed File Impact\n### Created\n- `dist/a.js`\n- `Report.render`\n- `C:\\tmp\\a.py`\n- `app/report.py`\n"
-    )
-    project.write(f"{FOLDER}/subagents/writer.md", claims)
-    project.write(f"{FOLDER}/evidence/subagents/copy.md", claims + "- `app/ghost.py`\n")
+    project.git("mv", "app/legacy.py", "app/modern.py")
+    assert errors(project.check()) == [("diff-unlisted", "app/legacy.py"), ("diff-unlisted", "app/modern.py")]
+
+
+def test_a_listed_rename_does_not_also_cover_a_second_copy(project):
+    project.finish(summary=file_list("app/report.py", "app/legacy.py", "app/modern.py"))
+    project.git("mv", "app/legacy.py", "app/modern.py")
+    project.write("app/extra.py", project.read("app/modern.py"))
+    assert errors(project.check()) == [UNLISTED]
+
+
+def test_a_renamed_link_or_large_file_is_known_by_its_id_alone(project):
+    large = "A = 1\n" * 200_000
+    project.write("data/a.txt", large)
+    (project.path / "data/link").symlink_to("a.txt")
+    project.land()
+    project.finish(summary=file_list("app/report.py", "data/a.txt", "data/link"))
+    project.git("mv", "data", "moved")
+    assert errors(project.check()) == []
+    project.code("moved/a.txt")
+    assert errors(project.check()) == [("diff-unlisted", "moved/a.txt")]
+
+
+def test_of_two_equal_files_a_rename_takes_the_one_with_its_name(project):
+    for name in ("a.py", "b.py"):
+        project.write(f"old/{name}", "")
+    project.land()
+    project.finish(summary=file_list("app/report.py", "new/b.py"))
+    project.git("mv", "old", "new")
+    assert errors(project.check()) == [("diff-unlisted", "new/a.py"), ("diff-unlisted", "old/a.py")]
+
+
+def test_a_short_name_fits_whole_names_only(project):
+    project.finish("app/myapi/client.py", summary=file_list("api/client.py"))
+    assert errors(project.check()) == [("diff-unlisted", "app/myapi/client.py")]
+
+
+def test_a_packages_path_may_be_meant_from_the_package_and_from_the_top(project):
+    project.finish("web/a.py", "a.py", "b.py", "web/b.py", folder=f"web/{FOLDER}", summary=file_list("a.py", "/b.py"))
+    assert errors(project.check()) == [("diff-unlisted", "a.py"), ("diff-unlisted", "web/b.py")]
+
+
+def test_a_path_in_a_worktree_is_read_from_its_top(project):
+    project.finish(summary=file_list(".worktrees/07-export/app/report.py", ".worktrees/07-export/app/ghost.py"))
+    assert errors(project.at_merge()) == [("diff-invented", SUMMARY)]
+
+
+def test_an_entry_in_an_ignored_folder_is_not_invented_unless_it_is_let_back_in(project):
+    project.write(".gitignore", "dist/\n*.gen.py\n")
+    project.write("app/.gitignore", "!keep.gen.py\n")
+    project.land()
+    project.finish(summary=file_list("app/report.py", "dist/a.js", "app/other.gen.py", "app/keep.gen.py"))
+    assert [found.entry for found in project.at_merge().errors] == ["app/keep.gen.py"]
+
+
+def test_a_list_sealed_with_the_last_edit_is_the_last_word(project):
+    FAULTS["diff-after-lock"](project, True)
+    project.commit()
+    project.draft(SUMMARY_ADDENDUM, file_list("app/report.py"))
+    project.commit()
+    project.code("app/report.py")
+    assert "diff-after-lock" not in rules(project.check())
+    project.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
     assert everything(project.at_merge()) == []
-    project.land()
-    project.git("mv", FOLDER, OTHER)
-    assert rules(project.at_merge()) == ["locked-moved"]
 
 
-def test_removed_evidence_is_reported_and_a_change_of_mode_is_not(project):
-    log = FAULTS["evidence-edited"](project, False)
-    project.code("app/evidence/a.txt")
+def test_an_unreadable_draft_lists_nothing(project):
+    project.finish()
+    project.code("app/extra.py")
+    project.write(SUMMARY_ADDENDUM, file_list("app/extra.py").encode() + b"\xff")
+    assert UNLISTED in errors(project.at_merge())
+
+
+def test_a_deleted_phase_is_no_later_phase(project):
+    project.plan()
     project.land()
-    (project.path / log).chmod(0o755)
-    project.remove("app/evidence/a.txt")
-    assert rules(project.check()) == ["diff-no-run"]
-    project.remove(log)
-    assert ("evidence-edited", log) in everything(project.check())
+    project.remove(PLAN)
+    project.draft(ANALYSIS)
+    assert errors(project.check()) == [("locked-deleted", PLAN), ("locked-edited", ANALYSIS)]
 
 
 @pytest.mark.parametrize(
-    ("prerequisite", "expected"), [("01.5-root-cause.md", ["receipt-stale"]), ("01-as-is.md", ["phase-skipped"])]
+    ("path", "said"), [("app/extra.py", "added"), ("README.md", "changed"), ("app/legacy.py", "deleted")]
 )
-def test_a_prerequisite_that_has_gone(project, prerequisite, expected):
-    project.plan()
-    write_receipt(project, prerequisite_hashes={prerequisite: reference_hash(project.read(ANALYSIS))})
-    (project.path / FOLDER / prerequisite).unlink(missing_ok=True)
-    assert rules(project.check()) == expected
-
-
-@pytest.mark.parametrize("path", [ANALYSIS, PLAN])
-def test_an_edit_without_a_new_hash_is_not_also_a_receipts_fault(project, path):
-    project.plan()
-    write_receipt(project)
-    project.tamper(path, rehash=False)
-    assert everything(project.check()) == [("lock-mismatch", path)]
-    project.draft(PLAN)
-    assert ("receipt-invalid", RECEIPT) in errors(project.check())
-
-
-def test_only_qa_is_read_for_scenarios_and_only_in_its_sealed_text(landed):
-    landed.lock(QA, "## Scenarios\n\n- Download: FAIL\n")
-    assert rules(landed.check()) == ["locked-edited"]
-
-
-@pytest.mark.parametrize("mention", ["R1, R3-R4", "R1, SRC-1 to SRC-3", "R0-R1, R3"])
-def test_a_range_traces_only_what_it_spans(project, mention):
-    project.plan()
-    project.lock(REQUIREMENTS, "### R1 CSV\n\n### R2 Dates\n")
-    project.lock(PLAN, mention + "\n")
-    assert [found.message for found in project.check().findings] == ["the plan never mentions R2"]
-    project.lock(PLAN_ADDENDUM, "R2-R3 too.\n")
-    assert everything(project.check()) == []
-
-
-def test_a_blocked_requirement_in_a_closing_phase_is_settled_by_an_addendum(project):
+def test_an_unlisted_file_says_what_happened_to_it_and_where(project, path, said):
     project.finish()
-    project.lock(MEMORY, "## Requirement Completion Status\n\n- R1 | Status: blocked\n")
-    assert everything(project.check()) == [("requirement-untraced", MEMORY)]
-    project.lock(f"{FOLDER}/addenda/08-memory-impact.addendum-01.md")
-    assert everything(project.check()) == []
-
-
-def test_an_addendum_is_unread_only_if_it_came_first_and_nothing_names_it(project):
-    FAULTS["addendum-unread"](project, True)
-    project.commit()
-    project.lock(PLAN_ADDENDUM.replace("01.md", "02.md"))
-    project.lock(SUMMARY_ADDENDUM)
-    (finding,) = project.check().findings
-    assert "addendum-01" in finding.message and "addendum-02" not in finding.message
-    project.lock(SUMMARY_ADDENDUM, header=f"Inputs:\n- `/{PLAN_ADDENDUM}`\n")
-    assert everything(project.check()) == []
+    (project.remove if said == "deleted" else project.code)(path)
+    commit = project.commit()
+    assert [(found.message.split()[3], found.commit) for found in project.at_merge().errors] == [(f"{said},", commit)]

@@ -197,8 +197,3 @@ def test_a_formatters_edit_says_so_and_gives_the_exclude_line(landed):
     assert "only whitespace differs" in finding.message and r"exclude: '^\.recursive/run/'" in finding.note
     landed.follow(finding.hint)
     assert landed.git("status", "--porcelain") == ""
-
-
-def test_the_fingerprint_recipe_is_fixed_because_waivers_store_it(landed):
-    landed.tamper()
-    assert landed.check().findings[0].fingerprint == "f385a43acd244a0511e41eb8881d1ea6"

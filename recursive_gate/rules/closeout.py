@@ -83,7 +83,7 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
     code = _code_of(change, run)
     reviewed = "\n".join(texts.text(File(*review.held[:2])) for review in (member, *run.addenda_to(member.phase)))
     for note, watched in sorted(notes):
-        if basename(note).removesuffix(".md") in reviewed or change.changed_during(run, note):
+        if _names_note(reviewed, note) or change.changed_during(run, note):
             continue
         options = [path for entry in watched for path in read_entry(entry.text, run, run.folder).paths]
         taken_in = {*options, *(path for option in options for path in globs.select(option, code))}
@@ -92,6 +92,13 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
             message = f"the note {basename(note)} is neither named here nor updated, and covers {some(files, 1)}"
             hint = f"update {note}, or {explain_by_addendum(member, 'why it still holds')}"
             yield about(run, member, "memory-stale", message, hint, detail=note)
+
+
+def _names_note(text: str, note: str) -> bool:
+    """A one-word name such as `auth` also turns up in prose, so it needs its ending, its folder or backticks."""
+    folder, stem = note.removesuffix(".md").split("/")[-2:]
+    forms = (f"{stem}.md", f"{folder}/{stem}", f"`{stem}`") if stem.isalpha() else (stem,)
+    return any(form in text and re.search(rf"(?<![\w-]){re.escape(form)}(?![\w-])", text) for form in forms)
 
 
 def _code_of(change: Change, run: Run) -> list[str]:

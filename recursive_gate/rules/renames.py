@@ -34,15 +34,15 @@ def renamed_from_listed(change: Change, unlisted: Iterable[str], is_listed: Call
 
 def _pair(change: Change, open_names: dict[str, File], partners: dict[str, File], rivals: list[File]) -> set[str]:
     found = set()
-    by_blob: dict[str, list[str]] = {}
-    for path, file in partners.items():
-        by_blob.setdefault(file.blob, []).append(path)
-    for path, file in list(open_names.items()):
-        if twins := by_blob.get(file.blob):
-            twin = next((twin for twin in twins if basename(twin) == basename(path)), twins[0])
-            twins.remove(twin)
-            del partners[twin], open_names[path]
-            found.add(path)
+    # Equal files, such as empty ones, pair up by name before any is left to chance.
+    for by_name in (True, False):
+        equal: dict[tuple[str, str], list[str]] = {}
+        for path, file in partners.items():
+            equal.setdefault((file.blob, basename(path) if by_name else ""), []).append(path)
+        for path, file in list(open_names.items()):
+            if twins := equal.get((file.blob, basename(path) if by_name else "")):
+                del partners[twins.pop()], open_names[path]
+                found.add(path)
     if not open_names or not partners or (len(open_names) + len(rivals)) * len(partners) > _PAIRS_COMPARED:
         return found
 
