@@ -1,16 +1,14 @@
 """Opens reports in headless Chromium, and fails any test in which a page logs, throws or asks for anything."""
 
-import os
 import runpy
 from pathlib import Path
 
 import pytest
 from conftest import absent
-from project import ROOT, Project
+from project import ROOT, TOOLS, Project
 
 from recursive_gate.report import render
 
-TOOLS = Path(os.environ.get("RECURSIVE_GATE_TEST_TOOLS") or ROOT / ".tools")
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 
 

@@ -223,3 +223,19 @@ def test_evidence_is_only_what_stands_in_the_runs_own_evidence_folder(project):
     project.write(f"{FOLDER}/evidence/old/a.log", project.read(f"{FOLDER}/evidence/a.log"))
     project.code(f"{FOLDER}/evidence/a.log")
     assert everything(project.check()) == [("evidence-edited", f"{FOLDER}/evidence/a.log")]
+
+
+def test_a_name_of_several_words_needs_no_ending(project):
+    project.write(".recursive/memory/domains/report-columns.md", "Status: `CURRENT`\nOwns-Paths:\n- `/app/**`\n")
+    project.land()
+    project.finish()
+    project.lock(MEMORY, "The note report-columns holds.\n")
+    assert everything(project.check()) == []
+
+
+def test_a_deleted_document_is_not_also_its_receipts_fault(project):
+    project.plan()
+    write_receipt(project)
+    project.land()
+    project.remove(PLAN)
+    assert everything(project.check()) == [("locked-deleted", PLAN)]

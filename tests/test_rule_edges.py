@@ -309,3 +309,45 @@ def test_an_unlisted_file_says_what_happened_to_it_and_where(project, path, said
     (project.remove if said == "deleted" else project.code)(path)
     commit = project.commit()
     assert [(found.message.split()[3], found.commit) for found in project.at_merge().errors] == [(f"{said},", commit)]
+
+
+def test_a_draft_analysis_puts_a_run_in_play(project):
+    project.lock(REQUIREMENTS)
+    project.draft(ANALYSIS)
+    project.code("app/report.py")
+    assert rules(project.at_merge()) == ["diff-no-summary"]
+
+
+def test_a_draft_addendum_blocks_no_commit(project):
+    FAULTS["addendum-unlocked"](project, True)
+    assert project.staged().ok and rules(project.staged()) == ["addendum-unlocked"]
+
+
+def test_a_summary_without_a_plan_is_not_also_code_before_the_plan(project):
+    project.finish()
+    project.remove(PLAN)
+    assert everything(project.check()) == [("phase-skipped", PLAN)]
+
+
+@pytest.mark.parametrize("entry", ["D:/dev/**", "/home/me/**/*.py", "../../../**"])
+def test_a_pattern_that_fits_anything_covers_nothing_behind_a_prefix(project, entry):
+    project.finish(summary=file_list(entry))
+    assert errors(project.check()) == [("diff-unlisted", "app/report.py")]
+
+
+def test_a_pattern_may_stand_at_the_top(project):
+    project.finish("setup_a.py", summary=file_list("setup_*.py"))
+    assert everything(project.at_merge()) == [("diff-broad", SUMMARY)]
+
+
+def test_a_misspelt_phase_is_seen_outside_a_dot_folder(project):
+    project.plan("rlm/csv")
+    project.draft("rlm/csv/03-implementation-sumary.md")
+    assert rules(project.check()) == ["phase-unknown"]
+
+
+def test_the_hint_for_a_rewrite_keeps_the_edit(landed):
+    landed.tamper()
+    landed.follow(landed.check().errors[0].hint)
+    (addendum,) = (landed.path / FOLDER).glob("addenda/*.md")
+    assert "Not CSV export." in addendum.read_text()

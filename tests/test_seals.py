@@ -1,5 +1,6 @@
 """Seals through merges and moves."""
 
+import pytest
 from project import (
     CONFIG,
     FOLDER,
@@ -9,6 +10,7 @@ from project import (
     errors,
     everything,
     file_list,
+    rules,
 )
 
 MOVED = ".recursive/run/08-export"
@@ -208,3 +210,51 @@ def test_a_run_opens_with_its_first_real_phase_and_only_once(project):
         project.commit()
     project.lock(SUMMARY, file_list("app/report.py"))
     assert errors(project.staged()) == [("diff-unlisted", "app/legacy.py")]
+
+
+def test_the_first_parents_seal_wins_over_a_rival_that_a_merge_takes(project):
+    project.git("branch", "rival")
+    project.plan()
+    project.land()
+    project.git("switch", "-q", "rival")
+    project.plan()
+    project.tamper()
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.git("merge", "-q", "-X", "theirs", "-m", "Merge", "rival")
+    assert errors(project.check()) == errors(project.audit()) == [("locked-edited", PLAN)]
+
+
+def test_a_run_may_be_copied_in_one_commit_and_deleted_in_the_next(landed):
+    for path in PHASES:
+        landed.write(path.replace(FOLDER, MOVED), landed.read(path))
+    landed.land()
+    landed.git("rm", "-rq", FOLDER)
+    assert rules(landed.at_merge()) == ["locked-moved"]
+
+
+@pytest.mark.parametrize("into_the_run", [True, False])
+def test_nothing_moves_between_a_run_and_locked_paths(project, into_the_run):
+    paths = [PHASES[0], "skills/00-requirements.md"]
+    source, target = reversed(paths) if into_the_run else paths
+    project.write(CONFIG, "locked-paths: [skills/]\n")
+    project.lock(source)
+    project.land()
+    project.write(target, project.read(source))
+    project.remove(source)
+    assert errors(project.check()) == [("locked-deleted", source)]
+
+
+def test_a_move_onto_a_path_that_the_base_has_since_sealed_loses_the_document(project):
+    source, target = PHASES[0], PHASES[0].replace(FOLDER, MOVED)
+    project.lock(source)
+    project.land()
+    project.git("mv", FOLDER, MOVED)
+    project.commit()
+    project.git("switch", "-q", "main")
+    project.lock(target, "R1: something else.\n")
+    project.commit()
+    project.git("merge", "-q", "-s", "ours", "--no-commit", "work")
+    project.remove(source)
+    project.commit()
+    assert errors(project.check()) == [("locked-deleted", source)]
