@@ -26,6 +26,8 @@ REQUIREMENTS, WORKTREE, ANALYSIS, PLAN, SUMMARY, TESTS, QA = PHASES = [
         "05-manual-qa",
     )
 ]
+MOVED = ".recursive/run/08-export"
+PLAN_ADDENDUM = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
 SUMMARY_ADDENDUM = f"{FOLDER}/addenda/03-implementation-summary.addendum-01.md"
 CONFIG, WAIVERS = ".recursive-gate.yaml", ".recursive-gate-waivers.yaml"
 BODY = "R1: reports download as CSV.\n"

@@ -4,6 +4,7 @@ import pytest
 from project import (
     CONFIG,
     FOLDER,
+    MOVED,
     PLAN,
     QA,
     SUMMARY,
@@ -16,7 +17,6 @@ from project import (
 
 from recursive_gate import GateError
 
-MOVED = ".recursive/run/08-export"
 OTHER = ".recursive/run/09-import"
 
 

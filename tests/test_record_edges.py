@@ -7,6 +7,7 @@ from project import (
     CONFIG,
     FOLDER,
     PLAN,
+    PLAN_ADDENDUM,
     QA,
     REQUIREMENTS,
     SUMMARY,
@@ -20,7 +21,6 @@ from project import (
     rules,
 )
 
-PLAN_ADDENDUM = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
 DECISIONS = f"{FOLDER}/06-decisions-update.md"
 MEMORY = f"{FOLDER}/08-memory-impact.md"
 OTHER = ".recursive/run/08-other"

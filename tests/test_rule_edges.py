@@ -7,6 +7,7 @@ from project import (
     CONFIG,
     FOLDER,
     PLAN,
+    PLAN_ADDENDUM,
     QA,
     REQUIREMENTS,
     SUMMARY,
@@ -19,7 +20,6 @@ from project import (
     rules,
 )
 
-PLAN_ADDENDUM = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
 UNLISTED = ("diff-unlisted", "app/extra.py")
 
 

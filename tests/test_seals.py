@@ -4,6 +4,7 @@ import pytest
 from project import (
     CONFIG,
     FOLDER,
+    MOVED,
     PHASES,
     PLAN,
     SUMMARY,
@@ -13,7 +14,16 @@ from project import (
     rules,
 )
 
-MOVED = ".recursive/run/08-export"
+
+def lock_a_rival_plan(project, landing):
+    """While what `landing` writes reaches main, the branch `rival` seals another text of the plan."""
+    project.git("branch", "rival")
+    landing()
+    project.land()
+    project.git("switch", "-q", "rival")
+    project.plan()
+    project.tamper()
+    project.commit()
 
 
 def test_a_rewrite_shows_its_diff_line_and_commits(project):
@@ -87,13 +97,7 @@ def test_a_merge_that_drops_the_other_sides_run_deletes_it(project):
 
 
 def test_taking_the_bases_text_settles_two_rival_locks(project):
-    project.git("branch", "rival")
-    project.finish()
-    project.land()
-    project.git("switch", "-q", "rival")
-    project.plan()
-    project.tamper()
-    project.commit()
+    lock_a_rival_plan(project, landing=project.finish)
     project.git("merge", "-q", "-X", "theirs", "-m", "Merge main", "main")
     assert everything(project.at_merge()) == []
 
@@ -158,13 +162,7 @@ def test_a_rewrite_before_a_merge_stays_one_unless_locks_seal_at_the_merge(proje
 
 
 def test_the_bases_seal_wins_over_a_rival_that_was_merged_over_it(project):
-    project.git("branch", "rival")
-    project.plan()
-    project.land()
-    project.git("switch", "-q", "rival")
-    project.plan()
-    project.tamper()
-    project.commit()
+    lock_a_rival_plan(project, landing=project.plan)
     project.git("merge", "-q", "-X", "ours", "-m", "Merge main", "main")
     assert errors(project.at_merge()) == [("locked-edited", PLAN)]
 
@@ -213,13 +211,7 @@ def test_a_run_opens_with_its_first_real_phase_and_only_once(project):
 
 
 def test_the_first_parents_seal_wins_over_a_rival_that_a_merge_takes(project):
-    project.git("branch", "rival")
-    project.plan()
-    project.land()
-    project.git("switch", "-q", "rival")
-    project.plan()
-    project.tamper()
-    project.commit()
+    lock_a_rival_plan(project, landing=project.plan)
     project.git("switch", "-q", "main")
     project.git("merge", "-q", "-X", "theirs", "-m", "Merge", "rival")
     assert errors(project.check()) == errors(project.audit()) == [("locked-edited", PLAN)]

@@ -41,6 +41,7 @@ class Plan:
     def copy(self) -> Plan:
         twin = Plan(self._repo)
         twin.writes, twin._backups, twin.said = dict(self.writes), list(self._backups), list(self.said)
+        twin.to_stage = list(self.to_stage)
         return twin
 
     def read(self, path: str) -> bytes | None:

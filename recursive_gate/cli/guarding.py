@@ -21,16 +21,11 @@ def guard_paths(paths: Sequence[str], directory: str = ".") -> int:
     from_event = not paths
     try:
         if from_event:
-            paths = list(filter(None, [path_in_event(json.loads(sys.stdin.buffer.read()))]))
-        objections = list(
-            filter(
-                None,
-                (
-                    objection(os.path.join(directory, path) if from_event else path_meant(directory, path))
-                    for path in paths
-                ),
-            )
-        )
+            edited = path_in_event(json.loads(sys.stdin.buffer.read()))
+            files = [os.path.join(directory, edited)] if edited else []
+        else:
+            files = [path_meant(directory, path) for path in paths]
+        objections = list(filter(None, map(objection, files)))
     except (ValueError, RecursionError, OSError, GateError) as error:
         warning = f"recursive-gate could not judge this edit ({error}); the commit hook will"
         warn(f"warning: {warning}")

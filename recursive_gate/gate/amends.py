@@ -38,7 +38,7 @@ def _list_of_a_run_under_way(change: Change, run: Run, path: str) -> Member | No
     brings_a_phase = any(other.folder == run.folder and member.kind == PHASE for other, member in change.brought)
     if change.merge or not run.next or not brings_a_phase:
         return None
-    lists = [(run, member) for member in run.members if member.seal and run.may_list(member)]
+    lists = [(run, member) for member in run.lists if member.seal]
     return next(reversed(Coverage(change, lists).exact.get(path, [])), None)
 
 

@@ -51,7 +51,7 @@ def _line(session: Session, report: Report, story: Story) -> dict[str, Any]:
     unlisted = {row.path for row in story.files if not row.listed}
     for delivery in story.deliveries:
         commit = repo.objects.commit(delivery.commit)
-        by_path = repo.diffs.patches(repo.tree_of(next(iter(commit.parents), None)), commit.tree)
+        by_path = repo.diffs.patches(repo.tree_of(commit.first_parent), commit.tree)
         patches += [by_path[path] for path in delivery.files if path in by_path and path not in unlisted]
     return {
         "schema": 1,

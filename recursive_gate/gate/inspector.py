@@ -47,7 +47,7 @@ class Inspector:
         return [run for run in runs if run.exists]
 
     def tree_before(self, commit: str) -> Tree:
-        return Snapshot(self.repo, next(iter(self.repo.objects.commit(commit).parents), None))
+        return Snapshot(self.repo, self.repo.objects.commit(commit).first_parent)
 
     def findings_in(self, record: Record, folder: str) -> tuple[Finding, ...]:
         slot = record.slot(folder)

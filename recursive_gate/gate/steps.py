@@ -72,9 +72,9 @@ class Steps:
             if not catches_up:
                 step = self._judge(commit, deltas, side, merge=True)
                 # A pull or a release holds several changes, which need not add up to one.
-                fails = any(found.severity == ERROR for found in step.findings)
-                is_pull = fails and len(others) == 1 and ranges.is_pull(repo.objects.signature(commit.id).subject)
-                if not is_pull and not (fails and len(others) == 1 and ranges.holds_merges(side)):
+                may_split = len(others) == 1 and any(found.severity == ERROR for found in step.findings)
+                is_pull = may_split and ranges.is_pull(repo.objects.signature(commit.id).subject)
+                if not (is_pull or (may_split and ranges.holds_merges(side))):
                     yield step
                     continue
             own = ranges.only_new(deltas, Snapshot(repo, commit.id), others)
@@ -86,7 +86,7 @@ class Steps:
         self, commit: Commit, deltas: list[Delta], side: list[Commit], *, merge: bool = False, landing: bool = False
     ) -> Step:
         inspector, repo, history = self._inspector, self._inspector.repo, self._inspector.history
-        parent = next(iter(commit.parents), None)
+        parent = commit.first_parent
         change = Change(
             inspector,
             deltas,

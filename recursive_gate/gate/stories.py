@@ -82,11 +82,7 @@ class Chronicle:
             rows = self._files.setdefault(folder, {})
             # Code that was committed while the run was unfinished is listed by a later step.
             final = self._inspector.run(self._tip, folder) if unlisted else None
-            lists = (
-                [(final, member) for member in final.members if member.locked and final.may_list(member)]
-                if final
-                else []
-            )
+            lists = [(final, member) for member in final.lists if member.locked] if final else []
             in_the_end = Coverage(change, lists)
             for path in own:
                 delta = change.deltas[path]

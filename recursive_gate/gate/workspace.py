@@ -46,7 +46,7 @@ class Workspace:
         repo, head = self.session.repo, self.snapshot.commit
         if not head or not run.opened:
             return []
-        commits = repo.commits([head], next(iter(repo.objects.commit(run.opened).parents), None))
+        commits = repo.commits([head], repo.objects.commit(run.opened).first_parent)
         findings = [found for step in Steps(self.inspector, commits, from_the_start=True) for found in step.findings]
         unlisted = (found for found in findings if found.rule == "diff-unlisted" and found.folder == run.folder)
         runless = (found for found in findings if found.rule == "diff-no-run" and found.severity == ERROR)

@@ -18,6 +18,10 @@ class Commit(NamedTuple):
     tree: str
     parents: tuple[str, ...]
 
+    @property
+    def first_parent(self) -> str | None:
+        return self.parents[0] if self.parents else None
+
 
 class Signature(NamedTuple):
     author: str

@@ -134,7 +134,7 @@ class Repository:
         while tip:
             commit = self.objects.commit(tip)
             yield commit
-            tip = commit.parents[0] if commit.parents else None
+            tip = commit.first_parent
 
     def tree_of(self, commit: str | None) -> str:
         return self.objects.commit(commit).tree if commit else self.empty_tree
@@ -144,7 +144,7 @@ class Repository:
 
     def changes_of(self, commits: Sequence[Commit]) -> Iterator[list[Delta]]:
         """Streams what each commit changes against its first parent."""
-        return self.diffs.each([(self.tree_of(next(iter(commit.parents), None)), commit.tree) for commit in commits])
+        return self.diffs.each([(self.tree_of(commit.first_parent), commit.tree) for commit in commits])
 
     def _promisor(self) -> str | None:
         promisors = (key[7:-9] for key, value in self.settings.items() if key.endswith(".promisor") and value == "true")

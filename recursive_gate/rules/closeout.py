@@ -103,7 +103,7 @@ def _names_note(text: str, note: str) -> bool:
 
 def _code_of(change: Change, run: Run) -> list[str]:
     """The run's own code: not another run's in the same change, and also what landed before its closing phases."""
-    lists = [(run, member) for member in run.members if run.may_list(member)]
+    lists = [(run, member) for member in run.lists]
     code = change.code
     if len(change.in_play) > 1:
         code = list(filter(Coverage(change, lists).covers, code))

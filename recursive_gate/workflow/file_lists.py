@@ -7,18 +7,18 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.errors import Unreadable
+from recursive_gate.files import basename
 from recursive_gate.workflow import braces, entries, list_titles
 from recursive_gate.workflow.document import Entry, Listing
 from recursive_gate.workflow.header import Parsed
 from recursive_gate.workflow.list_titles import EXCLUDED, LIST, MENTION, PROSE, RETRACTED
-from recursive_gate.workflow.markdown import words
+from recursive_gate.workflow.markdown import split_cells, words
 
 _BULLET = re.compile(r"([ \t>]*+)((?:[-*+\u2022]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
 _LABEL = re.compile(
     r"[*_]{0,3}+([A-Za-z][\w ,/'-]{1,80}+)(?:\([^()]{0,80}+\))?+(?:[*_]{0,3}+:[*_]{0,3}+(?=[\s`]|$)|(?:\*\*|__)\s*+$)"
 )
 _UNDERLINED = re.compile(r"\n\n([A-Za-z][^\n]{0,80}+)\n([=-])\2{2,}+ *+(?=\n|$)")
-_CELLS = re.compile(r"(?<!\\)\|")
 _LIST_KEYS = ("files", "fileschanged", "changedfiles", "filestouched")
 # Fences in any other language hold code, not pasted git output.
 _PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "console", "sh", "bash", "shell", "powershell", "diff", "git")
@@ -154,7 +154,7 @@ class _Scanner:
             return
         self._columns = None
         if "|" in text and ":" in text:
-            fields = [field.strip() for field in _CELLS.split(text)]
+            fields = split_cells(text)
             if any(map(_LABEL.match, fields[1:])):
                 self._fields(fields, number)
                 return
@@ -168,11 +168,7 @@ class _Scanner:
             return
         found = self._paths(mode, text, heads=is_item or label is not None)
         self.take(mode, found, number, self._file_indent is None or entries.is_only_paths(text))
-        if (
-            is_item
-            and self._file_indent is None
-            and any(firm and "." in path.rpartition("/")[2] for path, firm in found)
-        ):
+        if is_item and self._file_indent is None and any(firm and "." in basename(path) for path, firm in found):
             self._file_indent = indent
 
     @staticmethod
@@ -227,7 +223,7 @@ class _Scanner:
                 self.take(outer, self._paths(outer, field, heads=False), number)
 
     def _row(self, text: str, number: int) -> None:
-        cells = [cell.strip() for cell in _CELLS.split(text.strip("|"))]
+        cells = split_cells(text.strip("|"))
         outer = self._mode()
         if self._columns is None:
             self._columns = [self._column(outer, words(cell)) for cell in cells]

@@ -11,6 +11,7 @@ _OPENERS = ("```", "~~~", "<!--")
 _OPENER = re.compile("|".join(_OPENERS))
 _FENCE = re.compile(r"\n[ \t>]*+(?:[-*+] +|\d+\. +)?(`{3,}+|~{3,}+)([^\n]*+)")
 _HEADING = re.compile(r"\n {0,3}+(#{1,6}+)[ \t]++([^\n]*+)")
+_BAR = re.compile(r"(?<!\\)\|")
 _NOT_WORDS = re.compile(r"[\W_]+")
 
 # What may stand before a field's name: a quote mark, a bullet, emphasis.
@@ -61,6 +62,11 @@ class Markdown:
             if fits and not (found and section.start < found[-1].end):
                 found.append(section)
         return found
+
+
+def split_cells(text: str) -> list[str]:
+    """The pieces between bars that are not escaped."""
+    return [cell.strip() for cell in _BAR.split(text)]
 
 
 def words(text: str) -> str:

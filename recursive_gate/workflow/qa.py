@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recursive_gate.workflow.markdown import COLON, LEAD, Markdown, words
+from recursive_gate.workflow.markdown import COLON, LEAD, Markdown, split_cells, words
 
 _LINE_READ = 2000
 _MARKS = {"\u274c": "FAIL ", "\u2717": "FAIL ", "\u2705": "PASS ", "\u2713": "PASS "}
@@ -63,7 +63,7 @@ def _results(markdown: Markdown) -> Iterator[_Result]:
         for mark, word in _MARKS.items() if not line.isascii() else ():
             line = line.replace(mark, word)
         if line.lstrip().startswith("|"):
-            cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+            cells = split_cells(line.strip().strip("|"))
             if not columns:
                 columns = [words(cell) for cell in cells]
             elif results_level or any("scenario" in column for column in columns):

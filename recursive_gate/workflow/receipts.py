@@ -7,6 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 from recursive_gate.errors import Unreadable
+from recursive_gate.files import basename
 from recursive_gate.workflow.text import DEPTH_LIMIT, sha256, to_text
 
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
@@ -34,7 +35,7 @@ def read_receipt(data: bytes) -> Receipt:
 
 def write_receipt(path: str, lock_hash: str, time: str, prerequisites: dict[str, str], previous: str | None) -> str:
     fields = {
-        "artifact": path.rpartition("/")[2],
+        "artifact": basename(path),
         "artifact_path": path,
         "artifact_hash": lock_hash,
         "locked_at": time,

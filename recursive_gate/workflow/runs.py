@@ -137,6 +137,10 @@ class Run:
         summary = self.phase_for("summary")
         return bool(summary and member.phase and member.document and member.phase.step >= summary.step)
 
+    @property
+    def lists(self) -> list[Member]:
+        return [member for member in self.members if self.may_list(member)]
+
     def path_of(self, phase: Phase) -> str:
         return join(self.folder, phase.file)
 
