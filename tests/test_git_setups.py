@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from project import FOLDER, PLAN, SUMMARY, Project, errors, everything, file_list
+from project import FOLDER, PHASES, PLAN, SUMMARY, Project, errors, everything, file_list
 
 from recursive_gate import GateError
 
@@ -24,6 +24,17 @@ def git_processes(project, *command):
     trace.unlink(missing_ok=True)
     project.run("recursive-gate", *command, GIT_TRACE=str(trace))
     return [line.partition("built-in: git ")[2] for line in trace.read_text().splitlines() if "built-in: git " in line]
+
+
+def test_restoring_more_documents_starts_no_more_git_processes(landed):
+    counts = []
+    for paths in (PHASES[:1], PHASES):
+        for path in paths:
+            landed.tamper(path)
+        landed.git("add", "-A")
+        counts.append(len(git_processes(landed, "restore", FOLDER)))
+        assert landed.git("status", "--porcelain") == ""
+    assert counts[1] <= counts[0]
 
 
 @pytest.mark.parametrize("command", [["check"], ["check", "--base", "main~1", "--steps"], ["audit"], ["export"]])

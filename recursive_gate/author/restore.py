@@ -8,7 +8,6 @@ from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.errors import Refusal
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.gate.workspace import Workspace
-from recursive_gate.repo.snapshot import index, staged_paths
 from recursive_gate.rules.finding import about
 from recursive_gate.rules.wording import command
 from recursive_gate.workflow.runs import Member, Run
@@ -68,10 +67,10 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
 
 def staged_edit(workspace: Workspace, member: Member) -> bytes | None:
     """The text in the index, if that is an edit of a sealed document. Empty for a staged deletion."""
-    repo, library = workspace.session.repo, workspace.session.library
-    if member.seal is None or not member.seal.commit or member.path not in staged_paths(repo):
+    library = workspace.session.library
+    if member.seal is None or not member.seal.commit or member.path not in workspace.staged_paths:
         return None
-    file = index(repo).file(member.path)
+    file = workspace.index.file(member.path)
     place = workspace.inspector.locator.locate(member.path)
     if file is None or place is None or not file.is_regular:
         return b""

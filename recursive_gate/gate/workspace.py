@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cached_property
 
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import basename
@@ -27,14 +28,21 @@ class Workspace:
         self.change = change_in(self.inspector, self.comparison)
         self.record = self.change.head.record
 
+    @cached_property
+    def staged_paths(self) -> frozenset[str]:
+        return frozenset(staged_paths(self.session.repo))
+
+    @cached_property
+    def index(self) -> Snapshot:
+        return index(self.session.repo)
+
     def holding(self, contents: dict[str, bytes]) -> Workspace:
         """The workspace as it would be with these files written."""
         return Workspace(self.session, self._base, self.snapshot.holding(contents))
 
     def as_staged(self) -> Workspace | None:
         """The commit that is being prepared, if there is one."""
-        repo = self.session.repo
-        return Workspace(self.session, self._base, index(repo)) if staged_paths(repo) else None
+        return Workspace(self.session, self._base, self.index) if self.staged_paths else None
 
     def report(self, *, merge: bool = False) -> Report:
         return report_on(self.session, self.comparison._replace(merge=merge or self.comparison.merge), Options())
