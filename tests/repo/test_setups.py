@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 import pytest
-from project import FOLDER, PHASES, PLAN, SUMMARY, Project, errors, everything, file_list
+from project import FOLDER, PHASES, PLAN, SUMMARY, Project, errors, everything, file_list, git_processes
 
 from recursive_gate import GateError
 
@@ -17,13 +17,6 @@ def rewritten(landed):
     landed.tamper()
     landed.commit()
     return landed
-
-
-def git_processes(project, *command):
-    trace = project.path.parent / "trace"
-    trace.unlink(missing_ok=True)
-    project.run("recursive-gate", *command, GIT_TRACE=str(trace))
-    return [line.partition("built-in: git ")[2] for line in trace.read_text().splitlines() if "built-in: git " in line]
 
 
 def test_restoring_more_documents_starts_no_more_git_processes(landed):

@@ -5,8 +5,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from project import PLAN, SUMMARY, errors
-from test_git_setups import git_processes
+from project import PLAN, SUMMARY, errors, git_processes
 
 EXPECTED = [("locked-edited", PLAN)]
 

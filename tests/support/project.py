@@ -10,7 +10,7 @@ from pathlib import Path
 
 import recursive_gate
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 TOOLS = Path(os.environ.get("RECURSIVE_GATE_TEST_TOOLS", ROOT / ".tools"))
 BIN = Path(sys.executable).parent
 FOLDER = ".recursive/run/07-export"
@@ -70,6 +70,13 @@ def everything(report):
 
 def rules(report):
     return sorted({found.rule for found in report.findings})
+
+
+def git_processes(project, *command):
+    trace = project.path.parent / "trace"
+    trace.unlink(missing_ok=True)
+    project.run("recursive-gate", *command, GIT_TRACE=str(trace))
+    return [line.partition("built-in: git ")[2] for line in trace.read_text().splitlines() if "built-in: git " in line]
 
 
 class Project:
