@@ -11,7 +11,7 @@ import atheris
 with atheris.instrument_imports(include=["recursive_gate"]):
     from parsers import parse_everything
 
-    from recursive_gate.workflow import front_matter, qa, sign_off  # noqa: F401  Or they are imported too late.
+    from recursive_gate.documents import front_matter, qa, sign_off  # noqa: F401  Or they are imported too late.
 
 SEEDS = (
     "---\nstatus: LOCKED\nfiles: [a.py]\n---\n# T\n- **LockHash:** `" + "0" * 64 + "`\nLockedAt: 2026-01-01\n",

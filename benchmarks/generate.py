@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 from typing import IO
 
-from recursive_gate.workflow import profiles
-from recursive_gate.workflow.layouts import AUDIT_V1, BUILT_IN, OPTIONAL, Phase
+from recursive_gate.documents.document import AUDIT_V1
+from recursive_gate.runs import profiles
+from recursive_gate.runs.layouts import BUILT_IN, OPTIONAL, Phase
 
 DOCUMENT_BYTES = 15_000
 FILES_PER_RUN = 12

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import contextlib
 
+from recursive_gate.documents import header, notes
+from recursive_gate.documents.file_lists import read_listing
+from recursive_gate.documents.reader import read_document
+from recursive_gate.documents.receipts import read_receipt
+from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Unreadable
+from recursive_gate.matching import globs
+from recursive_gate.matching.claims import names_a_file
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
-from recursive_gate.rules.claims import names_a_file
-from recursive_gate.workflow import globs, header, notes
-from recursive_gate.workflow.file_lists import read_listing
-from recursive_gate.workflow.reader import read_document
-from recursive_gate.workflow.receipts import read_receipt
-from recursive_gate.workflow.text import DATA_LIMIT, to_text
 
 PATHS = ["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"]
 

@@ -6,10 +6,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from recursive_gate.commands.audit import audit
+    from recursive_gate.commands.check import check
     from recursive_gate.errors import GateError
-    from recursive_gate.gate.audit import audit
-    from recursive_gate.gate.check import check
-    from recursive_gate.gate.result import Report
+    from recursive_gate.gate.report import Report
     from recursive_gate.rules.finding import Finding
 
 __version__ = "0.1.0"
@@ -19,9 +19,9 @@ __all__ = ["Finding", "GateError", "Report", "audit", "check"]
 _HOMES = {
     "Finding": "rules.finding",
     "GateError": "errors",
-    "Report": "gate.result",
-    "audit": "gate.audit",
-    "check": "gate.check",
+    "Report": "gate.report",
+    "audit": "commands.audit",
+    "check": "commands.check",
 }
 
 

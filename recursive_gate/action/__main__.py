@@ -10,19 +10,19 @@ from contextlib import closing
 from pathlib import Path
 
 from recursive_gate.action import events
+from recursive_gate.changes.ranges import compare
+from recursive_gate.commands.audit import Request, audit_in
+from recursive_gate.commands.check import Options, report_on
+from recursive_gate.commands.push import Update, judge_push
 from recursive_gate.errors import GateError, Refusal, explain
-from recursive_gate.gate.audit import Request, audit_in
-from recursive_gate.gate.check import Options, report_on
-from recursive_gate.gate.comparison import compare
-from recursive_gate.gate.push import Update, judge_push
-from recursive_gate.gate.result import Report
-from recursive_gate.gate.session import Session, with_session
+from recursive_gate.gate.report import Report
 from recursive_gate.repo.fetch import Fetcher
 from recursive_gate.repo.repository import Repository
 from recursive_gate.report import render
 from recursive_gate.report.github import annotation
 from recursive_gate.report.markdown import escape
 from recursive_gate.rules.catalog import selection
+from recursive_gate.store.session import Session, with_session
 
 
 def main() -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
+from recursive_gate.commands.push import Update, update
 from recursive_gate.errors import GateError
-from recursive_gate.gate.push import Update, update
 from recursive_gate.repo.fetch import Fetcher
 from recursive_gate.repo.repository import Repository
 

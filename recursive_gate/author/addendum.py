@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from recursive_gate.author import restore
 from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents import edits, header
+from recursive_gate.documents.file_lists import read_listing
+from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, basename
-from recursive_gate.gate.workspace import Workspace
-from recursive_gate.rules.coverage import Coverage
+from recursive_gate.matching.coverage import Coverage
 from recursive_gate.rules.diff import unlisted_files
-from recursive_gate.rules.wording import command, count, some
-from recursive_gate.workflow import edits, header
-from recursive_gate.workflow.file_lists import read_listing
-from recursive_gate.workflow.layouts import Phase
-from recursive_gate.workflow.runs import UPSTREAM_GAP, Member, Run
-from recursive_gate.workflow.text import to_text
+from recursive_gate.runs.layouts import Phase
+from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
+from recursive_gate.wording import command, count, some
 
 _NUMBER = re.compile(r"addendum-(\d{1,6})\.md$")
 _LOCK_LINE = re.compile(
@@ -66,7 +66,7 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     complete = bool(message) or any(sections.values())
     sections = {"Addendum Content": message or _default_message(member, contents), **sections}
     text = _compose(run, member, current, new, sections, complete)
-    model = workspace.session.library.data(member.held.blob) if member.document and member.document.readable else None
+    model = workspace.session.texts.data(member.held.blob) if member.document and member.document.readable else None
     # The addendum comes first: were the machine to stop between two writes, the edit would be in both.
     earlier, plan.writes = plan.writes, {}
     plan.write(new, with_line_ends_of(model, text))
@@ -93,7 +93,7 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     if not data:
         state = "is empty or gone" if member.altered or data is not None else "holds its sealed text"
         raise Refusal(f"{member.path} {state}, so there is no edit to keep", f"see `{command('restore', member.path)}`")
-    sealed = workspace.session.library.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
+    sealed = workspace.session.texts.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
     try:
         edited = to_text(data)
         old, new = (_firm_entries(text) if run.may_list(member) else [] for text in (sealed, edited))

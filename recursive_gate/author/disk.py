@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from recursive_gate.documents.text import DOCUMENT_LIMIT
 from recursive_gate.errors import GateError
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import index, stage, staged_paths
-from recursive_gate.rules.wording import quote
-from recursive_gate.workflow.text import DOCUMENT_LIMIT
+from recursive_gate.wording import quote
 
 
 class Write(NamedTuple):

@@ -6,16 +6,16 @@ import time
 
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.stamp import loses_words, stamp
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.receipts import write_receipt
+from recursive_gate.documents.text import encoding_of
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import File, join
-from recursive_gate.gate.result import Report
-from recursive_gate.gate.workspace import Workspace
+from recursive_gate.gate.report import Report
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import command, count
-from recursive_gate.workflow.receipts import write_receipt
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import ADDENDUM, PHASE
-from recursive_gate.workflow.text import encoding_of
+from recursive_gate.runs.locator import ADDENDUM, PHASE
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, count
 
 _MEND_THE_DRAFT = {
     "diff-unlisted": "add the file to this document's list, or take it out of the change",
@@ -77,7 +77,7 @@ def _add_receipt(workspace: Workspace, plan: Plan, run: Run, member: Member, dig
     path = join(run.folder, name)
     previous = None
     if held := run.receipts.get(name):
-        previous = workspace.session.library.receipt(File(held.mode, held.blob)).receipt_hash or None
+        previous = workspace.session.texts.receipt(File(held.mode, held.blob)).receipt_hash or None
         plan.save_copy(path)
     earlier = list(run.phases.values())[: list(run.phases).index(member.name)] if member.name in run.phases else []
     prerequisites = {other.name: other.document.hashes[-1] for other in earlier if other.document and other.seal}

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal
 from recursive_gate.files import REGULAR, File, join
-from recursive_gate.gate.workspace import Workspace
 from recursive_gate.rules.finding import about
-from recursive_gate.rules.wording import command
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.text import encoding_of, to_text
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command
 
 
 def restore(workspace: Workspace, plan: Plan, path: str) -> None:
@@ -22,7 +22,7 @@ def restore(workspace: Workspace, plan: Plan, path: str) -> None:
         for folder, _ in workspace.record.slots()
         if f"{folder}/".startswith(inside) or inside.startswith(f"{folder}/")
     ]
-    runs = [run for folder in sorted(folders) if (run := workspace.inspector.run(workspace.record, folder))]
+    runs = [run for folder in sorted(folders) if (run := workspace.store.run(workspace.record, folder))]
     beneath = [
         (run, member) for run in runs for member in run.members if member.path.startswith(inside) and member.seal
     ]
@@ -45,9 +45,9 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
     staged = staged_edit(workspace, member)
     if member.altered or staged is not None:
         blob, by_waiver = approved_text(workspace, run, member)
-        data = workspace.session.library.data(blob) or b""
+        data = workspace.session.texts.data(blob) or b""
         present = (
-            workspace.session.library.data(member.held.blob) if member.document and member.document.readable else None
+            workspace.session.texts.data(member.held.blob) if member.document and member.document.readable else None
         )
         if member.altered:
             plan.save_copy(member.path)
@@ -67,20 +67,20 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
 
 def staged_edit(workspace: Workspace, member: Member) -> bytes | None:
     """The text in the index, if that is an edit of a sealed document. Empty for a staged deletion."""
-    library = workspace.session.library
+    texts = workspace.session.texts
     if member.seal is None or not member.seal.commit or member.path not in workspace.staged_paths:
         return None
     file = workspace.index.file(member.path)
-    place = workspace.inspector.locator.locate(member.path)
+    place = workspace.store.locator.locate(member.path)
     if file is None or place is None or not file.is_regular:
         return b""
-    return None if library.document(place, file).digest == member.seal.digest else library.data(file.blob) or b""
+    return None if texts.document(place, file).digest == member.seal.digest else texts.data(file.blob) or b""
 
 
 def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, bool]:
     """The sealed blob; or the base's, if a waiver approves that. It may be a redaction, which must not be undone."""
     assert member.seal
-    before = workspace.inspector.run(workspace.change.base.record, run.folder)
+    before = workspace.store.run(workspace.change.base.record, run.folder)
     old = before.member_at(member.path) if before else None
     if (
         old
@@ -101,13 +101,13 @@ def is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
 
 def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator[tuple[str, bytes]]:
     """Reopening a phase deletes or rewrites its receipt and those of the phases after it."""
-    session, library = workspace.session, workspace.session.library
-    place = workspace.inspector.locator.locate(restored.path)
+    session, texts = workspace.session, workspace.session.texts
+    place = workspace.store.locator.locate(restored.path)
     assert restored.seal and place
-    sealed = library.document(place, File(REGULAR, restored.seal.blob))
+    sealed = texts.document(place, File(REGULAR, restored.seal.blob))
 
     def fits(member: Member, file: File | None) -> bool:
-        receipt = library.receipt(file) if file else None
+        receipt = texts.receipt(file) if file else None
         if (
             receipt is None
             or receipt.fault
@@ -127,4 +127,4 @@ def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator
         commits = (workspace.snapshot.commit, *faulty, workspace.comparison.fork.base, member.seal.commit)
         files = (session.commit(commit).file(path) for commit in commits if commit)
         if file := next((file for file in files if fits(member, file)), None):
-            yield path, library.data(file.blob) or b""
+            yield path, texts.data(file.blob) or b""

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from recursive_gate.workflow import header
-from recursive_gate.workflow.header import Parsed
-from recursive_gate.workflow.text import encoding_of, lock_hash, to_text
+from recursive_gate.documents import header
+from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.text import encoding_of, lock_hash, to_text
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n|\r|\n)|[^\r\n]++")
 _PLACEHOLDER = re.compile(r"(?i:pending|tbd|<.*>|y{4}-.*)?")

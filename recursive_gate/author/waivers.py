@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import WAIVERS_FILE
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.policy.config import Waiver
 from recursive_gate.policy.waivers_file import PREAMBLE, read_waivers, storable, write_waivers
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import count, some
-from recursive_gate.workflow.text import DATA_LIMIT, to_text
+from recursive_gate.wording import count, some
 
 BASELINE_REASON = "Present before the gate was adopted"
 

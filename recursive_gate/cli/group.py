@@ -9,24 +9,24 @@ import click
 from recursive_gate import __version__
 from recursive_gate.cli.boundary import PASSED
 
-# Each command's module, which is imported only when the command is used.
-_COMMANDS = {
-    "init": "setup",
-    "check": "judging",
-    "audit": "judging",
-    "status": "describing",
-    "lock": "writing",
-    "addendum": "writing",
-    "restore": "writing",
-    "baseline": "waiving",
-    "waive": "waiving",
-    "explain": "describing",
-    "log": "describing",
-    "export": "describing",
-    "guard": "hooks",
-    "hook": "hooks",
-    "completion": "describing",
-}
+# Each is in the module of its name, which is imported only when the command is used.
+_COMMANDS = (
+    "init",
+    "check",
+    "audit",
+    "status",
+    "lock",
+    "addendum",
+    "restore",
+    "baseline",
+    "waive",
+    "explain",
+    "log",
+    "export",
+    "guard",
+    "hook",
+    "completion",
+)
 
 
 class _Commands(click.Group):
@@ -36,7 +36,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"recursive_gate.cli.{_COMMANDS[cmd_name]}"), cmd_name)
+        command: click.Command = getattr(import_module(f"recursive_gate.cli.{cmd_name}"), cmd_name)
         return command
 
 

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from recursive_gate.cli.boundary import say, warn
+from recursive_gate.commands.guard import objection, path_in_event, path_meant
 from recursive_gate.errors import GateError
-from recursive_gate.gate.guard import objection, path_in_event, path_meant
 
 # In the agent's protocol, not the gate's.
 ALLOW, REFUSE = 0, 2

@@ -16,8 +16,8 @@ from recursive_gate.report import FORMATS, Style, render
 from recursive_gate.rules.catalog import GROUPS, RULES
 
 if TYPE_CHECKING:
-    from recursive_gate.gate.history import Progress
-    from recursive_gate.gate.result import Report
+    from recursive_gate.gate.report import Report
+    from recursive_gate.store.history import Progress
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

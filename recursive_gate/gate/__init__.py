@@ -1,1 +1,1 @@
-"""Chooses the change, runs the rules and applies the policy. The Python API."""
+"""The one pipeline: from a range to its changes, their findings, the policy and a report."""

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.gate.inspector import Inspector
+from recursive_gate.matching.coverage import Coverage
 from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Brought, Change
-from recursive_gate.rules.coverage import Coverage
 from recursive_gate.rules.diff import changed_after_lock
 from recursive_gate.rules.finding import Finding
-from recursive_gate.workflow.folders import Record
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import PHASE
+from recursive_gate.runs.locator import PHASE
+from recursive_gate.runs.record import Record
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.store.runs import RunStore
 
 
-def with_amends(inspector: Inspector, found: Finding, change: Change, tip: Record, later: Sequence[Brought]) -> Finding:
+def with_amends(store: RunStore, found: Finding, change: Change, tip: Record, later: Sequence[Brought]) -> Finding:
     """Sets `resolved_in` where a later document lists the file or retracts the entry.
 
     `later` holds the addenda of the steps after this one, newest first.
@@ -24,7 +24,7 @@ def with_amends(inspector: Inspector, found: Finding, change: Change, tip: Recor
         return _resolved(found, change, later[::-1])
     if found.folder is None or not (found.rule == "diff-unlisted" or found.entry):
         return found
-    then, final = inspector.run(change.base.record, found.folder), inspector.run(tip, found.folder)
+    then, final = store.run(change.base.record, found.folder), store.run(tip, found.folder)
     if then and not found.entry and (listing := _list_of_a_run_under_way(change, then, found.path)):
         return changed_after_lock(change, found.path, then, listing, found.commit)
     sealed = change.head.record.folder(found.folder)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.changes.graph import non_merge_changes, only_new
+from recursive_gate.changes.ranges import Comparison
 from recursive_gate.files import CONFIG_FILE, UNCOMMITTED, WAIVERS_FILE
-from recursive_gate.gate.comparison import Comparison
-from recursive_gate.gate.inspector import Inspector, Verdict
-from recursive_gate.gate.ranges import non_merge_changes, only_new
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.rules.change import Change, Commits, Side
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.registry import judge_change
-from recursive_gate.workflow import seals
-from recursive_gate.workflow.folders import Record
+from recursive_gate.runs import seals
+from recursive_gate.runs.record import Record
+from recursive_gate.store.runs import RunStore, Survey
 
 
 class Judged(NamedTuple):
@@ -21,19 +21,19 @@ class Judged(NamedTuple):
 
     findings: list[Finding]
     change: Change
-    state: Verdict
+    state: Survey
     files: int
     steps: int
 
 
-def judge(inspector: Inspector, comparison: Comparison) -> Judged:
-    change = change_in(inspector, comparison)
+def judge(store: RunStore, comparison: Comparison) -> Judged:
+    change = change_in(store, comparison)
     before, after = change.base.record, change.head.record
-    state = inspector.verdict(after)
+    state = store.survey(after)
     held_at_base = {
         found.fingerprint
         for folder in {found.folder for found in state.findings if found.folder is not None}
-        for found in inspector.findings_in(before, folder)
+        for found in store.findings_in(before, folder)
     }
     findings = [
         found._replace(inherited=True) if found.fingerprint in held_at_base else found for found in state.findings
@@ -46,11 +46,11 @@ def judge(inspector: Inspector, comparison: Comparison) -> Judged:
     from recursive_gate.gate.steps import Steps
 
     assert comparison.snapshot.commit
-    commits = inspector.repo.commits([comparison.snapshot.commit], comparison.fork.base)
+    commits = store.repo.commits([comparison.snapshot.commit], comparison.fork.base)
     files: set[str] = set()
     steps = 0
     is_first_push = comparison.fork.tip is None
-    for step in Steps(inspector, commits, landing=comparison.merge, from_the_start=is_first_push):
+    for step in Steps(store, commits, landing=comparison.merge, from_the_start=is_first_push):
         # A whole history that arrives at once is held to its lists from the commit that adopted the gate.
         adopted = (step.change.deltas.get(file) for file in (CONFIG_FILE, WAIVERS_FILE))
         if is_first_push and step.commit.parents and any(delta and not delta.old for delta in adopted):
@@ -61,10 +61,10 @@ def judge(inspector: Inspector, comparison: Comparison) -> Judged:
     return Judged(findings, change, state, len(files), steps)
 
 
-def change_in(inspector: Inspector, comparison: Comparison) -> Change:
-    repo, snapshot, base = inspector.repo, comparison.snapshot, comparison.fork.base
+def change_in(store: RunStore, comparison: Comparison) -> Change:
+    repo, snapshot, base = store.repo, comparison.snapshot, comparison.fork.base
     deltas = snapshot.changes_since(base)
-    before, after = _records(inspector, comparison)
+    before, after = _records(store, comparison)
     if comparison.landed:
         deltas = only_new(deltas, snapshot, comparison.landed)
 
@@ -74,32 +74,32 @@ def change_in(inspector: Inspector, comparison: Comparison) -> Change:
         return [*non_merge_changes(repo, repo.commits(tips, base)), (UNCOMMITTED, pending)]
 
     change = Change(
-        inspector, deltas, Side(before, Snapshot(repo, base)), Side(after, snapshot), commits, merge=comparison.merge
+        store, deltas, Side(before, Snapshot(repo, base)), Side(after, snapshot), commits, merge=comparison.merge
     )
     if comparison.direct and change.brought:
         from recursive_gate.gate.reach import reach_back
 
-        reach_back(inspector, change, base)
+        reach_back(store, change, base)
     return change
 
 
-def _records(inspector: Inspector, comparison: Comparison) -> tuple[Record, Record]:
+def _records(store: RunStore, comparison: Comparison) -> tuple[Record, Record]:
     """At the base and in the snapshot."""
-    history, snapshot, base = inspector.history, comparison.snapshot, comparison.fork.base
+    history, snapshot, base = store.history, comparison.snapshot, comparison.fork.base
     parents = [*filter(None, [snapshot.commit]), *comparison.incoming]
     authorities = [commit for commit in (base, *comparison.landed, comparison.authority) if commit]
-    if inspector.settings.scope.seal_at_merge and not comparison.steps:
+    if store.settings.seal_at_merge and not comparison.steps:
         # Nothing on the way seals: the change arrives as one step.
         after = history.after([history.at(base)], snapshot.changes_since(base))
     else:
         history.load([*authorities, *parents])
         after = history.after([history.at(parent) for parent in parents], snapshot.uncommitted.values())
     for commit in authorities:
-        after = seals.overrule(after, history.at(commit), inspector.locator)
+        after = seals.overrule(after, history.at(commit), store.locator)
     return history.at(comparison.authority or base), after
 
 
-def _is_open(found: Finding, state: Verdict) -> bool:
+def _is_open(found: Finding, state: Survey) -> bool:
     """A check is of where the range ends: what a later step has made good is past."""
     if found.rule == "addendum-unlocked":
         return any(other.fingerprint == found.fingerprint for other in state.findings)

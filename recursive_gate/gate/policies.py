@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.changes.ranges import Comparison
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
-from recursive_gate.gate.comparison import Comparison
 from recursive_gate.gate.judging import Judged, judge
-from recursive_gate.gate.session import Session
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
 from recursive_gate.rules.finding import Finding
+from recursive_gate.store.session import Session
 
 
 class Policies(NamedTuple):
@@ -43,7 +43,7 @@ def judge_under(
 ) -> tuple[list[Finding], Judged]:
     """The findings that stand, and what the rules said under the change's own settings."""
     own, base = policies
-    judged = judge(session.inspector(own.config.settings), comparison)
+    judged = judge(session.store(own.config.settings), comparison)
     if own == base:
         return verdict.apply(own, judged.findings, rules), judged
 
@@ -53,6 +53,6 @@ def judge_under(
     how = loosened(session.lenient_policy(session.commit(comparison.fork.base)), session.policy(comparison.snapshot))
     loosening = [workflow_changed(judged.change, file, how[file]) for file in how if file in judged.change.deltas]
     same_settings = base.config.settings == own.config.settings
-    under_base = judged if same_settings else judge(session.inspector(base.config.settings), comparison)
+    under_base = judged if same_settings else judge(session.store(base.config.settings), comparison)
     mine = verdict.apply(own, loosening + judged.findings, rules)
     return verdict.weigh(mine, verdict.apply(base, loosening + under_base.findings, rules), strict), judged

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.files import Delta, net_change
-from recursive_gate.gate.inspector import Inspector
+from recursive_gate.matching.coverage import Coverage
 from recursive_gate.repo.objects import Commit
 from recursive_gate.rules.change import Brought, Change
-from recursive_gate.rules.coverage import Coverage
-from recursive_gate.workflow.folders import Record
-from recursive_gate.workflow.runs import Run
+from recursive_gate.runs.record import Record
+from recursive_gate.runs.run import Run
+from recursive_gate.store.runs import RunStore
 
 
 class Taken(NamedTuple):
@@ -21,24 +21,24 @@ class Taken(NamedTuple):
     files: frozenset[str]
 
 
-def reach_back(inspector: Inspector, change: Change, parent: str | None, tip: Record | None = None) -> list[Taken]:
+def reach_back(store: RunStore, change: Change, parent: str | None, tip: Record | None = None) -> list[Taken]:
     """If the change locks a summary and has no code of its own, widens it to the run's earlier commits.
 
     `tip` is the record at the end of the range, whose later addenda count too.
     """
     runs = [run for run, member in change.brought if member is run.member_for("summary") and member.locked]
-    commits = list(_since_opening(inspector, change.base.record, runs, parent))
+    commits = list(_since_opening(store, change.base.record, runs, parent))
     if not commits:
         return []
-    later = [pair for run in runs for pair in _later_addenda(inspector, run, tip)]
-    made = list(inspector.repo.changes_of(commits))
+    later = [pair for run in runs for pair in _later_addenda(store, run, tip)]
+    made = list(store.repo.changes_of(commits))
     coverage = Coverage(change, change.lists + later, (delta.path for deltas in made for delta in deltas))
     folders = tuple(f"{run.folder}/" for run in runs)
     taken = [
         (commit, deltas)
         for commit, deltas in zip(commits, made, strict=True)
         if any(delta.path.startswith(folders) or coverage.covers(delta.path) for delta in deltas)
-        and not _brings_another_list(inspector, change, deltas, folders)
+        and not _brings_another_list(store, change, deltas, folders)
     ]
     if change.code:
         # The run was unfinished in these commits, so nothing has judged their code yet.
@@ -58,14 +58,14 @@ def _paths(deltas: Sequence[Delta]) -> list[str]:
     return [delta.path for delta in deltas]
 
 
-def _since_opening(inspector: Inspector, base: Record, runs: list[Run], parent: str | None) -> Iterator[Commit]:
+def _since_opening(store: RunStore, base: Record, runs: list[Run], parent: str | None) -> Iterator[Commit]:
     """The non-merge commits since the first of `runs` came into play, oldest first."""
     folders = (base.folder(run.folder) for run in runs)
     openings = {folder.opened for folder in folders if folder and folder.opened}
     commits = []
-    for commit in inspector.repo.first_parents(parent if openings else None):
+    for commit in store.repo.first_parents(parent if openings else None):
         # A shallow boundary seems to add every file there is.
-        if len(commit.parents) <= 1 and commit.id not in inspector.repo.shallow:
+        if len(commit.parents) <= 1 and commit.id not in store.repo.shallow:
             commits.append(commit)
         openings.discard(commit.id)
         if not openings:
@@ -73,18 +73,18 @@ def _since_opening(inspector: Inspector, base: Record, runs: list[Run], parent: 
     return reversed(commits)
 
 
-def _later_addenda(inspector: Inspector, run: Run, tip: Record | None) -> list[Brought]:
-    final = inspector.run(tip, run.folder) if tip else None
+def _later_addenda(store: RunStore, run: Run, tip: Record | None) -> list[Brought]:
+    final = store.run(tip, run.folder) if tip else None
     if final is None:
         return []
     known = {addendum.held.digest for addendum in run.addenda}
     return [(final, addendum) for addendum in final.addenda if addendum.held.digest not in known and addendum.sound]
 
 
-def _brings_another_list(inspector: Inspector, change: Change, deltas: Sequence[Delta], own: tuple[str, ...]) -> bool:
+def _brings_another_list(store: RunStore, change: Change, deltas: Sequence[Delta], own: tuple[str, ...]) -> bool:
     for delta in deltas:
-        place = inspector.locator.locate(delta.path) if delta.new and not delta.path.startswith(own) else None
-        run = inspector.run(change.head.record, place.folder) if place else None
+        place = store.locator.locate(delta.path) if delta.new and not delta.path.startswith(own) else None
+        run = store.run(change.head.record, place.folder) if place else None
         member = run.member_at(delta.path) if run else None
         if run and member and run.may_list(member):
             return True

@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from recursive_gate.changes import graph as ranges
 from recursive_gate.files import Delta
-from recursive_gate.gate import ranges
 from recursive_gate.gate.amends import with_amends
-from recursive_gate.gate.history import Progress
-from recursive_gate.gate.inspector import Inspector
 from recursive_gate.gate.reach import Taken, reach_back
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.snapshot import Snapshot
@@ -18,6 +16,8 @@ from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Brought, Change, Side
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.registry import judge_change
+from recursive_gate.store.history import Progress
+from recursive_gate.store.runs import RunStore
 
 # A first commit imports a project; it changes nothing that a run could have planned.
 _NOT_IN_AN_IMPORT = ("diff-no-run", "workflow-changed")
@@ -36,7 +36,7 @@ class Steps:
 
     def __init__(
         self,
-        inspector: Inspector,
+        store: RunStore,
         commits: Sequence[Commit],
         *,
         mainline: frozenset[str] = frozenset(),
@@ -45,14 +45,14 @@ class Steps:
         progress: Progress | None = None,
     ) -> None:
         """`commits` is the range, parents first. `mainline` is the default branch's first-parent chain."""
-        inspector.history.load_all(commits)
-        self._inspector = inspector
+        store.history.load_all(commits)
+        self._store = store
         self._commits = commits
         self._mainline = mainline
         self._landing = landing
         self._from_the_start = from_the_start
         self._progress = progress
-        self._tip = inspector.history.at(commits[-1].id if commits else None)
+        self._tip = store.history.at(commits[-1].id if commits else None)
         self._accounted_for: dict[str, frozenset[str]] = {}
         self._later_lists: list[Brought] = []
 
@@ -60,7 +60,7 @@ class Steps:
         return self._along(self._commits, self._landing)
 
     def _along(self, commits: Sequence[Commit], landing: bool) -> Iterator[Step]:
-        repo = self._inspector.repo
+        repo = self._store.repo
         chain = ranges.first_parent_chain(commits)
         merged = ranges.merged_by_each(chain, commits)
         for done, (commit, deltas) in enumerate(ranges.with_changes(repo, chain)):
@@ -85,10 +85,10 @@ class Steps:
     def _judge(
         self, commit: Commit, deltas: list[Delta], side: list[Commit], *, merge: bool = False, landing: bool = False
     ) -> Step:
-        inspector, repo, history = self._inspector, self._inspector.repo, self._inspector.history
+        store, repo, history = self._store, self._store.repo, self._store.history
         parent = commit.first_parent
         change = Change(
-            inspector,
+            store,
             deltas,
             Side(history.at(parent), Snapshot(repo, parent)),
             Side(history.at(commit.id), Snapshot(repo, commit.id)),
@@ -97,14 +97,12 @@ class Steps:
             is_step=True,
         )
         change.accounted_for = self._accounted_for.pop(commit.id, frozenset())
-        taken = reach_back(inspector, change, parent, self._tip) if change.brought and len(commit.parents) < 2 else []
+        taken = reach_back(store, change, parent, self._tip) if change.brought and len(commit.parents) < 2 else []
         for earlier, files in taken:
             self._accounted_for[earlier] = self._accounted_for.get(earlier, frozenset()) | files
         change.merge = merge or (landing and self._is_left_unfinished(change))
         findings = [
-            with_amends(
-                inspector, found._replace(commit=found.commit or commit.id), change, self._tip, self._later_lists
-            )
+            with_amends(store, found._replace(commit=found.commit or commit.id), change, self._tip, self._later_lists)
             for found in judge_change(change)
             if parent or not self._from_the_start or found.rule not in _NOT_IN_AN_IMPORT
         ]
@@ -114,11 +112,11 @@ class Steps:
     def _is_left_unfinished(self, change: Change) -> bool:
         """Whether no later step finishes what this one leaves open, or this step finishes it all itself."""
         for run in change.in_play:
-            final = self._inspector.run(self._tip, run.folder)
+            final = self._store.run(self._tip, run.folder)
             if final and final.exists and not final.has_locked("summary"):
                 return True
         for run, member in change.brought:
-            final = self._inspector.run(self._tip, run.folder)
+            final = self._store.run(self._tip, run.folder)
             last = final.member_at(member.path) if final else None
             if last and not last.locked and last.held.digest == member.held.digest and run.has_locked("summary"):
                 return True

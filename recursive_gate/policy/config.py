@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from recursive_gate.rules.catalog import ERROR, OFF
-from recursive_gate.rules.change import Settings
 from recursive_gate.rules.finding import Finding
-from recursive_gate.workflow.layouts import Layout, Phase
-from recursive_gate.workflow.patterns import Pattern
-from recursive_gate.workflow.scope import Scope
+from recursive_gate.runs.settings import Settings
 
 
 class Config(NamedTuple):
@@ -38,16 +35,3 @@ class Waiver(NamedTuple):
 class Policy(NamedTuple):
     config: Config = Config()
     waivers: tuple[Waiver, ...] = ()
-
-
-def to_plain(value: Any) -> Any:
-    """A Config or Waiver as nested tuples, for the cache."""
-    return tuple(map(to_plain, value)) if isinstance(value, tuple) else value
-
-
-def config_from_plain(plain: Any) -> Config:
-    base, severities, ((layouts, ignored, locked, seal_at_merge, tolerated), require_run, headings) = plain
-    layouts = tuple(Layout(name, roots, tuple(map(Phase._make, phases)), own) for name, roots, phases, own in layouts)
-    ignored, locked, require_run = (tuple(map(Pattern._make, rules)) for rules in (ignored, locked, require_run))
-    scope = Scope(layouts, ignored, locked, seal_at_merge, tolerated)
-    return Config(base, severities, Settings(scope, require_run, headings))

@@ -8,10 +8,9 @@ from recursive_gate.files import CONFIG_FILE
 from recursive_gate.policy.config import Config
 from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, required, scalar, sequence
 from recursive_gate.rules.catalog import ERROR, OFF, RULES, WARNING
-from recursive_gate.rules.change import Settings
-from recursive_gate.workflow.layouts import ALWAYS, BUILT_IN, OPTIONAL, ROLES, Layout, Phase
-from recursive_gate.workflow.patterns import Pattern, translate
-from recursive_gate.workflow.scope import Scope
+from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, ROLES, Layout, Phase
+from recursive_gate.runs.patterns import Pattern, translate
+from recursive_gate.runs.settings import Settings
 
 KEYS = (
     "base", "seal-at", "rules", "require-run", "ignore-paths", "locked-paths", "file-list-headings",
@@ -29,7 +28,7 @@ def _config(node: Any) -> Config:
     top = mapping(node, "the configuration", KEYS)
     rules = mapping(top.get("rules"), "`rules`", RULES, "rule")
     severities = {str(rule): choice(value, f"`{rule}`", (ERROR, WARNING, OFF)) for rule, value in rules.items()}
-    scope = Scope(
+    settings = Settings(
         layouts=_layouts(top),
         ignored=_patterns(top, "ignore-paths"),
         locked=_patterns(top, "locked-paths"),
@@ -42,7 +41,7 @@ def _config(node: Any) -> Config:
     return Config(
         base=scalar(top["base"], "`base`") if "base" in top else "",
         severities=tuple(sorted(severities.items())),
-        settings=Settings(scope, _patterns(top, "require-run"), headings),
+        settings=settings._replace(require_run=_patterns(top, "require-run"), headings=headings),
     )
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from recursive_gate.documents import strict_yaml
+from recursive_gate.documents.strict_yaml import Mapping, Scalar, Sequence
+from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Unreadable, nearest
-from recursive_gate.workflow import strict_yaml
-from recursive_gate.workflow.strict_yaml import Mapping, Scalar, Sequence
-from recursive_gate.workflow.text import to_text
 
 Value = TypeVar("Value")
 _NOTHING = (None, "", "~", "null")

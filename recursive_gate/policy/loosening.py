@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy.config import Config, Policy
 from recursive_gate.rules.catalog import AT_MERGE, ERROR, OFF, RULES, WARNING
-from recursive_gate.rules.wording import count, some
-from recursive_gate.workflow.patterns import Pattern
+from recursive_gate.runs.patterns import Pattern
+from recursive_gate.wording import count, some
 
 _STRICTNESS = (OFF, WARNING, AT_MERGE, ERROR)
 
@@ -27,14 +27,12 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
         if _STRICTNESS.index(after) < _STRICTNESS.index(before):
             yield f"{rule.id} is now {after}"
     was, now = old.settings, new.settings
-    yield from (f"ignore-paths takes in {text}" for text in _widened(was.scope.ignored, now.scope.ignored))
+    yield from (f"ignore-paths takes in {text}" for text in _widened(was.ignored, now.ignored))
     yield from (f"require-run gives up {text}" for text in _widened(now.require_run, was.require_run))
-    yield from (f"locked-paths gives up {text}" for text in _widened(now.scope.locked, was.scope.locked))
+    yield from (f"locked-paths gives up {text}" for text in _widened(now.locked, was.locked))
     yield from (f"`{heading}` now heads a file list" for heading in now.headings if heading not in was.headings)
-    yield from (
-        f"layout {layout.name} is changed or dropped" for layout in was.scope.layouts if layout not in now.scope.layouts
-    )
-    if now.scope.seal_at_merge and not was.scope.seal_at_merge:
+    yield from (f"layout {layout.name} is changed or dropped" for layout in was.layouts if layout not in now.layouts)
+    if now.seal_at_merge and not was.seal_at_merge:
         yield "seal-at is now merge"
     if old.base != new.base:
         yield f"base is now {new.base or 'the default branch'}"

@@ -9,7 +9,7 @@ from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.catalog import ERROR, OFF
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import count, some
+from recursive_gate.wording import count, some
 
 
 def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str]) -> list[Finding]:

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from recursive_gate.gate.result import Report
+    from recursive_gate.gate.report import Report
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "gitlab", "markdown", "html")
 

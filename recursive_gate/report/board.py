@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from recursive_gate.gate.status import Standing
+from recursive_gate.commands.status import Standing
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump, finding_fields
 from recursive_gate.report.terminal import Palette, clean, shorten
-from recursive_gate.rules.wording import count, some
+from recursive_gate.wording import count, some
 
 _MARKS = {
     "sealed": ("#", "green"),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from recursive_gate.commands.log import Custody
 from recursive_gate.files import basename
-from recursive_gate.gate.custody import Custody
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import Palette, clean, shorten

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.workflow.edits import changes
+from recursive_gate.documents.edits import changes
 
 _CONTEXT = 30
 

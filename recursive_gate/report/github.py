@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, text
 from recursive_gate.report.terminal import clean

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.rules.finding import Finding
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.terminal import clean, shorten
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import count
+from recursive_gate.wording import count
 
 # GitHub drops a step summary of more than 1 MiB.
 _BUDGET = 900_000

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from recursive_gate import __version__
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean

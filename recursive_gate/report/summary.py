@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import GROUPS, RULES
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import count
+from recursive_gate.wording import count
 
 
 class Outcome(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.rules.catalog import ERROR, RULES
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.wording import count
+from recursive_gate.wording import count
 
 _DIFF_LINES = 8
 _ERRORS_LISTED = 10

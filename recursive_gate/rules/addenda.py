@@ -11,8 +11,9 @@ from recursive_gate.rules import hashes
 from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, noun, quote, rename
-from recursive_gate.workflow.runs import UPSTREAM_GAP, Member, Run
+from recursive_gate.rules.wording import noun
+from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
+from recursive_gate.wording import command, quote, rename
 
 
 def in_run(run: Run) -> Iterator[Finding]:

@@ -6,23 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from recursive_gate.documents.document import Entry, Listing
+from recursive_gate.documents.receipts import Receipt
 from recursive_gate.files import Delta, File, Tree, basename, net_change
-from recursive_gate.workflow import paths
-from recursive_gate.workflow.document import Entry, Listing
-from recursive_gate.workflow.folders import Record
-from recursive_gate.workflow.patterns import Pattern, matches
-from recursive_gate.workflow.receipts import Receipt
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import ADDENDUM, PHASE, RECEIPT, Locator, Scope, Site
-from recursive_gate.workflow.seals import puts_in_play
-
-
-class Settings(NamedTuple):
-    """The part of a configuration that rules read. Severities and waivers come later."""
-
-    scope: Scope = Scope()
-    require_run: tuple[Pattern, ...] = ()
-    headings: tuple[str, ...] = ()
+from recursive_gate.runs import paths
+from recursive_gate.runs.locator import ADDENDUM, PHASE, RECEIPT, Locator, Site
+from recursive_gate.runs.patterns import matches
+from recursive_gate.runs.record import Record
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.seals import puts_in_play
+from recursive_gate.runs.settings import Settings
 
 
 class Texts(Protocol):
@@ -149,7 +142,7 @@ class Change:
 
     def is_code(self, path: str) -> bool:
         return not (
-            paths.is_workflow_file(path) or self._is_record(path) or matches(self.context.settings.scope.ignored, path)
+            paths.is_workflow_file(path) or self._is_record(path) or matches(self.context.settings.ignored, path)
         )
 
     def _is_record(self, path: str) -> bool:
@@ -158,7 +151,7 @@ class Change:
         return any(self._is_in_run(site, path) for site in self.context.locator.sites(path))
 
     def _is_in_run(self, site: Site, path: str) -> bool:
-        if matches(self.context.settings.scope.ignored, f"{site.folder}/_"):
+        if matches(self.context.settings.ignored, f"{site.folder}/_"):
             return True
         before, after = self._run(site.folder, True), self._run(site.folder, False)
         if before and before.layout:

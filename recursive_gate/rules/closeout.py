@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator
 
 from recursive_gate.files import File, basename, join
-from recursive_gate.rules import claims
+from recursive_gate.matching import claims, globs
+from recursive_gate.matching.coverage import Coverage, read_entry
 from recursive_gate.rules.change import Change
-from recursive_gate.rules.coverage import Coverage, read_entry
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, explain_by_addendum, quote, some
-from recursive_gate.workflow import globs
-from recursive_gate.workflow.paths import LEDGERS
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import PHASE
+from recursive_gate.rules.wording import explain_by_addendum
+from recursive_gate.runs.locator import PHASE
+from recursive_gate.runs.paths import LEDGERS
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, quote, some
 
 
 def in_change(change: Change) -> Iterator[Finding]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import UNCOMMITTED, Delta
+from recursive_gate.matching.coverage import Claim, Coverage
 from recursive_gate.rules import overclaims
 from recursive_gate.rules.catalog import ERROR, WARNING
 from recursive_gate.rules.change import Change
-from recursive_gate.rules.coverage import Claim, Coverage
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, count, explain_by_addendum, quote
-from recursive_gate.workflow.patterns import matches
-from recursive_gate.workflow.runs import Member, Run
+from recursive_gate.rules.wording import explain_by_addendum
+from recursive_gate.runs.patterns import matches
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, count, quote
 
 
 def in_change(change: Change) -> Iterator[Finding]:

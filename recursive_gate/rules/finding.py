@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from recursive_gate.documents.text import sha256
 from recursive_gate.rules.catalog import ERROR, RULES, WARNING
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.text import sha256
+from recursive_gate.runs.run import Member, Run
 
 
 class Finding(NamedTuple):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.document import DRAFT, LOCKED
 from recursive_gate.files import join
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, noun, quote
-from recursive_gate.workflow.document import DRAFT, LOCKED
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import ADDENDUM, LOOSE, NOTE, PHASE
+from recursive_gate.rules.wording import noun
+from recursive_gate.runs.locator import ADDENDUM, LOOSE, NOTE, PHASE
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, quote
 
 
 def in_run(run: Run) -> Iterator[Finding]:

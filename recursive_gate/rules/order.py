@@ -8,10 +8,11 @@ from recursive_gate.errors import nearest
 from recursive_gate.files import join
 from recursive_gate.rules.change import Change
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, count, noun, rename, waive
-from recursive_gate.workflow.layouts import Phase
-from recursive_gate.workflow.runs import Member, Run
-from recursive_gate.workflow.scope import STRAY
+from recursive_gate.rules.wording import noun
+from recursive_gate.runs.layouts import Phase
+from recursive_gate.runs.locator import STRAY
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, count, rename, waive
 
 
 def in_run(run: Run) -> Iterator[Finding]:

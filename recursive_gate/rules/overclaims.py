@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import basename, by_name
-from recursive_gate.rules import claims
+from recursive_gate.matching import claims
+from recursive_gate.matching.coverage import Claim, Coverage, Reading
 from recursive_gate.rules.catalog import ERROR
 from recursive_gate.rules.change import Change
-from recursive_gate.rules.coverage import Claim, Coverage, Reading
 from recursive_gate.rules.finding import Finding, about
-from recursive_gate.rules.wording import command, quote
-from recursive_gate.workflow import paths
-from recursive_gate.workflow.scope import ADDENDUM
+from recursive_gate.runs import paths
+from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.wording import command, quote
 
 
 def not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:

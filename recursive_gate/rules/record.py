@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.document import Document
 from recursive_gate.files import File, basename, join
 from recursive_gate.rules.change import Texts
 from recursive_gate.rules.finding import Finding, about, finding
-from recursive_gate.rules.wording import command, explain_by_addendum, noun, quote, some
-from recursive_gate.workflow import profiles
-from recursive_gate.workflow.document import Document
-from recursive_gate.workflow.runs import Member, Run
+from recursive_gate.rules.wording import explain_by_addendum, noun
+from recursive_gate.runs import profiles
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, quote, some
 
 _MUST_TRACE = ("plan", "summary", "tests")
 _CLOSING = ("decisions", "state", "memory")

@@ -6,7 +6,7 @@ from recursive_gate.rules import addenda, hashes, order, record
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.change import Change, Texts
 from recursive_gate.rules.finding import Finding
-from recursive_gate.workflow.runs import Run
+from recursive_gate.runs.run import Run
 
 # Reported only while their change is being judged, so a later check cannot tell whether their waivers are idle.
 CHANGE_RULES = frozenset(

@@ -1,12 +1,10 @@
-"""The phrases and commands that findings share."""
+"""What findings call a document, and the hint that several rules share."""
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Sequence
-
-from recursive_gate.workflow.runs import Member
-from recursive_gate.workflow.scope import ADDENDUM
+from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.run import Member
+from recursive_gate.wording import command
 
 _NOUNS = {
     "requirements": "requirements document",
@@ -30,37 +28,5 @@ def noun(member: Member) -> str:
     return f"the {_NOUNS.get(member.phase.role if member.phase else '', 'document')}"
 
 
-def quote(word: str) -> str:
-    """One shell word that fits on one line, whatever it holds."""
-    word = f"./{word}" if word.startswith("-") else word
-    if word.isprintable():
-        return shlex.quote(word)
-    raw = word.encode("utf-8", "surrogateescape")
-    return (
-        "$'" + "".join(chr(byte) if 32 <= byte < 127 and byte not in b"'\\" else f"\\{byte:03o}" for byte in raw) + "'"
-    )
-
-
-def command(name: str, path: str, *options: str) -> str:
-    return " ".join(("recursive-gate", name, quote(path), *options))
-
-
 def explain_by_addendum(member: Member, what: str) -> str:
     return f"record {what} in an addendum: {command('addendum', member.path)}"
-
-
-def rename(old: str, new: str) -> str:
-    return f"git add -- {quote(old)} && git mv -- {quote(old)} {quote(new)}"
-
-
-def waive(rule: str, path: str) -> str:
-    return f"recursive-gate waive {rule} {quote(path)} --reason TEXT"
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def some(names: Sequence[str], shown: int = 5) -> str:
-    more = f" and {len(names) - shown} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + more

@@ -26,8 +26,8 @@ from project import (
 
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.stamp import stamp
+from recursive_gate.documents.reader import read_document
 from recursive_gate.repo.repository import Repository
-from recursive_gate.workflow.reader import read_document
 
 FIELDS = "Status: `LOCKED`\nLockedAt: `2026-01-01T00:00:00Z`\nLockHash: `H`\n"
 

@@ -1,8 +1,9 @@
 import pytest
 from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everything, file_list
 
-from recursive_gate.workflow import braces, globs, header
-from recursive_gate.workflow.file_lists import read_listing
+from recursive_gate.documents import braces, header
+from recursive_gate.documents.file_lists import read_listing
+from recursive_gate.matching import globs
 
 
 def firm(text, **options):

@@ -3,7 +3,7 @@ import hashlib
 import pytest
 from project import PLAN, as_locked, draft_text, reference_hash
 
-from recursive_gate.workflow.reader import read_document
+from recursive_gate.documents.reader import read_document
 
 LOCKED = as_locked(draft_text(PLAN))
 TIME = "2026-02-03T04:05:06Z"

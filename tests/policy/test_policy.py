@@ -9,7 +9,7 @@ from recursive_gate import GateError
 from recursive_gate.policy.config_file import KEYS, read_config
 from recursive_gate.policy.waivers_file import read_waivers, write_waivers
 from recursive_gate.rules.catalog import RULES
-from recursive_gate.workflow.layouts import ROLES
+from recursive_gate.runs.layouts import ROLES
 
 SCHEMA = json.loads((ROOT / "recursive_gate/policy/schema.json").read_text())
 EVERY_KEY = """\

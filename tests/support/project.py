@@ -27,6 +27,7 @@ REQUIREMENTS, WORKTREE, ANALYSIS, PLAN, SUMMARY, TESTS, QA = PHASES = [
     )
 ]
 MOVED = ".recursive/run/08-export"
+NEXT = ".recursive/run/08-next"
 PLAN_ADDENDUM = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
 SUMMARY_ADDENDUM = f"{FOLDER}/addenda/03-implementation-summary.addendum-01.md"
 CONFIG, WAIVERS = ".recursive-gate.yaml", ".recursive-gate-waivers.yaml"

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.author.setup import git_hooks, pre_commit_config, texts
 from recursive_gate.author.setup.source import Source
+from recursive_gate.changes.branches import usual_branch
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.text import BOM, encoding_of, to_text
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.files import CONFIG_FILE
-from recursive_gate.gate.branches import usual_branch
-from recursive_gate.gate.workspace import Workspace
 from recursive_gate.policy.config_file import read_config
-from recursive_gate.workflow.text import BOM, encoding_of, to_text
 
 WORKFLOW_FILE = ".github/workflows/recursive-gate.yml"
 CLAUDE_SETTINGS = ".claude/settings.json"
@@ -85,8 +85,8 @@ class Setup:
 
     def _roots(self) -> list[str]:
         """The folders that hold runs. `rlm` is a common package name, so it counts only where it holds one."""
-        runs = self._workspace.inspector.runs(self._workspace.record)
-        layouts = self._workspace.policy.config.settings.scope.layouts
+        runs = self._workspace.store.runs(self._workspace.record)
+        layouts = self._workspace.policy.config.settings.layouts
         in_use = [run.site.root for run in runs if run.site]
         return sorted({".recursive/run", *in_use, *(layout.roots[0] for layout in layouts if not layout.built_in)})
 

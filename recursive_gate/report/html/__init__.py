@@ -11,7 +11,7 @@ import json
 from pathlib import Path
 from string import Template
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.html.data import page_data
 

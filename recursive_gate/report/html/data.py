@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from recursive_gate import __version__
-from recursive_gate.gate.detail import DIFF_LINES, LINE_LENGTH
-from recursive_gate.gate.result import Report
-from recursive_gate.gate.stories import Story
+from recursive_gate.commands.timelines import Story
+from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
+from recursive_gate.gate.report import Report
 from recursive_gate.report import summary
 from recursive_gate.report.html.highlights import GRAVITY, highlights, level_of
 from recursive_gate.report.html.stages import STAGES, mark_of, stage_of

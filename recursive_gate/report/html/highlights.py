@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.gate.result import Report
+from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import ERROR, RULES
 from recursive_gate.rules.finding import Finding
 

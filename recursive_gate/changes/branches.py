@@ -1,0 +1,92 @@
+"""Finds the default branch: the one that a change is going to land on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recursive_gate.errors import GateError
+from recursive_gate.files import CONFIG_FILE
+from recursive_gate.repo.repository import Repository
+from recursive_gate.store.session import Session
+
+USUAL_NAMES = ("main", "master", "trunk")
+NAME_THE_BASE = "fetch it, pass --base, or set `git config branch.<name>.gateBase <base>`"
+
+
+class Branch(NamedTuple):
+    name: str
+    copies: dict[str, str]  # The tip of each remote copy, then of the local one, by the name that a user would type.
+
+
+class Fork(NamedTuple):
+    """Where a change leaves its base branch."""
+
+    label: str
+    tip: str | None
+    base: str | None
+
+
+def default_branch(session: Session, current: str | None, configured: str, notes: list[str]) -> Branch | None:
+    repo = session.repo
+    if named := repo.settings.get(f"branch.{current}.gatebase"):
+        return _required(repo, named, f"branch.{current}.gateBase", current)
+    if not configured:
+        return usual_branch(repo)
+    chosen = _required(repo, configured, f"`base:` in {CONFIG_FILE}", current)
+    usual = usual_branch(repo) if chosen.name == current else None
+    if usual is None or usual.name == current:
+        return chosen
+    # A branch that names itself as the base would be compared with nothing.
+    witnesses = [*usual.copies.values(), *(tip for label, tip in chosen.copies.items() if label != current)]
+    if any(session.lenient_policy(session.commit(tip)).config.base == configured for tip in witnesses):
+        return chosen
+    notes.append(f"`base: {configured}` names this very branch, and counts once it is pushed or is on {usual.name}")
+    return usual
+
+
+def usual_branch(repo: Repository) -> Branch | None:
+    """The branch that the remote or the server calls its default, else one with a usual name."""
+    remote = repo.remotes()[0]
+    if not repo.is_server:
+        named = repo.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
+    else:
+        named = repo.branch() or ""
+    branches = (find_branch(repo, name) for name in (named, *USUAL_NAMES) if name)
+    return next((branch for branch in branches if branch.copies), None)
+
+
+def find_branch(repo: Repository, name: str) -> Branch:
+    name = name.removeprefix("refs/heads/").removeprefix("refs/remotes/")
+    remotes = repo.remotes()
+    remote, _, rest = name.partition("/")
+    if remote in remotes and rest:
+        remotes, name = [remote], rest
+    # In a fork, the work lands on `upstream`.
+    remotes = [remote for remote in remotes if remote in (remotes[0], "upstream")]
+    refs = {f"{remote}/{name}": f"refs/remotes/{remote}/{name}" for remote in remotes} | {name: f"refs/heads/{name}"}
+    if any(mark in name for mark in ("~", "^", ":", "@{", " ")):
+        return Branch(name, {})
+    return Branch(name, {label: tip for label, ref in refs.items() if (tip := repo.objects.resolve(ref))})
+
+
+def nearest_fork(repo: Repository, branch: Branch, tips: Sequence[str]) -> Fork:
+    """Of the branch's copies, the one whose merge base with `tips` is nearest."""
+    best: Fork | None = None
+    for label, tip in branch.copies.items():
+        if best and tip == best.tip:
+            continue
+        fork = Fork(label, tip, repo.merge_base(tip, tips))
+        if best is None or (
+            fork.base and fork.base != best.base and (not best.base or repo.contains(fork.base, best.base))
+        ):
+            best = fork
+    assert best
+    return best
+
+
+def _required(repo: Repository, name: str, source: str, current: str | None) -> Branch:
+    branch = find_branch(repo, name)
+    if not branch.copies and branch.name != current:
+        raise GateError(f"{source} names the branch {name}, which this clone does not have", NAME_THE_BASE)
+    return branch

@@ -1,0 +1,30 @@
+"""`audit`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import recursive_gate
+from recursive_gate.cli.options import progress_line, publish, with_format, with_rules
+
+
+@click.command()
+@click.argument("revisions", metavar="[REV | A..B]", default="HEAD")
+@click.option("--run", metavar="ID", help="Only findings about this run.")
+@click.option("--since", metavar="DATE", help="Only findings brought on or after this day (YYYY-MM-DD).")
+@with_format
+@with_rules
+def audit(directory: str, revisions: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
+    """Judge every commit of history, or of a range.
+
+    \b
+    Examples:
+      recursive-gate audit
+      recursive-gate audit v1.0..main --run 07-login
+      recursive-gate audit --format html --output audit.html
+    """
+    with progress_line() as progress:
+        report = recursive_gate.audit(directory, revisions, stories=format_ == "html", progress=progress, **options)
+    return publish(report, format_, output, verbose)

@@ -1,0 +1,31 @@
+"""`check`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import recursive_gate
+from recursive_gate.cli.options import publish, with_base, with_format, with_rules
+
+
+@click.command()
+@click.option("--staged", is_flag=True, help="Judge the index, as a commit hook does.")
+@with_base
+@click.option("--head", metavar="REV", help="Judge this commit, not the working tree.")
+@click.option("--merge", is_flag=True, help="The change is about to land: only locked lists count.")
+@click.option("--steps", is_flag=True, help="Judge each first-parent step by itself.")
+@with_format
+@with_rules
+def check(directory: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
+    """Judge the working tree, the index or a commit.
+
+    \b
+    Examples:
+      recursive-gate check
+      recursive-gate check --staged
+      recursive-gate check --base main --head HEAD --merge
+      recursive-gate check --base main --head develop --merge --steps
+    """
+    return publish(recursive_gate.check(directory, **options), format_, output, verbose)

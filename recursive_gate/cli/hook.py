@@ -1,0 +1,120 @@
+"""`hook`: the command that git and pre-commit call."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from recursive_gate.cli.boundary import PASSED, tell
+from recursive_gate.cli.options import publish, with_rules
+from recursive_gate.errors import GateError
+from recursive_gate.rules.catalog import selection
+
+if TYPE_CHECKING:
+    from recursive_gate.commands.check import Options
+    from recursive_gate.commands.push import Update
+    from recursive_gate.gate.report import Report
+    from recursive_gate.store.session import Session
+
+
+@click.command()
+@click.argument("name", type=click.Choice(("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")))
+@click.option("--from-env", is_flag=True, help="Take the pushed ref from pre-commit's variables, not standard input.")
+@with_rules
+def hook(
+    name: str,
+    from_env: bool,
+    strict: bool,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    policy_from: str | None,
+    verbose: bool,
+    cache: bool,
+    directory: str,
+) -> int:
+    """Run as a git hook. The push hooks read git's list of refs on standard input.
+
+    \b
+    Examples:
+      recursive-gate hook pre-commit
+      recursive-gate hook pre-receive --strict
+    """
+    from recursive_gate.commands.check import Options
+    from recursive_gate.store.session import with_session
+
+    options = Options(selection(select, ignore), strict, policy_from)
+    is_push = name in ("pre-push", "pre-receive")
+    lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape") if is_push and not from_env else ""
+
+    def judge(session: Session) -> list[Report]:
+        if not is_push:
+            return [_commit(session, options)]
+        from recursive_gate.commands.push import judge_push
+
+        updates = [_pre_commits_push(session)] if from_env else _updates(name, lines)
+        return judge_push(session, updates, options)
+
+    code = max(
+        (publish(report, verbose=verbose) for report in with_session(directory, judge, cache=cache)), default=PASSED
+    )
+    if code and os.environ.get("PRE_COMMIT"):
+        _say_where_the_command_is()
+    return code
+
+
+def _commit(session: Session, options: Options) -> Report:
+    from recursive_gate.changes.ranges import compare
+    from recursive_gate.commands.check import report_on
+    from recursive_gate.repo.snapshot import index
+
+    base, head = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if base and head:
+        return report_on(session, compare(session, session.commit(session.repo.require(head), head), base), options)
+    # git names an index only when it is committing. `pre-commit run --all-files` means the files on disk.
+    by_hand = os.environ.get("PRE_COMMIT") and "GIT_INDEX_FILE" not in os.environ
+    snapshot = session.working_tree(untracked=False) if by_hand else index(session.repo)
+    return report_on(session, compare(session, snapshot, branch=session.repo.branch()), options)
+
+
+def _updates(name: str, lines: str) -> list[Update]:
+    from recursive_gate.commands.push import update
+
+    updates = []
+    for line in filter(None, lines.split("\n")):
+        # A pushed name such as `HEAD@{1 day ago}` may hold spaces.
+        match name, line.rsplit(" ", 3):
+            case "pre-push", [_, new, ref, old]:
+                updates.append(update(ref, old, new))
+            case "pre-receive", [old, new, ref]:
+                updates.append(update(ref, old, new))
+            case _:
+                raise GateError(
+                    f"git's {name} input has no line like: {line[:200]}", "pass the hook's standard input on"
+                )
+    return updates
+
+
+def _pre_commits_push(session: Session) -> Update:
+    """pre-commit tells of the first ref only, and gives the remote's tip only when this clone has it."""
+    from recursive_gate.commands.push import Update
+
+    env = os.environ.get
+    branch = session.repo.branch()
+    ref = env("PRE_COMMIT_REMOTE_BRANCH") or f"refs/heads/{branch or 'HEAD'}"
+    ref = ref if ref.startswith("refs/") else f"refs/heads/{ref}"
+    tracking = f"refs/remotes/{env('PRE_COMMIT_REMOTE_NAME') or 'origin'}/{ref.removeprefix('refs/heads/')}"
+    old = session.repo.objects.resolve(tracking) or env("PRE_COMMIT_FROM_REF")
+    return Update(ref, old, env("PRE_COMMIT_TO_REF") or env("PRE_COMMIT_LOCAL_BRANCH") or "HEAD")
+
+
+def _say_where_the_command_is() -> None:
+    """pre-commit installs the gate in a place of its own, where the hints' commands would not be found."""
+    import shutil
+
+    own = os.path.dirname(os.path.abspath(sys.argv[0]))
+    others = [folder for folder in os.get_exec_path() if os.path.abspath(folder) != own]
+    if "py_env-" in own and not shutil.which("recursive-gate", path=os.pathsep.join(others)):
+        tell(f"note: recursive-gate is not on your PATH; run the fixes with {os.path.abspath(sys.argv[0])}")

@@ -1,0 +1,64 @@
+"""`export`: finished runs whose record holds, with their documents and code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from recursive_gate.commands.timelines import Story
+from recursive_gate.files import REGULAR, File, join
+from recursive_gate.gate.report import Report
+from recursive_gate.rules.catalog import ERROR
+from recursive_gate.store.session import Session
+from recursive_gate.wording import some
+
+
+class LeftOut(NamedTuple):
+    run: str
+    why: str
+
+
+def export(session: Session, report: Report, *, include_waived: bool = False) -> Iterator[dict[str, Any] | LeftOut]:
+    """One run at a time. `report` is an audit with stories."""
+    faults: dict[str | None, dict[str, None]] = {}
+    for finding in report.findings:
+        if finding.severity == ERROR and not (finding.waived and include_waived):
+            faults.setdefault(finding.folder, {})[f"{finding.rule} (waived)" if finding.waived else finding.rule] = None
+    for story in report.stories:
+        if story.folder in faults:
+            yield LeftOut(story.folder, f"it has errors: {some(list(faults[story.folder]))}")
+        elif story.next:
+            yield LeftOut(story.folder, f"it is not finished: {story.next} is not locked")
+        else:
+            yield _line(session, report, story)
+
+
+def _line(session: Session, report: Report, story: Story) -> dict[str, Any]:
+    repo = session.repo
+    documents = [
+        {
+            "path": join(story.folder, paper.name),
+            "kind": paper.kind,
+            "phase": paper.phase.removesuffix(".md") or None,
+            "role": paper.role or None,
+            "locked": paper.state != "draft",
+            "text": session.texts.text(File(REGULAR, paper.blob)),
+        }
+        for paper in story.papers
+        if paper.blob
+    ]
+    patches = []
+    unlisted = {row.path for row in story.files if not row.listed}
+    for delivery in story.deliveries:
+        commit = repo.objects.commit(delivery.commit)
+        by_path = repo.diffs.patches(repo.tree_of(commit.first_parent), commit.tree)
+        patches += [by_path[path] for path in delivery.files if path in by_path and path not in unlisted]
+    return {
+        "schema": 1,
+        "run": story.id,
+        "folder": story.folder,
+        "layout": story.layout,
+        "documents": documents,
+        "diff": "".join(patches),
+        "commits": [{"id": commit, **report.commits[commit]._asdict()} for commit in story.commits],
+    }

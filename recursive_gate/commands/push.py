@@ -1,0 +1,132 @@
+"""Judges the refs of a push, on the client or on a server."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from recursive_gate.changes.branches import (
+    USUAL_NAMES,
+    Branch,
+    Fork,
+    default_branch,
+    find_branch,
+    nearest_fork,
+    usual_branch,
+)
+from recursive_gate.changes.ranges import Comparison
+from recursive_gate.commands.check import Options, report_on
+from recursive_gate.errors import GateError, Refusal
+from recursive_gate.gate.report import Report
+from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.store.session import Session
+
+_HEADS = "refs/heads/"
+
+
+class Update(NamedTuple):
+    """`old` is None for a new ref, `new` for a deleted one."""
+
+    ref: str
+    old: str | None
+    new: str | None
+
+    @property
+    def branch(self) -> str | None:
+        return self.ref.removeprefix(_HEADS) if self.ref.startswith(_HEADS) else None
+
+
+def update(ref: str, old: str, new: str) -> Update:
+    """git writes an id of zeros for a side that does not exist."""
+    return Update(ref, old if old.strip("0") else None, new if new.strip("0") else None)
+
+
+def judge_push(
+    session: Session, updates: Sequence[Update], options: Options, default: str | None = None
+) -> list[Report]:
+    """A report for each ref that brings something. `default` names the default branch, where the host says which."""
+    protected = _protected(session, updates, default)
+    comparisons = (found for one in updates for found in _compare(session, one, updates, protected))
+    return [report_on(session, comparison, options) for comparison in comparisons]
+
+
+def _protected(session: Session, updates: Sequence[Update], default: str | None) -> list[Branch]:
+    """The default branch, after the one that its configuration names as `base`, if any."""
+    repo = session.repo
+    usual = find_branch(repo, default) if default else usual_branch(repo)
+    if usual is None:
+        # With no default branch to be found, a branch that exists already may be it, and keeps its seals.
+        names = [
+            one.branch for one in updates if one.branch and (one.old or one.branch in (*USUAL_NAMES, repo.branch()))
+        ]
+        return [Branch(name, {}) for name in names]
+    tips = list(usual.copies.values())
+    base = session.lenient_policy(session.commit(tips[0])).config.base if tips else ""
+    return [find_branch(repo, base), usual] if base else [usual]
+
+
+def _compare(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Iterator[Comparison]:
+    repo = session.repo
+    if not one.ref.startswith((_HEADS, "refs/tags/")):
+        return
+    lands = any(branch.name == one.branch for branch in protected)
+    if one.new is None:
+        if lands and one.old:
+            _refuse_to_drop_seals(session, one)
+        return
+    new = repo.objects.resolve(one.new) if one.branch is None else repo.require(one.new)
+    if new is None:
+        return  # A tag of a blob or a tree.
+    snapshot = session.commit(new, one.ref.split("/", 2)[2])
+    others = [branch for branch in protected if branch.name != one.branch and branch.copies]
+    if lands and (one.old or not others):
+        old = _old_tip(session, one)
+        fork = Fork(f"its old tip {old[:7]}", old, repo.merge_base(old, [new])) if old else Fork("nothing", None, None)
+        if old and fork.base is None and repo.shallow:
+            raise GateError(f"the old tip of {one.branch} is beyond this shallow clone", DEEPEN)
+        yield Comparison(snapshot, fork, steps=True, authority=old if old != fork.base else None)
+        return
+
+    target = _target(session, one, updates, others)
+    if target is None:
+        note = "no default branch was found, so all of this history is judged; `git remote set-head origin -a` names it"
+        yield Comparison(snapshot, Fork("nothing", None, None), steps=True, notes=(note,))
+        return
+    fork = nearest_fork(repo, target, [new])
+    if fork.base is None and repo.shallow:
+        raise GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
+    # A new name for a commit that has landed brings nothing. A client's own branch has not landed.
+    if fork.base != new or (not repo.is_server and fork.label == target.name):
+        yield Comparison(snapshot, fork, steps=lands)
+
+
+def _target(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Branch | None:
+    """The branch that `one` will land on, as it will be after this push."""
+    repo = session.repo
+    if repo.settings.get(f"branch.{one.branch}.gatebase"):
+        return default_branch(session, one.branch, "", [])
+    names = [branch.name for branch in protected[:1]] or [*USUAL_NAMES, repo.branch() or ""]
+    for other in updates:
+        if other.new and other is not one and other.branch and other.branch in names:
+            return Branch(other.branch, {other.branch: repo.require(other.new)})
+    if not protected:
+        return None
+    # Commits that only the local copy has are part of this push too.
+    name, copies = protected[0]
+    return Branch(name, {label: tip for label, tip in copies.items() if label != name} or copies)
+
+
+def _old_tip(session: Session, one: Update) -> str | None:
+    old = session.repo.objects.resolve(one.old) if one.old else None
+    if one.old and old is None:
+        cause = f"the old tip of {one.branch}, {one.old[:12]}, is not in this clone, so its seals cannot be checked"
+        raise GateError(cause, "run `git fetch`; after a forced push, have someone who has that commit compare the two")
+    return old
+
+
+def _refuse_to_drop_seals(session: Session, one: Update) -> None:
+    old = _old_tip(session, one)
+    store = session.store(session.lenient_policy(session.commit(old)).config.settings)
+    if store.survey(store.history.at(old)).sealed:
+        cause = f"deleting the default branch {one.branch} would drop its sealed documents"
+        raise Refusal(cause, "make another branch the default first")

@@ -1,0 +1,1 @@
+"""Bytes to values: what one document says."""

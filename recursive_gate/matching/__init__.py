@@ -1,0 +1,1 @@
+"""The entries of file lists, matched with the paths that changed."""

@@ -1,0 +1,1 @@
+"""Layouts, where a path belongs, and what history has sealed."""

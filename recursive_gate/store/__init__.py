@@ -1,0 +1,1 @@
+"""What is read from git and remembered: parsed texts, history, the cache."""

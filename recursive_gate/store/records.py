@@ -1,0 +1,70 @@
+"""Keeps commits' records in the cache, as a tree of hashes in which unchanged parts are stored once."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from recursive_gate.runs.record import Folder, Record, Slot
+from recursive_gate.store import codec
+from recursive_gate.store.cache import Cache, CacheDamaged
+
+
+class RecordStore:
+    def __init__(self, cache: Cache, circumstances: str) -> None:
+        """`circumstances` is everything besides the commit that a record depends on."""
+        self._cache = cache
+        self._prefix = hashlib.blake2b(circumstances.encode(), digest_size=8).hexdigest()
+        self._slots: dict[str, Slot] = {}
+        self._shards: dict[str, dict[str, Slot]] = {}
+        self._shard_keys: dict[int, str] = {}
+
+    def load(self, commit: str) -> Record | None:
+        stored = self._cache.get(f"record {self._prefix} {commit}")
+        if stored is None:
+            return None
+        keys, lost = stored
+        for key, rows in self._need([key for key in set(keys) if key not in self._shards]).items():
+            self._keep(key, {path: self._slot(slot_key, texts) for path, slot_key, texts in rows})
+        return Record(tuple(self._shards[key] for key in keys), frozenset(lost))
+
+    def save(self, commit: str, record: Record) -> None:
+        if self._cache.enabled:
+            keys = [self._shard_keys.get(id(shard)) or self._save_shard(shard) for shard in record.shards]
+            self._cache.put(f"record {self._prefix} {commit}", (keys, sorted(record.lost)))
+
+    def _save_shard(self, shard: dict[str, Slot]) -> str:
+        for slot in shard.values():
+            if not slot.key:
+                slot.key = self._put(slot.folder)
+                self._slots.setdefault(slot.key, slot)
+        key = self._put(sorted((path, slot.key, slot.texts) for path, slot in shard.items()))
+        if key not in self._shards:
+            self._keep(key, shard)
+        return key
+
+    def _keep(self, key: str, shard: dict[str, Slot]) -> None:
+        # Holding the shard keeps its id from being reused.
+        self._shards[key] = shard
+        self._shard_keys[id(shard)] = key
+
+    def _slot(self, key: str, texts: str) -> Slot:
+        if key not in self._slots:
+            self._slots[key] = Slot(None, texts, key, self._load_folder)
+        return self._slots[key]
+
+    def _load_folder(self, key: str) -> Folder:
+        folder: Folder = self._need([key])[key]
+        return folder
+
+    def _put(self, value: Any) -> str:
+        key = self._prefix + hashlib.blake2b(codec.dumps(value), digest_size=12).hexdigest()
+        self._cache.put(key, value)
+        return key
+
+    def _need(self, keys: Sequence[str]) -> dict[str, Any]:
+        found = self._cache.get_many(keys)
+        if len(found) != len(keys):
+            raise CacheDamaged
+        return found

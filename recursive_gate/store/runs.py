@@ -1,0 +1,95 @@
+"""The runs at any commit under one set of settings, and what the rules find in each folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recursive_gate.files import File, Tree, join
+from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.registry import judge_run
+from recursive_gate.runs.locator import NOTE, Locator
+from recursive_gate.runs.record import Record, Slot
+from recursive_gate.runs.run import Run
+from recursive_gate.runs.settings import Settings
+from recursive_gate.store.cache import Cache
+from recursive_gate.store.history import History
+from recursive_gate.store.texts import TextStore
+
+
+class Survey(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    documents: int = 0
+    sealed: int = 0
+    runs: int = 0
+
+
+class RunStore:
+    def __init__(self, repo: Repository, texts: TextStore, cache: Cache, settings: Settings) -> None:
+        self.repo = repo
+        self.texts = texts
+        self.settings = settings
+        self.locator = Locator(settings)
+        self.history = History(repo, texts, cache, self.locator)
+        self._cache = cache
+        self._surveys: dict[Slot, Survey] = {}
+        self._runs: dict[Slot, Run] = {}
+
+    def run(self, record: Record, folder: str) -> Run | None:
+        slot = record.slot(folder)
+        return self._run(slot) if slot else None
+
+    def runs(self, record: Record) -> list[Run]:
+        """Every run that exists, in the order of their folders."""
+        runs = (self._run(slot) for _, slot in sorted(record.slots(), key=lambda pair: pair[0]))
+        return [run for run in runs if run.exists]
+
+    def tree_before(self, commit: str) -> Tree:
+        return Snapshot(self.repo, self.repo.objects.commit(commit).first_parent)
+
+    def findings_in(self, record: Record, folder: str) -> tuple[Finding, ...]:
+        slot = record.slot(folder)
+        if slot is None:
+            return ()
+        if slot not in self._surveys:
+            self._judge([slot])
+        return self._surveys[slot].findings
+
+    def survey(self, record: Record) -> Survey:
+        """On every folder."""
+        slots = [slot for _, slot in record.slots()]
+        self._judge([slot for slot in slots if slot not in self._surveys])
+        surveys = [self._surveys[slot] for slot in slots]
+        return Survey(
+            tuple(finding for survey in surveys for finding in survey.findings),
+            sum(survey.documents for survey in surveys),
+            sum(survey.sealed for survey in surveys),
+            sum(survey.runs for survey in surveys),
+        )
+
+    def _judge(self, slots: Iterable[Slot]) -> None:
+        names = {slot: f"survey {slot.key}" for slot in slots}
+        stored = self._cache.get_many([name for slot, name in names.items() if slot.key])
+        for slot, name in names.items():
+            if name in stored:
+                self._surveys[slot] = stored[name]
+                continue
+            run = self._run(slot)
+            present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
+            counts = [len(present), sum(member.seal is not None for member in present), int(run.exists)]
+            survey = self._surveys[slot] = Survey(tuple(judge_run(run, self.texts)), *counts)
+            if slot.key:
+                self._cache.put(name, survey)
+
+    def _run(self, slot: Slot) -> Run:
+        if slot not in self._runs:
+            if len(self._runs) > 64:
+                self._runs.clear()
+            folder = slot.folder
+            if slot.key:
+                places = ((self.locator.locate(join(folder.path, name)), held) for name, held in folder.files.items())
+                self.texts.preload((place, File(held.mode, held.blob)) for place, held in places if place and held.blob)
+            self._runs[slot] = Run(folder, self.locator, self.texts.document)
+        return self._runs[slot]

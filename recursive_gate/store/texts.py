@@ -1,0 +1,150 @@
+"""What blobs say. Each is parsed once, and remembered in the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from recursive_gate.documents.document import Document, Entry, Listing, unreadable
+from recursive_gate.documents.receipts import Receipt, read_receipt
+from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, to_text
+from recursive_gate.errors import Unreadable
+from recursive_gate.files import SUBMODULE, File
+from recursive_gate.repo.objects import Objects
+from recursive_gate.runs.locator import RECEIPT, Place
+from recursive_gate.store.cache import Cache
+
+if TYPE_CHECKING:
+    from recursive_gate.documents.header import Parsed
+
+# Only these roles are read in a way of their own.
+_READ_SPECIALLY = ("requirements", "qa")
+# How much text stays parsed, in case its file lists are asked for.
+_CHARACTERS_KEPT = 8 << 20
+
+
+class TextStore:
+    def __init__(self, objects: Objects, cache: Cache) -> None:
+        self._objects = objects
+        self._cache = cache
+        self._documents: dict[tuple[str, str], Document] = {}
+        self._listings: dict[str, Listing] = {}
+        self._receipts: dict[str, Receipt] = {}
+        self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
+        self._parsed: dict[str, Parsed] = {}
+        self._characters = 0
+
+    def document(self, place: Place, file: File) -> Document:
+        if not file.is_regular:
+            return unreadable(file.blob, _irregular(file))
+        key = _key(place, file)
+        if key not in self._documents:
+            self.preload([(place, file)])
+        return self._documents[key]
+
+    def preload(self, files: Iterable[tuple[Place, File | None]]) -> None:
+        """Reads many documents in one stream."""
+        regular = [(place, file) for place, file in files if file and file.is_regular]
+        wanted = {_key(place, file) for place, file in regular if place.kind != RECEIPT}
+        names = {f"document {blob} {role}": (blob, role) for blob, role in wanted - self._documents.keys()}
+        for name, document in self._cache.get_many(list(names)).items():
+            self._documents[names.pop(name)] = document
+        self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])
+        if not names:
+            return
+        from recursive_gate.documents.reader import read_and_parse
+
+        roles: dict[str, list[str]] = {}
+        for blob, role in names.values():
+            roles.setdefault(blob, []).append(role)
+        for blob, data in self._objects.blobs(list(roles), DOCUMENT_LIMIT):
+            for role in roles[blob]:
+                too_large = unreadable(blob, "it is larger than the limit of 16 MiB"), None
+                document, parsed = too_large if data is None else read_and_parse(data, role)
+                self._documents[blob, role] = document
+                if parsed and blob not in self._parsed:
+                    self._keep(blob, parsed)
+                self._remember(blob, f"document {blob} {role}", document)
+
+    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing:
+        name = f"listing {blob} {addendum} {headings!a}"
+        if name not in self._listings:
+            listing = self._cache.get(name)
+            if listing is None:
+                from recursive_gate.documents.file_lists import read_listing
+
+                try:
+                    listing = read_listing(self._parse(blob), addendum=addendum, headings=headings)
+                except Unreadable:
+                    listing = Listing()  # A draft past a limit lists nothing; a locked one is already a finding.
+                self._remember(blob, name, listing)
+            if len(self._listings) > 256:
+                self._listings.clear()  # History moves on; only the runs at hand are asked for again.
+            self._listings[name] = listing
+        return self._listings[name]
+
+    def receipt(self, file: File) -> Receipt:
+        if not file.is_regular:
+            return Receipt(_irregular(file))
+        if file.blob not in self._receipts:
+            data = self._objects.blob(file.blob, DATA_LIMIT)
+            too_large = Receipt("it is larger than the limit of 1 MiB")
+            self._receipts[file.blob] = too_large if data is None else read_receipt(data)
+        return self._receipts[file.blob]
+
+    def subagent_claims(self, file: File) -> Sequence[Entry]:
+        return self._note("subagent_claims", file)
+
+    def watched_paths(self, file: File) -> Sequence[Entry]:
+        return self._note("watched_paths", file)
+
+    def text(self, file: File) -> str:
+        """Empty for anything that is not text."""
+        try:
+            return to_text(self.data(file.blob) or b"") if file.is_regular else ""
+        except Unreadable:
+            return ""
+
+    def data(self, blob: str) -> bytes | None:
+        return self._objects.blob(blob, DOCUMENT_LIMIT)
+
+    def contents(self, files: Sequence[File]) -> dict[str, bytes]:
+        """The small regular files among these, by blob."""
+        blobs = list({file.blob: None for file in files if file.is_regular})
+        return {blob: data for blob, data in self._objects.blobs(blobs, DATA_LIMIT) if data is not None}
+
+    def _note(self, reading: str, file: File) -> Sequence[Entry]:
+        if (reading, file.blob) not in self._entries:
+            from recursive_gate.documents import notes
+
+            try:
+                found = getattr(notes, reading)(self._parse(file.blob)) if file.is_regular else ()
+            except Unreadable:
+                found = ()
+            self._entries[reading, file.blob] = found
+        return self._entries[reading, file.blob]
+
+    def _parse(self, blob: str) -> Parsed:
+        from recursive_gate.documents import header
+
+        return self._parsed.get(blob) or header.parse(to_text(self.data(blob) or b""))
+
+    def _keep(self, blob: str, parsed: Parsed) -> None:
+        self._parsed[blob] = parsed
+        self._characters += len(parsed.markdown.text)
+        while self._characters > _CHARACTERS_KEPT:
+            oldest = self._parsed.pop(next(iter(self._parsed)))
+            self._characters -= len(oldest.markdown.text)
+
+    def _remember(self, blob: str, name: str, value: object) -> None:
+        # A file on disk can change under us, or differ from its blob by a filter.
+        if blob not in self._objects.unstored:
+            self._cache.put(name, value)
+
+
+def _key(place: Place, file: File) -> tuple[str, str]:
+    return file.blob, place.role if place.role in _READ_SPECIALLY else ""
+
+
+def _irregular(file: File) -> str:
+    return "it is a submodule" if file.mode == SUBMODULE else "it is a symbolic link"

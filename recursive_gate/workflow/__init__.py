@@ -1,1 +1,0 @@
-"""Text in, values out: layouts, documents, hashes, file lists, seals and runs."""
