@@ -6,6 +6,7 @@ import tomllib
 
 import pytest
 from project import BIN, ROOT, Project
+from tools import absent
 
 CORPUS = ROOT.parent / "shared" / "corpus" / "role-model.bundle"
 
@@ -20,11 +21,6 @@ def pytest_configure():
     )
     for role in ("AUTHOR", "COMMITTER"):
         os.environ.update({f"GIT_{role}_NAME": "Test Author", f"GIT_{role}_EMAIL": "author@example.invalid"})
-
-
-def absent(reason):
-    """CI installs everything, so there a missing tool is a failure."""
-    (pytest.fail if os.environ.get("RECURSIVE_GATE_TEST_EVERYTHING") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, basename
 from recursive_gate.matching.coverage import Coverage
-from recursive_gate.rules.diff import unlisted_files
+from recursive_gate.rules.diff.lists import unlisted_files
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
 from recursive_gate.wording import command, count, some

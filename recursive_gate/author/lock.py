@@ -12,16 +12,11 @@ from recursive_gate.documents.text import encoding_of
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import File, join
 from recursive_gate.gate.report import Report
+from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.locator import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, count
-
-_MEND_THE_DRAFT = {
-    "diff-unlisted": "add the file to this document's list, or take it out of the change",
-    "diff-invented": "take the entry off the list, or write the file",
-    "qa-failed": "repair it, and record the retest under the same scenario name",
-}
 
 
 class Blocked(Refusal):
@@ -117,6 +112,6 @@ def _for_a_draft(found: Finding, path: str) -> Finding:
     if found.path != path and found.rule != "diff-unlisted":
         return found
     found = found._replace(message=found.message.replace(" is locked, but ", " cannot be locked while "), line=None)
-    if found.severity == "error" and found.rule in _MEND_THE_DRAFT:
-        return found._replace(hint=f"{_MEND_THE_DRAFT[found.rule]}, then run: {command('lock', path)}", note="")
+    if found.severity == "error" and (advice := RULES[found.rule].for_a_draft):
+        return found._replace(hint=f"{advice}, then run: {command('lock', path)}", note="")
     return found

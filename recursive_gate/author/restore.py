@@ -9,7 +9,7 @@ from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal
 from recursive_gate.files import REGULAR, File, join
-from recursive_gate.rules.finding import about
+from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
@@ -96,7 +96,7 @@ def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, 
 def is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
     """Whether a waiver approves this text of a sealed document."""
     waived = {waiver.fingerprint for waiver in workspace.policy.waivers}
-    return any(about(run, member, rule, "", "").fingerprint in waived for rule in ("locked-edited", "lock-mismatch"))
+    return any(rule.about(run, member, "", "").fingerprint in waived for rule in RULES.values() if rule.shows_edit)
 
 
 def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator[tuple[str, bytes]]:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from recursive_gate.files import Delta
+from recursive_gate.matching.change import Commits
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.rules.change import Commits
 
 _DIFFS_AT_ONCE = 256
 _SHARED_BRANCH = "(?:main|master|trunk|develop)"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 
 import click
@@ -9,34 +10,19 @@ import click
 from recursive_gate import __version__
 from recursive_gate.cli.boundary import PASSED
 
-# Each is in the module of its name, which is imported only when the command is used.
-_COMMANDS = (
-    "init",
-    "check",
-    "audit",
-    "status",
-    "lock",
-    "addendum",
-    "restore",
-    "baseline",
-    "waive",
-    "explain",
-    "log",
-    "export",
-    "guard",
-    "hook",
-    "completion",
-)
+_FOLDER = os.path.join(os.path.dirname(__file__), "subcommands")
 
 
 class _Commands(click.Group):
+    """Imports a command only when it is used."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return sorted(file.removesuffix(".py") for file in os.listdir(_FOLDER) if not file.startswith(("_", ".")))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
+        if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"recursive_gate.cli.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"recursive_gate.cli.subcommands.{cmd_name}"), cmd_name)
         return command
 
 
@@ -60,7 +46,7 @@ def cli(ctx: click.Context, directory: str) -> None:
 
 def dispatch() -> int:
     try:
-        code: int | None = cli.main(prog_name="recursive-gate", standalone_mode=False)
+        code: int | None = cli.main(prog_name="recursive-gate", standalone_mode=False, windows_expand_args=False)
     except click.Abort:
         raise KeyboardInterrupt from None
     except click.ClickException as error:

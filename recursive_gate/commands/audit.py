@@ -16,8 +16,8 @@ from recursive_gate.gate.steps import Steps
 from recursive_gate.policy import verdict
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import DEEPEN
-from recursive_gate.rules.catalog import ERROR, RULES, selection
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.catalog import RULES, selection
+from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import named_folders
 from recursive_gate.store.history import Progress

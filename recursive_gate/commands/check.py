@@ -14,7 +14,6 @@ from recursive_gate.policy import verdict
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.repo.snapshot import index
 from recursive_gate.rules.catalog import RULES, selection
-from recursive_gate.rules.registry import CHANGE_RULES
 from recursive_gate.store.session import Session, StrPath, with_session
 
 
@@ -69,7 +68,9 @@ def report_on(session: Session, comparison: Comparison, options: Options) -> Rep
     policies = choose_policies(session, comparison, options.policy_from, notes)
     findings, judged = judge_under(session, comparison, policies, options.rules, options.strict)
     active = frozenset(rule for rule in options.rules if not policies.own.config.is_off(rule))
-    notes += verdict.idle_waivers(policies.own, judged.findings, active - CHANGE_RULES)
+    notes += verdict.idle_waivers(
+        policies.own, judged.findings, frozenset(rule for rule in active if RULES[rule].in_run)
+    )
     finished = evidence.finish(session, findings, policies)
     if comparison.authority:
         finished = tuple(evidence.in_a_forced_push(found, comparison.authority) for found in finished)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from recursive_gate.commands.timelines import Story
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.gate.report import Report
-from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.finding import ERROR
 from recursive_gate.store.session import Session
 from recursive_gate.wording import some
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from recursive_gate.commands.events import Event, events_in
 from recursive_gate.gate.steps import Step
+from recursive_gate.matching.change import Change
 from recursive_gate.matching.coverage import Coverage
 from recursive_gate.repo.objects import Commit
-from recursive_gate.rules.change import Change
-from recursive_gate.rules.diff import unlisted_files
+from recursive_gate.rules.diff.lists import unlisted_files
 from recursive_gate.runs.locator import NOTE
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run

@@ -12,7 +12,7 @@ from recursive_gate.files import basename
 from recursive_gate.gate.judging import change_in
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.snapshot import Snapshot, index, staged_paths
-from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.finding import ERROR
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 

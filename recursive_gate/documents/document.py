@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-LOCKED, DRAFT = "LOCKED", "DRAFT"
+LOCKED, DRAFT, SKIPPED = "LOCKED", "DRAFT", "SKIPPED"
 AUDIT_V1, AUDIT_V2 = "recursive-mode-audit-v1", "recursive-mode-audit-v2"
 PROFILES = (AUDIT_V1, AUDIT_V2, "memory-phase8")
 
@@ -27,6 +27,7 @@ class Document(NamedTuple):
     blocked: tuple[tuple[str, int], ...] = ()  # Requirement and line.
     failed_scenarios: tuple[tuple[str, int], ...] = ()
     unsigned_line: int | None = None
+    is_scaffold: bool = False  # A draft as a tool creates it, on which no work has begun.
 
     @property
     def claims_lock(self) -> bool:
@@ -48,6 +49,8 @@ class Entry(NamedTuple):
     text: str
     line: int
     firm: bool  # It heads a list item. Other mentions can cover a file, but are never held against the diff.
+    in_passing: bool = False  # A sentence about something else names it.
+    action: str = ""  # What it says happened to the file: "added", "modified" or "deleted".
 
 
 class Listing(NamedTuple):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from recursive_gate.matching.change import Brought, Change
 from recursive_gate.matching.coverage import Coverage
-from recursive_gate.rules.catalog import ERROR
-from recursive_gate.rules.change import Brought, Change
-from recursive_gate.rules.diff import changed_after_lock
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.diff.lists import changed_after_lock
+from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.runs.locator import PHASE
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from recursive_gate.files import REGULAR, File
 from recursive_gate.policy.config import Policy
 from recursive_gate.repo.objects import Signature
-from recursive_gate.rules.catalog import ERROR, RULES
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.store.session import Session
 from recursive_gate.wording import command
 
@@ -17,13 +17,12 @@ from recursive_gate.wording import command
 DIFF_LINES = 400
 LINE_LENGTH = 2000
 _RULE_ORDER = {rule: place for place, rule in enumerate(RULES)}
-_SHOW_TEXT = ("locked-edited", "lock-mismatch", "lock-malformed")
 
 
 def finish(session: Session, findings: Iterable[Finding], policies: Iterable[Policy]) -> tuple[Finding, ...]:
     """Sorted, errors first."""
     # A waived edit may be a redaction, so no diff of that document may show its sealed text.
-    redacted = {waiver.path for policy in policies for waiver in policy.waivers if waiver.rule in _SHOW_TEXT}
+    redacted = {waiver.path for policy in policies for waiver in policy.waivers if RULES[waiver.rule].shows_edit}
     detailed = (
         _with_diff(session, found) if found.blobs and not found.waived and found.path not in redacted else found
         for found in findings

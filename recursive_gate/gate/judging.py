@@ -7,10 +7,10 @@ from typing import NamedTuple
 from recursive_gate.changes.graph import non_merge_changes, only_new
 from recursive_gate.changes.ranges import Comparison
 from recursive_gate.files import CONFIG_FILE, UNCOMMITTED, WAIVERS_FILE
+from recursive_gate.matching.change import Change, Commits, Side
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.rules.change import Change, Commits, Side
+from recursive_gate.rules.catalog import findings_in_change
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.registry import judge_change
 from recursive_gate.runs import seals
 from recursive_gate.runs.record import Record
 from recursive_gate.store.runs import RunStore, Survey
@@ -41,7 +41,9 @@ def judge(store: RunStore, comparison: Comparison) -> Judged:
     # A move is news only in the change that makes it.
     findings = [found for found in findings if not (found.inherited and found.rule == "locked-moved")]
     if not comparison.steps:
-        return Judged(findings + (judge_change(change) if change.deltas else []), change, state, len(change.code), 0)
+        return Judged(
+            findings + (findings_in_change(change) if change.deltas else []), change, state, len(change.code), 0
+        )
 
     from recursive_gate.gate.steps import Steps
 

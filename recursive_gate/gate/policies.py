@@ -48,7 +48,7 @@ def judge_under(
         return verdict.apply(own, judged.findings, rules), judged
 
     from recursive_gate.policy.loosening import loosened
-    from recursive_gate.rules.diff import workflow_changed
+    from recursive_gate.rules.diff.lists import workflow_changed
 
     how = loosened(session.lenient_policy(session.commit(comparison.fork.base)), session.policy(comparison.snapshot))
     loosening = [workflow_changed(judged.change, file, how[file]) for file in how if file in judged.change.deltas]

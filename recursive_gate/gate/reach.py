@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.files import Delta, net_change
+from recursive_gate.matching.change import Brought, Change
 from recursive_gate.matching.coverage import Coverage
 from recursive_gate.repo.objects import Commit
-from recursive_gate.rules.change import Brought, Change
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Run
 from recursive_gate.store.runs import RunStore

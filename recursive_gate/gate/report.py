@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.repo.objects import Signature
-from recursive_gate.rules.catalog import ERROR
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.finding import ERROR, Finding
 
 if TYPE_CHECKING:
     from recursive_gate.commands.timelines import Story

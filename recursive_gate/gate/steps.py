@@ -10,12 +10,11 @@ from recursive_gate.changes import graph as ranges
 from recursive_gate.files import Delta
 from recursive_gate.gate.amends import with_amends
 from recursive_gate.gate.reach import Taken, reach_back
+from recursive_gate.matching.change import Brought, Change, Side
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.rules.catalog import ERROR
-from recursive_gate.rules.change import Brought, Change, Side
-from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.registry import judge_change
+from recursive_gate.rules.catalog import findings_in_change
+from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.store.history import Progress
 from recursive_gate.store.runs import RunStore
 
@@ -103,7 +102,7 @@ class Steps:
         change.merge = merge or (landing and self._is_left_unfinished(change))
         findings = [
             with_amends(store, found._replace(commit=found.commit or commit.id), change, self._tip, self._later_lists)
-            for found in judge_change(change)
+            for found in findings_in_change(change)
             if parent or not self._from_the_start or found.rule not in _NOT_IN_AN_IMPORT
         ]
         self._later_lists += [(run, member) for run, member in change.lists if member in run.addenda and member.seal]

@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 
 from recursive_gate.files import FOLDER, join
+from recursive_gate.matching.change import Change
 from recursive_gate.matching.coverage import Reading
-from recursive_gate.rules.change import Change
 from recursive_gate.runs import patterns
 from recursive_gate.runs.run import Run
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from recursive_gate.documents.document import Entry
 from recursive_gate.files import FOLDER, basename, by_name, join
 from recursive_gate.matching import globs
-from recursive_gate.rules.change import Brought, Change
+from recursive_gate.matching.change import Brought, Change
 from recursive_gate.runs.run import Member, Run
 
 _OUTSIDE = re.compile(r"[A-Za-z]:/|~/|//|/(?:home|Users|tmp|mnt|root|private|workspaces?|work|var|opt|srv)/")

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.rules.catalog import ERROR, OFF
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.runs.settings import Settings
 
 
@@ -15,8 +14,7 @@ class Config(NamedTuple):
     settings: Settings = Settings()
 
     def severity_of(self, finding: Finding) -> str:
-        # `require-run` names its paths, so it outranks a setting for the whole rule.
-        if finding.rule == "diff-no-run" and finding.severity == ERROR:
+        if finding.required:
             return ERROR
         return next((severity for rule, severity in self.severities if rule == finding.rule), finding.severity)
 

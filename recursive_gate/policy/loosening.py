@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy.config import Config, Policy
-from recursive_gate.rules.catalog import AT_MERGE, ERROR, OFF, RULES, WARNING
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.wording import count, some
-
-_STRICTNESS = (OFF, WARNING, AT_MERGE, ERROR)
 
 
 def loosened(old: Policy, new: Policy) -> dict[str, str]:
@@ -23,8 +22,8 @@ def loosened(old: Policy, new: Policy) -> dict[str, str]:
 
 def _in_config(old: Config, new: Config) -> Iterator[str]:
     for rule in RULES.values():
-        before, after = (dict(config.severities).get(rule.id, rule.default) for config in (old, new))
-        if _STRICTNESS.index(after) < _STRICTNESS.index(before):
+        before, after = _level(old, rule), _level(new, rule)
+        if after.value < before.value:
             yield f"{rule.id} is now {after}"
     was, now = old.settings, new.settings
     yield from (f"ignore-paths takes in {text}" for text in _widened(was.ignored, now.ignored))
@@ -36,6 +35,11 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
         yield "seal-at is now merge"
     if old.base != new.base:
         yield f"base is now {new.base or 'the default branch'}"
+
+
+def _level(config: Config, rule: Rule) -> Level:
+    severity = dict(config.severities).get(rule.id)
+    return Level[severity.upper()] if severity else rule.default
 
 
 def _widened(old: tuple[Pattern, ...], new: tuple[Pattern, ...]) -> list[str]:

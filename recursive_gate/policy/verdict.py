@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Policy, Waiver
-from recursive_gate.rules.catalog import ERROR, OFF
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.diff.lists import WORKFLOW_CHANGED
+from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.wording import count, some
 
 
@@ -52,7 +52,7 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
     weighed = {finding.fingerprint: finding for finding in own}
     for finding in base:
         mine = weighed.get(finding.fingerprint)
-        stands = blocks(finding, strict) or (finding.rule == "workflow-changed" and not finding.waived)
+        stands = blocks(finding, strict) or (finding.rule == WORKFLOW_CHANGED.id and not finding.waived)
         if stands and not finding.inherited and not (mine and (blocks(mine, strict) or not blocks(finding, strict))):
             weighed[finding.fingerprint] = _unexcused(finding, mine) if blocks(finding, strict) else finding
     return [

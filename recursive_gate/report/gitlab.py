@@ -6,7 +6,7 @@ from recursive_gate.gate.report import Report
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean
-from recursive_gate.rules.catalog import ERROR
+from recursive_gate.rules.finding import ERROR
 
 
 def render(report: Report, style: Style) -> str:

@@ -10,9 +10,10 @@ from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean
-from recursive_gate.rules.catalog import ERROR, RULES, Rule
+from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.manual import page
+from recursive_gate.rules.rule import Level, Rule
 
 _MAX_RESULTS = 25_000
 _INDEX = {rule: place for place, rule in enumerate(RULES)}
@@ -44,7 +45,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": f"{rule.summary}."},
         "help": {"text": manual, "markdown": manual},
-        "defaultConfiguration": {"level": "error" if rule.default == ERROR else "warning"},
+        "defaultConfiguration": {"level": "error" if rule.default is Level.ERROR else "warning"},
         "properties": {"tags": [rule.group]},
     }
 

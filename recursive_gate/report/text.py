@@ -8,22 +8,14 @@ from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
 from recursive_gate.report.terminal import Palette, clean, shorten
-from recursive_gate.rules.catalog import ERROR, RULES
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.wording import count
 
 _DIFF_LINES = 8
 _ERRORS_LISTED = 10
 _WARNINGS_LISTED = 3
 _WIDTH = 150
-_SAID_BY_THE_TITLE = (
-    "diff-unlisted",
-    "diff-no-run",
-    "locked-edited",
-    "locked-deleted",
-    "workflow-changed",
-    "evidence-edited",
-)
 _MORE = "--verbose lists"
 
 
@@ -116,10 +108,10 @@ def _folded(report: Report, group: list[Finding], style: Style) -> Iterator[str]
     limit += len(group) == limit + 1
     for found in group[:limit]:
         place = f"  {paint('-->', 'blue')} {_place(found)}"
-        if found.waived or found.rule in _SAID_BY_THE_TITLE:
+        if found.waived or RULES[found.rule].is_plain:
             yield place + (paint(f" and {count(len(found.files) - 1, 'other')}", "dim") if found.files[1:] else "")
-        elif found.rule == "lock-malformed":
-            yield place + paint(f"  {clean(found.message.partition(', but ')[2].partition(', not a')[0])}", "dim")
+        elif found.gist:
+            yield place + paint(f"  {clean(found.gist)}", "dim")
         else:
             yield from (place, _barred(shorten(clean(found.message), _WIDTH), paint))
         yield from _edit(found.diff, 2 if len(group) > 2 else _DIFF_LINES, paint) if found.diff else ()

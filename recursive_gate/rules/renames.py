@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from recursive_gate.files import File, basename
-from recursive_gate.rules.change import Change
+from recursive_gate.matching.change import Change
 
 # Contents are compared only when ids do not settle it, and for no more pairs than this.
 _PAIRS_COMPARED = 10_000

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from recursive_gate.documents.document import Document
 from recursive_gate.files import UNCOMMITTED, File, join
@@ -30,10 +30,10 @@ def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locat
     return revision.finish()
 
 
-def overrule(record: Record, authority: Record, locator: Locator) -> Record:
-    """`record` with the seals of `authority` winning over its own."""
+def overrule(record: Record, authority: Record, locator: Locator, only: Container[str] | None = None) -> Record:
+    """`record` with the seals of `authority` winning over its own: everywhere, or `only` at some paths."""
     revision = _Revision(record, [], UNCOMMITTED, locator)
-    revision.inherit(authority, overrule=True)
+    revision.inherit(authority, overrule=True, only=only)
     return revision.finish()
 
 
@@ -54,13 +54,15 @@ class _Revision:
         self._locator = locator
         self._changed: dict[str, Folder] = {}
 
-    def inherit(self, other: Record, *, overrule: bool) -> None:
+    def inherit(self, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
         for path in self._before.differing(other):
             theirs = other.folder(path)
             if theirs is None:
                 continue
             mine = self._current(path)
             for name, seal in theirs.seals.items():
+                if only is not None and join(path, name) not in only:
+                    continue
                 own = mine.seals.get(name) if mine else None
                 # A run that was renumbered to make way for another gives up its old path.
                 if own is None or ((overrule or own.moved_to) and own.digest != seal.digest):

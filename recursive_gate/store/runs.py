@@ -8,8 +8,8 @@ from typing import NamedTuple
 from recursive_gate.files import File, Tree, join
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.rules.catalog import findings_in_run
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.registry import judge_run
 from recursive_gate.runs.locator import NOTE, Locator
 from recursive_gate.runs.record import Record, Slot
 from recursive_gate.runs.run import Run
@@ -79,7 +79,7 @@ class RunStore:
             run = self._run(slot)
             present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
             counts = [len(present), sum(member.seal is not None for member in present), int(run.exists)]
-            survey = self._surveys[slot] = Survey(tuple(judge_run(run, self.texts)), *counts)
+            survey = self._surveys[slot] = Survey(tuple(findings_in_run(run, self.texts)), *counts)
             if slot.key:
                 self._cache.put(name, survey)
 

@@ -5,7 +5,7 @@ import sys
 
 import github
 import pytest
-from conftest import absent
+from tools import absent
 
 WORKFLOW = """\
 on: [pull_request, pull_request_target, push, merge_group, schedule]

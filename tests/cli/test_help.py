@@ -10,7 +10,7 @@ from recursive_gate.rules.catalog import RULES
 
 def test_explain_and_the_rules_page_have_one_source(project):
     page = (ROOT / "docs/rules.md").read_text()
-    assert page == manual.document(), "run: python -m recursive_gate.rules.manual > docs/rules.md"
+    assert page == manual.document(), "run: python docs/generate.py"
     assert project.cli("explain", "qa-failed").stdout in page
     assert all("Fix: " in manual.page(rule) for rule in RULES)
 

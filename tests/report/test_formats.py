@@ -5,9 +5,9 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from conftest import absent
 from markdown_it import MarkdownIt
 from project import PLAN, SUMMARY, TOOLS, rehashed
+from tools import absent
 
 from recursive_gate.report import FORMATS, render
 

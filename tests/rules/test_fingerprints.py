@@ -48,7 +48,7 @@ def fingerprint(report, rule):
     return found
 
 
-@pytest.mark.parametrize("rule", FAULTS)
+@pytest.mark.parametrize("rule", STORED)
 def test_a_stored_fingerprint_still_fits(project, rule):
     FAULTS[rule](project, True)
     assert fingerprint(project.staged() if rule == "code-before-plan" else project.at_merge(), rule) == STORED[rule]

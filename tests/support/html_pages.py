@@ -4,8 +4,8 @@ import runpy
 from pathlib import Path
 
 import pytest
-from conftest import absent
 from project import ROOT, TOOLS, Project
+from tools import absent
 
 from recursive_gate.report import render
 

@@ -42,7 +42,14 @@ def page_data(report: Report) -> Fields:
         "checks": [outcome._asdict() for outcome in summary.outcomes(report)],
         "notes": summary.advice(report),
         "rules": [
-            {**rule._asdict(), "gravity": GRAVITY[rule.id], "checked": rule.id in report.rules}
+            {
+                "id": rule.id,
+                "group": rule.group,
+                "default": str(rule.default),
+                "summary": rule.summary,
+                "gravity": GRAVITY[rule.id],
+                "checked": rule.id in report.rules,
+            }
             for rule in RULES.values()
         ],
         "stages": STAGES,

@@ -5,30 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recursive_gate.gate.report import Report
-from recursive_gate.rules.catalog import ERROR, RULES
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.finding import ERROR, Finding
 
 _SHOWN = 4
-# Gravest first: a record that was altered, then one that is untrue, then one that was badly kept.
-_REPEATED = {
-    "locked-edited": "{} sealed documents were rewritten or unlocked",
-    "locked-deleted": "{} sealed documents are gone",
-    "lock-mismatch": "{} documents do not match their LockHash",
-    "lock-malformed": "{} documents say LOCKED, but have no real hash or time",
-    "diff-unlisted": "{} changed files are in no file list",
-    "diff-invented": "{} listed files do not exist",
-    "qa-failed": "QA was locked over a failed scenario {} times",
-    "qa-unsigned": "Human or hybrid QA was locked with no sign-off {} times",
-    "lock-unearned": "{} documents were locked with a failing gate or an open TODO",
-    "receipt-invalid": "{} receipts fail their own hash or their document's",
-    "phase-backfilled": "{} required phases were sealed after a phase that follows them",
-    "phase-skipped": "{} required earlier phases are missing",
-    "phase-early": "{} phases were still drafts when a later one began",
-    "evidence-edited": "{} evidence files of complete runs were altered or removed",
-    "diff-no-run": "Code changed {} times with no run in play",
-    "diff-unchanged": "{} listed files did not change",
-}
-GRAVITY = {rule: place for place, rule in enumerate({**_REPEATED, **RULES})}
+GRAVITY = {rule: place for place, rule in enumerate(sorted(RULES, key=lambda rule: -RULES[rule].gravity))}
 
 
 class Highlight(NamedTuple):
@@ -61,4 +42,4 @@ def highlights(report: Report) -> list[Highlight]:
 
 def _title(rule: str, times: int) -> str:
     summary = RULES[rule].summary
-    return summary if times == 1 else _REPEATED.get(rule, summary + " ({} times)").format(f"{times:,}")
+    return summary if times == 1 else (RULES[rule].plural or summary + " ({} times)").format(f"{times:,}")

@@ -1,15 +1,15 @@
-"""Group `diff`: the code that changed is the code that the documents list."""
+"""Changed code is in a list."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from recursive_gate.files import UNCOMMITTED, Delta
+from recursive_gate.matching.change import Change
 from recursive_gate.matching.coverage import Claim, Coverage
-from recursive_gate.rules import overclaims
-from recursive_gate.rules.catalog import ERROR, WARNING
-from recursive_gate.rules.change import Change
-from recursive_gate.rules.finding import Finding, about, finding
+from recursive_gate.rules.diff import entries as overclaims
+from recursive_gate.rules.finding import ERROR, WARNING, Finding
+from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
@@ -44,7 +44,7 @@ def unlisted_files(change: Change, coverage: Coverage) -> list[str]:
 def workflow_changed(change: Change, path: str, loosened: str = "") -> Finding:
     message = f"the policy is loosened: {loosened}" if loosened else "one of the workflow's own files changed"
     hint = f"have a maintainer review it: git log -p -- {quote(path)}"
-    return finding("workflow-changed", path, message, hint, content=_content(change, path))
+    return WORKFLOW_CHANGED.finding(path, message, hint, content=_content(change, path))
 
 
 def _content(change: Change, path: str) -> str:
@@ -69,17 +69,19 @@ def _without_a_run(change: Change) -> Iterator[Finding]:
             continue
         if matches(required, path):
             message = f"this file needs a run, and was {_what_happened(change, path)} with none in play"
-            yield finding("diff-no-run", path, message, hint, content=_content(change, path), severity=ERROR)
+            yield DIFF_NO_RUN.finding(
+                path, message, hint, content=_content(change, path), severity=ERROR, required=True
+            )
         else:
             tolerated.append(path)
     if change.is_step and tolerated:
         # History holds far too many such files to report each.
         content = " ".join(f"{path} {_content(change, path)}" for path in tolerated)
         message = f"{count(len(tolerated), 'file')} changed with no run in play"
-        yield finding("diff-no-run", tolerated[0], message, hint, content=content, files=tuple(tolerated))
+        yield DIFF_NO_RUN.finding(tolerated[0], message, hint, content=content, files=tuple(tolerated))
     else:
         for path in tolerated:
-            yield finding("diff-no-run", path, "code changed with no run in play", hint, content=_content(change, path))
+            yield DIFF_NO_RUN.finding(path, "code changed with no run in play", hint, content=_content(change, path))
 
 
 def _unlisted(change: Change, coverage: Coverage) -> Iterator[Finding]:
@@ -101,7 +103,7 @@ def _unlisted(change: Change, coverage: Coverage) -> Iterator[Finding]:
         message = f"this file was {_what_happened(change, path)}, but no file list names it"
         commit = None if change.is_step else change.last_touched.get(path, (0, ""))[1] or None
         content = _content(change, path)
-        yield finding("diff-unlisted", path, message, hint, content=content, run=run, note=note, commit=commit)
+        yield DIFF_UNLISTED.finding(path, message, hint, content=content, run=run, note=note, commit=commit)
 
 
 def _strays(change: Change) -> Iterator[Finding]:
@@ -109,8 +111,7 @@ def _strays(change: Change) -> Iterator[Finding]:
     for path, (run, delta) in change.strays.items():
         summary = run.member_for("summary")
         assert summary
-        yield finding(
-            "diff-unlisted",
+        yield DIFF_UNLISTED.finding(
             path,
             "an earlier commit of the run changed this file, but no file list names it",
             command("addendum", summary.path, "--unlisted", "--lock"),
@@ -125,8 +126,7 @@ def _no_summary(change: Change, run: Run, unlisted: list[str]) -> Finding:
     assert phase
     path = run.path_of(phase)
     lock = command("lock", path)
-    return finding(
-        "diff-no-summary",
+    return DIFF_NO_SUMMARY.finding(
         path,
         f"{count(len(unlisted), 'file')} of code, but {run.id} has no locked implementation summary",
         lock if phase.file in run.phases else f"write the summary with its file list, then run: {lock}",
@@ -144,7 +144,7 @@ def _broad(change: Change, coverage: Coverage) -> Iterator[Finding]:
     for (run, member, entry), files in taken_in.items():
         message = f"{count(len(files), 'file')} listed only by `{entry.text}`"
         hint = explain_by_addendum(member, "their names") if member.locked else "name each file in the list"
-        yield about(run, member, "diff-broad", message, hint, detail=entry.text, line=entry.line, files=tuple(files))
+        yield DIFF_BROAD.about(run, member, message, hint, detail=entry.text, line=entry.line, files=tuple(files))
 
 
 def _after_lock(change: Change, coverage: Coverage) -> Iterator[Finding]:
@@ -166,8 +166,46 @@ def _after_lock(change: Change, coverage: Coverage) -> Iterator[Finding]:
 def changed_after_lock(change: Change, path: str, run: Run, last: Member, commit: str | None) -> Finding:
     message = f"this file changed after {last.name}, the last list that names it, was sealed"
     hint = explain_by_addendum(last, "the later change")
-    return finding("diff-after-lock", path, message, hint, content=_content(change, path), run=run, commit=commit)
+    return DIFF_AFTER_LOCK.finding(path, message, hint, content=_content(change, path), run=run, commit=commit)
 
 
 def _is_committed_lock(member: Member) -> bool:
     return member.seal is not None and member.held.commit != UNCOMMITTED
+
+
+DIFF_UNLISTED = Rule(
+    "diff-unlisted",
+    "diff",
+    Level.ERROR,
+    "A changed file is in no file list",
+    in_change=in_change,
+    is_plain=True,
+    for_a_draft="add the file to this document's list, or take it out of the change",
+    gravity=5,
+    plural="{} changed files are in no file list",
+)
+
+
+DIFF_NO_SUMMARY = Rule("diff-no-summary", "diff", Level.ERROR, "Code is about to land with no locked summary")
+
+
+DIFF_BROAD = Rule("diff-broad", "diff", Level.WARNING, "Files are listed only by a folder or pattern", strict=True)
+
+
+DIFF_NO_RUN = Rule(
+    "diff-no-run",
+    "diff",
+    Level.WARNING,
+    "Code changes with no run in play",
+    is_plain=True,
+    gravity=1,
+    plural="Code changed {} times with no run in play",
+)
+
+
+DIFF_AFTER_LOCK = Rule(
+    "diff-after-lock", "diff", Level.WARNING, "A listed file changed after its list was sealed", strict=True
+)
+
+
+WORKFLOW_CHANGED = Rule("workflow-changed", "diff", Level.WARNING, "The workflow's own files change", is_plain=True)

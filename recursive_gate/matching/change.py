@@ -105,6 +105,10 @@ class Change:
         sites = {site.folder for path in self.deltas for site in self.context.locator.sites(path)}
         return sites | {place.folder for path in self.deltas if (place := self.context.locator.locate(path))}
 
+    def locks(self, role: str) -> list[Brought]:
+        """The locked phases of that role that the change brings."""
+        return [(run, member) for run, member in self.brought if member is run.member_for(role) and member.sound]
+
     def listing(self, member: Member) -> Listing:
         if not member.document or not member.document.readable:
             return Listing()

@@ -1,28 +1,26 @@
-"""Group `hashes`: each locked text, judged by itself."""
+"""A document that says LOCKED has a true hash, and has earned it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from recursive_gate.documents.document import DRAFT, LOCKED
 from recursive_gate.files import join
-from recursive_gate.rules.change import Change
-from recursive_gate.rules.finding import Finding, about, finding
+from recursive_gate.matching.change import Change, Texts
+from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import noun
-from recursive_gate.runs.locator import ADDENDUM, LOOSE, NOTE, PHASE
+from recursive_gate.runs.locator import LOOSE, NOTE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
 
-def in_run(run: Run) -> Iterator[Finding]:
-    for member in run.members:
-        document = member.document
-        if document is None or (not document.fault and document.status in (LOCKED, DRAFT, "")):
-            continue
-        if fault := text_fault(run, member):
-            yield fault
-        elif member.kind in (PHASE, ADDENDUM) and run.layout and not member.locked:
-            yield _unknown_status(run, member)
+def _faults_of(rule_id: str) -> Callable[[Run, Texts], Iterator[Finding]]:
+    def faults(run: Run, texts: Texts) -> Iterator[Finding]:
+        for member in run.members:
+            if member.document and member.document.fault == rule_id and (fault := text_fault(run, member)):
+                yield fault
+
+    return faults
 
 
 def text_fault(run: Run, member: Member) -> Finding | None:
@@ -36,16 +34,21 @@ def text_fault(run: Run, member: Member) -> Finding | None:
         return None  # Its hash was made anew: that is a rewrite, whatever its gates now say.
     what = noun(member)
     relock = command("lock", member.path)
-    message, hint = {
-        "lock-mismatch": (f"{what} does not match its LockHash", relock),
-        "lock-malformed": (f"{what} says LOCKED, but {document.fault_cause}", relock),
-        "lock-unearned": (f"{what} is locked, but {document.fault_cause}", f"finish that, then run: {relock}"),
+    rule, message, hint = {
+        "lock-mismatch": (LOCK_MISMATCH, f"{what} does not match its LockHash", relock),
+        "lock-malformed": (LOCK_MALFORMED, f"{what} says LOCKED, but {document.fault_cause}", relock),
+        "lock-unearned": (
+            LOCK_UNEARNED,
+            f"{what} is locked, but {document.fault_cause}",
+            f"finish that, then run: {relock}",
+        ),
         "doc-unreadable": (
+            DOC_UNREADABLE,
             f"{what} cannot be read: {document.fault_cause}",
             f"make it a plain UTF-8 file within the limits, then run: {relock}",
         ),
     }[document.fault]
-    fault = about(run, member, document.fault, message, hint, line=document.fault_line)
+    fault = rule.about(run, member, message, hint, gist=document.fault_cause, line=document.fault_line)
     if member.seal is None or not member.altered:
         return fault
     return sealed_text_changed(run, member, fault)
@@ -74,17 +77,7 @@ def sealed_text_changed(run: Run, member: Member, fault: Finding) -> Finding:
     )
 
 
-def _unknown_status(run: Run, member: Member) -> Finding:
-    assert member.document
-    status = member.document.status
-    message = f"the status is {status}, which counts as a draft"
-    hint = f"set it to DRAFT, or run: {command('lock', member.path)}"
-    if " " in status:
-        message = "the status LOCKED stands below the first ## heading or in a code fence, so this counts as a draft"
-    return about(run, member, "status-unknown", message, hint, line=member.document.status_line)
-
-
-def in_change(change: Change) -> Iterator[Finding]:
+def _case_twins(change: Change) -> Iterator[Finding]:
     """A name that differs only in letter case overwrites a document on macOS and Windows."""
     record = change.head.record
     for path, delta in change.deltas.items():
@@ -102,11 +95,59 @@ def in_change(change: Change) -> Iterator[Finding]:
                     if other.casefold() == name and folder.files[other].blob
                 )
                 if twin := next((twin for twin in twins if twin != path), None):
-                    yield finding(
-                        "doc-unreadable",
+                    yield DOC_UNREADABLE.finding(
                         path,
                         f"this name differs only in letter case from {twin}, and overwrites it on macOS and Windows",
                         f"git rm -f -- {quote(path)}",
                         content=delta.new.blob,
                         run=change.run_around(twin),
                     )
+
+
+LOCK_MISMATCH = Rule(
+    "lock-mismatch",
+    "hashes",
+    Level.ERROR,
+    "The text does not match its LockHash",
+    in_run=_faults_of("lock-mismatch"),
+    guards_seal=True,
+    shows_edit=True,
+    gravity=7,
+    plural="{} documents do not match their LockHash",
+)
+
+
+LOCK_MALFORMED = Rule(
+    "lock-malformed",
+    "hashes",
+    Level.ERROR,
+    "A document says LOCKED, but has no real hash or time",
+    in_run=_faults_of("lock-malformed"),
+    guards_seal=True,
+    shows_edit=True,
+    gravity=6,
+    plural="{} documents say LOCKED, but have no real hash or time",
+)
+
+
+LOCK_UNEARNED = Rule(
+    "lock-unearned",
+    "hashes",
+    Level.ERROR,
+    "A document was locked with a failing gate or an open TODO",
+    in_run=_faults_of("lock-unearned"),
+    tolerable=True,
+    gravity=3,
+    plural="{} documents were locked with a failing gate or an open TODO",
+)
+
+
+DOC_UNREADABLE = Rule(
+    "doc-unreadable",
+    "hashes",
+    Level.ERROR,
+    "A document is not a text file that the gate can read",
+    in_run=_faults_of("doc-unreadable"),
+    in_change=_case_twins,
+    guards_seal=True,
+)

@@ -1,4 +1,4 @@
-"""Group `diff`, the other way round: what a list names must have changed."""
+"""What a list names has changed."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from recursive_gate.files import basename, by_name
 from recursive_gate.matching import claims
+from recursive_gate.matching.change import Change
 from recursive_gate.matching.coverage import Claim, Coverage, Reading
-from recursive_gate.rules.catalog import ERROR
-from recursive_gate.rules.change import Change
-from recursive_gate.rules.finding import Finding, about
+from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import paths
 from recursive_gate.runs.locator import ADDENDUM
 from recursive_gate.wording import command, quote
@@ -47,19 +47,19 @@ def _judge(change: Change, claim: Claim, reading: Reading) -> Finding | None:
         if change.changed_during(run, path) if looks_back else path in change.deltas:
             return None
     if existing is None and not claims.is_ignored(change, reading):
-        rule, problem = "diff-invented", "does not exist"
+        rule, problem = DIFF_INVENTED, "does not exist"
     elif existing and not (
         change.run_around(existing) or paths.is_ledger(existing) or claims.is_folder(change, existing)
     ):
-        rule, problem = "diff-unchanged", "did not change"
+        rule, problem = DIFF_UNCHANGED, "did not change"
     else:
         return None
     message = f"the list names `{entry.text}`, which {problem}"
     hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
     note = "if the file was meant to be part of this change, add it instead"
-    found = about(run, member, rule, message, hint, detail=entry.text, line=entry.line, entry=entry.text, note=note)
+    found = rule.about(run, member, message, hint, detail=entry.text, line=entry.line, entry=entry.text, note=note)
     found = found._replace(files=(existing or entry.text.lstrip("/"),))
-    return found._replace(severity=ERROR) if change.merge and rule == "diff-invented" else found
+    return found._replace(severity=ERROR) if change.merge and rule == DIFF_INVENTED else found
 
 
 def _retracted(change: Change) -> set[str]:
@@ -71,3 +71,23 @@ def _retracted(change: Change) -> set[str]:
         for entry in change.listing(addendum).retracted
         for path in Coverage.reading(Claim(run, addendum, entry)).paths
     }
+
+
+DIFF_INVENTED = Rule(
+    "diff-invented",
+    "diff",
+    Level.AT_MERGE,
+    "A list names a file that does not exist",
+    for_a_draft="take the entry off the list, or write the file",
+    gravity=4,
+    plural="{} listed files do not exist",
+)
+
+
+DIFF_UNCHANGED = Rule(
+    "diff-unchanged",
+    "diff",
+    Level.WARNING,
+    "A list names a file that did not change",
+    plural="{} listed files did not change",
+)

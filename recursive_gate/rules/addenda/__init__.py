@@ -1,0 +1,1 @@
+"""Group `addenda`: a sealed text is corrected only by an addendum."""

@@ -1,0 +1,1 @@
+"""Group `diff`: the code that changed is the code that the documents list."""

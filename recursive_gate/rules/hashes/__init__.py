@@ -1,0 +1,1 @@
+"""Group `hashes`: each locked text, judged by itself."""

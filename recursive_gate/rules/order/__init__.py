@@ -1,0 +1,1 @@
+"""Group `order`: phases come one after another."""

@@ -1,0 +1,125 @@
+"""Phases are begun and sealed in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.matching.change import Texts
+from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.rules.wording import noun
+from recursive_gate.runs.layouts import Phase
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, waive
+
+
+def _overtaken(run: Run) -> Iterator[tuple[Phase, Member | None, Member]]:
+    """Each phase that is not locked although a later one has begun: its draft, if any, and that later one."""
+    for phase in run.sequence if run.exists else ():
+        member = run.phases.get(phase.file)
+        if (member is None or not member.locked) and (later := _first_after(run, phase)):
+            yield phase, member, later
+
+
+def _first_after(run: Run, phase: Phase) -> Member | None:
+    later = (member for member in run.phases.values() if member.phase and member.phase.step > phase.step)
+    return next((member for member in later if member.document), None)
+
+
+def _too_late(later: Member) -> str:
+    if later.seal is None or not later.seal.commit:
+        return ""
+    return f"a commit has sealed {later.name}, so undo that commit first, or this phase will count as backfilled"
+
+
+def _missing_phases(run: Run, texts: Texts) -> Iterator[Finding]:
+    for phase, draft, later in _overtaken(run):
+        if draft is None and run.requires(phase):
+            yield _skipped(run, phase, later)
+
+
+def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
+    path = run.path_of(phase)
+    return PHASE_SKIPPED.finding(
+        path,
+        f"{phase.file} is missing, but {later.name} exists",
+        f"write it, then run: {command('lock', path)}",
+        content=later.name,
+        note=_too_late(later),
+        run=run,
+        commit=later.held.commit or None,
+    )
+
+
+PHASE_SKIPPED = Rule(
+    "phase-skipped",
+    "order",
+    Level.ERROR,
+    "A required earlier phase is missing",
+    in_run=_missing_phases,
+    gravity=2,
+    plural="{} required earlier phases are missing",
+)
+
+
+def _drafts_left_behind(run: Run, texts: Texts) -> Iterator[Finding]:
+    for _, draft, later in _overtaken(run):
+        if draft is not None:
+            yield _early(run, draft, later)
+
+
+def _early(run: Run, draft: Member, later: Member) -> Finding:
+    assert draft.document
+    message = f"{later.name} was begun while {noun(draft)} is still a draft"
+    hint = command("lock", draft.path)
+    commit = later.held.commit or None
+    return PHASE_EARLY.about(
+        run, draft, message, hint, line=draft.document.status_line, commit=commit, note=_too_late(later)
+    )
+
+
+PHASE_EARLY = Rule(
+    "phase-early",
+    "order",
+    Level.ERROR,
+    "A phase began while an earlier one is a draft",
+    in_run=_drafts_left_behind,
+    gravity=1,
+    plural="{} phases were still drafts when a later one began",
+)
+
+
+def _late_seals(run: Run, texts: Texts) -> Iterator[Finding]:
+    for phase in run.sequence if run.exists else ():
+        member = run.phases.get(phase.file)
+        if member and run.requires(phase) and (backfilled := _backfilled(run, phase, member)):
+            yield backfilled
+
+
+def _backfilled(run: Run, phase: Phase, member: Member) -> Finding | None:
+    seal = member.seal
+    if seal is None or member.document is None:
+        return None
+    later = next((other for other in run.sequence if other.step > phase.step and other.file in seal.earlier), None)
+    if later is None:
+        return None
+    return PHASE_BACKFILLED.finding(
+        member.path,
+        f"{noun(member)} was sealed after {later.file}, which should follow it",
+        f"redo the branch in phase order, or have a maintainer land: {waive('phase-backfilled', member.path)}",
+        content=seal.digest,
+        run=run,
+        commit=seal.commit or None,
+        sealed_in=seal.commit or None,
+    )
+
+
+PHASE_BACKFILLED = Rule(
+    "phase-backfilled",
+    "order",
+    Level.ERROR,
+    "A required phase was sealed after a phase that follows it",
+    in_run=_late_seals,
+    gravity=2,
+    plural="{} required phases were sealed after a phase that follows them",
+)

@@ -1,0 +1,1 @@
+"""Group `record`: what a run says of itself is true and complete."""

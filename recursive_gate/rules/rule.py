@@ -1,0 +1,67 @@
+"""What a rule is: its id, its functions, and all that the rest of the gate needs to know about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from recursive_gate.documents.text import sha256
+from recursive_gate.rules.finding import ERROR, WARNING, Finding
+
+if TYPE_CHECKING:
+    from recursive_gate.matching.change import Change, Texts
+    from recursive_gate.runs.run import Member, Run
+
+
+class Level(Enum):
+    """How grave a rule's findings are, mildest first."""
+
+    OFF = 0
+    WARNING = 1
+    AT_MERGE = 2
+    ERROR = 3
+
+    def __str__(self) -> str:
+        return "warning, and an error at a merge" if self is Level.AT_MERGE else self.name.lower()
+
+
+class Rule(NamedTuple):
+    id: str
+    group: str
+    default: Level
+    summary: str
+
+    # Sees one run's folder and nothing else, so that its findings can be cached with the folder.
+    in_run: Callable[[Run, Texts], Iterable[Finding]] | None = None
+    in_change: Callable[[Change], Iterable[Finding]] | None = None
+
+    strict: bool = False  # An error under `preset: strict`.
+    tolerable: bool = False  # Where it is no error, a lock with this fault seals.
+    guards_seal: bool = False  # It reports a sealed text that is not there, and ends only when that is back.
+    shows_edit: bool = False  # Its findings show sealed text, so a waiver of it may be a redaction.
+    is_news: bool = False  # Reported only by the change that brings it.
+    is_passing: bool = False  # Honest work goes through this state, so an audit drops a warning that has ended.
+    forgives: bool = False  # Once mended, it is a warning in an audit.
+
+    gravity: int = 0  # Reports lead with the highest: an altered record, then an untrue one, then an untidy one.
+    plural: str = ""  # The summary for several findings, with {} for their number.
+    is_plain: bool = False  # The summary says all that a message does, so a folded list gives paths alone.
+    for_a_draft: str = ""  # What `lock` advises while the document can still be edited.
+
+    def finding(
+        self, path: str, message: str, hint: str, *, content: str = "", run: Run | None = None, **details: Any
+    ) -> Finding:
+        """`content` is what is at fault. The fingerprint is stored in users' waivers, so its recipe must not change."""
+        details.setdefault("severity", ERROR if self.default is Level.ERROR else WARNING)
+        if run is not None:
+            details.update(run=run.id, folder=run.folder)
+        fingerprint = sha256(f"{self.id}\0{path}\0{content}")[:32]
+        return Finding(
+            rule=self.id, group=self.group, path=path, message=message, hint=hint, fingerprint=fingerprint, **details
+        )
+
+    def about(self, run: Run, member: Member, message: str, hint: str, *, detail: str = "", **details: Any) -> Finding:
+        """A finding about a document's present text."""
+        details.setdefault("commit", member.held.commit or None)
+        return self.finding(member.path, message, hint, content=f"{member.held.digest}{detail}", run=run, **details)
