@@ -10,17 +10,8 @@ import pkgutil
 
 from project import (
     ANALYSIS,
-    BODY,
     FOLDER,
     PLAN,
-    QA,
-    REQUIREMENTS,
-    SUMMARY,
-    SUMMARY_ADDENDUM,
-    TESTS,
-    as_locked,
-    draft_text,
-    file_list,
     reference_hash,
 )
 
