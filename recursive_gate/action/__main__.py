@@ -10,10 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 from recursive_gate.action import events
-from recursive_gate.changes.ranges import compare
-from recursive_gate.commands.audit import Request, audit_in
-from recursive_gate.commands.check import Options, report_on
-from recursive_gate.commands.push import Update, judge_push
+from recursive_gate.action.judging import Judge, Push, Range
 from recursive_gate.errors import GateError, Refusal, explain
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.fetch import Fetcher
@@ -21,8 +18,6 @@ from recursive_gate.repo.repository import Repository
 from recursive_gate.report import render
 from recursive_gate.report.github import annotation
 from recursive_gate.report.markdown import escape
-from recursive_gate.rules.catalog import selection
-from recursive_gate.store.session import Session, with_session
 
 
 def main() -> int:
@@ -47,35 +42,22 @@ def _judge() -> Report | None:
     directory = _input("working-directory") or "."
     is_audit = _choice("mode", "check", "audit")
     steps = _choice("steps", "false", "true")
-    rules = selection([_input("select")], [_input("ignore")])
     event = _event()
     with closing(Repository(directory)) as repo:
         fetcher = Fetcher(repo, os.environ.get("GITHUB_SERVER_URL", ""), _input("token"))
         chosen = events.choose(event, repo, fetcher, _input("base"), steps)
         trusted = events.revision(repo, fetcher, _input("policy-from")) if _input("policy-from") else None
-    options = Options(rules, _choice("strict", "false", "true"), trusted)
-
-    def work(session: Session) -> Report | None:
-        head = chosen.new if isinstance(chosen, Update) else chosen.head
-        if is_audit and head:
-            start = f"{chosen.base}.." if isinstance(chosen, events.Range) and _input("base") else ""
-            return audit_in(session, Request(start + head, rules, options.strict, trusted, stories=True))
-        if isinstance(chosen, Update):
-            default = event.get("repository", "default_branch") or None
-            if default and (base := _configured_base(session, fetcher.remote, default)):
-                fetcher.branch(base)
-            return next(iter(judge_push(session, [chosen], options, default)), None)
-        snapshot = session.commit(session.repo.require(chosen.head))
-        return report_on(
-            session, compare(session, snapshot, chosen.base, merge=chosen.merge, steps=chosen.steps), options
-        )
-
-    return with_session(directory, work, cache=False)
-
-
-def _configured_base(session: Session, remote: str, default: str) -> str:
-    tip = session.repo.objects.resolve(f"refs/remotes/{remote}/{default}")
-    return session.lenient_policy(session.commit(tip)).config.base
+    judge = Judge(directory, _input("select"), _input("ignore"), _choice("strict", "false", "true"), trusted)
+    head = chosen.after if isinstance(chosen, Push) else chosen.head
+    if is_audit and head:
+        start = f"{chosen.base}.." if isinstance(chosen, Range) and _input("base") else ""
+        return judge.audit(start + head)
+    if isinstance(chosen, Range):
+        return judge.check(chosen)
+    default = event.get("repository", "default_branch")
+    if default and (base := judge.configured_base(f"refs/remotes/{fetcher.remote}/{default}")):
+        fetcher.branch(base)
+    return judge.push(chosen, default)
 
 
 def _publish(report: Report) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from recursive_gate.commands.push import Update, update
+from recursive_gate.action.judging import Push, Range
 from recursive_gate.errors import GateError
 from recursive_gate.repo.fetch import Fetcher
 from recursive_gate.repo.repository import Repository
@@ -33,21 +33,14 @@ class Event(NamedTuple):
         return value
 
 
-class Range(NamedTuple):
-    base: str
-    head: str
-    merge: bool = False
-    steps: bool = False
-
-
-def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> Range | Update:
+def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> Range | Push:
     """`base` is the Action's input, which overrides the event's."""
     checkout = repo.require("HEAD")
     default = event.get("repository", "default_branch")
     if default:
         fetcher.branch(default)
     fetcher.deepen([checkout, "HEAD"])
-    chosen: Range | Update
+    chosen: Range | Push
     if event.name in ("pull_request", "pull_request_target") or "pull_request" in event.payload:
         chosen = _pull_request(event, repo, fetcher, checkout, steps)._replace(steps=steps)
     elif event.name == "merge_group":
@@ -60,8 +53,8 @@ def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: b
         chosen = Range(checkout, checkout, steps=steps)
     if not base:
         return chosen
-    if isinstance(chosen, Update):
-        return Range(revision(repo, fetcher, base), chosen.new, steps=steps) if chosen.new else chosen
+    if isinstance(chosen, Push):
+        return Range(revision(repo, fetcher, base), chosen.after, steps=steps) if chosen.after else chosen
     return chosen._replace(base=revision(repo, fetcher, base))
 
 
@@ -96,12 +89,13 @@ def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: st
     return Range(_need(fetcher, event.commit("pull_request", "base", "sha"), "base"), head, merge)
 
 
-def _push(event: Event, fetcher: Fetcher, checkout: str) -> Update:
-    pushed = update(event.get("ref"), event.commit("before"), event.commit("after") or checkout)
-    if pushed.new:
-        _need(fetcher, pushed.new, "pushed commit", pushed.ref)
-    if pushed.old:
-        fetcher.commit(pushed.old)  # It may be gone after a forced push, which matters on the default branch only.
+def _push(event: Event, fetcher: Fetcher, checkout: str) -> Push:
+    sides = (event.commit("before"), event.commit("after") or checkout)
+    pushed = Push(event.get("ref"), *(side if side.strip("0") else "" for side in sides))
+    if pushed.after:
+        _need(fetcher, pushed.after, "pushed commit", pushed.ref)
+    if pushed.before:
+        fetcher.commit(pushed.before)  # It may be gone after a forced push, which matters on the default branch only.
     return pushed
 
 
