@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from recursive_gate.store.session import Session
 
 USUAL_NAMES = ("main", "master", "trunk")
 NAME_THE_BASE = "fetch it, pass --base, or set `git config branch.<name>.gateBase <base>`"
+_NEVER_A_BRANCH = re.compile(r"(\w+_)?HEAD|@|[0-9a-f]{40,64}|refs/.*|.*(:|@\{).*")
 
 
 class Branch(NamedTuple):
@@ -25,6 +27,24 @@ class Fork(NamedTuple):
     label: str
     tip: str | None
     base: str | None
+
+
+def named_base(repo: Repository, name: str) -> tuple[str, str]:
+    """The label and commit of a base that the user typed.
+
+    git would take a tag before a branch of the same name, and would not look on the remotes.
+    """
+    stem = re.split(r"[~^]", name, maxsplit=1)[0]
+    steps_back = name.removeprefix(stem)
+    if not _NEVER_A_BRANCH.fullmatch(stem):
+        refs = [(stem, f"refs/remotes/{stem}")] if "/" in stem else []
+        refs.append((stem, f"refs/heads/{stem}"))
+        refs += [(f"{remote}/{stem}", f"refs/remotes/{remote}/{stem}") for remote in repo.remotes()]
+        for label, ref in refs:
+            if repo.objects.resolve(ref):
+                return label + steps_back, repo.require(ref + steps_back)
+    commit = repo.require(name)
+    return (name[:7] if name == commit else name), commit
 
 
 def default_branch(session: Session, current: str | None, configured: str, notes: list[str]) -> Branch | None:

@@ -18,7 +18,9 @@ PASSED, FAILED, NO_VERDICT, INTERRUPTED = 0, 1, 2, 130
 def run(command: Callable[[], int]) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe cp1252, which would spoil the paths in a fix. git, agents and CI read UTF-8.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # Long audits do make garbage, but a hook is done before the first collection.
     gc.set_threshold(200_000, 20, 100)
     gc.enable()

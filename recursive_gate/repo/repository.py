@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.errors import GateError
 from recursive_gate.files import Delta
 from recursive_gate.repo.diffs import Diffs
-from recursive_gate.repo.git import Git
+from recursive_gate.repo.git import Git, decode
 from recursive_gate.repo.objects import Commit, Objects
 
 DEEPEN = "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
@@ -50,8 +50,8 @@ class Repository:
 
     def state_file(self, name: str, folder: str | None = None) -> str:
         try:
-            with open(os.path.join(folder or self.git_dir, name), encoding="ascii") as file:
-                return file.read()
+            with open(os.path.join(folder or self.git_dir, name), "rb") as file:
+                return decode(file.read())
         except FileNotFoundError:
             return ""
 
@@ -65,12 +65,25 @@ class Repository:
     def head(self) -> str | None:
         """The commit that is checked out; None before a branch's first commit."""
         commit = self.objects.resolve("HEAD")
-        if commit is None and (self.git.run("rev-parse", "-q", "--verify", "HEAD", accept=(0, 1)) or not self.branch()):
+        if commit:
+            return commit
+        names_an_id = self.git.run("rev-parse", "-q", "--verify", "HEAD", accept=(0, 1))
+        if names_an_id or not self.symbolic("HEAD"):
             raise GateError("HEAD names a commit that is missing", "run `git fsck`, or clone the repository again")
-        return commit
+        return None
 
     def branch(self) -> str | None:
-        return self.symbolic("HEAD").removeprefix("refs/heads/") or None
+        """The branch that a commit made now will end up on. A rebase detaches HEAD until it is done."""
+        ref = self.symbolic("HEAD") or self._rebased_ref()
+        return ref.removeprefix("refs/heads/") if ref.startswith("refs/") else None
+
+    def _rebased_ref(self) -> str:
+        """What the rebase under way started from: a ref, or the words `detached HEAD`."""
+        return (self.state_file("rebase-merge/head-name") or self.state_file("rebase-apply/head-name")).strip()
+
+    def is_squashing(self) -> bool:
+        """Whether a `git merge --squash` waits to be committed. A rebase that squashes leaves the same file."""
+        return bool(self.state_file("SQUASH_MSG")) and not self._rebased_ref()
 
     def symbolic(self, ref: str) -> str:
         return self.git.run("symbolic-ref", "-q", ref, accept=(0, 1)).strip()
