@@ -32,7 +32,7 @@ def events_in(store: RunStore, commits: Sequence[Commit]) -> dict[str, list[Even
 
 def events_between(store: RunStore, parents: list[Record], record: Record, commit: str) -> Iterator[tuple[str, Event]]:
     for path in record.differing(parents[0]) if record is not parents[0] else ():
-        empty = Folder(path, {}, {}, {}, None)
+        empty = Folder.empty(path)
         before = [parent.folder(path) or empty for parent in parents]
         yield from ((path, event) for event in _events(store, record.folder(path) or empty, before, commit))
 

@@ -37,6 +37,8 @@ def status(session: Session, wanted: str | None = None) -> list[Standing]:
     if wanted:
         folders = named_folders([run.folder for run in runs], wanted)
         runs = [run for run in runs if run.folder in folders]
+    else:
+        runs = [run for run in runs if not run.is_archived]
     report = workspace.report()
     in_play = {run.folder for run in workspace.change.in_play}
     errors, warnings = _by_folder(report.errors), _by_folder(report.warnings)

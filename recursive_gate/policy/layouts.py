@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from recursive_gate.policy.fields import Wrong, choice, mapping, required, scalar, sequence
@@ -41,7 +42,15 @@ def _layout(name: Any, node: Any) -> Layout:
         raise Wrong(
             fields["phases"], f"{what} has no required phase", "add one, such as `- {file: plan.md, role: plan}`"
         )
-    return Layout(str(name), (root,), tuple(phases), built_in=False)
+    is_hidden = root[0] == "."  # No package lives in a hidden folder.
+    return Layout(
+        str(name),
+        (root,),
+        tuple(phases),
+        archive=f".recursive/archive-{re.sub(r'[^A-Za-z0-9_.-]', '-', name)}",
+        shared_roots=() if is_hidden else (root,),
+        profile_in=BUILT_IN[0].profile_in,
+    )
 
 
 def _phase(node: Any, step: int) -> Phase:

@@ -30,7 +30,8 @@ RULES = {rule.id: rule for group in GROUPS for rule in sorted(_declared(group), 
 
 
 def findings_in_run(run: Run, texts: Texts) -> list[Finding]:
-    return [found for rule in RULES.values() if rule.in_run for found in rule.in_run(run, texts)]
+    findings = [found for rule in RULES.values() if rule.in_run for found in rule.in_run(run, texts)]
+    return [found for found in findings if not run.is_put_away(found.path)]
 
 
 def findings_in_change(change: Change) -> list[Finding]:

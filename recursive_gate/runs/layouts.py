@@ -1,7 +1,8 @@
-"""The phases that each workflow takes a run through."""
+"""A layout: where a workflow keeps its runs, and the phases that it takes each through."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 ROLES = (
@@ -16,7 +17,7 @@ class Phase(NamedTuple):
     file: str
     role: str
     step: int  # Phases that share a step may be locked in either order.
-    need: str
+    need: str = ALWAYS
 
     @property
     def stem(self) -> str:
@@ -25,64 +26,103 @@ class Phase(NamedTuple):
 
 class Layout(NamedTuple):
     name: str
-    roots: tuple[str, ...]
+    roots: tuple[str, ...]  # Each folder directly under one of these may be a run.
     phases: tuple[Phase, ...]
-    built_in: bool = True  # A built-in layout's root may stand in any subfolder.
+    archive: str  # One more root, to which finished runs move.
+    anywhere: bool = False  # Its roots may stand in any subfolder, as in a monorepo.
+    shared_roots: tuple[str, ...] = ()  # Those of its roots that may hold code as well, such as a package of that name.
+    has_gates: bool = False  # Its documents end with gate lines.
+    profile_in: str = ""  # The phase that may declare a workflow version.
+
+    @property
+    def built_in(self) -> bool:
+        return self in BUILT_IN
 
 
-def _layout(name: str, roots: tuple[str, ...], *phases: tuple[str, str, str]) -> Layout:
-    return Layout(
-        name,
-        roots,
-        tuple(
-            Phase(f"{stem}.md", role, 0 if stem.startswith("00") else step, need)
-            for step, (stem, role, need) in enumerate(phases)
-        ),
-    )
-
-
-_REQUIREMENTS = ("00-requirements", "requirements", ALWAYS)
-_ANALYSIS = ("01-as-is", "analysis", ALWAYS)
-_SUMMARY = ("03-implementation-summary", "summary", ALWAYS)
-_SHORT_PLAN = ("02-to-be", "plan", ALWAYS)
+_REQUIREMENTS = Phase("00-requirements.md", "requirements", 0)
+_WORKTREE = Phase("00-worktree.md", "worktree", 0, WITH_PROFILE)
+_ANALYSIS = Phase("01-as-is.md", "analysis", 1)
+_SHORT_PLAN = Phase("02-to-be.md", "plan", 3)
+_SUMMARY = Phase("03-implementation-summary.md", "summary", 4)
 _ANALYSIS_TO_QA = (
     _ANALYSIS,
-    ("01.5-root-cause", "root-cause", OPTIONAL),
-    ("02-to-be-plan", "plan", ALWAYS),
+    Phase("01.5-root-cause.md", "root-cause", 2, OPTIONAL),
+    Phase("02-to-be-plan.md", "plan", 3),
     _SUMMARY,
-    ("03.5-code-review", "review", OPTIONAL),
-    ("04-test-summary", "tests", ALWAYS),
-    ("05-manual-qa", "qa", ALWAYS),
+    Phase("03.5-code-review.md", "review", 5, OPTIONAL),
+    Phase("04-test-summary.md", "tests", 6),
+    Phase("05-manual-qa.md", "qa", 7),
 )
 
 BUILT_IN = (
-    _layout(
+    Layout(
         "recursive-mode",
-        (".recursive/run",),
-        _REQUIREMENTS,
-        ("00-worktree", "worktree", WITH_PROFILE),
-        *_ANALYSIS_TO_QA,
-        ("06-decisions-update", "decisions", WITH_PROFILE),
-        ("07-state-update", "state", WITH_PROFILE),
-        ("08-memory-impact", "memory", WITH_PROFILE),
+        roots=(".recursive/run",),
+        phases=(
+            _REQUIREMENTS,
+            _WORKTREE,
+            *_ANALYSIS_TO_QA,
+            Phase("06-decisions-update.md", "decisions", 8, WITH_PROFILE),
+            Phase("07-state-update.md", "state", 9, WITH_PROFILE),
+            Phase("08-memory-impact.md", "memory", 10, WITH_PROFILE),
+        ),
+        archive=".recursive/archive",
+        anywhere=True,
+        has_gates=True,
+        profile_in=_REQUIREMENTS.file,
     ),
-    _layout(
-        "rlm-workflow", (".codex/rlm", "rlm"), _REQUIREMENTS, ("00-worktree", "worktree", OPTIONAL), *_ANALYSIS_TO_QA
+    Layout(
+        "rlm-workflow",
+        roots=(".codex/rlm", "rlm"),
+        phases=(_REQUIREMENTS, _WORKTREE._replace(need=OPTIONAL), *_ANALYSIS_TO_QA),
+        archive=".codex/rlm-archive",
+        anywhere=True,
+        shared_roots=("rlm",),
+        has_gates=True,
+        profile_in=_REQUIREMENTS.file,
     ),
-    _layout(
+    Layout(
         "recursive-short",
-        (".recursive/run",),
-        _REQUIREMENTS,
-        _ANALYSIS,
-        _SHORT_PLAN,
-        ("03-implementation", "summary", ALWAYS),
-        ("04-verification", "tests", ALWAYS),
+        roots=(".recursive/run",),
+        phases=(
+            _REQUIREMENTS,
+            _ANALYSIS,
+            _SHORT_PLAN,
+            Phase("03-implementation.md", "summary", 4),
+            Phase("04-verification.md", "tests", 6),
+        ),
+        archive=".recursive/archive",
+        anywhere=True,
+        has_gates=True,
+        profile_in=_REQUIREMENTS.file,
     ),
-    _layout("rlm", ("rlm",), _REQUIREMENTS, _ANALYSIS, _SHORT_PLAN, _SUMMARY, ("04-manual-qa", "qa", ALWAYS)),
+    Layout(
+        "rlm",
+        roots=("rlm",),
+        phases=(_REQUIREMENTS, _ANALYSIS, _SHORT_PLAN, _SUMMARY, Phase("04-manual-qa.md", "qa", 7)),
+        archive=".codex/rlm-archive",
+        anywhere=True,
+        shared_roots=("rlm",),
+        profile_in=_REQUIREMENTS.file,
+    ),
 )
 
 
-def choose(layouts: tuple[Layout, ...], names: set[str], has_profile: bool) -> Layout:
+def fixed_by(layouts: Sequence[Layout], sealings: Iterable[Collection[str]]) -> Sequence[Layout]:
+    """The layouts that a run's seals leave open. `sealings` has the names that were sealed together, oldest first.
+
+    A sealed plan rules out every layout that knows the plan by another name.
+    """
+    for names in sealings:
+        roles = {phase.role for layout in layouts for phase in layout.phases if phase.role and phase.file in names}
+        clashes = [
+            sum(phase.role in roles and phase.file not in names for phase in layout.phases) for layout in layouts
+        ]
+        layouts = [layout for layout, number in zip(layouts, clashes, strict=True) if number == min(clashes)]
+    return layouts
+
+
+def choose(layouts: Sequence[Layout], names: Collection[str], has_profile: bool) -> Layout:
     """The layout with the most of these file names, then the one that asks for least."""
 
     def fit(layout: Layout) -> tuple[int, bool, int]:

@@ -18,8 +18,8 @@ _ONLY_IN_V2 = {"analysis": ("Source Requirement Inventory",), "plan": ("Requirem
 
 
 def missing_marks(layout: Layout, profile: str, role: str, document: Document) -> list[str]:
-    """Absent gate lines and header fields. In `rlm` and in a project's own layouts, documents need have neither."""
-    if not layout.built_in or layout.name == "rlm":
+    """Absent gate lines and header fields."""
+    if not layout.has_gates:
         return []
     gates = ["Coverage", "Approval"]
     audited = profile in (AUDIT_V1, AUDIT_V2)

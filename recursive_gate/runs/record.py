@@ -10,6 +10,8 @@ from typing import NamedTuple
 SHARDS = 32
 _PREFIX = 16
 
+Key = tuple[str, str]  # A document's folder and name.
+
 
 class Held(NamedTuple):
     """A file as it stands, and the commit that gave it this text. A sealed document that is gone has no blob."""
@@ -25,15 +27,49 @@ class Seal(NamedTuple):
     blob: str
     commit: str
     earlier: tuple[str, ...] = ()  # For a phase: what was already sealed when it was first locked.
+    beside: tuple[str, ...] = ()  # For a phase: the phases that were locked in the commit that sealed it.
     moved_to: str = ""
+    mended: str = ""  # The blob of the faulty lock that came before it.
+    rival: str = ""  # The digest of a text that another branch sealed under this name, and that lost.
+
+
+class Attempt(NamedTuple):
+    """The first faulty lock of a document that has no seal. It keeps the document's place in the order."""
+
+    blob: str
+    earlier: tuple[str, ...]
+
+
+class Reopening(NamedTuple):
+    """A provisional seal, and the commit that undid it."""
+
+    seal: Seal
+    commit: str
 
 
 class Folder(NamedTuple):
+    """Each dict is by file name."""
+
     path: str
     files: dict[str, Held]
     seals: dict[str, Seal]
-    attempts: dict[str, tuple[str, ...]]  # `earlier` for each faulty lock, so that mending one is no backfill.
-    opened: str | None  # The first-parent commit in which the run came into play.
+    attempts: dict[str, Attempt]
+    reopened: dict[str, Reopening]
+    archived: dict[str, str]  # The blobs that came unchanged when the run moved to an archive.
+    opened: str | None = None  # The first-parent commit in which the run came into play.
+
+    @classmethod
+    def empty(cls, path: str) -> Folder:
+        return cls(path, {}, {}, {}, {}, {})
+
+    def copy(self) -> Folder:
+        return self._replace(
+            files=dict(self.files),
+            seals=dict(self.seals),
+            attempts=dict(self.attempts),
+            reopened=dict(self.reopened),
+            archived=dict(self.archived),
+        )
 
 
 class Slot:
@@ -64,7 +100,8 @@ class Record(NamedTuple):
     """The folders of one snapshot. Never changed in place."""
 
     shards: tuple[dict[str, Slot], ...] = ({},) * SHARDS
-    lost: frozenset[tuple[str, str]] = frozenset()  # Folder and name of sealed documents that are nowhere.
+    lost: frozenset[Key] = frozenset()  # Sealed documents that are nowhere.
+    provisional: frozenset[Key] = frozenset()  # Under `seal-at: merge`: seals that a plain commit may still undo.
 
     def slot(self, path: str) -> Slot | None:
         return self.shards[_shard(path)].get(path)
@@ -92,17 +129,17 @@ class Record(NamedTuple):
             if mine is not theirs:
                 yield from (path for path in {**mine, **theirs} if mine.get(path) is not theirs.get(path))
 
-    def replacing(self, folders: Mapping[str, Folder], lost: frozenset[tuple[str, str]]) -> Record:
+    def replacing(self, folders: Mapping[str, Folder], lost: frozenset[Key], provisional: frozenset[Key]) -> Record:
         shards = list(self.shards)
         for path, folder in folders.items():
             number = _shard(path)
             if shards[number] is self.shards[number]:
                 shards[number] = dict(shards[number])
-            if folder.files or folder.seals or folder.attempts:
+            if folder.files or folder.seals or folder.attempts or folder.reopened:
                 shards[number][path] = Slot.of(folder)
             else:
                 shards[number].pop(path, None)
-        return Record(tuple(shards), lost)
+        return Record(tuple(shards), lost, provisional)
 
 
 def _shard(path: str) -> int:

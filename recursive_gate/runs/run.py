@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from recursive_gate.documents.document import Document
+from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import File, basename, join
 from recursive_gate.runs import layouts
 from recursive_gate.runs.layouts import ALWAYS, WITH_PROFILE, Layout, Phase
-from recursive_gate.runs.locator import ADDENDUM, PHASE, RECEIPT, RECEIPT_SUFFIX, STRAY, Locator, Place
+from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, RECEIPT_SUFFIX, STRAY, Locator, Place
 from recursive_gate.runs.record import Folder, Held, Seal
 from recursive_gate.runs.seals import Read
 
@@ -42,6 +42,21 @@ class Member:
         return self.seal is not None and self.held.digest != self.seal.digest
 
     @property
+    def mended(self) -> str:
+        """The blob of the faulty lock that its seal replaced, if there was one."""
+        return self.seal.mended if self.seal else ""
+
+    @property
+    def skipped(self) -> bool:
+        return not self.locked and self.document is not None and self.document.status == SKIPPED
+
+    @property
+    def begun(self) -> bool:
+        """False for a phase that is marked as skipped, or is still as a tool created it."""
+        is_scaffold = not self.locked and self.document is not None and self.document.is_scaffold
+        return not (is_scaffold or self.skipped)
+
+    @property
     def sound(self) -> Document | None:
         """The document, if it is locked and its text can be believed."""
         document = self.document
@@ -55,32 +70,41 @@ class Run:
         self.folder = folder.path
         self.opened = folder.opened
         self.members: list[Member] = []
+        self.misfiled: list[Member] = []
         self.receipts: dict[str, Held] = {}
+        self.reopened = folder.reopened
+        self._archived = {name for name, held in folder.files.items() if folder.archived.get(name) == held.blob}
         for name, held in sorted(folder.files.items()):
-            place = locator.locate(join(folder.path, name))
+            place = locator.follow(join(folder.path, name))
             assert place
             if place.kind == RECEIPT:
                 self.receipts[name] = held
-            else:
-                document = read(place, File(held.mode, held.blob)) if held.blob else None
-                self.members.append(Member(place, held, document, folder.seals.get(name)))
+                continue
+            document = read(place, File(held.mode, held.blob)) if held.blob else None
+            member = Member(place, held, document, folder.seals.get(name))
+            (self.misfiled if place.kind == MISFILED else self.members).append(member)
 
         self.site = locator.site_of(folder.path)
         self.home = self.site.home if self.site else ""
         self.candidates = locator.layouts(self.site) if self.site else ()
+        self.is_archived = self.site is not None and self.site.is_archive
         self.layout: Layout | None = None
         self.profile = ""
         self.phases: dict[str, Member] = {}
         self.addenda = [member for member in self.members if member.kind == ADDENDUM]
+        self._locator = locator
         self._choose_layout()
 
     def _choose_layout(self) -> None:
         named = {member.name: member for member in self.members if member.kind == PHASE}
         if not named:
             return
-        first = named.get("00-requirements.md")
-        self.profile = first.document.profile if first and first.document else ""
-        self.layout = layouts.choose(self.candidates, set(named), bool(self.profile))
+        candidates = layouts.fixed_by(self.candidates, _sealings(named))
+        for layout in candidates:
+            declaring = named.get(layout.profile_in)
+            if declaring and declaring.document:
+                self.profile = declaring.document.profile
+        self.layout = layouts.choose(candidates, named, bool(self.profile))
         for phase in self.layout.phases:
             if member := named.pop(phase.file, None):
                 member.phase = phase
@@ -110,8 +134,31 @@ class Run:
         """False once every phase document has been moved away or deleted."""
         return any(member.document for member in self.phases.values())
 
+    @property
+    def went_to_archive(self) -> bool:
+        """Whether it was finished, and then moved to an archive as a whole."""
+        targets = {member.seal.moved_to for member in self.members if member.seal}
+        if len(targets) != 1 or self.exists or self.next:
+            return False
+        site = self._locator.site_of(targets.pop())
+        return site is not None and site.is_archive
+
     def requires(self, phase: Phase) -> bool:
         return phase.need == ALWAYS or (phase.need == WITH_PROFILE and bool(self.profile))
+
+    def is_waiting_for(self, phase: Phase) -> bool:
+        """Whether the phase is required or has begun, and is not locked."""
+        member = self.phases.get(phase.file)
+        if member and member.begun:
+            return not member.locked
+        return self.requires(phase)
+
+    def is_put_away(self, path: str) -> bool:
+        """Whether `path` is as it was when the run moved to an archive. It was judged before that."""
+        name = path.removeprefix(f"{self.folder}/")
+        if name in self.receipts or any(member.name == name for member in (*self.members, *self.misfiled)):
+            return name in self._archived
+        return bool(self._archived) and self._archived.issuperset(self.phases)
 
     def phase_for(self, role: str) -> Phase | None:
         return next((phase for phase in self.sequence if phase.role == role), None)
@@ -149,23 +196,34 @@ class Run:
 
     @property
     def current(self) -> Phase | None:
-        """The furthest phase that has begun."""
-        return next((phase for phase in reversed(self.sequence) if phase.file in self.phases), None)
+        """The furthest phase that has begun, or else the first that is there."""
+        present = [phase for phase in self.sequence if phase.file in self.phases]
+        begun = [phase for phase in present if self.phases[phase.file].begun]
+        if begun:
+            return begun[-1]
+        return present[0] if present else None
 
     @property
     def next(self) -> Phase | None:
         """The first phase that is a draft, or required and missing. None once the run is complete."""
-        for phase in self.sequence:
-            member = self.phases.get(phase.file)
-            if not member.locked if member else self.requires(phase):
-                return phase
-        return None
+        return next(filter(self.is_waiting_for, self.sequence), None)
 
     @property
     def unfinished(self) -> bool:
         """Whether more code may be on its way."""
-        drafts = (self.member_for("review"), self.member_for("tests"), *self.addenda)
-        return not self.has_locked("summary") or any(member and not member.locked for member in drafts)
+        if not self.has_locked("summary"):
+            return True
+        later = (self.member_for("review"), self.member_for("tests"), *self.addenda)
+        return any(member and member.begun and not member.locked for member in later)
+
+
+def _sealings(phases: dict[str, Member]) -> list[set[str]]:
+    """The phases that were sealed together, oldest first."""
+    by_age: dict[int, set[str]] = {}
+    for name, member in phases.items():
+        if member.seal:
+            by_age.setdefault(len(member.seal.beside), set()).add(name)
+    return [names for _, names in sorted(by_age.items())]
 
 
 def named_folders(folders: Collection[str], wanted: str) -> list[str]:

@@ -1,16 +1,19 @@
-"""How one commit carries the record forward: which locks seal, which seals win, and where documents move."""
+"""How one commit carries the record forward: which locks seal, and which seals win."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 
-from recursive_gate.documents.document import Document
+from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.files import UNCOMMITTED, File, join
-from recursive_gate.runs.locator import ADDENDUM, LOOSE, PHASE, RECEIPT, Locator, Place
-from recursive_gate.runs.record import Folder, Held, Record, Seal
+from recursive_gate.runs import moves
+from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, Locator, Place
+from recursive_gate.runs.record import Attempt, Folder, Held, Record, Reopening, Seal
+from recursive_gate.runs.revision import Revision
 
 Read = Callable[[Place, File], Document]
 Edit = tuple[Place, File | None]
+_Written = tuple[Place, File, Document]
 
 
 def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locator: Locator, read: Read) -> Record:
@@ -18,153 +21,153 @@ def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locat
     first, *merged = parents or [Record()]
     if not edits and not merged:
         return first
-    revision = _Revision(first, merged, commit, locator)
+    revision = Revision(first, merged, commit, locator)
     if not locator.settings.seal_at_merge:
         for other in merged:
-            revision.inherit(other, overrule=False)
-    documents = [(place, file, read(place, file)) for place, file in edits if file and place.kind != RECEIPT]
-    digests = {place: document.digest for place, _, document in documents}
+            _inherit(revision, other, overrule=False)
+    if merged:
+        revision.provisional.clear()
+    written = [(place, file, read(place, file)) for place, file in edits if file and place.kind != RECEIPT]
+    digests = {place: document.digest for place, _, document in written}
     for place, file in edits:
-        revision.hold(place, file, digests.get(place, ""))
-    revision.seal(documents)
-    return revision.finish()
+        _hold(revision, place, file, digests.get(place, ""))
+    moves.follow_renumbering(revision, {(place.folder, place.name) for place, _ in edits})
+    _seal(revision, written)
+    lost = moves.follow_to_other_runs(revision)
+    for path, name in lost & revision.provisional:
+        _reopen(revision, path, name)
+        del revision.edit(path).files[name]
+        lost.remove((path, name))
+    _open_runs(revision, written)
+    return revision.finish(lost)
 
 
 def overrule(record: Record, authority: Record, locator: Locator, only: Container[str] | None = None) -> Record:
     """`record` with the seals of `authority` winning over its own: everywhere, or `only` at some paths."""
-    revision = _Revision(record, [], UNCOMMITTED, locator)
-    revision.inherit(authority, overrule=True, only=only)
-    return revision.finish()
+    revision = Revision(record, [], UNCOMMITTED, locator)
+    _inherit(revision, authority, overrule=True, only=only)
+    return revision.finish(moves.follow_to_other_runs(revision))
 
 
 def puts_in_play(kind: str, role: str, document: Document) -> bool:
     """Requirements, and a worktree document that is still a draft, are often queued long before their run."""
+    if document.is_scaffold or document.status == SKIPPED:
+        return False
     if kind != PHASE:
         return kind == ADDENDUM
     return role != "requirements" and (role != "worktree" or document.claims_lock)
 
 
-class _Revision:
-    """Copies a folder the first time that it changes."""
+def _inherit(revision: Revision, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
+    for path in revision.before.differing(other):
+        theirs = other.folder(path)
+        if theirs is None:
+            continue
+        for name, seal in theirs.seals.items():
+            if only is None or join(path, name) in only:
+                _inherit_seal(revision, path, name, seal, overrule)
+        mine = revision.current(path)
+        for name, attempt in theirs.attempts.items():
+            if not mine or (name not in mine.attempts and name not in mine.seals):
+                revision.edit(path).attempts[name] = attempt
 
-    def __init__(self, before: Record, merged: Sequence[Record], commit: str, locator: Locator) -> None:
-        self._before = before
-        self._merged = merged
-        self._commit = commit
-        self._locator = locator
-        self._changed: dict[str, Folder] = {}
 
-    def inherit(self, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
-        for path in self._before.differing(other):
-            theirs = other.folder(path)
-            if theirs is None:
-                continue
-            mine = self._current(path)
-            for name, seal in theirs.seals.items():
-                if only is not None and join(path, name) not in only:
-                    continue
-                own = mine.seals.get(name) if mine else None
-                # A run that was renumbered to make way for another gives up its old path.
-                if own is None or ((overrule or own.moved_to) and own.digest != seal.digest):
-                    self._edit(path).seals[name] = seal._replace(moved_to="")
-            for name, earlier in theirs.attempts.items():
-                if not mine or (name not in mine.attempts and name not in mine.seals):
-                    self._edit(path).attempts[name] = earlier
+def _inherit_seal(revision: Revision, path: str, name: str, seal: Seal, overrule: bool) -> None:
+    mine = revision.current(path)
+    own = mine.seals.get(name) if mine else None
+    if own and own.digest == seal.digest:
+        if overrule and own.beside != seal.beside:
+            revision.edit(path).seals[name] = own._replace(beside=seal.beside)
+        return
+    # A run that was renumbered to make way for another gives up its old path.
+    if own and not (overrule or own.moved_to):
+        return
+    folder = revision.edit(path)
+    was_reopened = folder.reopened.pop(name, None) is not None
+    rival = own.digest if own and not was_reopened else ""
+    folder.seals[name] = seal._replace(moved_to="", rival=rival)
+    revision.provisional.discard((path, name))
 
-    def hold(self, place: Place, file: File | None, digest: str) -> None:
-        files = self._edit(place.folder).files
-        if file is None:
-            files.pop(place.name, None)
-            return
-        # The commit that wrote this text stays its author through merges and changes of line ends.
-        known = (held for held in self._held_in_parents(place.folder, place.name) if held.blob)
-        same = (held for held in known if held.blob == file.blob or (digest and held.digest == digest))
-        files[place.name] = Held(*file, digest, next((held.commit for held in same), self._commit))
 
-    def seal(self, documents: Iterable[tuple[Place, File, Document]]) -> None:
-        earlier = {path: tuple(folder.seals) for path, folder in self._changed.items()}
-        for place, file, document in documents:
-            folder = self._changed[place.folder]
-            if folder.opened is None and puts_in_play(place.kind, place.role, document):
-                folder = self._changed[place.folder] = folder._replace(opened=self._commit)
-            if place.name in folder.seals or not document.claims_lock:
-                continue
-            before = earlier[place.folder] if place.kind == PHASE else ()
-            if document.seals(self._locator.settings.tolerated):
-                before = folder.attempts.pop(place.name, before)
-                folder.seals[place.name] = Seal(document.digest, file.blob, self._commit, before)
-            elif place.kind == PHASE:
-                folder.attempts.setdefault(place.name, before)
+def _hold(revision: Revision, place: Place, file: File | None, digest: str) -> None:
+    files = revision.edit(place.folder).files
+    if file is None:
+        files.pop(place.name, None)
+        return
+    # The commit that wrote this text stays its author through merges and changes of line ends.
+    known = (held for held in revision.held_in_parents(place.folder, place.name) if held.blob)
+    same = (held for held in known if held.blob == file.blob or (digest and held.digest == digest))
+    files[place.name] = Held(*file, digest, next((held.commit for held in same), revision.commit))
 
-    def finish(self) -> Record:
-        if not self._changed:
-            return self._before
-        lost = {(path, name) for path, name in self._before.lost if path not in self._changed}
-        for path, folder in self._changed.items():
-            for name, seal in folder.seals.items():
-                if name not in folder.files:
-                    gone = (held.commit for held in self._held_in_parents(path, name) if not held.blob)
-                    folder.files[name] = Held("", "", "", next(gone, self._commit))
-                if folder.files[name].blob:
-                    if seal.moved_to:
-                        folder.seals[name] = seal._replace(moved_to="")
-                elif not seal.moved_to:
-                    lost.add((path, name))
-        if lost:
-            self._follow_moves(lost)
-        return self._before.replacing(self._changed, frozenset(lost))
 
-    def _follow_moves(self, lost: set[tuple[str, str]]) -> None:
-        """Gives each lost document's seal to its whole copy in another run folder, if there is one."""
-        newly_lost = lost - self._before.lost
-        everywhere = (path for path, _ in self._before.slots()) if newly_lost else ()
-        copies: dict[tuple[str, str], str] = {}
-        for path in [*sorted(self._changed), *sorted(everywhere)]:
-            folder = self._current(path)
-            assert folder
-            for name, seal in folder.seals.items():
-                if folder.files[name].digest == seal.digest and self._may_move(path, name):
-                    copies.setdefault((name, seal.digest), path)
-        for path, name in sorted(lost):
-            folder = self._current(path)
-            assert folder
-            seal = folder.seals[name]
-            target = copies.get((name, seal.digest)) or self._moved_in_a_merged_branch(path, name, seal)
-            if target and self._may_move(path, name):
-                self._edit(path).seals[name] = seal._replace(moved_to=target)
-                if not self._sealed_before(target, name):
-                    self._edit(target).seals[name] = seal
-                lost.remove((path, name))
+def _seal(revision: Revision, written: Sequence[_Written]) -> None:
+    settings = revision.locator.settings
+    earlier = {path: tuple(folder.seals) for path, folder in revision.changed.items()}
+    new_phases: dict[str, set[str]] = {}
+    for place, file, document in written:
+        key = place.folder, place.name
+        folder = revision.edit(place.folder)
+        is_good = document.seals(settings.tolerated)
+        is_draft = document.readable and not document.claims_lock
+        is_provisional = key in revision.provisional and place.name in folder.seals
+        if is_provisional and (is_good or is_draft) and document.digest != folder.seals[place.name].digest:
+            _reopen(revision, *key)
+        if place.name in folder.seals or not document.claims_lock or place.kind == MISFILED:
+            continue
+        before = earlier[place.folder] if place.kind == PHASE else ()
+        if is_good:
+            _make_seal(revision, place, Seal(document.digest, file.blob, revision.commit, before))
+        elif place.kind in (PHASE, ADDENDUM):
+            folder.attempts.setdefault(place.name, Attempt(file.blob, before))
+        if place.kind == PHASE:
+            new_phases.setdefault(place.folder, set()).add(place.name)
+    for path, names in new_phases.items():
+        _note_what_is_beside(revision, revision.edit(path), names)
 
-    def _moved_in_a_merged_branch(self, path: str, name: str, seal: Seal) -> str | None:
-        """A copy that was changed after its move answers for that itself."""
-        for other in self._merged:
-            target = path
-            while (there := other.folder(target)) and name in there.seals and there.seals[name].moved_to:
-                target = there.seals[name].moved_to
-            here = self._current(target)
-            found = here.seals.get(name) if here else None
-            if target != path and found and found.digest == seal.digest and not found.moved_to:
-                return target
-        return None
 
-    def _may_move(self, path: str, name: str) -> bool:
-        place = self._locator.locate(join(path, name))
-        return place is not None and place.kind != LOOSE
+def _make_seal(revision: Revision, place: Place, seal: Seal) -> None:
+    folder = revision.edit(place.folder)
+    if attempt := folder.attempts.pop(place.name, None):
+        seal = seal._replace(earlier=attempt.earlier, mended=attempt.blob)
+    reopening = folder.reopened.get(place.name)
+    if reopening and reopening.seal.digest == seal.digest:
+        seal = folder.reopened.pop(place.name).seal
+    folder.seals[place.name] = seal
+    if revision.locator.settings.seal_at_merge and not revision.merged:
+        revision.provisional.add((place.folder, place.name))
 
-    def _sealed_before(self, path: str, name: str) -> bool:
-        folder = self._before.folder(path)
-        return folder is not None and name in folder.seals
 
-    def _held_in_parents(self, path: str, name: str) -> Iterable[Held]:
-        folders = (record.folder(path) for record in (self._before, *self._merged))
-        return (folder.files[name] for folder in folders if folder and name in folder.files)
+def _note_what_is_beside(revision: Revision, folder: Folder, new_phases: set[str]) -> None:
+    """Until a seal is final, the phases that it lacks may still arrive."""
+    locked = [name for name in (*folder.seals, *folder.attempts) if revision.kind(folder.path, name) == PHASE]
+    for name in locked:
+        seal = folder.seals.get(name)
+        if seal and (name in new_phases or (folder.path, name) in revision.provisional):
+            folder.seals[name] = seal._replace(beside=tuple(sorted({*locked, *seal.beside})))
 
-    def _current(self, path: str) -> Folder | None:
-        return self._changed.get(path) or self._before.folder(path)
 
-    def _edit(self, path: str) -> Folder:
-        if path not in self._changed:
-            old = self._before.folder(path) or Folder(path, {}, {}, {}, None)
-            self._changed[path] = Folder(path, dict(old.files), dict(old.seals), dict(old.attempts), old.opened)
-        return self._changed[path]
+def _reopen(revision: Revision, path: str, name: str) -> None:
+    folder = revision.edit(path)
+    folder.reopened.setdefault(name, Reopening(folder.seals.pop(name), revision.commit))
+    revision.provisional.remove((path, name))
+
+
+def _open_runs(revision: Revision, written: Sequence[_Written]) -> None:
+    opened = set()
+    for place, _, document in written:
+        folder = revision.edit(place.folder)
+        if folder.opened is None and puts_in_play(place.kind, place.role, document):
+            revision.changed[place.folder] = folder._replace(opened=revision.commit)
+            opened.add(place.folder)
+    if not opened:
+        return
+    # Once another run begins, one that has its summary is taken to have landed.
+    waiting = {path for path, _ in revision.provisional} - opened
+    landed = {path for path in waiting if _had_summary(revision, path)}
+    revision.provisional -= {key for key in revision.provisional if key[0] in landed}
+
+
+def _had_summary(revision: Revision, path: str) -> bool:
+    folder = revision.before.folder(path)
+    places = (revision.locator.locate(join(path, name)) for name in (folder.seals if folder else ()))
+    return any(place and place.role == "summary" for place in places)

@@ -53,7 +53,7 @@ class History:
         return seals.advance(parents, edits, commit, self._locator, self._texts.document)
 
     def _edits(self, deltas: Iterable[Delta]) -> list[seals.Edit]:
-        return [(place, delta.new) for delta in deltas if (place := self._locator.locate(delta.path))]
+        return [(place, delta.new) for delta in deltas if (place := self._locator.follow(delta.path))]
 
     def _recall(self, commit: str) -> bool:
         if commit not in self._records and (record := self._stored.load(commit)):

@@ -24,15 +24,15 @@ class RecordStore:
         stored = self._cache.get(f"record {self._prefix} {commit}")
         if stored is None:
             return None
-        keys, lost = stored
+        keys, lost, provisional = stored
         for key, rows in self._need([key for key in set(keys) if key not in self._shards]).items():
             self._keep(key, {path: self._slot(slot_key, texts) for path, slot_key, texts in rows})
-        return Record(tuple(self._shards[key] for key in keys), frozenset(lost))
+        return Record(tuple(self._shards[key] for key in keys), frozenset(lost), frozenset(provisional))
 
     def save(self, commit: str, record: Record) -> None:
         if self._cache.enabled:
             keys = [self._shard_keys.get(id(shard)) or self._save_shard(shard) for shard in record.shards]
-            self._cache.put(f"record {self._prefix} {commit}", (keys, sorted(record.lost)))
+            self._cache.put(f"record {self._prefix} {commit}", (keys, sorted(record.lost), sorted(record.provisional)))
 
     def _save_shard(self, shard: dict[str, Slot]) -> str:
         for slot in shard.values():

@@ -17,6 +17,9 @@ MENDED_BY_THEIR_HINT = sorted(
 
 
 def verdict(project, rule):
+    if rule == "lock-reopened":
+        project.commit()
+        return project.audit()
     return project.staged() if rule == "code-before-plan" else project.at_merge()
 
 

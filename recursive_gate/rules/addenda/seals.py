@@ -10,8 +10,9 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import noun
+from recursive_gate.runs.numbers import next_free
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import command, quote
+from recursive_gate.wording import command, quote, rename
 
 
 def _rewrites(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -22,9 +23,22 @@ def _edited(run: Run, member: Member) -> Finding:
     assert member.document
     what = "was rewritten after it was locked" if member.document.claims_lock else "was locked, and is a draft again"
     edited = locks.sealed_text_changed(run, member, LOCKED_EDITED.about(run, member, f"{noun(member)} {what}", ""))
+    if renumbered := _free_number(run, member):
+        edited = edited._replace(
+            message="another branch sealed a different addendum under this number first",
+            hint=f"renumber yours: {rename(member.path, join(run.folder, renumbered))}",
+            note="",
+        )
     # Both are reported, so that either group alone catches the edit; where both are on, one gives way.
     fault = locks.text_fault(run, member)
     return edited._replace(yields_to=fault.fingerprint) if fault else edited
+
+
+def _free_number(run: Run, member: Member) -> str | None:
+    """The name to take, for an addendum that lost its number to another branch's."""
+    if member not in run.addenda or member.seal is None or member.seal.rival != member.held.digest:
+        return None
+    return next_free(member.name, (addendum.name for addendum in run.addenda))
 
 
 LOCKED_EDITED = Rule(
@@ -76,6 +90,8 @@ LOCKED_DELETED = Rule(
 
 
 def _moves(run: Run, texts: Texts) -> Iterator[Finding]:
+    if run.went_to_archive:
+        return
     for member in run.members:
         if member.seal and member.document is None and member.seal.moved_to:
             moved = join(member.seal.moved_to, member.name)
@@ -89,5 +105,28 @@ LOCKED_MOVED = Rule(
     Level.WARNING,
     "A sealed document moved to another run folder",
     in_run=_moves,
+    is_news=True,
+)
+
+
+def _reopenings(run: Run, texts: Texts) -> Iterator[Finding]:
+    for name, (seal, commit) in run.reopened.items():
+        yield LOCK_REOPENED.finding(
+            join(run.folder, name),
+            "it was locked, and a later commit changed that before any merge sealed it",
+            "nothing, if a branch was rebased; otherwise put the earlier text back",
+            content=seal.digest,
+            run=run,
+            commit=commit or None,
+            sealed_in=seal.commit or None,
+        )
+
+
+LOCK_REOPENED = Rule(
+    "lock-reopened",
+    "addenda",
+    Level.WARNING,
+    "A lock was reopened before a merge sealed it",
+    in_run=_reopenings,
     is_news=True,
 )

@@ -17,6 +17,8 @@ def _unknown_statuses(run: Run, texts: Texts) -> Iterator[Finding]:
     for member in run.members if run.layout else ():
         document = member.document
         is_known = document is None or document.fault or document.status in (LOCKED, DRAFT, "")
+        if member.skipped and member.kind == PHASE and member.phase and not run.requires(member.phase):
+            continue
         if not is_known and member.kind in (PHASE, ADDENDUM) and not member.locked:
             yield _unknown_status(run, member)
 
@@ -26,6 +28,8 @@ def _unknown_status(run: Run, member: Member) -> Finding:
     status = member.document.status
     message = f"the status is {status}, which counts as a draft"
     hint = f"set it to DRAFT, or run: {command('lock', member.path)}"
+    if member.skipped:
+        message = "only an optional phase may be SKIPPED, so this counts as a draft"
     if " " in status:
         message = "the status LOCKED stands below the first ## heading or in a code fence, so this counts as a draft"
     return STATUS_UNKNOWN.about(run, member, message, hint, line=member.document.status_line)

@@ -9,13 +9,13 @@ from recursive_gate.files import join
 from recursive_gate.matching.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.locator import STRAY
+from recursive_gate.runs.locator import STRAY, SUBFOLDERS
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import rename, waive
+from recursive_gate.wording import quote, rename, waive
 
 
 def _unknown_phases(run: Run, texts: Texts) -> Iterator[Finding]:
-    if run.layout or (run.site and run.site.root.startswith(".")):
+    if run.layout or (run.site and not run.site.is_shared):
         yield from (_unknown(run, member) for member in run.members if member.kind == STRAY and member.document)
 
 
@@ -33,4 +33,38 @@ def _unknown(run: Run, member: Member) -> Finding:
 
 PHASE_UNKNOWN = Rule(
     "phase-unknown", "order", Level.WARNING, "A file is named like a phase, but is none", in_run=_unknown_phases
+)
+
+
+def _misfiled(run: Run, texts: Texts) -> Iterator[Finding]:
+    for member in run.misfiled:
+        if run.layout and member.sound:
+            subfolder, _, name = member.name.partition("/")
+            yield DOC_MISFILED.finding(
+                member.path,
+                f"it says LOCKED, but {subfolder}/ is no folder of a run, so nothing seals it",
+                _move_hint(member.path, join(run.folder, _meant_subfolder(run, subfolder, name)).rstrip("/"), name),
+                run=run,
+                commit=member.held.commit or None,
+            )
+
+
+def _meant_subfolder(run: Run, subfolder: str, name: str) -> str:
+    if any(phase.file == name and name not in run.phases for phase in run.sequence):
+        return ""
+    if "addend" in f"{subfolder}/{name}".lower():
+        return "addenda"
+    return nearest(subfolder, SUBFOLDERS, 0.7) or "evidence"
+
+
+def _move_hint(path: str, folder: str, name: str) -> str:
+    return f"mkdir -p {quote(folder)} && {rename(path, join(folder, name))}"
+
+
+DOC_MISFILED = Rule(
+    "doc-misfiled",
+    "order",
+    Level.WARNING,
+    "A locked document is in a folder that its run does not have",
+    in_run=_misfiled,
 )

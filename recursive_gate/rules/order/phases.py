@@ -16,14 +16,13 @@ from recursive_gate.wording import command, waive
 def _overtaken(run: Run) -> Iterator[tuple[Phase, Member | None, Member]]:
     """Each phase that is not locked although a later one has begun: its draft, if any, and that later one."""
     for phase in run.sequence if run.exists else ():
-        member = run.phases.get(phase.file)
-        if (member is None or not member.locked) and (later := _first_after(run, phase)):
-            yield phase, member, later
+        if run.is_waiting_for(phase) and (later := _first_after(run, phase)):
+            yield phase, run.phases.get(phase.file), later
 
 
 def _first_after(run: Run, phase: Phase) -> Member | None:
     later = (member for member in run.phases.values() if member.phase and member.phase.step > phase.step)
-    return next((member for member in later if member.document), None)
+    return next((member for member in later if member.document and member.begun), None)
 
 
 def _too_late(later: Member) -> str:
@@ -34,7 +33,7 @@ def _too_late(later: Member) -> str:
 
 def _missing_phases(run: Run, texts: Texts) -> Iterator[Finding]:
     for phase, draft, later in _overtaken(run):
-        if draft is None and run.requires(phase):
+        if draft is None:
             yield _skipped(run, phase, later)
 
 
@@ -71,6 +70,8 @@ def _drafts_left_behind(run: Run, texts: Texts) -> Iterator[Finding]:
 def _early(run: Run, draft: Member, later: Member) -> Finding:
     assert draft.document
     message = f"{later.name} was begun while {noun(draft)} is still a draft"
+    if draft.skipped:
+        message = f"{later.name} was begun, but {noun(draft)} is required and cannot be skipped"
     hint = command("lock", draft.path)
     commit = later.held.commit or None
     return PHASE_EARLY.about(
@@ -96,11 +97,16 @@ def _late_seals(run: Run, texts: Texts) -> Iterator[Finding]:
             yield backfilled
 
 
+def _was_sealed_without(run: Run, later: Phase, phase: Phase) -> bool:
+    member = run.phases.get(later.file)
+    return bool(later.step > phase.step and member and member.seal and phase.file not in member.seal.beside)
+
+
 def _backfilled(run: Run, phase: Phase, member: Member) -> Finding | None:
     seal = member.seal
     if seal is None or member.document is None:
         return None
-    later = next((other for other in run.sequence if other.step > phase.step and other.file in seal.earlier), None)
+    later = next((other for other in run.sequence if _was_sealed_without(run, other, phase)), None)
     if later is None:
         return None
     return PHASE_BACKFILLED.finding(

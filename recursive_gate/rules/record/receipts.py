@@ -9,6 +9,7 @@ from recursive_gate.files import File, join
 from recursive_gate.matching.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.runs.numbers import unnumbered
 from recursive_gate.runs.record import Held
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
@@ -25,9 +26,19 @@ def _receipts(run: Run, texts: Texts) -> Iterator[tuple[str, Held, Receipt, Memb
         return
     by_receipt = {run.receipt_name(member): member for member in run.members}
     for name, held in run.receipts.items():
-        member = by_receipt.get(name)
+        receipt = texts.receipt(File(held.mode, held.blob))
+        member = _renumbered(run, name, receipt) or by_receipt.get(name)
         if member is None or not _has_own_fault(member):
-            yield join(run.folder, name), held, texts.receipt(File(held.mode, held.blob)), member
+            yield join(run.folder, name), held, receipt, member
+
+
+def _renumbered(run: Run, name: str, receipt: Receipt) -> Member | None:
+    """The addendum whose text the receipt records, whatever number it now has."""
+    for addendum in run.addenda:
+        is_recorded = addendum.document and receipt.artifact_hash in addendum.document.hashes
+        if is_recorded and unnumbered(run.receipt_name(addendum)) == unnumbered(name):
+            return addendum
+    return None
 
 
 def _why_invalid(receipt: Receipt, member: Member | None) -> str:
@@ -35,7 +46,7 @@ def _why_invalid(receipt: Receipt, member: Member | None) -> str:
         return receipt.fault
     if member is None or member.document is None:
         return f"the run has no document {receipt.artifact}"
-    if receipt.artifact_hash not in member.document.hashes:
+    if not member.skipped and receipt.artifact_hash not in member.document.hashes:
         return f"it records another text of {member.name}"
     return ""
 

@@ -1,0 +1,33 @@
+"""`archive`."""
+
+from __future__ import annotations
+
+import click
+
+from recursive_gate.author.archive import archive as move_to_archive
+from recursive_gate.author.disk import one_at_a_time
+from recursive_gate.cli.boundary import tell
+from recursive_gate.cli.options import in_directory, with_base
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.store.session import Session, with_session
+
+
+@click.command()
+@click.argument("run")
+@with_base
+@in_directory
+def archive(run: str, base: str | None, directory: str) -> None:
+    """Move a finished run out of sight, whole and with its seals.
+
+    RUN is its id, its number or its folder. The move is staged, ready to commit.
+
+    \b
+    Examples:
+      recursive-gate archive 07-login
+    """
+
+    def move(session: Session) -> list[str]:
+        with one_at_a_time(session.repo):
+            return move_to_archive(Workspace(session, base), run)
+
+    tell(*with_session(directory, move))
