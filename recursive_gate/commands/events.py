@@ -50,8 +50,7 @@ def _events(store: RunStore, folder: Folder, before: list[Folder], commit: str) 
             yield Event(name, "removed", commit)
         elif seal is None:
             place = store.locator.locate(join(folder.path, name))
-            assert place
-            if place.kind != NOTE:
+            if place and place.kind != NOTE:
                 claims_lock = store.texts.document(place, File(held.mode, held.blob)).claims_lock
                 yield Event(name, "locked badly" if claims_lock else "revised" if any(earlier) else "drafted", commit)
         elif not held.blob:

@@ -12,6 +12,16 @@ _INSTRUCTIONS = frozenset(
      ".cursorrules", ".windsurfrules", ".clinerules", ".roorules")
 )  # fmt: skip
 _INSTRUCTION_FOLDERS = ("/.cursor/rules/", "/.windsurf/rules/", "/.clinerules/", "/.github/instructions/")
+_HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
+_GATE_SETUP = frozenset(
+    (".claude/settings.json", ".cursor/hooks.json", ".gemini/settings.json", ".github/hooks/recursive-gate.json",
+     ".github/workflows/recursive-gate.yml")
+)  # fmt: skip
+_SHARED_SETUP = frozenset(
+    (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml", ".prettierignore",
+     "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml", ".config/lefthook.yaml",
+     *(f"{folder}/{hook}" for folder in (".husky", ".githooks") for hook in _HOOKS))
+)  # fmt: skip
 _DEBRIS = frozenset(
     ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".venv", "node_modules",
      ".worktrees", ".DS_Store", "Thumbs.db")
@@ -26,9 +36,14 @@ def is_ledger(path: str) -> bool:
     return "/.recursive/memory/" in f"{folder}/"
 
 
+def is_setup_file(path: str) -> bool:
+    """A file that `init` writes to. Most hold a project's other tools too, so a run that changes one lists it."""
+    return path in _GATE_SETUP or path in _SHARED_SETUP
+
+
 def is_workflow_file(path: str) -> bool:
     rooted = f"/{path}"
-    if path in _TOP_FILES or basename(path) in _INSTRUCTIONS:
+    if path in _TOP_FILES or path in _GATE_SETUP or basename(path) in _INSTRUCTIONS:
         return True
     return "/." in rooted and (
         "/.recursive/" in rooted

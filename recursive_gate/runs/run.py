@@ -73,6 +73,7 @@ class Run:
         self.misfiled: list[Member] = []
         self.receipts: dict[str, Held] = {}
         self.reopened = folder.reopened
+        self._attempts = folder.attempts
         self._archived = {name for name, held in folder.files.items() if folder.archived.get(name) == held.blob}
         for name, held in sorted(folder.files.items()):
             place = locator.follow(join(folder.path, name))
@@ -138,7 +139,8 @@ class Run:
     def went_to_archive(self) -> bool:
         """Whether it was finished, and then moved to an archive as a whole."""
         targets = {member.seal.moved_to for member in self.members if member.seal}
-        if len(targets) != 1 or self.exists or self.next:
+        unlocked = [phase for phase in filter(self.is_waiting_for, self.sequence) if phase.file not in self._attempts]
+        if len(targets) != 1 or self.exists or unlocked:
             return False
         site = self._locator.site_of(targets.pop())
         return site is not None and site.is_archive

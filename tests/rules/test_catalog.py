@@ -19,7 +19,7 @@ MENDED_BY_THEIR_HINT = sorted(
 def verdict(project, rule):
     if rule == "lock-reopened":
         project.commit()
-        return project.audit()
+        return project.audit(ignore=["workflow-changed"])
     return project.staged() if rule == "code-before-plan" else project.at_merge()
 
 

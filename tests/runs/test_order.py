@@ -98,7 +98,7 @@ def test_a_rebased_branch_may_have_reopened_and_deleted_its_locks(rebased):
     rebased.commit()
     assert rebased.check().ok
     report = rebased.audit()
-    assert [found.path for found in report.findings if found.rule == "lock-reopened"][-1] == PLAN
+    assert [found.path for found in report.warnings if found.rule == "lock-reopened"] == [PHASES[1], PLAN, SUMMARY]
     assert not {"locked-edited", "locked-deleted"} & set(rules(report))
 
 

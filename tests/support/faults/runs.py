@@ -15,6 +15,7 @@ def doc_misfiled(project, broken):
 def lock_reopened(project, broken):
     project.write(CONFIG, "seal-at: merge\n")
     project.land()
+    project.git("switch", "-q", "main")
     project.plan()
     if broken:
         project.commit()
