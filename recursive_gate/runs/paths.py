@@ -19,7 +19,8 @@ _GATE_SETUP = frozenset(
 )  # fmt: skip
 _SHARED_SETUP = frozenset(
     (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml", ".prettierignore",
-     "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml", ".config/lefthook.yaml",
+     "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", ".config/lefthook.yml",
+     ".config/lefthook.yaml",
      *(f"{folder}/{hook}" for folder in (".husky", ".githooks") for hook in _HOOKS))
 )  # fmt: skip
 _DEBRIS = frozenset(
