@@ -26,6 +26,9 @@ inputs:
   policy-from:
     description: Trust the configuration and waivers of this revision alone.
     default: ""
+  comment:
+    description: "Keep the report in one comment on the pull request. The job needs `pull-requests: write`."
+    default: "false"
   sarif-file:
     description: Also write a SARIF report to this path.
     default: ""
@@ -39,7 +42,7 @@ inputs:
     description: The Python, 3.11 or later, to install the gate with. Default, the first that the runner has.
     default: ""
   token:
-    description: Fetches the history that the checkout lacks. Read access is enough.
+    description: Fetches what the checkout lacks, for which read access is enough, and writes the comment.
     default: ${{ github.token }}
 
 outputs:
@@ -74,6 +77,7 @@ runs:
         GATE_SELECT: ${{ inputs.select }}
         GATE_IGNORE: ${{ inputs.ignore }}
         GATE_POLICY_FROM: ${{ inputs.policy-from }}
+        GATE_COMMENT: ${{ inputs.comment }}
         GATE_SARIF_FILE: ${{ inputs.sarif-file }}
         GATE_REPORT_FILE: ${{ inputs.report-file }}
         GATE_WORKING_DIRECTORY: ${{ inputs.working-directory }}

@@ -1,17 +1,21 @@
-"""Works out what each GitHub event asks the gate to judge, and fetches what the checkout lacks for it."""
+"""Works out what each GitHub event asks the gate to judge, and fetches what that needs."""
 
 from __future__ import annotations
 
+import json
+import os
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from recursive_gate.action.judging import Push, Range
 from recursive_gate.errors import GateError
-from recursive_gate.repo.fetch import Fetcher
+from recursive_gate.repo.fetch import CANNOT_FETCH, Fetcher
 from recursive_gate.repo.repository import Repository
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-_CANNOT_FETCH = "give actions/checkout `fetch-depth: 0`, and the job `contents: read`"
+_BRANCH = re.compile(r"\w[\w./-]*")
+_NEEDS_AN_EVENT = "run the Action on an event from GitHub"
 
 
 class Event(NamedTuple):
@@ -27,45 +31,69 @@ class Event(NamedTuple):
     def commit(self, *keys: str) -> str:
         value = self.get(*keys)
         if value and not _COMMIT.fullmatch(value):
-            raise GateError(
-                f"the event's {'.'.join(keys)} is not a commit id", "run the Action on an event from GitHub"
-            )
+            raise GateError(f"the event's {'.'.join(keys)} is not a commit id", _NEEDS_AN_EVENT)
         return value
+
+    @property
+    def default_branch(self) -> str:
+        return self.get("repository", "default_branch")
+
+    @property
+    def is_pull_request(self) -> bool:
+        return self.name in ("pull_request", "pull_request_target") or "pull_request" in self.payload
+
+    @property
+    def number(self) -> str:
+        return self.get("pull_request", "number") or self.get("number")
+
+    @property
+    def is_from_a_fork(self) -> bool:
+        source = self.get("pull_request", "head", "repo", "full_name")
+        return source != self.get("pull_request", "base", "repo", "full_name")
+
+
+def read_event() -> Event:
+    path = os.environ.get("GITHUB_EVENT_PATH")
+    try:
+        payload = json.loads(Path(path).read_bytes()) if path else {}
+    except ValueError as error:
+        raise GateError(f"the event file is not JSON: {error}", _NEEDS_AN_EVENT) from None
+    if not isinstance(payload, dict):
+        payload = {}
+    return Event(os.environ.get("GITHUB_EVENT_NAME", ""), payload)
 
 
 def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> Range | Push:
     """`base` is the Action's input, which overrides the event's."""
     checkout = repo.require("HEAD")
-    default = event.get("repository", "default_branch")
-    if default:
-        fetcher.branch(default)
+    if event.default_branch:
+        fetcher.branch(event.default_branch)
     fetcher.deepen([checkout, "HEAD"])
-    chosen: Range | Push
-    if event.name in ("pull_request", "pull_request_target") or "pull_request" in event.payload:
-        chosen = _pull_request(event, repo, fetcher, checkout, steps)._replace(steps=steps)
+
+    if event.is_pull_request:
+        change = _pull_request(event, repo, fetcher, checkout, steps)
     elif event.name == "merge_group":
-        start, end = (_need(fetcher, event.commit("merge_group", key), key) for key in ("base_sha", "head_sha"))
-        chosen = Range(start, end, merge=True, steps=True)
+        change = _merge_group(event, fetcher)
     elif event.name == "push" and event.get("ref"):
-        chosen = _push(event, fetcher, checkout)
+        push = _push(event, fetcher, checkout)
+        if not base or not push.after:
+            return push
+        change = Range(push.before, push.after, steps=steps)
     else:
         # Nothing is proposed, so the record is judged as it stands.
-        chosen = Range(checkout, checkout, steps=steps)
-    if not base:
-        return chosen
-    if isinstance(chosen, Push):
-        return Range(revision(repo, fetcher, base), chosen.after, steps=steps) if chosen.after else chosen
-    return chosen._replace(base=revision(repo, fetcher, base))
+        change = Range(checkout, checkout, steps=steps)
+    return change._replace(base=revision(fetcher, base)) if base else change
 
 
-def revision(repo: Repository, fetcher: Fetcher, name: str) -> str:
+def revision(fetcher: Fetcher, name: str) -> str:
     """An input that names a branch means the remote's, which a checkout seldom has."""
-    branch = name.removeprefix(f"{fetcher.remote}/").removeprefix("refs/heads/")
     if _COMMIT.fullmatch(name):
         fetcher.commit(name)
-    elif re.fullmatch(r"\w[\w./-]*", branch) and branch != "HEAD":
+        return name
+    branch = name.removeprefix(f"{fetcher.remote}/").removeprefix("refs/heads/")
+    if _BRANCH.fullmatch(branch) and branch != "HEAD":
         fetcher.branch(branch)
-        if repo.objects.resolve(f"refs/remotes/{fetcher.remote}/{branch}"):
+        if fetcher.find(fetcher.tracking_ref(branch)):
             return f"{fetcher.remote}/{branch}"
     return name
 
@@ -73,35 +101,62 @@ def revision(repo: Repository, fetcher: Fetcher, name: str) -> str:
 def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: str, steps: bool) -> Range:
     merge = not event.get("pull_request", "draft")
     head = event.commit("pull_request", "head", "sha")
+    _need(fetcher, head, "head", f"refs/pull/{event.number}/head")
+    # The branch comes first, because `base.sha` can be stale.
+    base = _fetch_branch(fetcher, event.get("pull_request", "base", "ref"))
+    if base is None:
+        base = _need(fetcher, event.commit("pull_request", "base", "sha"), "base")
+
+    # Only a test merge of this head into this base is what would land. After a change of base,
+    # GitHub keeps the old one until the next push. Any other checkout may be the default branch.
+    tip = fetcher.find(base)
     parents = repo.git.run("rev-parse", f"{checkout}^@").split()
-    # GitHub's test merge. Its first parent is the base as it is now; `base.sha` can be stale.
-    if event.name != "pull_request_target" and parents[1:] == [head]:
-        return Range(parents[0], head if steps else checkout, merge)
-    # The checkout may be the default branch, and judging that would pass anything.
-    number = event.get("pull_request", "number") or event.get("number")
-    head = _need(fetcher, head, "head", f"refs/pull/{number}/head")
-    branch = event.get("pull_request", "base", "ref")
-    if branch:
-        fetcher.branch(branch)
-        for name in (f"refs/remotes/{fetcher.remote}/{branch}", f"refs/heads/{branch}"):
-            if repo.objects.resolve(name):
-                return Range(name, head, merge)
-    return Range(_need(fetcher, event.commit("pull_request", "base", "sha"), "base"), head, merge)
+    if parents == [tip, head] and event.name != "pull_request_target" and not steps:
+        return Range(parents[0], checkout, merge)
+    return Range(base, head, merge, steps)
+
+
+def _merge_group(event: Event, fetcher: Fetcher) -> Range:
+    """`base_sha` is the entry before this one, which the queue may not have required to pass."""
+    head = _need(fetcher, event.commit("merge_group", "head_sha"), "head_sha")
+    branch = event.get("merge_group", "base_ref").removeprefix("refs/heads/") or event.default_branch
+    base = _fetch_branch(fetcher, branch)
+    if base is None:
+        cause = f"the queue's branch {branch} could not be fetched: {fetcher.last_failure}"
+        raise GateError(cause, CANNOT_FETCH)
+    return Range(base, head, merge=True, steps=True)
 
 
 def _push(event: Event, fetcher: Fetcher, checkout: str) -> Push:
-    sides = (event.commit("before"), event.commit("after") or checkout)
-    pushed = Push(event.get("ref"), *(side if side.strip("0") else "" for side in sides))
-    if pushed.after:
-        _need(fetcher, pushed.after, "pushed commit", pushed.ref)
-    if pushed.before:
-        fetcher.commit(pushed.before)  # It may be gone after a forced push, which matters on the default branch only.
-    return pushed
+    before = _unless_zeros(event.commit("before"))
+    after = _unless_zeros(event.commit("after") or checkout)
+    if after:
+        _need(fetcher, after, "pushed commit", event.get("ref"))
+    if before:
+        # It may be gone after a forced push, which matters on the default branch only.
+        fetcher.commit(before)
+    return Push(event.get("ref"), before, after)
+
+
+def _unless_zeros(commit: str) -> str:
+    return commit if commit.strip("0") else ""
+
+
+def _fetch_branch(fetcher: Fetcher, branch: str) -> str | None:
+    """The ref of the newest copy that can be had."""
+    if not branch:
+        return None
+    fetcher.branch(branch)
+    for ref in (fetcher.tracking_ref(branch), f"refs/heads/{branch}"):
+        if fetcher.find(ref):
+            return ref
+    return None
 
 
 def _need(fetcher: Fetcher, commit: str, what: str, *other_names: str) -> str:
     if not commit:
-        raise GateError(f"the event does not name its {what}", "run the Action on an event from GitHub")
+        raise GateError(f"the event does not name its {what}", _NEEDS_AN_EVENT)
     if not fetcher.commit(commit, *other_names):
-        raise GateError(f"the {what} {commit[:12]} could not be fetched: {fetcher.last_failure}", _CANNOT_FETCH)
+        cause = f"the {what} {commit[:12]} could not be fetched: {fetcher.last_failure}"
+        raise GateError(cause, CANNOT_FETCH)
     return commit

@@ -2,38 +2,46 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import Sequence
 
 from recursive_gate.errors import GateError
 from recursive_gate.repo.repository import Repository
 
+CANNOT_FETCH = "give actions/checkout `fetch-depth: 0`, and the job `contents: read`"
+
 
 class Fetcher:
     """Failures are kept, not raised: only the caller knows whether it can do without."""
 
-    def __init__(self, repo: Repository, server: str = "", token: str = "") -> None:
+    def __init__(self, repo: Repository) -> None:
         self._repo = repo
+        self._fetched: set[str] = set()
         self.remote = repo.remotes()[0]
         self.last_failure = ""
-        self._env = {"GIT_TERMINAL_PROMPT": "0"}
-        if token and server:
-            # The empty value drops the checkout's own header, which would otherwise be sent twice.
-            key = f"http.{server}/.extraheader"
-            header = "AUTHORIZATION: basic " + base64.b64encode(f"x-access-token:{token}".encode()).decode()
-            self._env |= {"GIT_CONFIG_COUNT": "2", "GIT_CONFIG_KEY_0": key, "GIT_CONFIG_VALUE_0": ""}
-            self._env |= {"GIT_CONFIG_KEY_1": key, "GIT_CONFIG_VALUE_1": header}
 
     @property
     def is_shallow(self) -> bool:
         return bool(self._repo.state_file("shallow", self._repo.common_dir).strip())
 
-    def branch(self, name: str) -> bool:
-        return self._fetch(f"+refs/heads/{name}:refs/remotes/{self.remote}/{name}")
+    def tracking_ref(self, branch: str) -> str:
+        return f"refs/remotes/{self.remote}/{branch}"
+
+    def find(self, name: str) -> str:
+        """The commit that `name` means after the fetches so far; empty if there is none."""
+        arguments = ("rev-parse", "-q", "--verify", f"{name}^{{commit}}")
+        return self._repo.git.run(*arguments, accept=(0, 1)).strip()
+
+    def branch(self, name: str) -> None:
+        if name not in self._fetched and self._fetch(f"+refs/heads/{name}:{self.tracking_ref(name)}"):
+            self._fetched.add(name)
 
     def commit(self, commit: str, *other_names: str) -> bool:
         """Makes sure of one commit, which a server may give only by another name."""
-        return any(self._has(commit) or (self._fetch(name) and self._has(commit)) for name in (commit, *other_names))
+        for name in (commit, *other_names):
+            if self.find(commit):
+                return True
+            self._fetch(name)
+        return bool(self.find(commit))
 
     def deepen(self, names: Sequence[str]) -> None:
         for name in names:
@@ -41,15 +49,14 @@ class Fetcher:
                 self._fetch(name)
         if self.is_shallow:
             cause = f"the checkout is shallow, and its history could not be fetched: {self.last_failure}"
-            raise GateError(cause, "give actions/checkout `fetch-depth: 0`, and the job `contents: read`")
-
-    def _has(self, commit: str) -> bool:
-        return bool(self._repo.git.run("rev-parse", "-q", "--verify", f"{commit}^{{commit}}", accept=(0, 1)))
+            raise GateError(cause, CANNOT_FETCH)
 
     def _fetch(self, refspec: str) -> bool:
-        options = ["--quiet", "--no-tags", "--no-recurse-submodules", *(["--unshallow"] if self.is_shallow else [])]
+        options = ["--quiet", "--no-tags", "--no-recurse-submodules"]
+        if self.is_shallow:
+            options.append("--unshallow")
         try:
-            self._repo.git.run("fetch", *options, "--", self.remote, refspec, env=self._env)
+            self._repo.git.run("fetch", *options, "--", self.remote, refspec)
         except GateError as error:
             self.last_failure = error.cause
             return False

@@ -6,25 +6,63 @@ from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, text
 from recursive_gate.report.terminal import clean
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.finding import ERROR, Finding
+
+_ENTRIES_LISTED = 20
 
 
 def render(report: Report, style: Style) -> str:
-    shown = (
-        found for found in report.findings if not found.waived and (style.verbose or not report.is_background(found))
-    )
-    return "".join(_annotate(found, blocks(found, report.strict)) for found in shown) + text.render(report, style)
+    groups = _groups(report, style)
+    annotations = "".join(_annotate(group, report.strict) for group in groups)
+    # The log shows annotations too, and that of a list says all that the text would.
+    told = {found.fingerprint for group in groups if len(group) > 1 for found in group}
+    return annotations + text.render(report, style, told)
 
 
 def annotation(level: str, lines: list[str], **properties: object) -> str:
-    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
-    return f"::{level} {listed}::{_data(chr(10).join(map(clean, lines)))}\n"
+    pairs = [f"{name}={_property(str(value))}" for name, value in properties.items() if value]
+    message = "\n".join(map(clean, lines))
+    return f"::{level} {','.join(pairs)}::{_data(message)}\n"
 
 
-def _annotate(finding: Finding, is_blocking: bool) -> str:
-    lines = [finding.message, f"fix: {finding.hint}", *filter(None, [finding.note])]
-    level = "error" if is_blocking else "warning"
-    return annotation(level, lines, file=finding.path, line=finding.line, title=f"recursive-gate {finding.rule}")
+def _groups(report: Report, style: Style) -> list[list[Finding]]:
+    """The findings of each annotation, in order: GitHub shows only the first ten of a level."""
+    groups: dict[object, list[Finding]] = {}
+    for found in sorted(report.findings, key=_rank):
+        if found.waived or (report.is_background(found) and not style.verbose):
+            continue
+        key: object = found.fingerprint
+        if found.entry and not style.verbose:
+            key = (found.rule, found.path, found.severity, found.inherited)
+        groups.setdefault(key, []).append(found)
+    return list(groups.values())
+
+
+def _rank(found: Finding) -> tuple[bool, bool, bool, int]:
+    gravity = RULES[found.rule].gravity
+    return found.inherited, found.severity != ERROR, bool(found.resolved_in), -gravity
+
+
+def _annotate(group: list[Finding], strict: bool) -> str:
+    first = group[0]
+    lines = _about_a_list(group) if len(group) > 1 else [first.message, f"fix: {first.hint}"]
+    if first.note:
+        lines.append(first.note)
+    level = "error" if blocks(first, strict) else "warning"
+    title = f"recursive-gate {first.rule}"
+    return annotation(level, lines, file=first.path, line=first.line, title=title)
+
+
+def _about_a_list(group: list[Finding]) -> list[str]:
+    first = group[0]
+    lines = [f"{len(group):,} entries of the list in {first.path}:"]
+    lines += [f"- {found.message}" for found in group[:_ENTRIES_LISTED]]
+    if len(group) > _ENTRIES_LISTED:
+        lines.append(f"- and {len(group) - _ENTRIES_LISTED:,} more; --verbose lists them")
+    is_one_fix = all(found.hint == first.hint for found in group)
+    label = "fix" if is_one_fix else "fix (and likewise the others)"
+    return [*lines, f"{label}: {first.hint}"]
 
 
 def _data(value: str) -> str:

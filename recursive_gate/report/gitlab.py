@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean
-from recursive_gate.rules.finding import ERROR
+from recursive_gate.rules.finding import ERROR, Finding
 
 
 def render(report: Report, style: Style) -> str:
-    return dump(
-        [
-            {
-                "description": clean(f"{finding.message}. Fix: {finding.hint}"),
-                "check_name": finding.rule,
-                "fingerprint": finding.fingerprint,
-                "severity": "info" if finding.waived else "blocker" if finding.severity == ERROR else "minor",
-                "location": {"path": clean(finding.path), "lines": {"begin": finding.line or 1}},
-            }
-            for finding in report.findings
-        ]
-    )
+    return dump([_issue(finding) for finding in report.findings])
+
+
+def _issue(finding: Finding) -> dict[str, Any]:
+    return {
+        "description": clean(f"{finding.message}. Fix: {finding.hint}"),
+        "check_name": finding.rule,
+        "fingerprint": finding.fingerprint,
+        "severity": _severity(finding),
+        "location": {"path": clean(finding.path), "lines": {"begin": finding.line or 1}},
+    }
+
+
+def _severity(finding: Finding) -> str:
+    if finding.waived:
+        return "info"
+    return "blocker" if finding.severity == ERROR else "minor"

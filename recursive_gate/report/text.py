@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.gate.report import Report
@@ -19,10 +19,11 @@ _WIDTH = 150
 _MORE = "--verbose lists"
 
 
-def render(report: Report, style: Style) -> str:
+def render(report: Report, style: Style, told: Container[str] = ()) -> str:
+    """`told` has the fingerprints of findings that the caller has shown: they are only counted."""
     paint = Palette(style.colour)
     shown = [found for found in report.findings if style.verbose or not report.is_background(found)]
-    lines = list(blocks(report, shown, style))
+    lines = list(blocks(report, [found for found in shown if found.fingerprint not in told], style))
     if hidden := len(report.findings) - len(shown):
         which = "that history resolved" if report.kind == "audit" else "about runs that this change does not touch"
         lines.append(paint(f"{count(hidden, 'warning')} {which}; {_MORE} them", "dim"))
