@@ -45,7 +45,7 @@ class Api:
     def call(self, method: str, path: str, fields: dict[str, str] | None = None) -> Any:
         return self._send(method, f"{self._repository}/{path}", fields).content
 
-    def each(self, path: str) -> Iterator[Any]:
+    def each(self, path: str) -> Iterator[dict[str, Any]]:
         """Every item of a list, a page at a time."""
         url = f"{self._repository}/{path}?per_page={_LARGEST_PAGE}"
         while True:

@@ -9,7 +9,7 @@ from recursive_gate.action.api import Api, ApiError
 from recursive_gate.action.events import Event
 from recursive_gate.errors import GateError
 
-_MARKER = "<!-- recursive-gate: report -->\n"
+_MARKER = "<!-- recursive-gate: report -->"
 _JOB_LOGIN = "github-actions[bot]"
 # GitHub's limit is in characters, of which a text never has more than it has bytes.
 _LONGEST_COMMENT = 65_536
@@ -49,21 +49,20 @@ def _own_comment(api: Api, number: str) -> dict[str, Any] | None:
         login = api.login()
     except ApiError:
         login = _JOB_LOGIN
-    comment: dict[str, Any]
     for comment in api.each(f"issues/{number}/comments"):
         author = comment.get("user") or {}  # A deleted account leaves none.
-        if author.get("login") == login and comment["body"].startswith(_MARKER.strip()):
+        if author.get("login") == login and comment["body"].startswith(_MARKER):
             return comment
     return None
 
 
 def _body(markdown: str, head: str) -> str:
-    whole = f"{_MARKER}{markdown}\n<sub>For commit {head[:7]}.</sub>"
+    whole = f"{_MARKER}\n{markdown}\n<sub>For commit {head[:7]}.</sub>"
     if len(whole.encode()) <= _LONGEST_COMMENT:
         return whole
     # The notice goes first, since the cut may leave a code block or a fold open.
     # Only whole lines stay: half a code span would let its text become a mention or a link.
-    start = f"{_MARKER}<sub>For commit {head[:7]}.</sub>\n\n{_CUT}{markdown}"
+    start = f"{_MARKER}\n<sub>For commit {head[:7]}.</sub>\n\n{_CUT}{markdown}"
     kept, _, _ = start.encode()[:_LONGEST_COMMENT].rpartition(b"\n")
     return kept.decode()
 

@@ -1,19 +1,21 @@
-"""action.yml itself, run by act with no network and no Docker."""
+"""action.yml itself, run by act with no Docker, and no network but GitHub's stand-in on loopback."""
 
 import json
 import sys
 
 import github
+import github_host
 import pytest
 from tools import absent
 
+PORT = 8080  # In a network namespace of the test's own.
 WORKFLOW = """\
 on: [pull_request, pull_request_target, push, merge_group, schedule]
 jobs:
   gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - id: gate
         uses: me/recursive-gate@v1
         with: {inputs}
@@ -24,20 +26,25 @@ jobs:
 
 @pytest.fixture
 def act(tool, gate_repository, offline_pip, tmp_path):
-    program = [tool("unshare"), "--net", "--map-root-user", tool("act")]
+    loopback = f'{tool("ip")} link set lo up && exec "$@"'
+    isolated = [tool("unshare"), "--net", "--map-root-user", "sh", "-c", loopback, "sh"]
+    variables = offline_pip | github_host.variables(PORT)
 
-    def run(origin, name, event, revision, **inputs):
-        job = github.checkout(origin, revision)
-        if job.run(*program[:3], "true").returncode:
+    def run(origin, name, event, revision, sparse=False, env=None, **inputs):
+        job = github.checkout(origin, revision, sparse=sparse)
+        job.git("remote", "set-url", "origin", github_host.remote(PORT))
+        if job.run(*isolated, "true").returncode:
             absent("a network namespace cannot be made here")
         (tmp_path / "event.json").write_text(json.dumps(event))
         (tmp_path / "workflow.yml").write_text(WORKFLOW.format(inputs=json.dumps(inputs)))
         done = job.run(
-            *program, name, "-e", "../event.json", "-W", "../workflow.yml", "-P", "ubuntu-latest=-self-hosted",
+            *isolated, sys.executable, github_host.__file__, origin.path, str(PORT),
+            tool("act"), name, "-e", "../event.json", "-W", "../workflow.yml", "-P", "ubuntu-latest=-self-hosted",
             "--action-offline-mode", "--no-cache-server", "--cache-server-addr", "127.0.0.1",
-            "--artifact-server-addr", "127.0.0.1", "--container-daemon-socket", "-", "-s", "GITHUB_TOKEN=dummy",
+            "--artifact-server-addr", "127.0.0.1", "--container-daemon-socket", "-",
+            "-s", f"GITHUB_TOKEN={github_host.TOKEN}",
             "--local-repository", f"me/recursive-gate@v1={gate_repository.path}",
-            *(f"--env={key}={value}" for key, value in offline_pip.items()),
+            *(f"--env={key}={value}" for key, value in (variables | (env or {})).items()),
             ACT_DISABLE_VERSION_CHECK="1", DOCKER_HOST=f"unix://{tmp_path}/none.sock",
             XDG_CACHE_HOME=str(tmp_path / "cache"),
         )  # fmt: skip
@@ -78,11 +85,27 @@ def test_a_push_whose_before_is_gone(landed, act, branch, said):
     assert bool(code) == (branch == "main") and said in log, log
 
 
-def test_a_merge_group_of_two_pull_requests(project, act):
+def test_a_queues_last_entry_answers_for_the_one_before_it(project, act):
     project.finish()
-    project.commit()
+    project.code("app/legacy.py")
     code, log = act(project, "merge_group", *github.merge_group(project))
-    assert code == 0 and "in 2 steps" in log, log
+    assert code == 1 and "in 2 steps" in log and "file=app/legacy.py" in log, log
+
+
+def test_a_pull_request_moved_to_another_base(project, act):
+    project.finish()
+    project.code("app/legacy.py")
+    code, log = act(project, "pull_request", *github.moved_pull_request(project))
+    assert code == 1 and "file=app/legacy.py" in log, log
+
+
+def test_a_sparse_checkout_of_another_owner_gets_a_verdict_and_a_comment(landed, act):
+    landed.tamper()
+    # The namespace has one user, so git's own switch stands in for a container's other owner.
+    env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    code, log = act(landed, "pull_request", *github.pull_request(landed), sparse=True, env=env, comment=True)
+    assert code == 1 and "outputs fail 1" in log, log
+    assert "locked-edited" in log.partition("\ncomments: ")[2], log
 
 
 def test_a_scheduled_audit_sees_a_rewrite_that_was_put_back(landed, act):

@@ -1,9 +1,7 @@
 """The Action's Python, for every event and input."""
 
 import json
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import github
 import pytest
@@ -14,16 +12,7 @@ def run(origin, name, event, revision, prepare=None, **inputs):
     job = github.checkout(origin, revision)
     if prepare:
         prepare(job)
-    temp = origin.path.parent
-    (temp / "event.json").write_text(json.dumps(event))
-    env = {f"GATE_{key.upper()}": value for key, value in inputs.items()}
-    env |= {"GITHUB_EVENT_NAME": name, "RUNNER_TEMP": str(temp), "GITHUB_EVENT_PATH": str(temp / "event.json")}
-    env |= {"GITHUB_OUTPUT": str(temp / "outputs"), "GITHUB_STEP_SUMMARY": str(temp / "summary")}
-    done = job.run(sys.executable, "-I", "-m", "recursive_gate.action", **env)
-    assert done.stderr == ""
-    outputs = dict(line.split("=", 1) for line in (temp / "outputs").read_text().splitlines())
-    assert outputs["verdict"] == ["pass", "fail", "error"][done.returncode]
-    return SimpleNamespace(log=done.stdout, summary=(temp / "summary").read_text(), job=job, **outputs)
+    return github.run_action(job, name, event, **inputs)
 
 
 @pytest.mark.parametrize("checked_out", ["refs/pull/1/merge", "work", "main"])
@@ -34,6 +23,41 @@ def test_a_pull_request_is_judged_whatever_is_checked_out(project, checked_out):
     assert (result.verdict, result.errors, result.warnings) == ("fail", "1", "0")
     assert "::error file=app/legacy.py," in result.log and "diff-unlisted" in result.summary
     assert json.loads(Path(result.report).read_text())["compared"]["merge"]
+
+
+@pytest.mark.parametrize(("tampered", "verdict"), [(True, "fail"), (False, "pass")])
+def test_a_pull_request_moved_to_another_base_is_judged_against_that(landed, tampered, verdict):
+    landed.finish("app/first.py", folder=".recursive/run/09-first")
+    if tampered:
+        landed.code("app/unlisted.py")
+    result = run(landed, "pull_request", *github.moved_pull_request(landed))
+    assert result.verdict == verdict and ("app/unlisted.py" in result.log) == tampered
+    assert "by-someone-else" not in result.log
+
+
+def test_a_pull_request_moved_to_a_base_that_is_ahead_is_held_to_its_policy(landed):
+    landed.code("app/legacy.py")
+    event, merge = github.pull_request(landed)
+    landed.git("switch", "-qc", "release", "main")
+    landed.write(CONFIG, "require-run: ['app/**']\n")
+    event["pull_request"]["base"] = {"ref": "release", "sha": landed.commit()}
+    result = run(landed, "pull_request", event, merge)
+    assert result.verdict == "fail" and "diff-no-run" in result.log
+
+
+@pytest.mark.parametrize(("files", "verdict"), [(["app/legacy.py"], "fail"), ([], "pass")])
+def test_a_queues_last_entry_answers_for_those_before_it(project, files, verdict):
+    project.finish()
+    project.code(*files)
+    result = run(project, "merge_group", *github.merge_group(project))
+    assert result.verdict == verdict and "in 2 steps" in result.log
+
+
+def test_a_queue_whose_branch_cannot_be_had_has_no_verdict(landed):
+    event, queue = github.merge_group(landed)
+    event["merge_group"]["base_ref"] = "refs/heads/gone"
+    result = run(landed, "merge_group", event, queue)
+    assert result.verdict == "error" and "branch gone could not be fetched" in result.log
 
 
 @pytest.mark.parametrize(("draft", "verdict"), [(True, "pass"), (False, "fail")])
