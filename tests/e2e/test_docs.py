@@ -48,7 +48,7 @@ def test_the_configuration_examples():
 
 def test_every_input_and_output_of_the_action_is_described():
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    page = (ROOT / "docs/hooks.md").read_text()
+    page = (ROOT / "docs/ci.md").read_text()
     assert [name for name in (*action["inputs"], *action["outputs"]) if f"`{name}`" not in page] == []
 
 
@@ -58,13 +58,40 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_gitlab_ci(landed):
+def test_the_workflows_are_valid(tool, tmp_path):
+    for number, workflow in enumerate(blocks("docs/ci.md", "The Action", "yaml")):
+        (tmp_path / f"{number}.yml").write_text(workflow)
+    done = Project(tmp_path).run(tool("actionlint"), *tmp_path.glob("*.yml"))
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("pipeline", ["merge request", "push", "schedule"])
+@pytest.mark.parametrize("tampered", [True, False])
+def test_gitlab_ci(landed, pipeline, tampered):
+    variables = {"CI_COMMIT_BEFORE_SHA": "0" * 40, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": ""}
+    if pipeline == "push":
+        variables["CI_COMMIT_BEFORE_SHA"] = landed.git("rev-parse", "main")
+    if tampered:
+        landed.tamper()
+    landed.commit()
+    if pipeline == "merge request":
+        variables["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
+    else:
+        landed.land()
+    job = landed.clone("job")
+    script = yaml.safe_load(blocks("docs/ci.md", "GitLab CI", "yaml")[0])["recursive-gate"]["script"]
+    done = job.run("sh", "-ec", "\n".join(script), **variables)
+    assert done.returncode == tampered and ("locked-edited" in done.stdout) == tampered, done.stderr
+    reported = [issue["check_name"] for issue in json.loads(job.read("quality.json"))]
+    assert reported == (["locked-edited"] if tampered else [])
+
+
+def test_any_other_ci(landed):
     landed.tamper()
     landed.commit()
-    job = landed.clone("job")
-    script = yaml.safe_load(blocks("docs/enforcing.md", "GitLab CI", "yaml")[0])["recursive-gate"]["script"][1:]
-    assert job.run("sh", "-ec", "\n".join(script), CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main").returncode == 1
-    assert [issue["check_name"] for issue in json.loads(job.read("quality.json"))] == ["locked-edited"]
+    (script,) = blocks("docs/ci.md", "Any other CI", "sh")
+    done = landed.clone("job").run("sh", "-ec", script, TARGET="main")
+    assert done.returncode == 1 and "locked-edited" in done.stdout
 
 
 def test_a_self_hosted_server(landed):
