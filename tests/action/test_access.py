@@ -76,7 +76,7 @@ def test_the_jobs_git_settings_still_hold(landed, host, tmp_path, monkeypatch, s
     assert run(job, event, host, env).verdict == "pass"
 
 
-@pytest.mark.parametrize(("directory", "version"), [(".", None), ("app", None), (".", "2.36")])
+@pytest.mark.parametrize(("directory", "version"), [(".", None), ("app", None), (".", "2.35")])
 def test_a_checkout_that_another_user_owns(landed, host, directory, version):
     env = with_git(version) if version else {}
     landed.tamper()
