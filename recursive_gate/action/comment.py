@@ -70,6 +70,6 @@ def _body(markdown: str, head: str) -> str:
 def _remedy(error: ApiError, event: Event) -> str:
     if error.status not in _NOT_ALLOWED:
         return "check the input `token`, or run the job again"
-    if event.name == "pull_request" and event.is_from_a_fork:
+    if event.name == "pull_request" and event.fork:
         return "a pull request from a fork gets a token that cannot comment"
     return "give the job the permission `pull-requests: write`"

@@ -47,9 +47,10 @@ class Event(NamedTuple):
         return self.get("pull_request", "number") or self.get("number")
 
     @property
-    def is_from_a_fork(self) -> bool:
+    def fork(self) -> str:
+        """The `owner/name` of the fork that a pull request comes from; empty if there is none."""
         source = self.get("pull_request", "head", "repo", "full_name")
-        return source != self.get("pull_request", "base", "repo", "full_name")
+        return "" if source == self.get("pull_request", "base", "repo", "full_name") else source
 
 
 def read_event() -> Event:
@@ -102,8 +103,11 @@ def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: st
     merge = not event.get("pull_request", "draft")
     head = event.commit("pull_request", "head", "sha")
     _need(fetcher, head, "head", f"refs/pull/{event.number}/head")
-    # The branch comes first, because `base.sha` can be stale.
-    base = _fetch_branch(fetcher, event.get("pull_request", "base", "ref"))
+    # The branch comes first, because `base.sha` can be stale. But a job may check out the fork,
+    # where a branch of that name is the author's own.
+    base = None
+    if not (event.fork and fetcher.is_from(event.fork)):
+        base = _fetch_branch(fetcher, event.get("pull_request", "base", "ref"))
     if base is None:
         base = _need(fetcher, event.commit("pull_request", "base", "sha"), "base")
 

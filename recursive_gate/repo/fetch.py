@@ -23,6 +23,12 @@ class Fetcher:
     def is_shallow(self) -> bool:
         return bool(self._repo.state_file("shallow", self._repo.common_dir).strip())
 
+    def is_from(self, repository: str) -> bool:
+        """Whether the remote's address ends in this `owner/name`."""
+        url = self._repo.git.run("config", f"remote.{self.remote}.url", accept=(0, 1))
+        path = url.strip().rstrip("/").removesuffix(".git").replace(":", "/")
+        return path.lower().endswith(f"/{repository.lower()}")
+
     def tracking_ref(self, branch: str) -> str:
         return f"refs/remotes/{self.remote}/{branch}"
 

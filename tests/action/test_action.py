@@ -45,6 +45,22 @@ def test_a_pull_request_moved_to_a_base_that_is_ahead_is_held_to_its_policy(land
     assert result.verdict == "fail" and "diff-no-run" in result.log
 
 
+def test_a_checkout_of_the_fork_is_not_judged_against_the_forks_own_branch(project):
+    project.finish()
+    project.code("app/legacy.py")
+    event, _ = github.pull_request(project)
+    event["pull_request"]["base"]["repo"] = {"full_name": "me/shop"}
+    event["pull_request"]["head"]["repo"] = {"full_name": "you/shop"}
+    fork = project.clone("you/shop.git", "--bare")
+    fork.git("branch", "-f", "main", "work")
+
+    def check_out_the_fork(job):
+        job.git("remote", "set-url", "origin", fork.path.as_uri())
+
+    result = run(project, "pull_request", event, "work", check_out_the_fork)
+    assert result.verdict == "fail" and "app/legacy.py" in result.log
+
+
 @pytest.mark.parametrize(("files", "verdict"), [(["app/legacy.py"], "fail"), ([], "pass")])
 def test_a_queues_last_entry_answers_for_those_before_it(project, files, verdict):
     project.finish()
