@@ -30,6 +30,12 @@ class Delta(NamedTuple):
     old: File | None
     new: File | None
 
+    @property
+    def action(self) -> str:
+        if self.old is None:
+            return "added"
+        return "modified" if self.new else "deleted"
+
 
 class Tree(Protocol):
     """Read access to one set of files."""

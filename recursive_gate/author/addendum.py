@@ -13,8 +13,7 @@ from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, basename
-from recursive_gate.matching.coverage import Coverage
-from recursive_gate.rules.diff.lists import unlisted_files
+from recursive_gate.matching.coverage import Claim, Coverage
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
 from recursive_gate.wording import command, count, some
@@ -109,8 +108,10 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", diff))])
     correction = f"Read `{member.name}` with these lines changed:\n\n{fence}diff\n{diff}\n{fence}"
     # An old edit may name files that have since gone, so only those of this change are listed again.
-    listed = Coverage(workspace.change, [(run, member)]).covers if new else lambda path: False
-    gained = [path for path in _unlisted_files(workspace.holding(plan.contents), run) if listed(path.lstrip("/"))]
+    unlisted = workspace.holding(plan.contents).unlisted() if new else []
+    claims = (Claim(run, member, entry) for entry in workspace.change.head.listing(member).entries)
+    covered = Coverage(claims, workspace.change.deltas, workspace.snapshot).claims
+    gained = _from_the_top([path for path in unlisted if path in covered], run)
     is_this_changes = any(other.path == member.path for _, other in workspace.change.brought)
     return correction, gained, [entry for entry in old if entry not in new and is_this_changes]
 
@@ -130,14 +131,12 @@ def _unlisted(workspace: Workspace, run: Run, current: Phase) -> list[str]:
         files = sorted(in_the_commit)
     files = files or _from_the_top(workspace.unlisted_earlier(run), run)
     if not files:
-        raise Refusal(f"no file is unlisted against {workspace.comparison.fork.label}", "for another base, pass --base")
+        raise Refusal(f"no file is unlisted against {workspace.range.fork.label}", "for another base, pass --base")
     return files
 
 
 def _unlisted_files(workspace: Workspace, run: Run) -> list[str]:
-    change = workspace.change
-    coverage = Coverage(change, [pair for pair in change.lists if pair[1].locked])
-    return _from_the_top([*unlisted_files(change, coverage), *change.strays], run)
+    return _from_the_top(workspace.unlisted(), run)
 
 
 def _from_the_top(files: list[str], run: Run) -> list[str]:

@@ -57,7 +57,7 @@ def _require_finished(run: Run) -> None:
 
 def _require_landed(workspace: Workspace, run: Run) -> None:
     """A run is judged with its code, where it was written."""
-    comparison = workspace.comparison
+    comparison = workspace.range
     for delta in workspace.snapshot.changes_since(comparison.fork.base):
         if delta.path.startswith(f"{run.folder}/"):
             raise Refusal(f"{delta.path} has a change that has not landed", "land the run first, and archive it then")

@@ -124,7 +124,7 @@ def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator
             continue
         repo = session.repo
         faulty = repo.objects.commit(restored.held.commit).parents[:1] if restored.held.commit else ()
-        commits = (workspace.snapshot.commit, *faulty, workspace.comparison.fork.base, member.seal.commit)
+        commits = (workspace.snapshot.commit, *faulty, workspace.range.fork.base, member.seal.commit)
         files = (session.commit(commit).file(path) for commit in commits if commit)
         if file := next((file for file in files if fits(member, file)), None):
             yield path, texts.data(file.blob) or b""

@@ -1,26 +1,83 @@
-"""Works out what a check compares: which snapshot, against which base, under whose policy."""
+"""What is judged: a snapshot, the base that it is compared with, and how it is taken."""
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NamedTuple
 
-from recursive_gate.changes.branches import NAME_THE_BASE, Fork, default_branch, nearest_fork
+from recursive_gate.changes import graph
+from recursive_gate.changes.branches import NAME_THE_BASE, Fork, default_branch, named_base, nearest_fork
 from recursive_gate.errors import GateError
+from recursive_gate.policy.config import Config
+from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.store.history import Progress
 from recursive_gate.store.session import Session
 
+NOTHING = Fork("nothing", None, None)
 
-class Comparison(NamedTuple):
-    snapshot: Snapshot
-    fork: Fork
-    merge: bool = False
-    steps: bool = False
-    direct: bool = False  # The work is committed straight to the default branch.
+
+class Range(NamedTuple):
+    head: Snapshot
+    fork: Fork = NOTHING
+    merge: bool = False  # It is about to land, so it must be complete.
+    steps: bool = False  # Each first-parent commit is a step. Otherwise the whole range is one.
+    is_audit: bool = False  # What was mended on the way counts too.
+    is_push: bool = False  # `fork.tip` is the old tip of the branch that it lands on.
     incoming: tuple[str, ...] = ()  # The commits being merged into an uncommitted snapshot.
     landed: tuple[str, ...] = ()  # Those of them that the default branch already has.
-    authority: str | None = None  # A commit whose seals hold besides the base's: the old tip of a forced push.
+    replaces: str | None = None  # The old tip of another branch that is pushed by force.
+    policy_from: str | None = None  # The one revision whose policy is trusted.
     notes: tuple[str, ...] = ()
+
+    @property
+    def tips(self) -> list[str]:
+        return [*filter(None, [self.head.commit]), *self.incoming]
+
+    @property
+    def is_forced(self) -> bool:
+        return self.is_push and self.fork.tip != self.fork.base
+
+
+class Span:
+    """The commits of a range, walked when they are first needed."""
+
+    def __init__(self, session: Session, asked: Range, progress: Progress | None = None) -> None:
+        self.session = session
+        self.range = asked
+        self.progress = progress
+
+    @cached_property
+    def commits(self) -> list[Commit]:
+        """Parents first."""
+        tips = [tip for tip in self.range.tips if tip != self.range.fork.base]
+        return self.session.repo.commits(tips, self.range.fork.tip)
+
+    @cached_property
+    def mainline(self) -> frozenset[str]:
+        """The commits of the range that are on the default branch's first-parent chain, or are pushed onto it."""
+        tips = [] if self.range.is_push else self._default_tips
+        if not tips or self.range.head.commit in tips:
+            return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
+        excluded = [f"^{self.range.fork.tip}"] if self.range.fork.tip else []
+        return frozenset(commit.id for commit in self.session.repo.walk("--first-parent", *tips, *excluded))
+
+    @property
+    def has_landed(self) -> bool:
+        head, tips = self.range.head.commit, self._default_tips
+        return not head or not tips or any(self.session.repo.contains(tip, head) for tip in tips)
+
+    def config_at(self, commit: str | None) -> Config:
+        return self.session.lenient_policy(self.session.commit(commit)).config
+
+    @cached_property
+    def _default_tips(self) -> list[str]:
+        try:
+            branch = default_branch(self.session, None, self.config_at(self.range.head.commit).base, [])
+        except GateError:
+            return []
+        return list(branch.copies.values()) if branch else []
 
 
 def compare(
@@ -31,43 +88,42 @@ def compare(
     merge: bool = False,
     steps: bool = False,
     branch: str | None = None,
-) -> Comparison:
-    """`branch` is the branch that the snapshot is on, if that is known."""
+) -> Range:
+    """The range from `base`, or from the default branch. `branch` is the one that the snapshot is on, if known."""
     repo = session.repo
     incoming = () if snapshot.is_commit else tuple(repo.merging())
-    tips = [*filter(None, [snapshot.commit]), *incoming]
-    comparison = Comparison(snapshot, Fork("nothing", None, None), merge, steps, incoming=incoming)
+    asked = Range(snapshot, merge=merge, steps=steps, incoming=incoming)
     if base is not None:
-        tip = repo.require(base)
-        fork = Fork(base[:7] if base == tip else base, tip, repo.merge_base(tip, tips) if tips else None)
-        if fork.base is None and tips:
+        label, tip = named_base(repo, base)
+        fork = Fork(label, tip, repo.merge_base(tip, asked.tips) if asked.tips else None)
+        if fork.base is None and asked.tips:
             raise _unrelated(session, fork, snapshot)
-        return comparison._replace(fork=fork)
-    if not tips:
-        return comparison._replace(direct=True)
+        return asked._replace(fork=fork)
+    if not asked.tips:
+        return asked
 
     notes: list[str] = []
     default = default_branch(session, branch, session.lenient_policy(snapshot).config.base, notes)
-    here = Fork("HEAD" if not snapshot.is_commit else snapshot.label, snapshot.commit, snapshot.commit)
+    here = Fork(snapshot.label if snapshot.is_commit else "HEAD", snapshot.commit, snapshot.commit)
     if default is None:
         if merge or steps:
             raise GateError("no default branch was found to compare with", NAME_THE_BASE)
         if repo.branches() != [branch]:
             notes.append(f"no default branch was found, so only uncommitted work is compared: {NAME_THE_BASE}")
-        return comparison._replace(fork=here, direct=True, notes=tuple(notes))
+        return asked._replace(fork=here, notes=tuple(notes))
     if default.name == branch:
         published = [tip for label, tip in default.copies.items() if label != branch]
         landed = tuple(commit for commit in incoming if any(repo.contains(tip, commit) for tip in published))
-        # Merging a branch into the default branch is the moment at which it lands.
-        lands = len(landed) < len(incoming)
-        return comparison._replace(fork=here, direct=not incoming, merge=merge or lands, landed=landed)
+        # Merging or squashing a branch into the default branch is the moment at which it lands.
+        lands = len(landed) < len(incoming) or (not snapshot.is_commit and repo.is_squashing())
+        return asked._replace(fork=here, merge=merge or lands, landed=landed)
 
-    fork = nearest_fork(repo, default, tips)
+    fork = nearest_fork(repo, default, asked.tips)
     if fork.base is None:
         if repo.shallow or merge:
             raise _unrelated(session, fork, snapshot)
         notes.append(f"this branch shares no history with {fork.label}, so all of it is compared")
-    return comparison._replace(fork=fork, notes=tuple(notes))
+    return asked._replace(fork=fork, notes=tuple(notes))
 
 
 def _unrelated(session: Session, fork: Fork, snapshot: Snapshot) -> GateError:

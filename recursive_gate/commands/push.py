@@ -14,9 +14,9 @@ from recursive_gate.changes.branches import (
     nearest_fork,
     usual_branch,
 )
-from recursive_gate.changes.ranges import Comparison
-from recursive_gate.commands.check import Options, report_on
+from recursive_gate.changes.ranges import NOTHING, Range
 from recursive_gate.errors import GateError, Refusal
+from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.store.session import Session
@@ -46,8 +46,8 @@ def judge_push(
 ) -> list[Report]:
     """A report for each ref that brings something. `default` names the default branch, where the host says which."""
     protected = _protected(session, updates, default)
-    comparisons = (found for one in updates for found in _compare(session, one, updates, protected))
-    return [report_on(session, comparison, options) for comparison in comparisons]
+    ranges = (asked for one in updates for asked in _range_of(session, one, updates, protected))
+    return [judge(session, asked, options).report for asked in ranges]
 
 
 def _protected(session: Session, updates: Sequence[Update], default: str | None) -> list[Branch]:
@@ -65,7 +65,7 @@ def _protected(session: Session, updates: Sequence[Update], default: str | None)
     return [find_branch(repo, base), usual] if base else [usual]
 
 
-def _compare(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Iterator[Comparison]:
+def _range_of(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Iterator[Range]:
     repo = session.repo
     if not one.ref.startswith((_HEADS, "refs/tags/")):
         return
@@ -81,23 +81,30 @@ def _compare(session: Session, one: Update, updates: Sequence[Update], protected
     others = [branch for branch in protected if branch.name != one.branch and branch.copies]
     if lands and (one.old or not others):
         old = _old_tip(session, one)
-        fork = Fork(f"its old tip {old[:7]}", old, repo.merge_base(old, [new])) if old else Fork("nothing", None, None)
+        fork = Fork(f"its old tip {old[:7]}", old, repo.merge_base(old, [new])) if old else NOTHING
         if old and fork.base is None and repo.shallow:
             raise GateError(f"the old tip of {one.branch} is beyond this shallow clone", DEEPEN)
-        yield Comparison(snapshot, fork, steps=True, authority=old if old != fork.base else None)
+        yield Range(snapshot, fork, steps=True, is_push=True)
         return
 
     target = _target(session, one, updates, others)
     if target is None:
         note = "no default branch was found, so all of this history is judged; `git remote set-head origin -a` names it"
-        yield Comparison(snapshot, Fork("nothing", None, None), steps=True, notes=(note,))
+        yield Range(snapshot, steps=True, is_push=True, notes=(note,))
         return
     fork = nearest_fork(repo, target, [new])
     if fork.base is None and repo.shallow:
         raise GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
     # A new name for a commit that has landed brings nothing. A client's own branch has not landed.
-    if fork.base != new or (not repo.is_server and fork.label == target.name):
-        yield Comparison(snapshot, fork, steps=lands)
+    replaced = _replaced_tip(session, one, new)
+    if fork.base != new or replaced or (not repo.is_server and fork.label == target.name):
+        yield Range(snapshot, fork, steps=lands, replaces=replaced)
+
+
+def _replaced_tip(session: Session, one: Update, new: str) -> str | None:
+    """The old tip of a branch that is pushed by force, if this repository has that commit."""
+    old = session.repo.objects.resolve(one.old) if one.old and one.branch else None
+    return old if old and not session.repo.contains(new, old) else None
 
 
 def _target(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Branch | None:

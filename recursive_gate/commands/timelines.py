@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from recursive_gate.commands.events import Event, events_in
-from recursive_gate.gate.steps import Step
-from recursive_gate.matching.change import Change
-from recursive_gate.matching.coverage import Coverage
-from recursive_gate.repo.objects import Commit
-from recursive_gate.rules.diff.lists import unlisted_files
+from recursive_gate.gate.judge import Judgement
+from recursive_gate.matching.change import Owned
 from recursive_gate.runs.locator import NOTE
-from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.store.runs import RunStore
 
 
 class Paper(NamedTuple):
@@ -60,76 +55,52 @@ class Story(NamedTuple):
         )
 
 
-class Chronicle:
-    """Collects stories as an audit goes through its steps."""
+def stories_of(judgement: Judgement, folders: Collection[str] | None) -> tuple[Story, ...]:
+    """Of the runs at the end of an audit, or of those in `folders`."""
+    head = judgement.head
+    events = events_in(judgement.store, judgement.span.commits)
+    places = {commit.id: place for place, commit in enumerate(judgement.span.commits)}
+    rows: dict[str, dict[str, FileRow]] = {}
+    deliveries: dict[str, dict[str, list[str]]] = {}
+    for change in judgement.changes:
+        for file in change.files:
+            for folder in map(head.final_folder, file.runs):
+                rows.setdefault(folder, {})[file.path] = _row(file)
+                for commit in file.steps:
+                    deliveries.setdefault(folder, {}).setdefault(commit, []).append(file.path)
+    for found in judgement.report.findings:
+        if found.entry and found.folder:
+            rows.setdefault(found.folder, {}).setdefault(found.files[0], FileRow(found.files[0], "", "named"))
 
-    def __init__(self, store: RunStore, tip: Record, commits: Sequence[Commit]) -> None:
-        self._store = store
-        self._tip = tip
-        self._places = {commit.id: place for place, commit in enumerate(commits)}
-        self._events = events_in(store, commits)
-        self._files: dict[str, dict[str, FileRow]] = {}
-        self._deliveries: dict[str, dict[str, set[str]]] = {}
-
-    def add(self, step: Step) -> None:
-        """Steps come newest first."""
-        change = step.change
-        for run in change.in_play:
-            coverage = Coverage(change, [pair for pair in change.lists if pair[0].folder == run.folder])
-            unlisted = set(unlisted_files(change, coverage))
-            own = [path for path in change.code if path not in unlisted] + _unlisted_in(change, run, unlisted)
-            folder = self._final_folder(run)
-            rows = self._files.setdefault(folder, {})
-            # Code that was committed while the run was unfinished is listed by a later step.
-            final = self._store.run(self._tip, folder) if unlisted else None
-            lists = [(final, member) for member in final.lists if member.locked] if final else []
-            in_the_end = Coverage(change, lists)
-            for path in own:
-                delta = change.deltas[path]
-                changed = "added" if not delta.old else "deleted" if not delta.new else "modified"
-                listed = _how_listed(path, coverage) or _how_listed(path, in_the_end)
-                rows[path] = FileRow(path, changed, listed or ("" if path in unlisted else "renamed"))
-            for found in step.findings:
-                if found.entry and found.folder == run.folder:
-                    rows.setdefault(found.files[0], FileRow(found.files[0], "", "named"))
-            deliveries = self._deliveries.setdefault(folder, {})
-            deliveries.setdefault(step.commit.id, set()).update(step.own_paths.intersection(own))
-            for commit, files in step.taken:
-                is_own = change.is_code if len(change.in_play) == 1 else set(own).__contains__
-                deliveries.setdefault(commit, set()).update(filter(is_own, files))
-
-    def stories(self, folders: Collection[str] | None) -> tuple[Story, ...]:
-        runs = (self._store.run(self._tip, folder) for folder in sorted(folder for folder, _ in self._tip.slots()))
-        return tuple(
-            self._story(run)
-            for run in runs
-            if run and run.layout and not _has_moved(run) and (folders is None or run.folder in folders)
+    stories = []
+    for run in filter(None, map(head.run, sorted(folder for folder, _ in head.record.slots()))):
+        if not run.layout or _has_moved(run) or (folders is not None and run.folder not in folders):
+            continue
+        assert run.id and run.current
+        delivered = sorted(deliveries.get(run.folder, {}).items(), key=lambda pair: places.get(pair[0], -1))
+        story = Story(
+            id=run.id,
+            folder=run.folder,
+            layout=run.layout.name,
+            phase=run.current.file,
+            role=run.current.role,
+            next=run.next.file if run.next else None,
+            papers=papers_of(run),
+            events=tuple(events.get(run.folder, ())),
+            files=tuple(sorted(rows.get(run.folder, {}).values())),
+            deliveries=tuple(Delivery(commit, tuple(sorted(files))) for commit, files in delivered),
         )
+        stories.append(story)
+    return tuple(stories)
 
-    def _story(self, run: Run) -> Story:
-        assert run.layout and run.id and run.current
-        deliveries = sorted(
-            self._deliveries.get(run.folder, {}).items(), key=lambda pair: self._places.get(pair[0], -1)
-        )
-        return Story(
-            run.id,
-            run.folder,
-            run.layout.name,
-            run.current.file,
-            run.current.role,
-            run.next.file if run.next else None,
-            papers_of(run),
-            tuple(self._events.get(run.folder, ())),
-            tuple(sorted(self._files.get(run.folder, {}).values())),
-            tuple(Delivery(commit, tuple(sorted(files))) for commit, files in deliveries if files),
-        )
 
-    def _final_folder(self, run: Run) -> str:
-        path = run.folder
-        name = next(iter(run.phases))
-        while (folder := self._tip.folder(path)) and name in folder.seals and folder.seals[name].moved_to:
-            path = folder.seals[name].moved_to
-        return path
+def _row(file: Owned) -> FileRow:
+    changed = file.delta.action
+    if not file.claims:
+        return FileRow(file.path, changed, "")
+    if file.other_name:
+        return FileRow(file.path, changed, "renamed")
+    return FileRow(file.path, changed, "pattern" if file.is_broad else "named")
 
 
 def papers_of(run: Run) -> tuple[Paper, ...]:
@@ -161,14 +132,3 @@ def state_of(member: Member) -> str:
 
 def _has_moved(run: Run) -> bool:
     return all(member.seal and member.seal.moved_to for member in run.phases.values())
-
-
-def _how_listed(path: str, coverage: Coverage) -> str:
-    return "named" if path in coverage.exact else "pattern" if path in coverage.broad else ""
-
-
-def _unlisted_in(change: Change, run: Run, unlisted: set[str]) -> list[str]:
-    """Of the code that a run does not list, what is still its own: among several runs, only what none lists."""
-    if len(change.in_play) == 1:
-        return list(unlisted)
-    return unlisted_files(change, Coverage(change, change.lists)) if run.has_locked("summary") else []

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from recursive_gate.changes.ranges import compare
-from recursive_gate.commands.check import Options, report_on
+from recursive_gate.changes.branches import Fork
+from recursive_gate.changes.build import changes_in, head_of
+from recursive_gate.changes.ranges import Range, Span, compare
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import basename
-from recursive_gate.gate.judging import change_in
+from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
+from recursive_gate.matching.change import Change, Standing
 from recursive_gate.repo.snapshot import Snapshot, index, staged_paths
-from recursive_gate.rules.finding import ERROR
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
@@ -22,11 +23,11 @@ class Workspace:
         self.session = session
         self.snapshot = snapshot or session.working_tree()
         self._base = base
-        self.comparison = compare(session, self.snapshot, base, branch=session.repo.branch())
+        self.range = compare(session, self.snapshot, base, branch=session.repo.branch())
         self.policy = session.policy(self.snapshot)
         self.store = session.store(self.policy.config.settings)
-        self.change = change_in(self.store, self.comparison)
-        self.record = self.change.head.record
+        self._head = head_of(self.store, self.range)
+        self.record = self._head.record
 
     @cached_property
     def staged_paths(self) -> frozenset[str]:
@@ -45,20 +46,28 @@ class Workspace:
         return Workspace(self.session, self._base, self.index) if self.staged_paths else None
 
     def report(self, *, merge: bool = False) -> Report:
-        return report_on(self.session, self.comparison._replace(merge=merge or self.comparison.merge), Options())
+        return judge(self.session, self.range._replace(merge=merge or self.range.merge), Options()).report
+
+    @cached_property
+    def change(self) -> Change:
+        (change,) = changes_in(self.store, Span(self.session, self.range), self._head)
+        return change
+
+    def unlisted(self) -> list[str]:
+        """The files of this change that no locked list names."""
+        (change,) = changes_in(self.store, Span(self.session, self.range._replace(merge=True)), self._head)
+        return [file.path for file in change.files if file.standing.is_fault]
 
     def unlisted_earlier(self, run: Run) -> list[str]:
         """The run's unlisted files in steps that are already on this branch, as an audit or a push reports them."""
-        from recursive_gate.gate.steps import Steps
-
-        repo, head = self.session.repo, self.snapshot.commit
-        if not head or not run.opened:
+        if not self.snapshot.commit or not run.opened:
             return []
-        commits = repo.commits([head], repo.objects.commit(run.opened).first_parent)
-        findings = [found for step in Steps(self.store, commits, from_the_start=True) for found in step.findings]
-        unlisted = (found for found in findings if found.rule == "diff-unlisted" and found.folder == run.folder)
-        runless = (found for found in findings if found.rule == "diff-no-run" and found.severity == ERROR)
-        return sorted({found.path for found in (*unlisted, *runless) if not found.resolved_in})
+        start = self.session.repo.objects.commit(run.opened).first_parent
+        earlier = Range(self.session.commit(self.snapshot.commit), Fork("", start, start), steps=True)
+        changes = changes_in(self.store, Span(self.session, earlier), head_of(self.store, earlier))
+        own = (file for change in changes for file in change.files_of(run) if file.standing.is_fault)
+        runless = (file for change in changes for file in change.files_that_are(Standing.NO_RUN) if file.required)
+        return sorted({file.path for file in (*own, *runless) if not file.resolved_in})
 
     def find(self, path: str) -> tuple[Run, Member]:
         path = path or "."

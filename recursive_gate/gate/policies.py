@@ -1,58 +1,61 @@
-"""Judges a change under its own policy and its base branch's."""
+"""A change is judged under its own policy and under its base branch's."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from recursive_gate.changes.ranges import Comparison
+from recursive_gate.changes.ranges import Span
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
-from recursive_gate.gate.judging import Judged, judge
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
+from recursive_gate.rules.diff.workflow_files import workflow_changed
 from recursive_gate.rules.finding import Finding
-from recursive_gate.store.session import Session
+from recursive_gate.runs.settings import Settings
+
+POLICY_FILES = (CONFIG_FILE, WAIVERS_FILE)
 
 
 class Policies(NamedTuple):
     own: Policy
     base: Policy
 
+    def apply(self, under: Callable[[Settings], list[Finding]], rules: frozenset[str], strict: bool) -> list[Finding]:
+        """The findings that stand. `under` gives what the rules find with some settings."""
+        own = verdict.apply(self.own, under(self.own.config.settings), rules)
+        if self.own == self.base:
+            return own
+        return verdict.weigh(own, verdict.apply(self.base, under(self.base.config.settings), rules), strict)
 
-def choose_policies(session: Session, comparison: Comparison, trusted: str | None, notes: list[str]) -> Policies:
-    if trusted is not None:
-        notes.append(f"judged under the policy of {trusted} alone")
-        policy = session.policy(session.commit(session.repo.require(trusted)))
+
+def choose_policies(span: Span, notes: list[str]) -> Policies:
+    session, asked, fork = span.session, span.range, span.range.fork
+    if asked.policy_from is not None:
+        notes.append(f"judged under the policy of {asked.policy_from} alone")
+        policy = session.policy(session.commit(session.repo.require(asked.policy_from)))
         return Policies(policy, policy)
-    own = session.policy(comparison.snapshot)
-    fork = comparison.fork
-    if fork.tip is None:
+    own = session.policy(asked.head)
+    # History that has landed is judged by the policy that it arrived at, later waivers included.
+    if fork.tip is None or (asked.is_audit and span.has_landed):
         return Policies(own, own)
     # What a pull brings in has been judged where it landed, policy and all.
-    tip = comparison.landed[0] if comparison.landed else fork.tip
+    tip = asked.landed[0] if asked.landed else fork.tip
     base = session.lenient_policy(session.commit(tip, fork.label), notes)
-    if tip != fork.base and comparison.authority is None:
+    if tip != fork.base and not asked.is_forced:
         # A file that the change leaves alone will be the base branch's once it lands, newer waivers included.
         forked = session.commit(fork.base)
-        config, waivers = (comparison.snapshot.file(file) == forked.file(file) for file in (CONFIG_FILE, WAIVERS_FILE))
+        config, waivers = (asked.head.file(file) == forked.file(file) for file in POLICY_FILES)
         own = Policy(base.config if config else own.config, base.waivers if waivers else own.waivers)
     return Policies(own, base)
 
 
-def judge_under(
-    session: Session, comparison: Comparison, policies: Policies, rules: frozenset[str], strict: bool
-) -> tuple[list[Finding], Judged]:
-    """The findings that stand, and what the rules said under the change's own settings."""
-    own, base = policies
-    judged = judge(session.store(own.config.settings), comparison)
-    if own == base:
-        return verdict.apply(own, judged.findings, rules), judged
-
+def loosenings(span: Span, policies: Policies) -> list[Finding]:
+    """A finding for each of the gate's files that the range makes ask for less."""
+    if policies.own == policies.base:
+        return []
     from recursive_gate.policy.loosening import loosened
-    from recursive_gate.rules.diff.lists import workflow_changed
 
-    how = loosened(session.lenient_policy(session.commit(comparison.fork.base)), session.policy(comparison.snapshot))
-    loosening = [workflow_changed(judged.change, file, how[file]) for file in how if file in judged.change.deltas]
-    same_settings = base.config.settings == own.config.settings
-    under_base = judged if same_settings else judge(session.store(base.config.settings), comparison)
-    mine = verdict.apply(own, loosening + judged.findings, rules)
-    return verdict.weigh(mine, verdict.apply(base, loosening + under_base.findings, rules), strict), judged
+    session, asked = span.session, span.range
+    how = loosened(session.lenient_policy(session.commit(asked.fork.base)), session.policy(asked.head))
+    deltas = asked.head.changes_since(asked.fork.base)
+    return [workflow_changed(delta, how[delta.path]) for delta in deltas if delta.path in how]

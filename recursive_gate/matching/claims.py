@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from recursive_gate.files import FOLDER, join
+from recursive_gate.files import EXECUTABLE, FOLDER, File, basename, join
 from recursive_gate.matching.change import Change
-from recursive_gate.matching.coverage import Reading
+from recursive_gate.matching.readings import Reading
 from recursive_gate.runs import patterns
 from recursive_gate.runs.run import Run
 
@@ -18,7 +18,18 @@ _ONLY_FILES_END_SO = (
     "swift", "scala", "vue", "svelte", "md", "rst", "txt", "toml", "yaml", "yml", "ini", "cfg", "sh", "ps1", "sql",
     "scss", "json",
 )  # fmt: skip
+_SOURCE_ENDINGS = (
+    "py", "pyi", "pyc", "pth", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "go",
+    "rs", "java", "kt", "kts", "scala", "groovy", "gradle", "c", "h", "cc", "cpp", "hpp", "cs", "fs", "m",
+    "swift", "dart", "rb", "php", "pl", "lua", "r", "jl", "ex", "exs", "erl", "hs", "clj", "zig", "sh",
+    "bash", "zsh", "ps1", "psm1", "bat", "cmd", "sql", "tf", "wasm", "so", "dll", "jar",
+)  # fmt: skip
+# The author's settings and temporary files, which are in no checkout.
+_ELSEWHERE = re.compile(
+    r"~/|(?:[A-Za-z]:)?/(?:(?:home|Users)/[^/]+|root)/(?:\.|AppData/)|(?:/private)?/(?:tmp|var/log)/(?:[^/]+/)?[^/]+$"
+)
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|in|dev)/")
+_DRIVE = re.compile(r"^[A-Za-z]:(?=/)")
 _NOT_FILES = re.compile(
     r"(?i:node|next|nuxt|vue|react|express|three|d3|chart)\.js|(?:res|resp|response|req|request)\.json"
 )
@@ -26,7 +37,7 @@ _NOT_FILES = re.compile(
 
 def names_a_file(text: str) -> bool:
     """Paths share backticks with symbols, routes and commands."""
-    text = text.replace("\\", "/")
+    text = _DRIVE.sub("", text.replace("\\", "/"))
     if len(text) > 1024 or not _FILE_NAME.fullmatch(text) or "..." in text or text.startswith(("@", "-", "path/to/")):
         return False
     stem, _, ending = text.rpartition(".")
@@ -36,10 +47,19 @@ def names_a_file(text: str) -> bool:
     return bool(stem) and ending in _ONLY_FILES_END_SO and not _NOT_FILES.fullmatch(text)
 
 
+def is_source(path: str, file: File) -> bool:
+    ending = path.rpartition(".")[2].lower()
+    return ending in _SOURCE_ENDINGS or (file.mode == EXECUTABLE and "." not in basename(path))
+
+
+def is_elsewhere(text: str) -> bool:
+    return bool(_ELSEWHERE.match(text.replace("\\", "/")))
+
+
 def existing(change: Change, run: Run, reading: Reading) -> str | None:
     """The path that the entry names, if either side has it."""
     # A run that was renumbered still names its own files by their old folder.
-    sites = ((path, next(change.context.locator.sites(path), None)) for path in reading.paths)
+    sites = ((path, next(change.locator.sites(path), None)) for path in reading.paths)
     in_the_run = [path[len(site.folder) + 1 :] for path, site in sites if site] + [reading.tail]
     for path in (*reading.paths, *(join(run.folder, name) for name in in_the_run if name)):
         if change.head.tree.file(path) or change.base.tree.file(path):
@@ -62,10 +82,10 @@ def is_folder(change: Change, path: str) -> bool:
 
 def is_ignored(change: Change, reading: Reading) -> bool:
     """By the snapshot's own .gitignore files, so that every clone gives the same answer."""
-    return any(_ignores(change, path) for path in reading.paths)
+    return any(git_ignores(change, path) for path in reading.paths)
 
 
-def _ignores(change: Change, path: str) -> bool:
+def git_ignores(change: Change, path: str) -> bool:
     names = path.split("/")
     sources: list[tuple[int, tuple[patterns.Pattern, ...]]] = []
     for depth in range(len(names)):
@@ -74,7 +94,7 @@ def _ignores(change: Change, path: str) -> bool:
         if here and here.mode != FOLDER:
             return True  # Inside a submodule or behind a link, where this repository cannot see.
         if file := change.head.tree.file(join(folder, ".gitignore")):
-            sources.append((depth, _parse(change.context.texts.text(file))))
+            sources.append((depth, _parse(change.texts.text(file))))
         ending = "" if depth == len(names) - 1 else "/"
         verdicts = [patterns.decide(rules, "/".join(names[start : depth + 1]) + ending) for start, rules in sources]
         if next((verdict for verdict in reversed(verdicts) if verdict is not None), False):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Policy, Waiver
-from recursive_gate.rules.diff.lists import WORKFLOW_CHANGED
+from recursive_gate.rules.diff.workflow_files import WORKFLOW_CHANGED
 from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.wording import count, some
 

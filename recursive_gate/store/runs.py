@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from recursive_gate.files import File, Tree, join
+from recursive_gate.files import File, join
 from recursive_gate.repo.repository import Repository
-from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.rules.catalog import findings_in_run
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.locator import NOTE, Locator
@@ -24,6 +23,8 @@ class Survey(NamedTuple):
     documents: int = 0
     sealed: int = 0
     runs: int = 0
+    awaiting_code: tuple[str, ...] = ()  # The folders of runs with a sealed plan and no summary.
+    summarised: tuple[str, ...] = ()
 
 
 class RunStore:
@@ -46,9 +47,6 @@ class RunStore:
         runs = (self._run(slot) for _, slot in sorted(record.slots(), key=lambda pair: pair[0]))
         return [run for run in runs if run.exists]
 
-    def tree_before(self, commit: str) -> Tree:
-        return Snapshot(self.repo, self.repo.objects.commit(commit).first_parent)
-
     def findings_in(self, record: Record, folder: str) -> tuple[Finding, ...]:
         slot = record.slot(folder)
         if slot is None:
@@ -67,6 +65,8 @@ class RunStore:
             sum(survey.documents for survey in surveys),
             sum(survey.sealed for survey in surveys),
             sum(survey.runs for survey in surveys),
+            tuple(folder for survey in surveys for folder in survey.awaiting_code),
+            tuple(folder for survey in surveys for folder in survey.summarised),
         )
 
     def _judge(self, slots: Iterable[Slot]) -> None:
@@ -76,12 +76,23 @@ class RunStore:
             if name in stored:
                 self._surveys[slot] = stored[name]
                 continue
-            run = self._run(slot)
-            present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
-            counts = [len(present), sum(member.seal is not None for member in present), int(run.exists)]
-            survey = self._surveys[slot] = Survey(tuple(findings_in_run(run, self.texts)), *counts)
+            survey = self._surveys[slot] = self._survey_of(self._run(slot))
             if slot.key:
                 self._cache.put(name, survey)
+
+    def _survey_of(self, run: Run) -> Survey:
+        present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
+        keeps_lists = run.exists and run.phase_for("summary") is not None
+        is_summarised = keeps_lists and run.has_locked("summary")
+        awaits_code = keeps_lists and not is_summarised and run.has_locked("plan")
+        return Survey(
+            findings=tuple(findings_in_run(run, self.texts)),
+            documents=len(present),
+            sealed=sum(member.seal is not None for member in present),
+            runs=int(run.exists),
+            awaiting_code=(run.folder,) if awaits_code else (),
+            summarised=(run.folder,) if is_summarised else (),
+        )
 
     def _run(self, slot: Slot) -> Run:
         if slot not in self._runs:

@@ -108,11 +108,6 @@ class TextStore:
     def data(self, blob: str) -> bytes | None:
         return self._objects.blob(blob, DOCUMENT_LIMIT)
 
-    def contents(self, files: Sequence[File]) -> dict[str, bytes]:
-        """The small regular files among these, by blob."""
-        blobs = list({file.blob: None for file in files if file.is_regular})
-        return {blob: data for blob, data in self._objects.blobs(blobs, DATA_LIMIT) if data is not None}
-
     def _note(self, reading: str, file: File) -> Sequence[Entry]:
         if (reading, file.blob) not in self._entries:
             from recursive_gate.documents import notes

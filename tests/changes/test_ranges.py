@@ -250,15 +250,16 @@ def test_a_release_merge_is_judged_by_the_merges_that_it_holds(project, unlisted
 
 
 @pytest.mark.parametrize(("complete", "rule"), [(False, "diff-after-lock"), (True, "diff-unlisted")])
-def test_a_rebased_repair_is_covered_by_the_summary_only_while_the_run_is_under_way(project, complete, rule):
+def test_a_landed_summary_covers_a_repair_only_while_the_run_is_under_way(project, complete, rule):
     project.finish()
     if not complete:
         project.remove(QA)
-    project.commit()
+    project.land()
     project.code("app/report.py")
     project.lock(f"{FOLDER}/03.5-code-review.md")
     project.commit()
-    assert everything(project.check(base="main", steps=True)) == [(rule, "app/report.py")]
+    for steps in (False, True):
+        assert everything(project.check(base="main", steps=steps)) == [(rule, "app/report.py")]
 
 
 @pytest.mark.parametrize(("config", "ok"), [("", True), ("require-run: [app/]\n", False)])

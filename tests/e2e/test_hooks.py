@@ -170,3 +170,17 @@ def test_a_first_push_after_adopting_require_run(pushing):
     pushing.land()
     refused(pushing, "push", "origin", "main", saying="diff-no-run")
     pushing.git("push", "origin", f"{adopted}:refs/heads/main")
+
+
+@pytest.mark.parametrize("rewrite", [True, False])
+def test_a_forced_push_to_a_branch_is_warned_of_a_seal_that_it_replaces(pushing, rewrite):
+    pushing.git("push", "origin", "main")
+    pushing.finish()
+    pushing.commit()
+    pushing.git("push", "origin", "work")
+    if rewrite:
+        pushing.tamper()
+    pushing.git("commit", "-qa", "--amend", "-m", "Again")
+    done = pushing.run("git", "push", "--force", "origin", "work")
+    assert done.returncode == 0
+    assert ("warning[seal-dropped]: this forced push rewrites the plan" in done.stdout + done.stderr) == rewrite

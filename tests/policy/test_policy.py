@@ -14,6 +14,7 @@ from recursive_gate.runs.layouts import ROLES
 SCHEMA = json.loads((ROOT / "recursive_gate/policy/schema.json").read_text())
 EVERY_KEY = """\
 base: main
+preset: default
 seal-at: commit
 rules: {diff-no-run: error, diff-broad: "off"}
 require-run: ['app/**']

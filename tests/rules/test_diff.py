@@ -72,7 +72,9 @@ def test_an_invented_file_is_a_warning_until_the_merge_and_a_draft_cannot_retrac
         ("/other/report.py", "diff-invented"),
         ("/app/app/report.py", "diff-invented"),
         ("/x/README.md", "diff-invented"),
-        ("C:\\elsewhere\\ghost.py", None),
+        ("C:\\elsewhere\\ghost.py", "diff-invented"),
+        ("/home/dev/.config/ghost.toml", None),
+        ("/tmp/ghost.py", None),
         ("app/.../ghost.py", None),
         (".py", None),
         ("vendor/chart.js", None),
@@ -231,7 +233,7 @@ def test_a_listed_rename_does_not_also_cover_a_second_copy(project):
     assert errors(project.check()) == [UNLISTED]
 
 
-def test_a_renamed_link_or_large_file_is_known_by_its_id_alone(project):
+def test_a_renamed_link_or_large_file_is_a_rename(project):
     large = "A = 1\n" * 200_000
     project.write("data/a.txt", large)
     (project.path / "data/link").symlink_to("a.txt")
@@ -240,7 +242,7 @@ def test_a_renamed_link_or_large_file_is_known_by_its_id_alone(project):
     project.git("mv", "data", "moved")
     assert errors(project.check()) == []
     project.code("moved/a.txt")
-    assert errors(project.check()) == [("diff-unlisted", "moved/a.txt")]
+    assert errors(project.check()) == []
 
 
 def test_of_two_equal_files_a_rename_takes_the_one_with_its_name(project):

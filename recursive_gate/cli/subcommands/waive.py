@@ -38,4 +38,4 @@ def waive(rule: str, path: str, reason: str, expires: str, **where: Any) -> None
     def work(session: Session, plan: Plan, report: Report) -> None:
         waivers.waive(plan, report, rule, from_top(session, where["directory"], path), reason, expires)
 
-    add_waivers(work, merge=rule != "code-before-plan", **where)
+    add_waivers(work, merge=True, **where)

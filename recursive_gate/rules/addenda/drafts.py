@@ -18,7 +18,12 @@ def _drafts(run: Run, texts: Texts) -> Iterator[Finding]:
 def _drafts_that_land(change: Change) -> Iterator[Finding]:
     for run, member in change.brought if change.merge else ():
         if member in run.addenda and (draft := _unlocked(run, member)):
-            yield draft
+            final = change.final.get(run.folder, run)
+            last = next((addendum for addendum in final.addenda if addendum.name == member.name), None)
+            if last is None:
+                yield draft._replace(resolved_in=change.commit)
+            else:
+                yield draft._replace(resolved_in=last.held.commit) if last.locked else draft
 
 
 def _unlocked(run: Run, addendum: Member) -> Finding | None:

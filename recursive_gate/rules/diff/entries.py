@@ -1,76 +1,98 @@
-"""What a list names has changed."""
+"""What a list names has changed, and in the way that it says."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recursive_gate.files import basename, by_name
 from recursive_gate.matching import claims
-from recursive_gate.matching.change import Change
-from recursive_gate.matching.coverage import Claim, Coverage, Reading
-from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.matching.change import Change, Standing
+from recursive_gate.matching.coverage import Claim
+from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs import paths
 from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.patterns import matches
+from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
 
-def not_in_the_diff(change: Change, coverage: Coverage) -> Iterator[Finding]:
-    """Each file once. Only locked documents are held to their entries, since drafts hold placeholders."""
-    later = {member for _, member in change.later_addenda}
-    held = [
-        (claim, reading)
-        for claim, reading in coverage.unmatched
-        if claim.member.locked
-        and claim.member not in later
-        and not reading.outside
-        and claims.names_a_file(claim.entry.text)
+def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
+    """Each file that a locked list names and that did not change, once, with its path if it exists."""
+    held = [claim for claim in change.unmatched if claim.member.locked and claims.names_a_file(claim.entry.text)]
+    if not held:
+        return
+    held.sort(key=lambda claim: (claim.member.kind == ADDENDUM, claim.member.path, claim.entry.line))
+    counted = [
+        (run, addendum) for run in change.in_play for addendum in run.addenda if addendum.locked or not change.merge
     ]
-    settled = by_name(_retracted(change) if held else ())
-    held.sort(key=lambda pair: (pair[0].member.kind == ADDENDUM, pair[0].member.path, pair[0].entry.line))
-    for claim, reading in held:
+    settled = by_name(_retracted(change, counted))
+    for claim in held:
+        reading = claim.reading
         alike = settled.setdefault(basename(reading.tail or reading.paths[0]), [])
         is_short = reading.tail and not claims.is_whole(change, reading)
         if any(path in reading.paths or (is_short and f"/{path}".endswith(f"/{reading.tail}")) for path in alike):
             continue
         alike += reading.paths
-        if found := _judge(change, claim, reading):
-            yield found
+        existing = claims.existing(change, claim.run, reading)
+        if not any(_has_changed(change, claim, path) for path in (*reading.paths, existing) if path):
+            yield claim, existing
 
 
-def _judge(change: Change, claim: Claim, reading: Reading) -> Finding | None:
-    run, member, entry = claim
-    existing = claims.existing(change, run, reading)
-    # Only an addendum with code of its own speaks of this change alone. The rest speak of the whole run.
-    looks_back = member.kind != ADDENDUM or not change.code or (run, run.member_for("summary")) in change.brought
-    for path in filter(None, (*reading.paths, existing)):
-        if change.changed_during(run, path) if looks_back else path in change.deltas:
-            return None
-    if existing is None and not claims.is_ignored(change, reading):
-        rule, problem = DIFF_INVENTED, "does not exist"
-    elif existing and not (
-        change.run_around(existing) or paths.is_ledger(existing) or claims.is_folder(change, existing)
-    ):
-        rule, problem = DIFF_UNCHANGED, "did not change"
-    else:
-        return None
-    message = f"the list names `{entry.text}`, which {problem}"
-    hint = command("addendum", member.path, "--retract", quote(entry.text), "--lock")
-    note = "if the file was meant to be part of this change, add it instead"
-    found = rule.about(run, member, message, hint, detail=entry.text, line=entry.line, entry=entry.text, note=note)
-    found = found._replace(files=(existing or entry.text.lstrip("/"),))
-    return found._replace(severity=ERROR) if change.merge and rule == DIFF_INVENTED else found
+def _has_changed(change: Change, claim: Claim, path: str) -> bool:
+    """Only an addendum with code of its own speaks of this change alone. The rest speak of the whole run."""
+    run, member = claim.run, claim.member
+    if member.kind == ADDENDUM and change.files and (run, run.member_for("summary")) not in change.brought:
+        return path in change.deltas
+    return change.changed_during(run, path)
 
 
-def _retracted(change: Change) -> set[str]:
-    addenda = [(run, addendum) for run in change.in_play for addendum in run.addenda] + change.later_addenda
+def _retracted(change: Change, addenda: Iterable[tuple[Run, Member]]) -> dict[str, Member]:
     return {
-        path
+        path: addendum
         for run, addendum in addenda
-        if addendum.phase and (addendum.locked or not change.merge)
-        for entry in change.listing(addendum).retracted
-        for path in Coverage.reading(Claim(run, addendum, entry)).paths
+        if addendum.phase
+        for entry in change.head.listing(addendum).retracted
+        for path in Claim(run, addendum, entry).reading.paths
     }
+
+
+def _overclaim(rule: Rule, change: Change, claim: Claim, problem: str, file: str) -> Finding:
+    run, member, entry, _ = claim
+    final = change.final.get(run.folder, run)
+    later = _retracted(change, ((final, addendum) for addendum in final.addenda if addendum.seal))
+    seals = (later[path].seal for path in claim.reading.paths if path in later)
+    return rule.about(
+        run,
+        member,
+        f"the list names `{entry.text}`, which {problem}",
+        command("addendum", member.path, "--retract", quote(entry.text), "--lock"),
+        detail=entry.text,
+        line=entry.line,
+        entry=entry.text,
+        note="if the file was meant to be part of this change, add it instead",
+        files=(file,),
+        resolved_in=next((seal.commit for seal in seals if seal), None),
+    )
+
+
+def _invented(change: Change) -> Iterator[Finding]:
+    absent = [claim for claim, existing in _outside_the_diff(change) if not existing and _should_exist(change, claim)]
+    # A listed deletion that the base made too is no invention.
+    deletions = [claim for claim in absent if claim.entry.action in ("", "deleted")]
+    gone = change.base.once_held([path for claim in deletions for path in claim.reading.paths])
+    for claim in absent:
+        if claim not in deletions or gone.isdisjoint(claim.reading.paths):
+            yield _overclaim(DIFF_INVENTED, change, claim, "does not exist", claim.entry.text.lstrip("/"))
+
+
+def _should_exist(change: Change, claim: Claim) -> bool:
+    # An addendum names itself in its header, and may have been renumbered since.
+    places = map(change.locator.locate, claim.reading.paths)
+    if claim.member.kind == ADDENDUM and any(place and place.kind == ADDENDUM for place in places):
+        return False
+    return not claims.is_elsewhere(claim.entry.text) and not claims.is_ignored(change, claim.reading)
 
 
 DIFF_INVENTED = Rule(
@@ -78,10 +100,24 @@ DIFF_INVENTED = Rule(
     "diff",
     Level.AT_MERGE,
     "A list names a file that does not exist",
+    in_change=_invented,
     for_a_draft="take the entry off the list, or write the file",
     gravity=4,
     plural="{} listed files do not exist",
 )
+
+
+def _unchanged(change: Change) -> Iterator[Finding]:
+    for claim, existing in _outside_the_diff(change):
+        if existing and not claim.reading.outside and _is_tracked_code(change, existing):
+            yield _overclaim(DIFF_UNCHANGED, change, claim, "did not change", existing)
+
+
+def _is_tracked_code(change: Change, path: str) -> bool:
+    file = change.head.tree.file(path)
+    if file is None or claims.is_folder(change, path) or change.run_around(path) or paths.is_ledger(path):
+        return False
+    return not matches(change.settings.ignored, path) and not claims.git_ignores(change, path)
 
 
 DIFF_UNCHANGED = Rule(
@@ -89,5 +125,31 @@ DIFF_UNCHANGED = Rule(
     "diff",
     Level.WARNING,
     "A list names a file that did not change",
+    in_change=_unchanged,
     plural="{} listed files did not change",
+)
+
+
+def _misstated(change: Change) -> Iterator[Finding]:
+    for file in change.files_that_are(Standing.LISTED):
+        stated = [claim for claim in file.claims if claim.entry.action and claim.member.locked and not claim.is_broad]
+        is_deleted = file.delta.new is None
+        if not stated or file.other_name or any((claim.entry.action == "deleted") == is_deleted for claim in stated):
+            continue
+        run, member, entry, _ = stated[-1]
+        truth = "it was deleted" if is_deleted else "it is still there"
+        message = f"the list says that `{entry.text}` was {entry.action}, but {truth}"
+        undo = "put the file back" if is_deleted else "delete the file"
+        hint = f"{undo}, or {explain_by_addendum(member, 'what became of it')}"
+        yield DIFF_MISSTATED.about(run, member, message, hint, detail=entry.text, line=entry.line, files=(file.path,))
+
+
+DIFF_MISSTATED = Rule(
+    "diff-misstated",
+    "diff",
+    Level.WARNING,
+    "A list says that a file was deleted when it was not, or the reverse",
+    in_change=_misstated,
+    strict=True,
+    for_a_draft="say in the list what became of the file",
 )

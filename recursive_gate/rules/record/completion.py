@@ -12,14 +12,17 @@ from recursive_gate.wording import command
 
 
 def _incomplete_runs(change: Change) -> Iterator[Finding]:
-    if change.merge and change.code:
-        yield from filter(None, map(_incomplete, change.in_play))
+    for run in change.in_play if change.merge and change.files else ():
+        lands_a_part = any(file.claims for file in change.files_of(run))
+        if (lands_a_part or run.has_locked("summary")) and (found := _incomplete(run)):
+            last = change.final[run.folder].member_at(found.path)
+            yield found._replace(resolved_in=last.seal.commit) if last and last.seal else found
 
 
 def _incomplete(run: Run) -> Finding | None:
     waiting = [phase for phase in run.sequence if run.requires(phase)][-1:]
     last = run.phases.get(waiting[0].file) if waiting else None
-    if not waiting or not run.has_locked("summary") or (last and last.locked):
+    if not waiting or (last and last.locked):
         return None
     path = run.path_of(waiting[0])
     upcoming = run.path_of(run.next or waiting[0])

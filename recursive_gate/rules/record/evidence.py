@@ -15,7 +15,7 @@ def _evidence(change: Change) -> Iterator[Finding]:
     altered = [delta for path, delta in change.deltas.items() if delta.old and "/evidence/" in path]
     arrived = {(basename(path), delta.new) for path, delta in change.deltas.items() if not delta.old} if altered else ()
     for path, old, new in altered:
-        run = change.run_around(path, at_base=True)
+        run = change.base.run_around(path)
         if run is None or run.next or not path.startswith(f"{run.folder}/evidence/"):
             continue
         if (new is None and (basename(path), old) in arrived) or (old and new and old.blob == new.blob):

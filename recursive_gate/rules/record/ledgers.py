@@ -24,7 +24,7 @@ def _ledger(change: Change, run: Run, member: Member, name: str) -> Iterator[Fin
     assert run.site and run.id
     # A package's runs may keep to the ledgers at the top.
     beside = run.site.root.partition("/")[0]
-    folders = [join(run.home, beside), beside] + ([run.home, ""] if not beside.startswith(".") else [])
+    folders = [join(run.home, beside), beside] + ([run.home, ""] if run.site.is_shared else [])
     ledgers = list(dict.fromkeys(join(folder, name) for folder in folders))
     changed = [
         (path, file) for path in ledgers if (file := change.head.tree.file(path)) and change.changed_during(run, path)
@@ -32,9 +32,7 @@ def _ledger(change: Change, run: Run, member: Member, name: str) -> Iterator[Fin
     if not changed:
         path = next((path for path in ledgers if change.head.tree.file(path)), ledgers[0])
         problem = "did not change"
-    elif name == LEDGERS["decisions"] and not any(
-        _names_run(change.context.texts.text(file), run.id) for _, file in changed
-    ):
+    elif name == LEDGERS["decisions"] and not any(_names_run(change.texts.text(file), run.id) for _, file in changed):
         path, problem = changed[0][0], f"does not mention {run.id}"
     else:
         return

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from recursive_gate.files import File, basename, join
 from recursive_gate.matching import globs
 from recursive_gate.matching.change import Change
-from recursive_gate.matching.coverage import Coverage, read_entry
+from recursive_gate.matching.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import explain_by_addendum
@@ -22,7 +22,7 @@ def _stale_notes(change: Change) -> Iterator[Finding]:
 
 
 def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
-    texts = change.context.texts
+    texts = change.texts
     notes = [
         (path, watched)
         for path, file in change.head.tree.files_under(join(run.home, ".recursive/memory"))
@@ -31,12 +31,13 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
     if not notes:
         return
     code = _code_of(change, run)
+    index = globs.PathIndex(code)
     reviewed = "\n".join(texts.text(File(*review.held[:2])) for review in (member, *run.addenda_to(member.phase)))
     for note, watched in sorted(notes):
         if _names_note(reviewed, note) or change.changed_during(run, note):
             continue
-        options = [path for entry in watched for path in read_entry(entry.text, run, run.folder).paths]
-        taken_in = {*options, *(path for option in options for path in globs.select(option, code))}
+        options = [path for entry in watched for path in read_entry(entry.text, run.home, run.folder).paths]
+        taken_in = {*options, *(path for option in options for path in index.select(option))}
         files = [path for path in code if path in taken_in]
         if files:
             message = f"the note {basename(note)} is neither named here nor updated, and covers {some(files, 1)}"
@@ -53,15 +54,12 @@ def _names_note(text: str, note: str) -> bool:
 
 def _code_of(change: Change, run: Run) -> list[str]:
     """The run's own code: not another run's in the same change, and also what landed before its closing phases."""
-    lists = [(run, member) for member in run.lists]
-    code = change.code
-    if len(change.in_play) > 1:
-        code = list(filter(Coverage(change, lists).covers, code))
+    code = [file.path for file in change.files_of(run)]
     summary = run.member_for("summary")
     if summary is None or (run, summary) in change.brought:
         return code
-    entries = (entry for entry in change.listing(summary).entries if entry.firm)
-    listed = (path for entry in entries for path in read_entry(entry.text, run, run.folder).paths)
+    entries = (entry for entry in change.head.listing(summary).entries if entry.firm)
+    listed = (path for entry in entries for path in read_entry(entry.text, run.home, run.folder).paths)
     return code + [path for path in listed if "/.recursive/" not in f"/{path}" and change.changed_during(run, path)]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from recursive_gate.files import File
 from recursive_gate.matching import claims
 from recursive_gate.matching.change import Change
-from recursive_gate.matching.coverage import read_entry
+from recursive_gate.matching.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import quote
@@ -24,8 +24,8 @@ def _subagent(change: Change, path: str, file: File) -> Iterator[Finding]:
     moved = any(delta.old == file and not delta.new for delta in change.deltas.values())
     if run is None or moved or not path.startswith(f"{run.folder}/subagents/"):
         return
-    for entry in change.context.texts.subagent_claims(file):
-        reading = read_entry(entry.text, run, f"{run.folder}/subagents")
+    for entry in change.texts.subagent_claims(file):
+        reading = read_entry(entry.text, run.home, f"{run.folder}/subagents")
         if reading.outside or not claims.names_a_file(entry.text):
             continue
         options = [*reading.paths, *filter(None, [claims.existing(change, run, reading)])]

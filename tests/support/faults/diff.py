@@ -42,6 +42,14 @@ def diff_unchanged(project, broken):
 
 
 @fault
+def diff_misstated(project, broken):
+    heading = "Files Modified" if broken else "Files Deleted"
+    project.finish(summary=file_list("app/report.py") + f"\n## {heading}\n\n- `app/legacy.py`\n")
+    project.remove("app/legacy.py")
+    return SUMMARY
+
+
+@fault
 def diff_broad(project, broken):
     project.finish("app/a.py", "app/b.py", summary=file_list("app/*.py" if broken else "app/{a,b}.py"))
     return SUMMARY

@@ -1,0 +1,121 @@
+"""Cuts a range into the steps that are judged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from recursive_gate.changes import graph
+from recursive_gate.changes.ranges import Span
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.changes.steps import Commits, Step
+from recursive_gate.files import UNCOMMITTED, Delta
+from recursive_gate.repo.objects import Commit
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.store.runs import RunStore
+
+# How many commits before a list with no code of its own may hold that code.
+LOOK_BACK = 20
+
+
+def whole(store: RunStore, span: Span, head: StoredSide) -> Step:
+    """The range as one step: its net change."""
+    repo, asked = store.repo, span.range
+    base, tip = asked.fork.base, asked.fork.tip
+    deltas = asked.head.changes_since(base)
+    if asked.landed:
+        deltas = graph.written_by_merge(asked.head, base, asked.landed)
+    elif tip != base and deltas:
+        # What the base branch has come to hold as well will not change when this lands.
+        landed = {delta.path: delta.new for delta in repo.changes(base, tip)}
+        deltas = [delta for delta in deltas if delta.path not in landed or landed[delta.path] != delta.new]
+
+    def commits() -> Commits:
+        pending = [] if asked.incoming else list(asked.head.uncommitted.values())
+        return [*graph.non_merge_changes(repo, span.commits), (UNCOMMITTED, pending)]
+
+    commit = asked.head.commit if asked.head.is_commit else None
+    sides = StoredSide.at(store, base), head
+    return Step(store.locator, commit or UNCOMMITTED, deltas, sides, commits, lands=asked.merge, is_import=tip is None)
+
+
+def one_by_one(store: RunStore, span: Span, is_sound: Callable[[Step], bool]) -> list[Step]:
+    """A step for each first-parent commit, oldest first. `is_sound` says whether a step passes by itself."""
+    store.history.load_all(span.commits, span.progress)
+    return list(_Cutter(store, span, is_sound).along(span.commits))
+
+
+def before(store: RunStore, steps: Sequence[Step]) -> list[Step]:
+    """The earlier steps that these answer for: those of a run that they finish, and those just before a bare list."""
+    start = steps[0].base
+    finished = (run for step in steps for run in step.in_play if not run.unfinished)
+    under_way = [run for run in (start.run(run.folder) for run in finished) if run and run.unfinished and run.opened]
+    openings = {run.opened for run in under_way}
+    spare = LOOK_BACK if any(step.lists and not step.code for step in steps[:LOOK_BACK]) else 0
+    commits = []
+    for commit in store.repo.first_parents(start.tree.commit if openings or spare else None):
+        # A shallow boundary seems to add every file there is.
+        if commit.id in store.repo.shallow or not (openings or (spare and len(commit.parents) == 1)):
+            break
+        commits.append(commit)
+        if not openings:
+            spare -= 1
+        openings.discard(commit.id)
+    commits.reverse()
+
+    folders = tuple(f"{run.folder}/" for run in under_way)
+    past = []
+    for commit, deltas in zip(commits, list(store.repo.changes_of(commits)), strict=True):
+        lands = len(commit.parents) > 1
+        if lands:  # A merge was judged as complete, so only its documents matter now.
+            deltas = [delta for delta in deltas if delta.path.startswith(folders)]
+        past.append(Step(store.locator, commit.id, deltas, _sides(store, commit), lands=lands, is_past=True))
+    return past
+
+
+def _sides(store: RunStore, commit: Commit) -> tuple[StoredSide, StoredSide]:
+    return StoredSide.at(store, commit.first_parent), StoredSide.at(store, commit.id)
+
+
+class _Cutter:
+    def __init__(self, store: RunStore, span: Span, is_sound: Callable[[Step], bool]) -> None:
+        self._store = store
+        self._span = span
+        self._is_sound = is_sound
+
+    def along(self, commits: Sequence[Commit]) -> Iterator[Step]:
+        repo = self._store.repo
+        chain = graph.first_parent_chain(commits)
+        merged = graph.merged_by_each(chain, commits)
+        for commit, deltas in zip(chain, list(repo.changes_of(chain)), strict=True):
+            if side := merged.get(commit.id):
+                landing = self._step(commit, deltas, side)
+                if not self._may_hold_several(commit, side) or self._is_sound(landing):
+                    yield landing
+                    continue
+                yield from self.along(side)
+            if len(commit.parents) > 1:
+                # What it takes in has been judged, here or where it landed.
+                deltas = graph.written_by_merge(Snapshot(repo, commit.id), commit.first_parent, commit.parents[1:])
+            yield self._step(commit, deltas, [])
+
+    def _step(self, commit: Commit, deltas: list[Delta], side: list[Commit]) -> Step:
+        inner = partial(graph.non_merge_changes, self._store.repo, side) if side else None
+        is_import = not commit.parents and self._span.range.fork.tip is None
+        sides = _sides(self._store, commit)
+        return Step(self._store.locator, commit.id, deltas, sides, inner, lands=bool(side), is_import=is_import)
+
+    def _may_hold_several(self, merge: Commit, side: list[Commit]) -> bool:
+        """A pull, a catch-up or a release brings changes that landed one by one, and need not add up to one."""
+        if len(merge.parents) != 2:
+            return False
+        span = self._span
+        if merge.parents[1] in span.mainline and merge.id not in span.mainline:
+            return True
+        # At a push the old tip says what has landed. A message can be written by anyone.
+        is_on_the_old_tip = span.range.is_push or merge.first_parent == span.range.fork.tip
+        if not is_on_the_old_tip and graph.is_pull(self._store.repo.objects.signature(merge.id).subject):
+            return True
+        chain = graph.first_parent_chain(side)
+        merges = [commit for commit in chain if commit.id in graph.merged_by_each(chain, side)]
+        return any(self._step(one, self._store.repo.changes(one.first_parent, one.id), []).lists for one in merges)

@@ -1,0 +1,195 @@
+"""The ownership pass: for each file of each step, the run that it belongs to and the documents that list it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from recursive_gate.changes.ranges import Range
+from recursive_gate.changes.steps import Step
+from recursive_gate.changes.stints import Stint
+from recursive_gate.files import Delta
+from recursive_gate.matching.change import Owned, Standing
+from recursive_gate.matching.coverage import Claim
+from recursive_gate.repo.renames import Renames, find_renames
+from recursive_gate.runs.run import Run
+
+_NO_RENAMES = Renames({})
+
+
+class Ownership:
+    """`files[n]` holds the files whose verdict falls at step n: its own, and earlier ones that it answers for."""
+
+    def __init__(
+        self,
+        asked: Range,
+        steps: Sequence[Step],
+        stints: Sequence[Stint],
+        awaiting_code: Callable[[], Sequence[Run]] = tuple,
+    ) -> None:
+        """`awaiting_code` gives the runs that have a sealed plan and no summary."""
+        self._range = asked
+        self._steps = steps
+        self._awaiting_code = awaiting_code
+        self._renames: dict[Stint, dict[str, str]] = {}
+        self._cut_short: set[Stint] = set()
+        self.around: list[list[Stint]] = [[] for _ in steps]
+        for stint in stints:
+            for place in stint.places:
+                self.around[place].append(stint)
+
+        judged: list[dict[tuple[str, Standing], Owned]] = [{} for _ in steps]
+        for place in range(len(steps)):
+            for due, file in self._files_of(place):
+                earlier = judged[due].get((file.path, file.standing))
+                judged[due][file.path, file.standing] = _both(earlier, file) if earlier else file
+        self.files = [[file for file in files.values() if file.delta.old != file.delta.new] for files in judged]
+
+    def _files_of(self, place: int) -> Iterator[tuple[int, Owned]]:
+        step, stints = self._steps[place], self.around[place]
+        if not step.code or (step.is_past and not stints):
+            return
+        commits: dict[str, list[str]] = {}
+        for commit, deltas in step.commits if stints else ():
+            for delta in deltas:
+                commits.setdefault(delta.path, []).append(commit)
+        blamed = self._answerable(place)
+        for path in step.code:
+            file = Owned(step.deltas[path], Standing.NO_RUN, (step.commit,), tuple(commits.get(path, ())))
+            if listed := self._listed(file, place):
+                yield listed
+            elif step.lands or not any(path in stint.changed and path not in stint.net for stint in self._own(place)):
+                yield self._unlisted(file, place, blamed)
+
+    def _own(self, place: int) -> list[Stint]:
+        return [stint for stint in self.around[place] if place >= stint.first]
+
+    def _listed(self, file: Owned, place: int) -> tuple[int, Owned] | None:
+        stints = self.around[place]
+        found = {stint: claims for stint in stints if (claims := stint.claims_on(file.path, place))}
+        for stint in stints if not found and not (file.delta.old and file.delta.new) else ():
+            other = self._other_names(stint).get(file.path)
+            if other and (claims := stint.claims_on(other, place)):
+                found[stint] = claims
+                file = file._replace(other_name=other)
+        if not found:
+            return None
+        listed = sorted((pair for claims in found.values() for pair in claims), key=lambda pair: pair[0])
+        file = file._replace(
+            standing=Standing.LISTED,
+            runs=tuple(stint.run for stint in found),
+            claims=tuple(claim for _, claim in listed),
+            after_lock=all(_is_after_lock(file, stint, claims) for stint, claims in found.items()),
+            before_plan=all(_is_before_plan(file, stint) for stint in found),
+        )
+        return next((step for step, _ in listed if step >= place), place), file
+
+    def _other_names(self, stint: Stint) -> dict[str, str]:
+        """A list may give only one of a renamed file's two names."""
+        if stint not in self._renames:
+            renames = _NO_RENAMES
+            if _may_list_half_a_rename(stint):
+                # A listed file whose text went to another listed name is spoken for.
+                repo, listed = self._range.head.repo, stint.coverage.claims
+                settled = find_renames(repo, (delta for path, delta in stint.net.items() if path in listed)).old_names
+                taken = {*settled, *settled.values()}
+                renames = find_renames(repo, (delta for path, delta in stint.net.items() if path not in taken))
+            self._renames[stint] = renames.old_names | {old: new for new, old in renames.old_names.items()}
+            if renames.cut_short:
+                self._cut_short.add(stint)
+        return self._renames[stint]
+
+    def _answerable(self, place: int) -> list[Stint]:
+        """The stints that should have listed the code of a step."""
+        step = self._steps[place]
+        in_play = [stint for stint in self.around[place] if place in stint.states and _takes_code(stint.run)]
+        if in_play or step.lands:
+            return in_play
+        return [stint for stint in self._own(place) if self._shows_to_be_of(stint, place)]
+
+    def _shows_to_be_of(self, stint: Stint, place: int) -> bool:
+        """A commit that brings no document, while a run is unfinished, may be anyone's."""
+        step, end = self._steps[place], stint.finished_at(place)
+        if end is None or not stint.state_at(place).unfinished:
+            return False
+        if step.touches(stint.run):
+            return True
+        return not self._steps[end].code and any(path in stint.coverage.claims for path in step.code)
+
+    def _unlisted(self, file: Owned, place: int, stints: list[Stint]) -> tuple[int, Owned]:
+        step, asked = self._steps[place], self._range
+        is_landing = asked.merge or asked.steps
+        listing = [stint for stint in stints if stint.run.phase_for("summary")]
+        if not listing:
+            return place, self._without_lists(file, step, stints, is_landing)
+
+        # An unfinished run's code is judged when the run finishes, unless it has to be complete now.
+        ends = {stint: place if step.lands else stint.finished_at(place) for stint in listing}
+        due = max(max(place, *stint.states) if end is None else end for stint, end in ends.items())
+        states = {stint: stint.state_at(due) for stint in listing}
+        unsummarised = [run for run in states.values() if not run.has_locked("summary")]
+        is_unfinished = None in ends.values()
+        if is_unfinished and not is_landing:
+            standing = Standing.UNDER_WAY
+        elif unsummarised:
+            standing = Standing.UNSUMMARISED
+        else:
+            standing = Standing.UNLISTED
+        last_to_list = max(reversed(listing), key=lambda stint: bool(stint.lists))
+        return due, file._replace(
+            standing=standing,
+            runs=tuple(unsummarised or [states[last_to_list]]),
+            in_doubt=not asked.merge if is_unfinished else due > place and bool(self._steps[due].code),
+            renames_cut_short=not self._cut_short.isdisjoint(listing),
+            before_plan=all(_is_before_plan(file, stint, is_landing) for stint in listing),
+        )
+
+    def _without_lists(self, file: Owned, step: Step, stints: list[Stint], is_landing: bool) -> Owned:
+        if planned := [stint.run for stint in stints if stint.run.has_locked("plan")]:
+            return file._replace(standing=Standing.UNASKED, runs=tuple(planned))
+        if step.is_import:
+            return file._replace(standing=Standing.IMPORTED)
+        runs = () if is_landing else [stint.run for stint in stints] or self._awaiting_code()
+        if runs:
+            return file._replace(standing=Standing.UNDER_WAY, runs=tuple(runs), before_plan=bool(stints))
+        return file
+
+
+def _takes_code(run: Run) -> bool:
+    return bool(run.phase_for("plan") or run.phase_for("summary"))
+
+
+def _may_list_half_a_rename(stint: Stint) -> bool:
+    listed = stint.coverage.claims
+    added = {path in listed for path, delta in stint.net.items() if not delta.old}
+    deleted = {path in listed for path, delta in stint.net.items() if not delta.new}
+    return any(one != other for one in added for other in deleted)
+
+
+def _is_after_lock(file: Owned, stint: Stint, claims: list[tuple[int, Claim]]) -> bool:
+    members = {claim.member for _, claim in claims}
+    if not file.commits or not all(member.seal for member in members):
+        return False
+    return stint.written[file.commits[-1]] > max(map(stint.sealed_at, members))
+
+
+def _is_before_plan(file: Owned, stint: Stint, is_landing: bool = True) -> bool:
+    run = stint.run
+    plan, summary = run.member_for("plan"), run.member_for("summary")
+    if plan is None or not plan.locked:
+        # With a summary, phase-skipped or phase-early says it; at a landing, diff-no-summary does.
+        return bool(run.phase_for("plan")) and summary is None and not is_landing
+    sealed = stint.written.get(plan.seal.blob if plan.seal else plan.held.blob, -1)
+    if summary and stint.written.get(summary.held.blob, sealed) < sealed:
+        return False  # phase-backfilled says it.
+    return bool(file.commits) and stint.written[file.commits[0]] < sealed
+
+
+def _both(earlier: Owned, later: Owned) -> Owned:
+    """Two changes of one file, as their net change."""
+    return later._replace(
+        delta=Delta(later.path, earlier.delta.old, later.delta.new),
+        steps=earlier.steps + later.steps,
+        commits=earlier.commits + later.commits,
+        in_doubt=earlier.in_doubt and later.in_doubt,
+        before_plan=earlier.before_plan or later.before_plan,
+    )

@@ -1,0 +1,64 @@
+"""The repository on one side of a step, read only as far as someone asks."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cached_property
+
+from recursive_gate.documents.document import Listing
+from recursive_gate.files import Tree
+from recursive_gate.repo.deletions import deleted_before
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.record import Record
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.store.runs import RunStore
+
+
+class StoredSide:
+    def __init__(self, store: RunStore, tree: Snapshot, record: Record | None = None) -> None:
+        """With no `record`, it is the one that history gives the snapshot's commit."""
+        self._store = store
+        self._record = record
+        self._runs: dict[str, Run | None] = {}
+        self.tree = tree
+
+    @classmethod
+    def at(cls, store: RunStore, commit: str | None) -> StoredSide:
+        return cls(store, Snapshot(store.repo, commit))
+
+    @cached_property
+    def record(self) -> Record:
+        return self._record or self._store.history.at(self.tree.commit)
+
+    def run(self, folder: str) -> Run | None:
+        if folder not in self._runs:
+            self._runs[folder] = self._store.run(self.record, folder)
+        return self._runs[folder]
+
+    def run_around(self, path: str) -> Run | None:
+        runs = (self.run(site.folder) for site in self._store.locator.sites(path))
+        return next((run for run in runs if run and run.layout), None)
+
+    def listing(self, member: Member) -> Listing:
+        if not member.document or not member.document.readable:
+            return Listing()
+        return self._store.texts.listing(member.held.blob, member.kind == ADDENDUM, self._store.settings.headings)
+
+    def tree_before_run(self, folder: str) -> Tree | None:
+        run = self.run(folder)
+        if run is None or not run.opened:
+            return None
+        repo = self._store.repo
+        return Snapshot(repo, repo.objects.commit(run.opened).first_parent)
+
+    def once_held(self, paths: Collection[str]) -> set[str]:
+        return deleted_before(self._store.repo, self.tree.commit, paths) if self.tree.commit else set()
+
+    def final_folder(self, run: Run) -> str:
+        """Where an earlier state of a run has since been moved to."""
+        folder = run.folder
+        for name in run.phases:
+            while (there := self.record.folder(folder)) and name in there.seals and there.seals[name].moved_to:
+                folder = there.seals[name].moved_to
+        return folder

@@ -1,0 +1,147 @@
+"""A step: one diff that is judged, sorted into code, the workflow's own files, and the documents that it brings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.files import CONFIG_FILE, Delta, File, basename
+from recursive_gate.matching.change import Brought
+from recursive_gate.matching.claims import is_source
+from recursive_gate.runs import paths
+from recursive_gate.runs.locator import PHASE, RECEIPT, Locator, Site
+from recursive_gate.runs.patterns import matches
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.seals import puts_in_play
+
+# Non-merge commits with what each changed, parents first.
+Commits = Sequence[tuple[str, Sequence[Delta]]]
+
+
+class Step:
+    """A commit against its first parent, or a whole range against its base."""
+
+    def __init__(
+        self,
+        locator: Locator,
+        commit: str,
+        deltas: Sequence[Delta],
+        sides: tuple[StoredSide, StoredSide],
+        inner: Callable[[], Commits] | None = None,
+        *,
+        lands: bool = False,
+        is_past: bool = False,
+        is_import: bool = False,
+    ) -> None:
+        self._locator = locator
+        self._inner = inner
+        self.commit = commit
+        self.deltas = {delta.path: delta for delta in deltas}
+        self.base, self.head = sides
+        self.lands = lands  # A merge of a branch: it must be complete by itself.
+        self.is_past = is_past  # It comes before the range, and is looked at only for the sake of a later step.
+        self.is_import = is_import
+
+    @cached_property
+    def commits(self) -> Commits:
+        return self._inner() if self._inner else [(self.commit, list(self.deltas.values()))]
+
+    @cached_property
+    def code(self) -> list[str]:
+        return [path for path in self.deltas if self._is_code(path)]
+
+    @cached_property
+    def workflow_files(self) -> list[str]:
+        return [path for path in self.deltas if self._is_workflow_file(path)]
+
+    @cached_property
+    def brought(self) -> list[Brought]:
+        return list(self._brought())
+
+    @cached_property
+    def in_play(self) -> list[Run]:
+        return list(dict.fromkeys(run for run, member in self.brought if _puts_in_play(member)))
+
+    @cached_property
+    def lists(self) -> list[Brought]:
+        return [(run, member) for run, member in self.brought if run.may_list(member)]
+
+    def brings_a_phase(self, run: Run) -> bool:
+        return any(other is run and member.kind == PHASE for other, member in self.brought)
+
+    def touches(self, run: Run) -> bool:
+        return any(path.startswith(f"{run.folder}/") for path in self.deltas)
+
+    def _brought(self) -> Iterator[Brought]:
+        for path, delta in self.deltas.items():
+            place = self._locator.locate(path) if delta.new else None
+            if place is None or place.kind == RECEIPT:
+                continue
+            run = self.head.run(place.folder)
+            member = run.member_at(path) if run and run.layout else None
+            if run and member and not self.base.record.holds_text(member.held.digest) and not self._is_old(run, member):
+                yield run, member
+
+    def _is_old(self, run: Run, member: Member) -> bool:
+        """Rewriting an old list does not make it a new one."""
+        before = self.base.record.folder(run.folder)
+        return before is not None and member.name in before.seals and member.altered
+
+    def _is_workflow_file(self, path: str) -> bool:
+        if not self._is_record(path):
+            return self._is_the_workflows(path)
+        # No list is asked for the record, so it must not be a place to keep code.
+        new = self.deltas[path].new
+        if new is None or not is_source(path, new) or new in self._removed:
+            return False
+        run = self.head.run_around(path)
+        return not path.startswith(f"{run.folder}/evidence/") if run else paths.is_ledger(path)
+
+    @cached_property
+    def _removed(self) -> set[File | None]:
+        return {delta.old for delta in self.deltas.values() if not delta.new}
+
+    def _is_code(self, path: str) -> bool:
+        if self._is_the_workflows(path) or self._is_record(path):
+            return False
+        return not matches(self._locator.settings.ignored, path)
+
+    def _is_the_workflows(self, path: str) -> bool:
+        if not paths.is_setup_file(path):
+            return paths.is_workflow_file(path)
+        # What `init` writes to can hold commands, so it is code once the gate is adopted and a run is asked for.
+        config = self.deltas.get(CONFIG_FILE)
+        if config and not config.old:
+            return True
+        return not self.in_play and not matches(self._locator.settings.require_run, path)
+
+    def _is_record(self, path: str) -> bool:
+        if paths.is_ledger(path) or (basename(path) in paths.LEDGERS.values() and self._is_home_ledger(path)):
+            return True
+        return any(self._is_in_run(site, path) for site in self._locator.sites(path))
+
+    def _is_in_run(self, site: Site, path: str) -> bool:
+        if self._locator.hides(site.folder):
+            return True
+        before, after = self.base.run(site.folder), self.head.run(site.folder)
+        if before and before.layout:
+            return True
+        if not after or not after.layout:
+            return False
+        # Dropping a requirements file into an existing package must not turn its code into a record.
+        return not site.is_shared or path.endswith(".md") or not self._was_package(site.folder)
+
+    def _was_package(self, folder: str) -> bool:
+        return any(not path.endswith((".md", "/.gitkeep")) for path, _ in self.base.tree.files_under(folder))
+
+    def _is_home_ledger(self, path: str) -> bool:
+        """The `rlm` layout may keep its ledgers beside the `rlm` folder."""
+        beside = f"{path.removesuffix(basename(path))}rlm/"
+        runs = (self.head.run(folder) for folder, _ in self.head.record.slots() if folder.startswith(beside))
+        return any(run and run.layout for run in runs)
+
+
+def _puts_in_play(member: Member) -> bool:
+    role = member.phase.role if member.phase and member.kind == PHASE else ""
+    return member.document is not None and puts_in_play(member.kind, role, member.document)

@@ -1,0 +1,183 @@
+"""A stint: the stretch of steps in which one run was under way, and the lists that it wrote there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from recursive_gate.changes.cutting import LOOK_BACK
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.changes.steps import Step
+from recursive_gate.files import Delta, net_change
+from recursive_gate.matching.coverage import Claim, Coverage
+from recursive_gate.runs.run import Member, Run
+
+
+class FileList(NamedTuple):
+    step: int  # The step that brings it, or in which an older one counts again.
+    run: Run
+    member: Member
+
+
+class Stint:
+    """Steps are named by their place in `steps`."""
+
+    def __init__(self, steps: Sequence[Step], folder: str, first: int) -> None:
+        self._steps = steps
+        self.folder = folder  # Where the run is at the end of the range.
+        self.first = self.last = first
+        self.states: dict[int, Run] = {}  # The run after each step that has it in play.
+        self.lists: list[FileList] = []
+        self.lead_in: dict[int, set[str]] = {}  # The files of the run-less steps before it that it answers for.
+
+    @property
+    def run(self) -> Run:
+        return next(reversed(self.states.values()))
+
+    @property
+    def places(self) -> list[int]:
+        return [*sorted(self.lead_in), *range(self.first, self.last + 1)]
+
+    def state_at(self, place: int) -> Run:
+        return self.states[max(at for at in self.states if at <= place)]
+
+    def finished_at(self, place: int) -> int | None:
+        """The first step from `place` on after which no more code is on its way."""
+        return next((at for at, run in self.states.items() if at >= place and not run.unfinished), None)
+
+    def add(self, place: int, run: Run, drafts_count: bool) -> None:
+        step = self._steps[place]
+        before = step.base.run(run.folder)
+        # The phases that follow a summary may find something to repair in the files that it lists.
+        if before and before.next and step.brings_a_phase(run):
+            known = {listed.member.held.blob for listed in self.lists}
+            sealed = (member for member in before.lists if member.seal and member.held.blob not in known)
+            self.lists += [FileList(place, before, member) for member in sealed]
+        may_land = run.has_locked("plan") or run.has_locked("summary")
+        for owner, member in step.lists:
+            if owner is run and (drafts_count or (member.locked and may_land)):
+                self.lists.append(FileList(place, run, member))
+        self.states[place] = run
+        self.last = place
+
+    def coverage_of(self, changed: Iterable[str], side: StoredSide) -> Coverage:
+        claims = (Claim(run, member, entry) for _, run, member in self.lists for entry in side.listing(member).entries)
+        return Coverage(claims, changed, side.tree)
+
+    @cached_property
+    def changed(self) -> dict[str, None]:
+        earlier = (path for files in self.lead_in.values() for path in files)
+        own = (path for step in self._steps[self.first : self.last + 1] for path in step.deltas)
+        return dict.fromkeys((*earlier, *own))
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        return self.coverage_of(self.changed, self._steps[self.last].head)
+
+    @cached_property
+    def net(self) -> dict[str, Delta]:
+        steps = self._steps[self.first : self.last + 1]
+        return {delta.path: delta for delta in net_change(step.deltas.values() for step in steps)}
+
+    @cached_property
+    def written(self) -> dict[str, int]:
+        """For each blob and commit, how many of the stint's commits came before it."""
+        order: dict[str, int] = {}
+        commits = (commit for place in self.places for commit in self._steps[place].commits)
+        for number, (commit, deltas) in enumerate(commits):
+            order[commit] = number
+            for delta in deltas:
+                if delta.new:
+                    order.setdefault(delta.new.blob, number)
+        return order
+
+    def sealed_at(self, member: Member) -> int:
+        """A list's place among the stint's commits. One that a merge wrote has the last word."""
+        if member.path not in self._steps[self._step_of[member]].deltas:
+            return -1
+        return self.written.get(member.held.blob, len(self.written))
+
+    def claims_on(self, path: str, place: int) -> list[tuple[int, Claim]]:
+        """The entries that cover a file of that step, each with the step of its list."""
+        if place in self.lead_in and path not in self.lead_in[place]:
+            return []
+        claims = [(self._step_of[claim.member], claim) for claim in self.coverage.claims.get(path, ())]
+        return sorted((pair for pair in claims if self._reaches(pair[0], place)), key=lambda pair: pair[0])
+
+    @cached_property
+    def _step_of(self) -> dict[Member, int]:
+        return {listed.member: listed.step for listed in self.lists}
+
+    def _reaches(self, listed: int, place: int) -> bool:
+        step, run = self._steps[place], self.states.get(place)
+        if listed == place or (listed < place and run and step.brings_a_phase(run)):
+            return True
+        if step.lands and self._steps[listed].lands:
+            return False  # Two pull requests do not cover each other.
+        # A step that finished its run had to list its own code. A later list can only make that good.
+        return listed < place or run is None or run.unfinished
+
+    def draws_in(self, place: int) -> bool:
+        """Whether the run-less step right after the stint is more of its work, or a review fix."""
+        step = self._steps[place]
+        if step.in_play or not _are_neighbours(self._steps[place - 1], step):
+            return False
+        if self.run.unfinished or not step.code:
+            return True
+        covered = self.coverage_of(step.deltas, step.head).claims
+        return all(path in covered for path in step.code)
+
+    def look_back(self) -> None:
+        """Takes the listed files that the stint did not change from the run-less commits just before it."""
+        own = self._steps[self.first : self.last + 1]
+        has_code = any(step.code for step in own)
+        seen = {path for step in own for path in step.deltas}
+        for place in range(self.first - 1, max(self.first - 1 - LOOK_BACK, -1), -1):
+            step = self._steps[place]
+            if step.in_play or step.lands or not step.base.tree.commit or (has_code and step.is_past):
+                return
+            covered = self.coverage_of((path for path in step.code if path not in seen), step.head).claims
+            if has_code and len(covered) < len(step.code):
+                return
+            if covered:
+                self.lead_in[place] = set(covered)
+
+
+def stints_in(steps: Sequence[Step], head: StoredSide, drafts_count: bool) -> list[Stint]:
+    """`drafts_count` is for the lists of a last step that is not landing."""
+    in_play = [{head.final_folder(run): run for run in step.in_play} for step in steps]
+    last_phase = {
+        folder: place
+        for place, runs in enumerate(in_play)
+        for folder, run in runs.items()
+        if steps[place].brings_a_phase(run)
+    }
+
+    def goes_on(stint: Stint, place: int) -> bool:
+        if stint.run.unfinished or (stint.run.next and place <= last_phase.get(stint.folder, -1)):
+            return True
+        return stint.last == place - 1 and _are_neighbours(steps[place - 1], steps[place])
+
+    stints: list[Stint] = []
+    latest: dict[str, Stint] = {}
+    current: list[Stint] = []
+    for place, runs in enumerate(in_play):
+        current = [stint for stint in current if stint.draws_in(place)]
+        for stint in current:
+            stint.last = place
+        for folder, run in runs.items():
+            if folder not in latest or not goes_on(latest[folder], place):
+                latest[folder] = Stint(steps, folder, place)
+                stints.append(latest[folder])
+            latest[folder].add(place, run, drafts_count and not steps[place].is_past)
+            current.append(latest[folder])
+    for stint in stints:
+        if stint.lists:
+            stint.look_back()
+    return stints
+
+
+def _are_neighbours(earlier: Step, later: Step) -> bool:
+    """Whether the two may have come in one pull request."""
+    return not earlier.lands and not later.lands and earlier.is_past == later.is_past

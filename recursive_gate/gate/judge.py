@@ -1,0 +1,178 @@
+"""The one verdict on a range. Every command, hook and the Action gets it here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+from recursive_gate.changes.build import changes_in, head_of
+from recursive_gate.changes.ranges import Range, Span
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.errors import GateError
+from recursive_gate.gate import evidence
+from recursive_gate.gate.policies import POLICY_FILES, Policies, choose_policies, loosenings
+from recursive_gate.gate.report import Compared, Report
+from recursive_gate.gate.states import state_findings
+from recursive_gate.matching.change import Change
+from recursive_gate.policy import verdict
+from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.rules.catalog import RULES, findings_in_change
+from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.runs.settings import Settings
+from recursive_gate.store.history import Progress
+from recursive_gate.store.runs import RunStore
+from recursive_gate.store.session import Session
+
+
+class Options(NamedTuple):
+    rules: frozenset[str] = frozenset(RULES)
+    strict: bool = False
+    policy_from: str | None = None
+
+
+class Judgement(NamedTuple):
+    """A report, and what it was drawn from under the range's own settings."""
+
+    report: Report
+    span: Span
+    store: RunStore
+    head: StoredSide
+    changes: list[Change]
+
+
+def judge(session: Session, asked: Range, options: Options, progress: Progress | None = None) -> Judgement:
+    span = Span(session, asked._replace(policy_from=options.policy_from), progress)
+    notes = [*asked.notes, *_shallowness(span)]
+    policies = choose_policies(span, notes)
+    loosened = loosenings(span, policies)
+    trial = _as_it_lands(_Trial(span), policies, options)
+
+    @cache
+    def under(settings: Settings) -> list[Finding]:
+        store = session.store(settings)
+        states = state_findings(store, span, head_of(store, asked).record)
+        return _each_once([*loosened, *states, *trial.findings(settings)])
+
+    own = policies.own.config
+    findings = evidence.finish(session, policies.apply(under, options.rules, options.strict), policies)
+    if asked.is_forced and asked.fork.tip:
+        findings = tuple(evidence.in_a_forced_push(found, asked.fork.tip) for found in findings)
+    active = frozenset(rule for rule in options.rules if not own.is_off(rule))
+    notes += verdict.idle_waivers(policies.own, under(own.settings), _seen_whole(asked, active))
+
+    store, changes = session.store(own.settings), trial.changes(own.settings)
+    head = trial.head(own.settings)
+    report = Report(
+        "audit" if asked.is_audit else "check",
+        findings,
+        _compared(span, store, head, changes),
+        active | {found.rule for found in findings},
+        evidence.signatures(session, findings),
+        options.strict,
+        tuple(notes),
+        frozenset() if asked.is_audit else _touched(store, changes),
+        project=session.repo.name,
+        remote=session.repo.web_address(),
+    )
+    return Judgement(report, span, store, head, changes)
+
+
+class _Trial:
+    """A range cut in one way, under whichever settings it is asked about."""
+
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        self.head = cache(self._head)
+        self.changes = cache(self._changes)
+        self.findings = cache(self._findings)
+
+    def blocks(self, policies: Policies, options: Options) -> bool:
+        findings = policies.apply(self.findings, options.rules, options.strict)
+        return any(verdict.blocks(found, options.strict) for found in findings)
+
+    def _head(self, settings: Settings) -> StoredSide:
+        return head_of(self.span.session.store(settings), self.span.range)
+
+    def _changes(self, settings: Settings) -> list[Change]:
+        return changes_in(self.span.session.store(settings), self.span, self.head(settings))
+
+    def _findings(self, settings: Settings) -> list[Finding]:
+        asked = self.span.range
+        findings: list[Finding] = []
+        for change in self.changes(settings):
+            # A whole history that is pushed at once is held to its lists from the commit that adopted the gate.
+            if change.commit and asked.fork.tip is None and not asked.is_audit and _adopts_the_gate(change):
+                findings = [found for found in findings if found.required]
+                continue
+            findings += (found._replace(commit=found.commit or change.commit) for found in findings_in_change(change))
+        return findings if asked.is_audit else [found for found in findings if not found.resolved_in]
+
+
+def _as_it_lands(trial: _Trial, policies: Policies, options: Options) -> _Trial:
+    """Plain commits that pass as one pull request may be one that was rebased, and green stays green."""
+    span, asked = trial.span, trial.span.range
+    if not asked.steps or asked.fork.base is None or len(span.commits) < 2:
+        return trial
+    if any(len(commit.parents) > 1 for commit in span.commits) or not trial.blocks(policies, options):
+        return trial
+    whole = _Trial(Span(span.session, asked._replace(steps=False, merge=True)))
+    return trial if whole.blocks(policies, options) else whole
+
+
+def _adopts_the_gate(change: Change) -> bool:
+    added = (change.deltas[file] for file in POLICY_FILES if file in change.deltas)
+    return not change.is_import and any(not delta.old for delta in added)
+
+
+def _each_once(findings: Iterable[Finding]) -> list[Finding]:
+    """Of the findings with one fingerprint, the gravest; of those, the first."""
+
+    def weight(found: Finding) -> tuple[bool, bool]:
+        return found.severity == ERROR, not found.resolved_in
+
+    kept: dict[str, Finding] = {}
+    for found in findings:
+        if found.fingerprint not in kept or weight(found) > weight(kept[found.fingerprint]):
+            kept[found.fingerprint] = found
+    return list(kept.values())
+
+
+def _seen_whole(asked: Range, rules: frozenset[str]) -> frozenset[str]:
+    """The rules of which this range shows every finding that a waiver could be for."""
+    if asked.is_audit:
+        return rules if asked.fork.tip is None else frozenset()
+    return frozenset(rule for rule in rules if RULES[rule].in_run)
+
+
+def _shallowness(span: Span) -> list[str]:
+    asked, shallow = span.range, span.session.repo.shallow
+    if not shallow:
+        return []
+    if (asked.merge or asked.steps) and any(commit.id in shallow for commit in span.commits):
+        raise GateError("this shallow clone lacks some of the commits that are to be judged", DEEPEN)
+    return ["this clone is shallow, so a rewrite older than its history goes unseen; `git fetch --unshallow` gets it"]
+
+
+def _touched(store: RunStore, changes: list[Change]) -> frozenset[str]:
+    """The folders of the record in which anything changes."""
+    paths = [path for change in changes for path in change.deltas]
+    sites = {site.folder for path in paths for site in store.locator.sites(path)}
+    return frozenset(sites | {place.folder for path in paths if (place := store.locator.locate(path))})
+
+
+def _compared(span: Span, store: RunStore, head: StoredSide, changes: list[Change]) -> Compared:
+    asked, survey = span.range, store.survey(head.record)
+    return Compared(
+        snapshot=asked.head.label,
+        base=asked.fork.label,
+        head_commit=asked.head.commit,
+        base_commit=asked.fork.base,
+        merge=asked.merge,
+        documents=survey.documents,
+        sealed=survey.sealed,
+        runs=survey.runs,
+        files=len({file.path for change in changes for file in change.files}),
+        commits=len(span.commits) if asked.is_audit else 0,
+        steps=len(changes) if asked.steps else 0,
+    )

@@ -1,0 +1,88 @@
+"""What the rules about one run find: where a range ends, and on its way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.changes.ranges import Span
+from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.finding import WARNING, Finding
+from recursive_gate.runs.record import Record
+from recursive_gate.store.runs import RunStore
+
+
+def state_findings(store: RunStore, span: Span, record: Record) -> list[Finding]:
+    """`record` is the one at the end of the range."""
+    asked = span.range
+    findings = _at_the_end(store, span, record)
+    if asked.is_audit:
+        on_the_way = {found.fingerprint: found for found in _on_the_way(store, span)}
+        still_open = {found.fingerprint for found in findings}
+        findings = [found for found in findings if not found.inherited and found.fingerprint not in on_the_way]
+        for fingerprint, found in on_the_way.items():
+            findings += [found._replace(resolved_in=None)] if fingerprint in still_open else _as_past(found)
+    if asked.steps and store.settings.seal_at_merge:
+        # A lock that was committed on a branch had not sealed yet.
+        on_branches = {commit.id for commit in span.commits} - span.mainline
+        findings = [found for found in findings if found.sealed_in not in on_branches]
+    return findings
+
+
+def _at_the_end(store: RunStore, span: Span, record: Record) -> list[Finding]:
+    fork = span.range.fork
+    base = store.history.at(fork.tip if span.range.is_forced else fork.base)
+    findings = store.survey(record).findings
+    folders = {found.folder for found in findings if found.folder is not None}
+    held_at_base = {found.fingerprint for folder in folders for found in store.findings_in(base, folder)}
+    return [
+        found._replace(inherited=True) if found.fingerprint in held_at_base else found
+        for found in findings
+        if not (RULES[found.rule].is_news and found.fingerprint in held_at_base)
+    ]
+
+
+def _as_past(found: Finding) -> list[Finding]:
+    rule = RULES[found.rule]
+    if found.resolved_in and rule.is_passing:
+        return []
+    return [found._replace(severity=WARNING) if found.resolved_in and rule.forgives else found]
+
+
+def _on_the_way(store: RunStore, span: Span) -> Iterator[Finding]:
+    """Each finding with the commit in which it first holds, and the last one in which it ends."""
+    history = store.history
+    history.load_all(span.commits, span.progress)
+    found: dict[str, Finding] = {}
+    ended: dict[str, str] = {}
+    # By folder: findings about a sealed text that was then changed in another way. Only its return ends them.
+    superseded: dict[str, dict[str, Finding]] = {}
+    for done, commit in enumerate(span.commits):
+        if span.progress:
+            span.progress("judging commits", done, len(span.commits))
+        record = history.at(commit.id)
+        parents = [history.at(parent) for parent in commit.parents] or [Record()]
+        for folder in {folder for parent in parents if parent is not record for folder in record.differing(parent)}:
+            before = {old.fingerprint: old for parent in parents for old in store.findings_in(parent, folder)}
+            now = {new.fingerprint: new for new in store.findings_in(record, folder)}
+            for fingerprint in now.keys() - before.keys():
+                found.setdefault(fingerprint, _own_edit(now[fingerprint], before)._replace(commit=commit.id))
+                ended.pop(fingerprint, None)
+            still_broken = {new.path for new in now.values() if _is_broken_seal(new)}
+            for fingerprint, old in (superseded.pop(folder, {}) | before).items():
+                if fingerprint in now:
+                    continue
+                if _is_broken_seal(old) and old.path in still_broken:
+                    superseded.setdefault(folder, {})[fingerprint] = old
+                else:
+                    ended.setdefault(fingerprint, commit.id)
+    return (new._replace(resolved_in=ended.get(fingerprint)) for fingerprint, new in found.items())
+
+
+def _is_broken_seal(found: Finding) -> bool:
+    return RULES[found.rule].guards_seal and found.sealed_in is not None
+
+
+def _own_edit(new: Finding, before: dict[str, Finding]) -> Finding:
+    """A second rewrite is shown against the first, so that each author answers for their own."""
+    previous = next((old for old in before.values() if old.path == new.path and old.blobs), None)
+    return new._replace(blobs=(previous.blobs[1], new.blobs[1])) if previous and new.blobs else new

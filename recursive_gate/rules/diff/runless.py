@@ -1,0 +1,60 @@
+"""Code changes within a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.matching.change import Change, Owned, Standing
+from recursive_gate.rules.diff.wording import all_held, held, list_by_addendum, what_happened
+from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.wording import count
+
+
+def _runless(change: Change) -> Iterator[Finding]:
+    files = change.files_that_are(Standing.NO_RUN)
+    yield from (_needs_a_run(change, file) for file in files if file.required)
+    tolerated = [file for file in files if not file.required]
+    if change.commit and tolerated:
+        # History holds far too many such files to report each.
+        paths = tuple(file.path for file in tolerated)
+        message = f"{count(len(paths), 'file')} changed with no run in play"
+        yield DIFF_NO_RUN.finding(paths[0], message, _hint(change), content=all_held(tolerated), files=paths)
+        return
+    for file in tolerated:
+        yield DIFF_NO_RUN.finding(
+            file.path, "code changed with no run in play", _hint(change), content=held(file.delta)
+        )
+
+
+def _needs_a_run(change: Change, file: Owned) -> Finding:
+    return DIFF_NO_RUN.finding(
+        file.path,
+        f"this file needs a run, and was {what_happened(file.delta)} with none in play",
+        _hint(change),
+        content=held(file.delta),
+        severity=ERROR,
+        required=True,
+        resolved_in=file.resolved_in,
+    )
+
+
+def _hint(change: Change) -> str:
+    run = change.nearest_run
+    if run is None:
+        return "do this work in a run: write and lock its requirements and its plan first"
+    if run.has_locked("summary"):
+        return f"do this work in a run of its own; or, if it follows up {run.id}, run: {list_by_addendum(run)}"
+    return f"if this is a part of {run.id}, write its summary; or, to land the part first: {list_by_addendum(run)}"
+
+
+DIFF_NO_RUN = Rule(
+    "diff-no-run",
+    "diff",
+    Level.WARNING,
+    "Code changes with no run in play",
+    in_change=_runless,
+    is_plain=True,
+    gravity=1,
+    plural="Code changed {} times with no run in play",
+)

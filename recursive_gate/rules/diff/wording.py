@@ -1,0 +1,28 @@
+"""What the rules about changed files say, and what their fingerprints bind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from recursive_gate.files import Delta
+from recursive_gate.matching.change import Owned
+from recursive_gate.runs.run import Run
+from recursive_gate.wording import command
+
+
+def held(delta: Delta) -> str:
+    return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
+
+
+def all_held(files: Iterable[Owned]) -> str:
+    return " ".join(f"{file.path} {held(file.delta)}" for file in files)
+
+
+def what_happened(delta: Delta) -> str:
+    return "changed" if delta.old and delta.new else delta.action
+
+
+def list_by_addendum(run: Run) -> str:
+    summary = run.phase_for("summary")
+    assert summary
+    return command("addendum", run.path_of(summary), "--unlisted", "--lock")
