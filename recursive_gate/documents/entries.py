@@ -1,35 +1,31 @@
-"""Picks the paths out of one line of a file list.
-
-Each comes with whether it is firm: whether it heads the item, rather than being mentioned in its description.
-"""
+"""Picks the paths out of one statement of a file list, each with what the statement says of it."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from recursive_gate.documents import braces
+from recursive_gate.documents import braces, stances
 from recursive_gate.documents.braces import LONGEST_PATH
+from recursive_gate.documents.stances import REACH, Stance
 
 _LONGEST_BRACE_PATTERN = 1 << 16
 
-_TOKEN = re.compile(
+_QUOTED = (
     r"(?<!`)`++(?P<code>[^`]++)`++"
     r"|\[(?P<label>[^\[\]]{0,300}+)\]\((?P<link><[^<>]{1,4096}+>|(?:[^\s()\[]|\([^\s()]{0,80}+\)){1,4096}+)\)"
-    r"|(?P<word>(?:[^\s`,;{\u2014]++|\{[^{}`]{0,4096}+\}|\{)++)"
 )
+_WORD = r"(?P<word>(?:[^\s`,;{\u2014]++|\{[^{}`]{0,4096}+\}|\{)++)"
+_TOKEN = re.compile(rf"{_QUOTED}|{_WORD}")
+_LIKELY_PATH = re.compile(rf"{_QUOTED}|(?<![^\s`,;\u2014])(?=[^\s`,;./\\\u2014]*+[./\\]){_WORD}")
 _STATUS = re.compile(r"(?:[MADRCTU?!]{1,2}+(?:\d{3})?+|(?:modified|deleted|new file|renamed):)[ \t]++(?=\S)")
 _STAT = re.compile(r"[ \t]\|[ \t]++(?:\d++[ \t]*+[-+]*+|Bin\b.*+)$")
 _NUMSTAT = re.compile(r"(?:\d++|-)\t(?:\d++|-)\t|(?:create|delete) mode \d++ ")
 _ARROW = re.compile(r" (?:->|=>|\u2192) ")
 _LINES = re.compile(r"(?::L?\d{1,9}+(?:[-:,\u2013]L?\d{1,9}+){0,9}+|#L\d{1,9}+(?:-L?\d{1,9}+)?|::[\w:]{1,200}+)$")
 _DESCRIPTION = re.compile(r": | [-\u2013\u2014] | \(")
-_NOT_A_CLAIM = re.compile(
-    r"\W*+(?:is |was |left )?(?:unchanged|untouched|not (?:changed|modified)|no changes?)"
-    r"| (?:route|endpoint|url|import|dependency|package|library|support|handling|response)s?\b",
-    re.IGNORECASE,
-)
 _PASTED_REMARK = re.compile(r" (?:[#(]|[-\u2013\u2014] | (?=[^\W\d]))")
 _REMARK = re.compile(r"\.\w{1,12}+(?= \(|:+[^\W\d])")
 # Words that may stand before or between the paths at the head of an item.
@@ -39,7 +35,30 @@ _JOINERS = frozenset(
      "test", "tests", "and", "to", "from", "->", "=>", "\u2192", "&", "+")
 )  # fmt: skip
 
-Found = tuple[tuple[str, bool], ...]
+_PLAIN_PATHS = re.compile(r"`[\w./@*$-]++`(?:, `[\w./@*$-]++`)*+")
+# What may stand between paths that a sentence speaks of together.
+_BETWEEN = re.compile(r"[\s,*_&+]*+(?:(?:and|or|nor|plus)\s++)?[*_]*+")
+_REMARK_BETWEEN = re.compile(r" \([^()]{0,80}+\)(?:,| and|, and) ")
+_RENAMES = re.compile(r"->|=>|\u2192|^\W*+(?:renamed?|moved?)\b", re.IGNORECASE)
+
+
+class Named(NamedTuple):
+    path: str
+    stance: Stance
+    action: str = ""
+    is_quoted: bool = True  # In backticks or a link.
+
+
+class _Group(NamedTuple):
+    """Paths that stand together."""
+
+    start: int
+    end: int
+    names: list[tuple[str, bool]]  # Each with whether it is quoted.
+    is_head: bool
+
+
+Found = tuple[Named, ...]
 
 
 def in_item(text: str) -> Found:
@@ -50,20 +69,19 @@ def in_item(text: str) -> Found:
 @lru_cache(maxsize=8192)
 def _remembered_item(text: str) -> Found:
     """Later phases repeat the summary's list line for line."""
+    if _PLAIN_PATHS.fullmatch(text):
+        return tuple(Named(path, Stance.CLAIMED) for path in text[1:-1].split("`, `"))
     return tuple(_in_item(text))
 
 
 def in_paragraph(text: str) -> Found:
-    """A sentence only mentions paths. A line that holds nothing else lists them."""
+    """A line that holds nothing but paths lists them. A sentence may be about a path that it starts with."""
     if "`" not in text and _is_pathlike(text) and (pasted := in_pasted_line(text)):
         return pasted
-    listed = is_only_paths(text)
-    return tuple((path, firm and listed) for path, firm in in_item(text))
-
-
-def in_backticks(text: str) -> Found:
-    spans = (match["code"] for match in _TOKEN.finditer(text) if match["code"]) if "`" in text else ()
-    return tuple((path, False) for span in spans for path in _paths(span))
+    found = in_item(text)
+    if not found or is_only_paths(text) or not text.startswith(("`", "[")):
+        return found
+    return tuple(_in_item(text, may_head=False))
 
 
 def in_pasted_line(line: str) -> Found:
@@ -72,15 +90,19 @@ def in_pasted_line(line: str) -> Found:
     if len(line) > _LONGEST_BRACE_PATTERN:
         return ()
     if line.startswith("diff --git a/"):
-        return tuple((path, True) for path in line[13:].split(" b/", 1))
+        return tuple(Named(path, Stance.CLAIMED) for path in line[13:].split(" b/", 1))
+    action = ""
     if marker := _STATUS.match(line) or _NUMSTAT.match(line):
         names = line[marker.end() :].split("\t")
+        action = stances.action_of(marker[0].split()[0].rstrip(":"))
     elif marker := _STAT.search(line):
         names = [line[: marker.start()]]
     else:
-        name = _PASTED_REMARK.split(line.removeprefix("- "), 1)[0].strip(" `")
-        names = [name] if " " not in _ARROW.sub("", name) and not name.endswith(('"', "'", ",", ";")) else []
-    return tuple((path, True) for name in names for path in _paths(_unquote(name.strip())))
+        name, *remark = _PASTED_REMARK.split(line.removeprefix("- "), 1)
+        name = name.strip(" `")
+        is_a_name = " " not in _ARROW.sub("", name) and not name.endswith(('"', "'", ",", ";"))
+        names = [name] if is_a_name and not any(map(stances.denies, remark)) else []
+    return tuple(Named(path, Stance.CLAIMED, action) for name in names for path in _paths(_unquote(name.strip())))
 
 
 def is_only_paths(text: str) -> bool:
@@ -90,39 +112,94 @@ def is_only_paths(text: str) -> bool:
     )
 
 
-def _in_item(text: str) -> Iterator[tuple[str, bool]]:
-    if status := _STATUS.match(text):
-        text = text[status.end() :]
-    if "`" not in text and " " in (lead := _DESCRIPTION.split(text[:LONGEST_PATH], 1)[0].strip()):
-        yield from ((path, False) for path in _paths(lead))  # It may be one name with spaces.
-    heading = True
-    named = False
-    for token in _TOKEN.finditer(text):
-        firm = heading and not _NOT_A_CLAIM.match(text, token.end(), token.end() + 60)
-        if token["code"]:
-            paths = _paths(token["code"])
-            yield from ((path, firm) for path in paths)
-            named = named or any(map(_is_pathlike, paths))
-        elif token["link"]:
-            from urllib.parse import unquote
+def is_file(path: str) -> bool:
+    return "." in path.rpartition("/")[2] and "(" not in path[-2:]
 
-            yield from ((path, False) for path in _paths(token["label"].strip("`*")))
-            yield from ((path, firm) for path in _paths(unquote(token["link"].strip("<>"))))
-            named = True
+
+def _in_item(text: str, may_head: bool = True) -> Iterator[Named]:
+    verb = text.partition(" ")[0].strip("*_:")
+    if status := _STATUS.match(text):
+        verb, text = status[0].split()[0].rstrip(":"), text[status.end() :]
+    if "`" not in text:
+        lead = _DESCRIPTION.split(text[:LONGEST_PATH], 1)[0].strip()
+        if not stances.denies(text[len(lead) : len(lead) + REACH]):
+            # It may be one name with spaces, or a name such as Makefile.
+            names = [*(_paths(lead) if " " in lead else ()), *_first_word(text)]
+            yield from (Named(name, Stance.LISTED, is_quoted=False) for name in names)
+    is_rename = _RENAMES.search(text, 0, LONGEST_PATH)
+    has_subject = False
+    for group in _groups(text, may_head):
+        after = text[group.end : group.end + REACH]
+        if group.is_head:
+            stance, action = stances.of_head("" if has_subject else verb, after)
         else:
-            raw = token["word"]
+            before = text[max(group.start - REACH, 0) : group.start]
+            stance, action = stances.in_sentence(before, after, has_subject)
+        for path, is_quoted in group.names:
+            # In a sentence, "and/or" and "e.g." look like paths too.
+            is_sure = is_quoted or ("/" in path and is_file(path))
+            is_sure = is_sure or (group.is_head and (group.start == 0 or "/" in path or has_subject))
+            if not group.is_head and not is_file(path):
+                is_sure = False
+            yield Named(path, stance if is_sure else min(stance, Stance.LISTED), "" if is_rename else action, is_quoted)
+        has_subject = has_subject or any(is_file(path) for path, _ in group.names)
+
+
+def _first_word(text: str) -> list[str]:
+    for token in _TOKEN.finditer(text):
+        word = _bare(token["word"] or "")
+        if word.lower() not in _JOINERS:
+            return [word] if word and not _is_pathlike(word) else []
+    return []
+
+
+def _groups(text: str, at_head: bool) -> list[_Group]:
+    """The head of an item lasts until its first word that is neither a path nor a joiner."""
+    groups: list[_Group] = []
+    named = False
+    is_move = text[:7].lower().startswith(("renamed", "moved"))
+    position = 0
+    while token := (_TOKEN if at_head else _LIKELY_PATH).search(text, position):
+        position = token.end()
+        raw = token["word"]
+        was_head = at_head
+        if raw is None:
+            paths = _paths(token["code"]) if token["code"] else _linked(token["label"], token["link"])
+            named = named or any(map(_is_pathlike, paths))
+        elif not at_head and not _is_pathlike(raw):
+            continue
+        else:
             word = _bare(raw)
-            if word.lower() in _JOINERS or not word:
-                heading = heading and not (named and (raw.endswith(":") or word.lower() in ("to", "from")))
-                heading = heading or (named and word.lower() == "to" and text.lower().startswith(("renamed", "moved")))
-            elif _is_pathlike(word):
-                yield from ((path, firm and (token.start() == 0 or "/" in word or named)) for path in _paths(word))
-                heading = heading and not raw.endswith(":")
+            paths = _paths(word) if _is_pathlike(word) else []
+            if paths:
                 named = True
-            else:
-                if heading:
-                    yield word, False  # `Makefile`
-                heading = False
+            elif word and word.lower() not in _JOINERS:
+                at_head = False
+            if named and (raw.endswith(":") or word.lower() == "from" or (word.lower() == "to" and not is_move)):
+                at_head = False
+        if not paths:
+            continue
+        names = [(path, raw is None) for path in paths]
+        last = groups[-1] if groups else None
+        if last and last.is_head >= was_head and _BETWEEN.fullmatch(text, last.end, token.start()):
+            last.names.extend(names)
+            groups[-1] = _Group(last.start, token.end(), last.names, last.is_head)
+        elif last and last.is_head and _REMARK_BETWEEN.fullmatch(text, last.end, token.start()):
+            groups.append(_Group(token.start(), token.end(), names, True))
+        else:
+            groups.append(_Group(token.start(), token.end(), names, was_head))
+    return groups
+
+
+def _linked(label: str, target: str) -> list[str]:
+    """Where a link shows a path, that is the path. Its target counts only as a fuller form of it."""
+    from urllib.parse import unquote
+
+    shown = [path for path in _paths(label.strip("`*")) if is_file(path) and " " not in path]
+    targets = _paths(unquote(target.strip("<>")))
+    if shown and not ("/" not in shown[0] and targets and targets[0].endswith(f"/{shown[0]}")):
+        return shown
+    return targets
 
 
 def _bare(word: str) -> str:

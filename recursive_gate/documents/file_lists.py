@@ -3,241 +3,329 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from recursive_gate.documents import braces, entries, list_titles
-from recursive_gate.documents.document import Entry, Listing
-from recursive_gate.documents.header import Parsed
-from recursive_gate.documents.list_titles import EXCLUDED, LIST, MENTION, PROSE, RETRACTED
-from recursive_gate.documents.markdown import split_cells, words
+from recursive_gate.documents import braces, entries, list_titles, stances
+from recursive_gate.documents.blocks import Kind, split_cells
+from recursive_gate.documents.document import DELETED, Entry, Listing
+from recursive_gate.documents.entries import Found
+from recursive_gate.documents.header import Parsed, field_name
+from recursive_gate.documents.inline import shown
+from recursive_gate.documents.list_titles import Meaning, Mode
+from recursive_gate.documents.markdown import Markdown, Section, words
+from recursive_gate.documents.stances import Stance
+from recursive_gate.documents.statements import LABEL, Statement, statements
 from recursive_gate.errors import Unreadable
-from recursive_gate.files import basename
 
-_BULLET = re.compile(r"([ \t>]*+)((?:[-*+\u2022]|\d{1,9}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?)?")
-_LABEL = re.compile(
-    r"[*_]{0,3}+([A-Za-z][\w ,/'-]{1,80}+)(?:\([^()]{0,80}+\))?+(?:[*_]{0,3}+:[*_]{0,3}+(?=[\s`]|$)|(?:\*\*|__)\s*+$)"
-)
-_UNDERLINED = re.compile(r"\n\n([A-Za-z][^\n]{0,80}+)\n([=-])\2{2,}+ *+(?=\n|$)")
-_LIST_KEYS = ("files", "fileschanged", "changedfiles", "filestouched")
+_LIST_KEYS = ("files", "fileschanged", "changedfiles", "filestouched", "keyfiles", "filesmodified", "filescreated")
+_PLAN_KEYS = ("filesmodified", "plannedfiles")
 # Fences in any other language hold code, not pasted git output.
 _PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "console", "sh", "bash", "shell", "powershell", "diff", "git")
+_POSSIBLE_LABEL = re.compile(r"\n[^A-Za-z`\n]*+(?:[xX]\][ *_]*+)?([A-Za-z][\w ,/'-]{1,80}+)[(*:]")
+_RESULT_COLUMN = re.compile(r"(?:tests? )?(?:results?|outcome|verdict|pass(?:ed|ing)?(?: fail)?|failed|duration)$")
+_CHANGE_COLUMN = re.compile(r"\b(?:chang|action|modifi|purpose|description|what|why)")
+_TEST_RESULT = re.compile(r"\W*+(?:all |\d[\d/ ]*+(?:tests? )?)?(?:pass|fail)(?:ed|ing|es)?\b(?![ -][a-z])", re.I)
+
+_PROSE, _LIST, _EXCLUDED = Meaning(Mode.PROSE), Meaning(Mode.LIST), Meaning(Mode.EXCLUDED)
+_SAYS_NOTHING = (Mode.PROSE, Mode.EXCLUDED)
 
 
 class _Label(NamedTuple):
-    mode: int
-    indent: int  # One less for a label that is no bullet, so that the bullets below it are inside it.
-    awaits_items: bool  # Its list may follow at its own indentation.
+    meaning: Meaning
+    depth: int
+    is_item: bool
+    awaits_items: bool  # Its list may follow at its own depth.
     grouped: bool = False  # Its list is divided by further labels.
 
 
 def read_listing(parsed: Parsed, *, addendum: bool = False, headings: tuple[str, ...] = ()) -> Listing:
-    """Raises Unreadable for a brace pattern past the limit."""
-    scanner = _Scanner(MENTION if addendum else PROSE, tuple(map(words, headings)))
+    """`headings` are more titles, or keys of the front matter, that start a list.
+
+    Raises Unreadable for a brace pattern past the limit.
+    """
+    found = _Entries()
+    keys = (*_LIST_KEYS, *map(field_name, headings))
     for field in parsed.fields:
-        if field.name == "outputs" or (field.line <= parsed.front_matter_lines and field.name in _LIST_KEYS):
+        if field.name == "outputs" and not field.leaves:
             for offset, item in enumerate(field.items):
-                scanner.take(LIST, entries.in_item(item), field.line + offset)
-    scanner.scan(parsed)
-    return Listing(tuple(scanner.listed.values()), tuple(scanner.retracted.values()))
+                found.take(_LIST, entries.in_item(shown(item)), field.line + offset)
+        for key, item, line in field.leaves:
+            if field.name in keys or field.name == "outputs":
+                meaning = list_titles.meaning(words(key), _LIST) or _LIST
+                found.take(meaning, entries.in_item(item), line)
+            if field.name in _PLAN_KEYS:
+                found.take(Meaning(Mode.PLANNED), entries.in_item(item), line)
+    _Scanner(found, tuple(map(words, headings))).scan(parsed.markdown, Meaning(Mode.MENTION) if addendum else _PROSE)
+    return found.listing()
 
 
 def entries_under(parsed: Parsed, heading: str, parts: tuple[str, ...]) -> list[Entry]:
-    """The firm entries in some parts of one section, such as a subagent's Created and Modified."""
+    """The claimed entries in some parts of one section, such as a subagent's Created and Modified."""
     markdown = parsed.markdown
     found = []
-    for section in markdown.under(heading):
-        wanted = False
-        lines = markdown.prose[section.start + 1 : section.end].split("\n")
-        for number, line in enumerate(lines, markdown.line_at(section.start)):
-            bullet = _bullet(line)
-            text = line[bullet.end() :]
-            label = None if bullet[1] else _LABEL.match(text)
-            if text.startswith("#") or label:
-                wanted = words(label[1] if label else text) in parts
-                text = text[label.end() :].strip() if label else ""
-            if wanted:
-                found += [Entry(path, number, True) for path, firm in entries.in_item(text) if firm]
+    end = 0
+    for section in markdown.sections:
+        if section.title.startswith(heading):
+            end = max(end, section.end)
+        wanted = section.title in parts
+        for statement in statements(markdown.blocks(section)) if section.start < end else ():
+            text = statement.text
+            if statement.depth <= statement.is_item and (label := LABEL.match(text)):
+                wanted = words(label[1]) in parts
+                text = text[label.end() :].strip()
+            if wanted and statement.kind is not Kind.FENCE:
+                claimed = (named.path for named in entries.in_item(text) if named.stance is Stance.CLAIMED)
+                found += [Entry(path, statement.line, True) for path in claimed]
     return found
 
 
-def _bullet(line: str) -> re.Match[str]:
-    match = _BULLET.match(line)
-    assert match
-    return match
+class _Entries:
+    """Each path once, with the strongest thing that the document says of it."""
 
-
-class _Scanner:
-    def __init__(self, body_mode: int, extra: tuple[str, ...]) -> None:
-        self.listed: dict[str, Entry] = {}
-        self.retracted: dict[str, Entry] = {}
-        self._extra = extra
-        self._headings = [(0, body_mode)]
-        self._heading_mode = PROSE
-        self._labels: list[_Label] = []
-        self._columns: list[int | None] | None = None
-        self._file_indent: int | None = None  # Of the last item that named a file. Deeper ones describe it.
+    def __init__(self) -> None:
+        self._listed: dict[str, Entry] = {}
+        self._by_mode: dict[Mode, dict[str, Entry]] = {Mode.RETRACTED: {}, Mode.PLANNED: {}}
         self._expanded = 0
 
-    def scan(self, parsed: Parsed) -> None:
-        markdown = parsed.markdown
-        fences = {markdown.line_at(start): markdown.text[start:end] for start, end in markdown.fences}
-        prose = _UNDERLINED.sub(lambda match: f"\n\n{'#' if match[2] == '=' else '##'} {match[1]}\n", markdown.prose)
-        for number, line in enumerate(prose.split("\n")):
-            if number in fences:
-                self._fence(fences[number], number)
-            elif not line or line.isspace():
-                self._columns = None
-            # In plain prose, only a heading, a label or a table can start a list.
-            elif (
-                self._heading_mode
-                or self._labels
-                or ":" in line
-                or "#" in line
-                or "|" in line
-                or "**" in line
-                or "__" in line
-            ):
-                self._line(line.rstrip(), number)
+    def listing(self) -> Listing:
+        retracted, planned = self._by_mode[Mode.RETRACTED], self._by_mode[Mode.PLANNED]
+        return Listing(tuple(self._listed.values()), tuple(retracted.values()), tuple(planned.values()))
 
-    def take(self, mode: int, found: Iterable[tuple[str, bool]], number: int, may_claim: bool = True) -> None:
-        if mode in (PROSE, EXCLUDED):
+    def take(self, meaning: Meaning, found: Found, line: int, at_most: Stance = Stance.CLAIMED) -> None:
+        mode = meaning.mode
+        if mode in _SAYS_NOTHING:
             return
-        into = self.retracted if mode == RETRACTED else self.listed
-        for text, heads_item in found:
-            firm = heads_item and may_claim and mode != MENTION
-            if text in into and (into[text].firm or not firm):
+        into = self._by_mode.get(mode, self._listed)
+        for path, stance, action, is_quoted in found:
+            if stance is Stance.DENIED:
+                if mode is not Mode.RETRACTED:
+                    continue
+                stance = Stance.CLAIMED
+            if mode is Mode.MENTION and not is_quoted:
                 continue
-            into[text] = Entry(text, number, firm)
-            if "{" in text:
-                into.update((path, Entry(path, number, firm)) for path in self._expand(text, number, firm))
+            firm = stance is Stance.CLAIMED and at_most is Stance.CLAIMED and mode is not Mode.MENTION
+            in_passing = stance is Stance.MENTIONED or at_most is Stance.MENTIONED
+            known = into.get(path)
+            if known and known.firm and not action and not meaning.action:
+                continue
+            entry = Entry(path, line, firm, in_passing, (action or meaning.action) if firm else "")
+            if known is None or (firm, not in_passing) > (known.firm, not known.in_passing):
+                into[path] = entry
+                if "{" in path:
+                    into.update((one, entry._replace(text=one)) for one in self._expand(entry, mode))
+            elif entry.action and known.action != DELETED:
+                into[path] = known._replace(action=entry.action)
 
-    def _expand(self, text: str, number: int, firm: bool) -> list[str]:
+    def _expand(self, entry: Entry, mode: Mode) -> list[str]:
         try:
             if self._expanded > braces.DOCUMENT_BYTES:
                 raise Unreadable("its brace patterns together expand past the limit of 4 MiB")
-            paths = braces.expand(text)
+            paths = braces.expand(entry.text)
         except Unreadable as error:
-            if firm:
-                raise Unreadable(error.cause, number) from None
+            if entry.firm and mode is not Mode.PLANNED:
+                raise Unreadable(error.cause, entry.line) from None
             return []
         self._expanded += sum(map(len, paths))
         return paths
 
-    def _mode(self) -> int:
-        return self._labels[-1].mode if self._labels else self._heading_mode
 
-    def _within(self, outer: int, title: str) -> int | None:
-        """What a heading or label makes of the text under it. Nothing under an exclusion is a list."""
-        meaning = list_titles.meaning(words(title), self._extra)
-        return outer if meaning == LIST and outer >= EXCLUDED else meaning
+class _Scanner:
+    def __init__(self, found: _Entries, extra: tuple[str, ...]) -> None:
+        self._found = found
+        self._extra = extra
+        self._list_words = (*list_titles.LIST_WORDS, *(title.partition(" ")[0] for title in extra))
+        self._heading = _PROSE
+        self._labels: list[_Label] = []
+        self._columns: list[Meaning | None] = []
+        self._titles: list[str] = []
+        self._file_depth: int | None = None  # Of the last item that named a file. What is inside it describes that.
 
-    def _fence(self, fence: str, number: int) -> None:
-        opening, *lines, _ = fence.split("\n")
-        if self._mode() in (LIST, RETRACTED) and words(opening) in _PLAIN_FENCES:
-            for offset, line in enumerate(lines, 1):
-                self.take(self._mode(), entries.in_pasted_line(line), number + offset, self._file_indent is None)
+    def scan(self, markdown: Markdown, body: Meaning) -> None:
+        self._section(markdown, markdown.preamble)
+        outers = [(0, body)]
+        for section in markdown.sections:
+            while outers[-1][0] >= section.level:
+                outers.pop()
+            outer = outers[-1][1]
+            own = self._meaning_of(section, outer)
+            self._heading = own or outer
+            outers.append((section.level, self._heading))
+            if own is None and outer.mode not in _SAYS_NOTHING:
+                self._found.take(outer, _in_heading(shown(section.heading)), section.line)
+            self._section(markdown, section)
 
-    def _line(self, line: str, number: int) -> None:
-        bullet = _bullet(line)
-        text, is_item = line[bullet.end() :], bool(bullet[2])
-        if not is_item and text.startswith("#") and text.lstrip("#")[:1] in (" ", "\t"):
-            self._heading(text, number)
+    def _meaning_of(self, section: Section, outer: Meaning) -> Meaning | None:
+        # A title such as "# Changes made for sign-in" starts no list, and a feature called "Inputs" ends none.
+        if section.level == 1 and len(section.title.split()) > 3:
+            return None
+        if outer.mode is Mode.LIST and section.title == "inputs":
+            return None
+        return list_titles.meaning(section.title, outer, self._extra)
+
+    def _section(self, markdown: Markdown, section: Section) -> None:
+        if self._heading.mode in _SAYS_NOTHING:
+            text = markdown.prose[section.start : section.own_end]
+            if not self._may_start_a_list(text):
+                return
+        self._labels.clear()
+        self._file_depth = None
+        for statement in statements(markdown.blocks(section)):
+            kind = statement.kind
+            if kind is Kind.PARAGRAPH or kind is Kind.HEADING:
+                self._statement(statement)
+            elif statement.is_code:
+                self._code(statement)
+            else:
+                self._leave_labels(statement._replace(depth=statement.depth + 1, is_item=True), None)
+                self._row(statement)
+
+    def _may_start_a_list(self, text: str) -> bool:
+        """In plain prose only a label or a table can, and most sections have none that would."""
+        if "|" in text or "</" in text:
+            text = text.lower()
+            return any(word in text for word in self._list_words)
+        titles = _POSSIBLE_LABEL.findall(text)
+        return any(list_titles.meaning(words(title), _PROSE, self._extra) not in (None, _EXCLUDED) for title in titles)
+
+    def _meaning(self) -> Meaning:
+        return self._labels[-1].meaning if self._labels else self._heading
+
+    def _within(self, outer: Meaning, title: str) -> Meaning | None:
+        return list_titles.meaning(words(title), outer, self._extra)
+
+    def _code(self, statement: Statement) -> None:
+        meaning = self._meaning()
+        if meaning.mode < Mode.LIST:
             return
-        is_row = text.startswith("|")
-        label = _LABEL.match(text) if ":" in text or text.endswith(("**", "__")) else None
-        indent = len(bullet[1].expandtabs(4))
+        lines = list(enumerate(statement.text.split("\n"), statement.line))
+        if statement.kind is Kind.FENCE and words(lines.pop(0)[1].lstrip("`~")) not in _PLAIN_FENCES:
+            return
+        at_most = Stance.CLAIMED if self._file_depth is None else Stance.LISTED
+        for number, line in lines:
+            if not line.startswith(("```", "~~~")):
+                is_bullet = statement.kind is Kind.CODE and line.startswith(("- ", "* "))
+                found = entries.in_item(line[2:]) if is_bullet else entries.in_pasted_line(line)
+                self._found.take(meaning, found, number, at_most)
+
+    def _statement(self, statement: Statement) -> None:
+        _, number, text, depth, is_item, is_open = statement
+        if statement.kind is Kind.HEADING:
+            text = text.removesuffix(":") + ":"
+        label = None if text[:1] == "`" else LABEL.match(text)
         if self._labels:
-            self._leave_labels(indent, is_item or is_row, label, text)
-        if is_row:
-            self._row(text, number)
+            self._leave_labels(statement, label)
+        if self._file_depth is not None and depth - is_item < self._file_depth:
+            self._file_depth = None
+        if is_open and self._meaning().mode is not Mode.PLANNED:
+            self._labels.append(_Label(_EXCLUDED, depth, True, False))
             return
-        self._columns = None
         if "|" in text and ":" in text:
             fields = split_cells(text)
-            if any(map(_LABEL.match, fields[1:])):
+            if any(map(LABEL.match, fields[1:])):
                 self._fields(fields, number)
                 return
-        if self._file_indent is not None and indent <= self._file_indent:
-            self._file_indent = None
-        if label and (mode := self._within(self._mode(), label[1])) is not None:
-            text = text[label.end() :].strip()
-            self._labels.append(_Label(mode, indent if is_item else indent - 1, not text))
-        mode = self._mode()
-        if mode in (PROSE, EXCLUDED):
+        meaning = self._meaning()
+        if label and (own := self._within(meaning, label[1])):
+            meaning, text = own, text[label.end() :].strip()
+            self._labels.append(_Label(own, depth, is_item, not text))
+        if meaning.mode in _SAYS_NOTHING or (meaning.mode is Mode.MENTION and "`" not in text):
             return
-        found = self._paths(mode, text, heads=is_item or label is not None)
-        self.take(mode, found, number, self._file_indent is None or entries.is_only_paths(text))
-        if is_item and self._file_indent is None and any(firm and "." in basename(path) for path, firm in found):
-            self._file_indent = indent
+        found = entries.in_item(text) if is_item or label else entries.in_paragraph(text)
+        if meaning.action and _is_overruled(meaning.action, text):
+            meaning = Meaning(meaning.mode)
+        describes_a_file = self._file_depth is not None and not entries.is_only_paths(text)
+        self._found.take(meaning, found, number, Stance.LISTED if describes_a_file else Stance.CLAIMED)
+        if is_item and self._file_depth is None:
+            for named in found:
+                if named.stance is Stance.CLAIMED and entries.is_file(named.path):
+                    self._file_depth = depth
 
-    @staticmethod
-    def _paths(mode: int, text: str, heads: bool) -> entries.Found:
-        if mode in (LIST, RETRACTED):
-            return entries.in_item(text) if heads else entries.in_paragraph(text)
-        return entries.in_backticks(text) if mode == MENTION else ()
-
-    def _heading(self, text: str, number: int) -> None:
-        level = len(text) - len(text.lstrip("#"))
-        self._labels.clear()
-        self._columns = self._file_indent = None
-        while self._headings[-1][0] >= level:
-            self._headings.pop()
-        outer = self._headings[-1][1]
-        # A title such as "# Changes made for sign-in" starts no list, and a feature called "Inputs" ends none.
-        is_only_a_name = (level == 1 and len(words(text).split()) > 3) or (outer == LIST and words(text) == "inputs")
-        meaning = None if is_only_a_name else self._within(outer, text)
-        self._heading_mode = outer if meaning is None else meaning
-        self._headings.append((level, self._heading_mode))
-        if meaning is None:
-            self.take(outer, self._paths(outer, text[level:].strip(), heads=False), number)
-
-    def _leave_labels(self, indent: int, is_item: bool, label: re.Match[str] | None, text: str) -> None:
+    def _leave_labels(self, statement: Statement, label: re.Match[str] | None) -> None:
         while self._labels:
             inner = self._labels[-1]
-            is_group = (
-                not is_item and label and label.end() == len(text) and list_titles.may_head_a_group(words(label[1]))
-            )
-            if indent > inner.indent + 1 or (indent > inner.indent and is_item):
-                self._labels[-1] = inner._replace(awaits_items=False) if inner.awaits_items else inner
-            elif indent > inner.indent and is_group and (inner.awaits_items or inner.grouped):
-                self._labels[-1] = inner._replace(grouped=True)
-            elif not (
-                inner.awaits_items and not label and indent >= inner.indent and (is_item or entries.is_only_paths(text))
-            ):
-                self._labels.pop()
-                continue
-            return
+            if statement.depth > inner.depth or (inner.is_item and statement.depth - statement.is_item == inner.depth):
+                if inner.awaits_items:
+                    self._labels[-1] = inner._replace(awaits_items=False)
+                return
+            if statement.depth == inner.depth:
+                if label is None:
+                    if inner.awaits_items and (statement.is_item or entries.is_only_paths(statement.text)):
+                        return
+                elif not statement.is_item and (inner.awaits_items or inner.grouped) and _heads_a_group(label):
+                    self._labels[-1] = inner._replace(grouped=True)
+                    return
+            self._labels.pop()
 
     def _fields(self, fields: list[str], number: int) -> None:
         """A line such as `R1 | Status: done | Changed Files: a.py, b.py`."""
-        outer = self._mode()
+        outer = self._meaning()
         for field in fields:
-            label = _LABEL.match(field)
-            mode = self._within(outer, label[1]) if label else None
-            if label and mode is not None:
+            label = LABEL.match(field)
+            own = self._within(outer, label[1]) if label else None
+            if label and own:
                 # Evidence shows that something works; it need not have changed.
-                found = entries.in_item(field[label.end() :].strip())
-                self.take(mode, found, number, may_claim="evidence" not in label[1].lower())
-            else:
-                self.take(outer, self._paths(outer, field, heads=False), number)
+                at_most = Stance.LISTED if "evidence" in label[1].lower() else Stance.CLAIMED
+                self._found.take(own, entries.in_item(field[label.end() :].strip()), number, at_most)
+            elif outer.mode not in _SAYS_NOTHING:
+                self._found.take(outer, entries.in_paragraph(field), number)
 
-    def _row(self, text: str, number: int) -> None:
-        cells = split_cells(text.strip("|"))
-        outer = self._mode()
-        if self._columns is None:
-            self._columns = [self._column(outer, words(cell)) for cell in cells]
-            if LIST in self._columns:
+    def _row(self, statement: Statement) -> None:
+        cells = split_cells(statement.text)
+        outer = self._meaning()
+        if statement.kind is Kind.COLUMNS:
+            self._titles = [words(cell) for cell in cells]
+            self._columns = [self._column(outer, title) for title in self._titles]
+            if any(self._columns):
                 return
-        has_file_column = LIST in self._columns
+        if outer.mode in _SAYS_NOTHING and not any(self._columns):
+            return
+        remarks = [cell for cell in cells if "`" not in cell]
+        if outer.mode is not Mode.RETRACTED and len(cells) <= 3 and any(map(stances.denies, remarks)):
+            return
+        is_result = self._is_test_result(outer, remarks)
+        action = next(filter(None, map(stances.action_after, remarks)), "")
+        has_file_column = any(own and own.mode is Mode.LIST for own in self._columns)
         for place, cell in enumerate(cells):
             own = self._columns[place] if place < len(self._columns) else None
-            mode = outer if own is None else own
-            found = self._paths(mode, cell, heads=own is not None or place == 0)
+            if is_result and not (own and "chang" in self._titles[place]):
+                continue
+            meaning = own or outer
+            found = entries.in_item(cell) if own or place == 0 else entries.in_paragraph(cell)
             # A bare "File" column under some other heading may hold files that were only looked at.
-            self.take(mode, found, number, may_claim=outer >= LIST and (own is not None or not has_file_column))
+            may_claim = outer.mode >= Mode.LIST and (own or not has_file_column)
+            if action or (meaning.action and _is_overruled(meaning.action, statement.text)):
+                meaning = Meaning(meaning.mode, action)
+            self._found.take(meaning, found, statement.line, Stance.CLAIMED if may_claim else Stance.LISTED)
 
-    def _column(self, outer: int, title: str) -> int | None:
-        if list_titles.is_file_column(title, outer == LIST):
-            return outer if outer >= EXCLUDED else LIST
+    def _is_test_result(self, outer: Meaning, remarks: list[str]) -> bool:
+        if any(map(_CHANGE_COLUMN.search, self._titles[:20])) and outer.mode is Mode.LIST:
+            return False
+        has_result_column = any(map(_RESULT_COLUMN.match, self._titles[:20]))
+        if outer.mode is Mode.LIST:
+            return has_result_column and any(map(_TEST_RESULT.match, remarks))
+        return has_result_column or any(map(_TEST_RESULT.match, remarks))
+
+    def _column(self, outer: Meaning, title: str) -> Meaning | None:
+        if list_titles.is_file_column(title, outer.mode >= Mode.LIST):
+            return outer if outer.mode >= Mode.LIST else _LIST
         return self._within(outer, title) if "file" in title or "evidence" in title else None
+
+
+def _in_heading(text: str) -> Found:
+    return entries.in_item(text) if entries.is_only_paths(text) else tuple(map(_loosely, entries.in_item(text)))
+
+
+def _loosely(named: entries.Named) -> entries.Named:
+    """A heading such as "Retries in `a.py`" says what the section changed."""
+    return named if named.stance is Stance.DENIED else named._replace(stance=Stance.LISTED)
+
+
+def _heads_a_group(label: re.Match[str]) -> bool:
+    return label.end() == len(label.string) and list_titles.may_head_a_group(words(label[1]))
+
+
+def _is_overruled(action: str, text: str) -> bool:
+    """Under "Removed", a described item may be about a part of its file. Under "Modified", it may say that it went."""
+    if action == DELETED:
+        return not entries.is_only_paths(text) and not text.endswith(")")
+    return stances.may_be_gone(text)

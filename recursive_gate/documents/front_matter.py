@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import frontmatter
@@ -11,7 +12,12 @@ from recursive_gate.documents import strict_yaml
 from recursive_gate.errors import Unreadable
 
 
-class _StrictHandler(YAMLHandler):
+class _Handler(YAMLHandler):
+    """The library's own loader turns hashes into numbers, and follows aliases without limit."""
+
+    # The library's pattern also takes the blank lines after a rule, which would shift line numbers.
+    FM_BOUNDARY = re.compile(r"^-{3,}+[ \t]*+$", re.MULTILINE)
+
     def load(self, fm: str, **kwargs: object) -> Any:
         return strict_yaml.load(fm)
 
@@ -21,19 +27,16 @@ def read(text: str) -> tuple[dict[Any, Any], int]:
 
     Lines between two rules need not be YAML (backticks are not), and are then read as a plain header.
     """
-    first, _, rest = text.partition("\n")
-    end = f"\n{rest}".find("\n---")
-    if first.rstrip() != "---" or end < 0:
+    handler = _Handler()
+    if not handler.detect(text):
         return {}, 0
     try:
-        # The leading comment keeps line numbers true when the block starts with blank lines.
-        fields, _ = frontmatter.parse(f"---\n#\n{rest[:end]}---\n", handler=_StrictHandler())
+        fields, body = frontmatter.parse(text, handler=handler)
     except strict_yaml.PastLimit as error:
-        raise Unreadable(f"its front matter cannot be read: {error.cause}", error.line and error.line - 1) from None
+        raise Unreadable(f"its front matter cannot be read: {error.cause}", error.line) from None
     except Unreadable:
         return {}, 0
-    return (fields, len(first) + end + 4) if fields else ({}, 0)
-
-
-def line_of(key: strict_yaml.Scalar) -> int:
-    return key.line - 1
+    if not fields:
+        return {}, 0
+    # The library strips the body, so it is found again from the end.
+    return fields, len(text.rstrip().removesuffix(body).rstrip())

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown
+from recursive_gate.documents.inline import shown
+from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section
+from recursive_gate.documents.statements import statements
 
 _HEADINGS = {
     "Coverage": ("coverage gate",),
@@ -12,54 +16,115 @@ _HEADINGS = {
     "Audit": ("audit verdict", "audit gate"),
     "TDD Compliance": ("tdd compliance",),
 }
+GATE_TITLES = tuple(title for titles in _HEADINGS.values() for title in titles)
+TODO_TITLES = ("todo", "todos", "to do", "todo list", "todo checklist")
 _NAMES = {name.lower(): name for name in _HEADINGS}
-_GATE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
+GATE_LINE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
 _PASS = re.compile(r"\W*+pass(?:ed)?\b(?!\W*+(?:or\W++)?fail(?:ed)?\W*+$| ?[/|] ?fail)", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*+(?:pass|fail|pending|blocked|todo|tbd|n/a|not |partial|skipped|incomplete)", re.IGNORECASE)
 _PLAINLY_A_VERDICT = re.compile(
     r"\W*+(?:(?:PASS|FAIL|PENDING|BLOCKED|TODO|TBD|N/A|NOT |PARTIAL|INCOMPLETE)|(?i:(?:pass|fail)(?:ed)?|pending)\W*+$)"
 )
-_TODO_TITLES = ("todo", "todos", "to do", "todo list", "todo checklist")
+_BOX = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++\[(?:[ \t]?|(?P<tick>[xX]))\](?!\()(?P<task>[^\n]*+)")
 _OPEN_BOX = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])[ \t]++\[[ \t]?\](?!\()([^\n]*+)")
 
+_HINTS_AT_FAILURE = re.compile(r"fail|\u274c|rejected|not approved")
+_ABOUT_THE_GATE = (
+    r"(?:result|verdict|status|outcome|decision|conclusion|gate|check|overall|final|approval|coverage|audit"
+    r"|this|the|it|is|has|was)"
+)
+# Nothing but words for the gate, and then the failure. Not "Failed checks: 0", and not "fail-closed".
+_SAYS_FAIL = re.compile(
+    rf"[^\w\u274c]*+(?:{_ABOUT_THE_GATE}[^\w\u274c]++){{0,6}}+"
+    r"(?:\u274c|(?-i:FAIL(?:ED|S)?)\b(?!-\w|\W*+(?:0|none|if|when|means)\b)"
+    r"|(?:fail(?:ed|s|ing|ure)?|rejected|not approved)[*_`]*+\s*+(?:$|[.,;(|\u2013\u2014]|- |because))",
+    re.IGNORECASE,
+)
+_FAIL_IN_PASSING = re.compile(r"\b(?:PASS|(?i:if|when|unless|no|not|never|until|earlier|previous\w*|first|fixed))")
+_FAIL = re.compile(r"\bFAIL(?:ED|S)?\b")
+# A title that is the gate's, perhaps with its result; not "Approval gate for payouts" or "TDD compliance log".
+_GATES_OWN_TITLE = re.compile(r"(?:coverage|approval|audit|tdd compliance) (?:gate|verdict)(?: result| fail(?:ed)?)*$")
 
-def verdicts(markdown: Markdown) -> dict[str, re.Match[str]]:
+
+class Verdict(NamedTuple):
+    value: str
+    start: int
+
+    @property
+    def passes(self) -> bool:
+        return bool(_PASS.match(self.value))
+
+
+def verdicts(markdown: Markdown) -> dict[str, Verdict]:
     """The line that counts for each gate that the document has."""
-    lines: dict[str, list[re.Match[str]]] = {}
-    for match in _GATE.finditer(markdown.prose):
-        lines.setdefault(_NAMES[match[1].lower()], []).append(match)
+    lines: dict[str, list[Verdict]] = {}
+    for match in GATE_LINE.finditer(markdown.prose):
+        lines.setdefault(_NAMES[match[1].lower()], []).append(Verdict(shown(match[2]), match.start()))
     found = {}
     for name, titles in _HEADINGS.items():
+        sections = markdown.under(*titles)
         # "Coverage: 85%" and "Audit: skipped (offline)" are no gates, unless they stand under the gate's heading.
-        stated = [match for match in lines.get(name, ()) if _PLAINLY_A_VERDICT.match(match[2])]
-        own = _in_own_section(markdown, markdown.prose, name, titles)
+        stated = [line for line in lines.get(name, ()) if _PLAINLY_A_VERDICT.match(line.value)]
+        own = list(_lines_in(markdown.prose, sections, name))
         if not own and not stated:
-            own = _in_own_section(markdown, markdown.text, name, titles)
-        loosely = own if name in ("Coverage", "Approval") else [match for match in own if _VERDICT.match(match[2])]
-        own = [match for match in own if _PLAINLY_A_VERDICT.match(match[2])] or loosely
+            own = list(_lines_in(markdown.visible, sections, name))
+        if name not in ("Coverage", "Approval"):
+            own = [line for line in own if _VERDICT.match(line.value)]
+        own = [line for line in own if _PLAINLY_A_VERDICT.match(line.value)] or own
         if own:
-            found[name] = next((match for match in own if not _PASS.match(match[2])), own[0])
+            found[name] = next((line for line in own if not line.passes), own[0])
         elif stated:
             found[name] = stated[0]
     return found
 
 
-def unearned(markdown: Markdown, gates: dict[str, re.Match[str]]) -> tuple[str, str, int] | None:
-    """The rule, cause and line of the first thing that should have stopped the lock."""
-    for name, match in gates.items():
-        if not _PASS.match(match[2]):
-            value = match[2].strip(" \t*`")[:60] or "nothing"
-            return "lock-unearned", f"its {name} gate says {value}", markdown.line_at(match.start())
-    for section in markdown.under(*_TODO_TITLES, whole=True):
+def unearned(markdown: Markdown, gates: dict[str, Verdict]) -> tuple[str, int] | None:
+    """The cause and line of the first thing that should have stopped the lock."""
+    for name, verdict in gates.items():
+        if not verdict.passes:
+            value = verdict.value.strip(" \t*`")[:60] or "nothing"
+            return f"its {name} gate says {value}", markdown.line_at(verdict.start)
+    for section in markdown.under(*TODO_TITLES, whole=True):
         if box := _OPEN_BOX.search(markdown.prose, section.start, section.end):
-            return "lock-unearned", f"a TODO is open: {box[1].strip()[:80]}", markdown.line_at(box.start())
+            return f"a TODO is open: {box[1].strip()[:80]}", markdown.line_at(box.start())
+    for section in markdown.sections:
+        if section.title.startswith(GATE_TITLES) and _GATES_OWN_TITLE.match(section.title):
+            name = next(name for name, titles in _HEADINGS.items() if section.title.startswith(titles))
+            if line := _fails_in_other_words(markdown, section, name, gates.get(name)):
+                return f"its {name} gate says FAIL", line
     return None
 
 
-def _in_own_section(markdown: Markdown, text: str, name: str, titles: tuple[str, ...]) -> list[re.Match[str]]:
-    return [
-        match
-        for section in markdown.under(*titles)
-        for match in _GATE.finditer(text, section.start, section.end)
-        if _NAMES[match[1].lower()] == name
-    ]
+def are_untouched(markdown: Markdown) -> bool:
+    """Whether every TODO box is open and every gate fails, as in a template."""
+    sections = markdown.under(*TODO_TITLES, whole=True)
+    boxes = [box for section in sections for box in _BOX.finditer(markdown.prose, section.start, section.end)]
+    if not boxes or any(box["tick"] for box in boxes):
+        return False
+    gates = verdicts(markdown).values()
+    return bool(gates) and not any(verdict.passes for verdict in gates)
+
+
+def _lines_in(text: str, sections: list[Section], name: str) -> Iterator[Verdict]:
+    for section in sections:
+        for match in GATE_LINE.finditer(text, section.start, section.end):
+            if _NAMES[match[1].lower()] == name:
+                yield Verdict(shown(match[2]), match.start())
+
+
+def _fails_in_other_words(markdown: Markdown, section: Section, name: str, passed: Verdict | None) -> int | None:
+    if "fail" in section.title:
+        return section.line
+    if not _HINTS_AT_FAILURE.search(markdown.visible[section.start : section.own_end].lower()):
+        return None
+    # An audit is repeated until it passes, and may tell of its earlier rounds.
+    settled_at = markdown.line_at(passed.start) if passed and name == "Audit" else 0
+    for statement in statements(markdown.blocks(section)):
+        if statement.is_open or statement.line < settled_at or (passed and statement.is_code):
+            continue
+        for line in statement.text.split("\n"):
+            if _SAYS_FAIL.match(line) and "PASS" not in line:
+                return statement.line
+            if passed is None and _FAIL.search(line) and not _FAIL_IN_PASSING.search(line):
+                return statement.line
+    return None

@@ -10,7 +10,8 @@ from recursive_gate.documents.markdown import COLON, LEAD, Markdown
 
 _FIELD = re.compile(rf"\n{LEAD}([A-Za-z][A-Za-z _-]{{0,30}}?){COLON}([^\n]*+)")
 _LOCK_FIELD = re.compile(rf"\n{LEAD}(status|lock[ _-]?hash|locked[ _-]?at){COLON}([^\n]*+)", re.IGNORECASE)
-_ITEMS = re.compile(r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]([^\n]*+)")
+_STATUS = re.compile(rf"\n{LEAD}status{COLON}", re.IGNORECASE)
+_ITEMS = re.compile(r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]([^\n]*+(?:\n[ \t]++(?![-*+][ \t]|[*\w ]++:)[^\n]++)*+)")
 _QUOTED = re.compile(r"`([^`]*+)`|\"([^\"]*+)\"|'([^']*+)'")
 
 
@@ -19,12 +20,14 @@ class Field(NamedTuple):
     value: str
     line: int
     items: tuple[str, ...] = ()  # The value as written, and the bullets below it.
+    leaves: tuple[tuple[str, str, int], ...] = ()  # In front matter: each string, with its nearest key and its line.
 
 
 class Parsed(NamedTuple):
     markdown: Markdown
     fields: list[Field]
     front_matter_lines: int
+    end: int  # Of the header, as an offset.
 
     def named(self, name: str) -> list[Field]:
         return [field for field in self.fields if field.name == name]
@@ -43,12 +46,25 @@ def parse(text: str) -> Parsed:
         values, end = front_matter.read(text)
         for key, value in values.items():
             single = str(value) if isinstance(value, str) else ""
-            fields.append(Field(_name(key), plain(single), front_matter.line_of(key), tuple(_strings(value))))
+            leaves = tuple(_leaves(str(key), value))
+            items = tuple(item for _, item, _ in leaves)
+            fields.append(Field(field_name(key), plain(single), key.line, items, leaves))
     markdown = Markdown(text, end)
-    for match in _FIELD.finditer(markdown.prose, 0, markdown.header_end):
-        items = (match[2], *_bullets(markdown, match.end()))
-        fields.append(Field(_name(match[1]), plain(match[2]), markdown.line_at(match.start()), items))
-    return Parsed(markdown, fields, text.count("\n", 0, end) + 1 if end else 0)
+    header_end = _end(markdown)
+    for match in _FIELD.finditer(markdown.prose, 0, header_end):
+        items = (match[2], *_bullets(markdown.prose, match.end(), header_end))
+        fields.append(Field(field_name(match[1]), plain(match[2]), markdown.line_at(match.start()), items))
+    return Parsed(markdown, fields, text.count("\n", 0, end) + 1 if end else 0, header_end)
+
+
+def _end(markdown: Markdown) -> int:
+    """The first heading of the second level or below. An underlined one above the status is only a title."""
+    status = _STATUS.search(markdown.prose)
+    for section in markdown.sections:
+        is_marked = markdown.text[section.start : section.start + 9].lstrip().startswith("#")
+        if section.level > 1 and (is_marked or status is None or status.start() < section.start):
+            return section.start
+    return len(markdown.text)
 
 
 def lock_fields_anywhere(markdown: Markdown, name: str) -> list[Field]:
@@ -56,7 +72,7 @@ def lock_fields_anywhere(markdown: Markdown, name: str) -> list[Field]:
     return [
         Field(name, plain(match[2]), markdown.line_at(match.start()))
         for match in _LOCK_FIELD.finditer(markdown.text)
-        if _name(match[1]) == name
+        if field_name(match[1]) == name
     ]
 
 
@@ -66,22 +82,25 @@ def plain(value: str) -> str:
     return (quoted[quoted.lastindex or 0] if quoted else value.strip("`")).strip()
 
 
-def _name(key: str) -> str:
+def field_name(key: str) -> str:
     return key.lower().replace(" ", "").replace("_", "").replace("-", "")
 
 
-def _bullets(markdown: Markdown, position: int) -> Iterator[str]:
-    while (item := _ITEMS.match(markdown.prose, position, markdown.header_end)) and item.end() > position:
+def _bullets(prose: str, position: int, end: int) -> Iterator[str]:
+    while (item := _ITEMS.match(prose, position, end)) and item.end() > position:
         field = _FIELD.match(f"\n{item[1]}")
         if field and not field[2].startswith(("\\", "/")):
             return
-        yield item[1]
+        yield item[1].replace("\n", " ")
         position = item.end()
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield str(value)
+def _leaves(key: str, value: Any) -> Iterator[tuple[str, str, int]]:
+    if isinstance(value, dict):
+        for inner_key, item in value.items():
+            yield from _leaves(str(inner_key), item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(key, item)
     else:
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+        yield key, str(value), value.line

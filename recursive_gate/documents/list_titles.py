@@ -1,12 +1,30 @@
-"""What a heading or label says about the paths under it."""
+"""What a heading, label or column says about the paths under it."""
 
 from __future__ import annotations
 
 import re
+from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
-# PROSE names nothing. A MENTION can cover a file, but claims nothing. The last two outrank any list beneath them.
-PROSE, MENTION, LIST, EXCLUDED, RETRACTED = range(5)
+from recursive_gate.documents.document import ADDED, DELETED, MODIFIED
+
+
+class Mode(IntEnum):
+    """From PLANNED on, a mode outranks any list beneath it."""
+
+    PROSE = 0  # Names nothing.
+    MENTION = 1  # Can cover a file, but claims nothing.
+    LIST = 2
+    PLANNED = 3
+    EXCLUDED = 4
+    RETRACTED = 5
+
+
+class Meaning(NamedTuple):
+    mode: Mode
+    action: str = ""
+
 
 _DONE = "changed|touched|created|modified|deleted|added|removed|renamed|moved|updated|edited|affected"
 _LISTS = re.compile(
@@ -15,28 +33,56 @@ _LISTS = re.compile(
     rf"|implementation evidence|file (?:manifest|list|changes)|diff files)\b"
     rf"|^(?:files?|file s|(?:code )?changes|changed paths|paths changed|{_DONE})$"
 )
+# Every title that starts a list holds one of these.
+LIST_WORDS = ("file", "change", "implement", "touched", "created", "modified", "deleted", "added", "moved", "renamed",
+              "updated", "edited", "affected")  # fmt: skip
 _RETRACTS = re.compile(r"files? (?:not (?:changed|modified|touched)|unchanged)\b")
-_LEFT_ALONE = rf"(?:excluded|untouched|unchanged|unmodified|out of scope|not (?:{_DONE}|implemented))"
-_EXCLUDES = re.compile(
-    r"(?:(?:files?|paths?|intentional(?:ly)?|deliberately|explicitly|left|reviewed|relevant|but|and|what|was|were) )*"
-    rf"(?:(?:{_LEFT_ALONE}|unexplained)\b|(?:exclusions?|no changes?)(?: applied| required| needed)?$)"
-    rf"|(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
-    r"|(?:inputs?|planned changes(?: by file)?|planned (?:new )?files?(?: \w+)?|files? to \w+)$"
+_PLANS = re.compile(
+    r"(?:(?:planned|proposed) (?:file )?changes(?: by file)?|planned (?:new )?files?(?: \w+)?"
+    r"|files? to (?:be )?(?:change|create|modif|add|delete|remove|update|edit|touch)\w*(?: (?:or |and )?\w+)?)$"
 )
+_LEFT_ALONE = rf"(?:excluded|untouched|unchanged|unmodified|out of scope|not (?:yet )?(?:{_DONE}|implemented|done))"
+_PUT_OFF = r"(?:deferred|postponed|reverted|rolled back|abandoned|left for later|still to do|to do later)"
+_EXCLUDES = re.compile(
+    r"(?:(?:files?|paths?|intentional(?:ly)?|deliberately|explicitly|left|reviewed|relevant|but|and|what|was|were"
+    r"|work|items?|changes?) )*"
+    rf"(?:(?:{_LEFT_ALONE}|unexplained)\b|(?:exclusions?|no changes?)(?: applied| required| needed)?$"
+    rf"|{_PUT_OFF}(?: (?:to|until|for|or|and) .*| work| items?| changes?| files?| follow ups?)?$)"
+    rf"|(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
+    r"|(?:inputs?|files? to \w+|future (?:work|changes?|runs?)|(?:planned |left )?for (?:a |the )?(?:later|next).*)$"
+)
+# An addendum may be about these, but within a list they are what comes after it.
+_COMES_LATER = re.compile(r"(?:follow ?ups?(?: work| items)?|next steps?|todo|to do|remaining(?: work)?|later)$")
+_ACTIONS = {
+    ADDED: re.compile(r"\b(?:created|added|new)\b"),
+    MODIFIED: re.compile(r"\b(?:modified|updated|edited)\b"),
+    DELETED: re.compile(r"\b(?:deleted|removed)\b"),
+    "": re.compile(r"\b(?:changed|touched|renamed|moved|affected)\b"),
+}
 _FILE_COLUMN = re.compile(r"(?:files?|file s|(?:file )?paths?|file ?names?)$")
 _ANOTHER_SUBJECT = re.compile(r"\b(?:verif|valid|command|notes?\b|referenc|review|run\b|next\b|why\b)")
 
 
 @lru_cache(maxsize=4096)
-def meaning(title: str, extra: tuple[str, ...] = ()) -> int | None:
+def meaning(title: str, outer: Meaning, extra: tuple[str, ...] = ()) -> Meaning | None:
     """None for a title that leaves things as they were. `title` and `extra` are in lower case, words only."""
-    if title in extra:
-        return LIST
-    if _RETRACTS.match(title):
-        return RETRACTED
-    if _EXCLUDES.match(title):
-        return EXCLUDED
-    return LIST if _LISTS.search(title) else None
+    if title not in extra:
+        if _RETRACTS.match(title):
+            return Meaning(Mode.RETRACTED)
+        if _PLANS.match(title):
+            return Meaning(Mode.PLANNED)
+        if _EXCLUDES.match(title) or (outer.mode is Mode.LIST and _COMES_LATER.match(title)):
+            return Meaning(Mode.EXCLUDED)
+        if not _LISTS.search(title):
+            return Meaning(Mode.LIST, ADDED) if outer.mode is Mode.LIST and title == "new" else None
+    return outer if outer.mode >= Mode.PLANNED else Meaning(Mode.LIST, action_in(title))
+
+
+def action_in(title: str) -> str:
+    """The one kind of change that a title speaks of, if it is about files and not about what is in them."""
+    said = [action for action, pattern in _ACTIONS.items() if pattern.search(title)]
+    is_about_files = "file" in title or " " not in title
+    return said[0] if len(said) == 1 and is_about_files else ""
 
 
 def is_file_column(title: str, in_a_list: bool) -> bool:

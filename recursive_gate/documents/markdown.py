@@ -1,17 +1,19 @@
-"""The little Markdown structure that the gate needs, found in time linear in the text."""
+"""A document's sections, and the text in them that renders. Blocks are read only where they are needed."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-_OPENERS = ("```", "~~~", "<!--")
-_OPENER = re.compile("|".join(_OPENERS))
-_FENCE = re.compile(r"\n[ \t>]*+(?:[-*+] +|\d+\. +)?(`{3,}+|~{3,}+)([^\n]*+)")
-_HEADING = re.compile(r"\n {0,3}+(#{1,6}+)[ \t]++([^\n]*+)")
-_BAR = re.compile(r"(?<!\\)\|")
+from recursive_gate.documents import inline
+from recursive_gate.documents.blocks import Block, BlockReader, Kind, heading_text
+
+# A heading in the first column, or a line that may be some other heading or an underline.
+_LANDMARK = re.compile(r"\n(?:(#{1,6}+)(?![^ \t\n])([^\n]*+)|[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n])))")
+# Where none of these stands, nothing is hidden.
+_OPENERS = ("```", "~~~", "<!", "<?", "]:")
 _NOT_WORDS = re.compile(r"[\W_]+")
 
 # What may stand before a field's name: a quote mark, a bullet, emphasis.
@@ -23,50 +25,140 @@ COLON = r"[*_`]{0,3}+[ \t]*+:(?:\*\*|__)?+[ \t]*+"
 class Section(NamedTuple):
     title: str  # In lower case, words only.
     level: int
-    start: int
+    start: int  # Of the line end before its heading.
     end: int  # Where the next heading of this level or above begins.
+    line: int
+    heading: str  # As written.
+    own_end: int  # Where the next heading of any level begins.
+
+
+class _Heading(NamedTuple):
+    text: str
+    level: int
+    start: int
+    line: int
 
 
 class Markdown:
     """`text` starts with an extra line end, so that a pattern can find line starts fast, as "\\n".
 
-    `prose` is `text` with fenced code and comments blanked. Offsets and lines agree between the two.
+    `visible` is `text` with comments and link definitions blanked, and `prose` is that with fenced code blanked too.
+    Offsets and lines agree between the three. `preamble` is what stands before the first heading.
     """
 
     def __init__(self, text: str, front_matter_end: int = 0) -> None:
-        self.text = "\n" + _blank(text[:front_matter_end]) + text[front_matter_end:]
-        self.fences: list[tuple[int, int]] = []
-        pieces = []
-        shown = 0
-        for start, end, is_fence in _hidden_spans(self.text):
-            pieces += [self.text[shown:start], _blank(self.text[start:end])]
-            shown = end
-            if is_fence:
-                self.fences.append((start, end))
-        self.prose = "".join(pieces) + self.text[shown:]
-        self.sections = _sections(self.prose)
-        self.header_end = next((section.start for section in self.sections if section.level > 1), len(self.text))
+        body = inline.without_invisibles(text[front_matter_end:])
+        self.text = self.visible = self.prose = "\n" + inline.blanked(text[:front_matter_end]) + body
         self._counted = (0, 0)
+        self._blocks: dict[int, list[Block]] = {}  # By the line of their section.
+        self._hiding: list[Block] = []
+        self.preamble, *self.sections = _sections(self._headings(), len(self.text))
+        if self._hiding:
+            self._hide()
 
     def line_at(self, offset: int) -> int:
         """The line that holds `offset`, or that starts after the line end there."""
-        start, lines = self._counted if self._counted[0] <= offset else (0, 0)
-        self._counted = (offset + 1, lines + self.text.count("\n", start, offset + 1))
-        return self._counted[1]
+        start, lines = self._counted
+        if start <= offset:
+            lines += self.text.count("\n", start, offset + 1)
+        else:
+            lines -= self.text.count("\n", offset + 1, start)
+        self._counted = (offset + 1, lines)
+        return lines
 
     def under(self, *titles: str, whole: bool = False) -> list[Section]:
         """The outermost sections whose titles start with one of `titles`, or are one."""
+        if whole:
+            fitting = [section for section in self.sections if section.title in titles]
+        else:
+            fitting = [section for section in self.sections if section.title.startswith(titles)]
         found: list[Section] = []
-        for section in self.sections:
-            fits = section.title in titles if whole else section.title.startswith(titles)
-            if fits and not (found and section.start < found[-1].end):
+        for section in fitting:
+            if not found or section.start >= found[-1].end:
                 found.append(section)
         return found
 
+    def blocks(self, section: Section) -> list[Block]:
+        """From below its heading to the next heading of any level."""
+        if section.line in self._blocks:
+            return self._blocks[section.line]
+        blocks, _ = self._reader.read(section.line)
+        return blocks[1:] if section.level else blocks
 
-def split_cells(text: str) -> list[str]:
-    """The pieces between bars that are not escaped."""
-    return [cell.strip() for cell in _BAR.split(text)]
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _reader(self) -> BlockReader:
+        return BlockReader(self.lines)
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        return list(accumulate(map(len, self.lines), initial=0))
+
+    def _start_of(self, line: int) -> int:
+        """The offset of the line end before a line."""
+        return self._lengths[line] + line - 1
+
+    def _headings(self) -> list[_Heading]:
+        """Most stretches between two `#` headings can hide nothing and hold no other heading, and are passed over."""
+        text = self.text
+        openers = [opener for opener in _OPENERS if opener in text]
+        headings = [_Heading("", 0, 0, 0)]
+        is_plain = True
+        position = 0
+        while True:
+            landmark = _LANDMARK.search(text, position)
+            end = landmark.start() if landmark else len(text)
+            for opener in openers:
+                is_plain = is_plain and text.find(opener, headings[-1].start, end) < 0
+            if not is_plain or (landmark and not landmark[1]):
+                end = self._read_stretch(headings)
+                landmark = _LANDMARK.match(text, end)
+                is_plain = True
+            if landmark is None:
+                return headings
+            headings.append(_Heading(heading_text(landmark[2]), len(landmark[1]), end, self.line_at(end)))
+            position = landmark.end()
+
+    def _read_stretch(self, headings: list[_Heading]) -> int:
+        """Reads on from the last heading, adding those that it finds. Returns where it stopped."""
+        first = headings[-1].line
+        blocks, end = self._reader.read(first)
+        own = self._blocks[first] = []
+        for block in blocks:
+            if block.kind in (Kind.FENCE, Kind.COMMENT, Kind.DEFINITION) or "<!--" in "".join(block.lines):
+                self._hiding.append(block)
+            if block.line == first:
+                continue
+            if self._starts_section(block):
+                headings.append(_Heading("\n".join(block.lines), block.level, self._start_of(block.line), block.line))
+                own = self._blocks[block.line] = []
+            else:
+                own.append(block)
+        return self._start_of(end)
+
+    def _starts_section(self, block: Block) -> bool:
+        if block.kind is not Kind.HEADING or block.quoted or block.opens_item:
+            return False
+        if self.lines[block.line].lstrip().startswith("#"):
+            return True
+        # A rule right below some fields renders them as a heading, which nobody meant.
+        return not block.depth and len(block.lines) == 1 and ": " not in f"{block.lines[0]} "
+
+    def _hide(self) -> None:
+        visible, prose = self.lines.copy(), self.lines.copy()
+        for block in self._hiding:
+            span = slice(block.line, block.line + len(block.lines))
+            written = "\n".join(self.lines[span])
+            if block.kind is Kind.FENCE:
+                prose[span] = inline.blanked(written).split("\n")
+            elif block.kind is not Kind.CODE:
+                is_marked = block.kind is not Kind.DEFINITION and "<!--" in written
+                left = inline.without_comments(written) if is_marked else inline.blanked(written)
+                visible[span] = prose[span] = left.split("\n")
+        self.visible, self.prose = "\n".join(visible), "\n".join(prose)
 
 
 def words(text: str) -> str:
@@ -76,54 +168,16 @@ def words(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _words(text: str) -> str:
-    return _NOT_WORDS.sub(" ", text.lower()).lstrip("0123456789 ").rstrip()
+    return _NOT_WORDS.sub(" ", inline.shown(text).lower()).lstrip("0123456789 ").rstrip()
 
 
-def _blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
-
-
-def _hidden_spans(text: str) -> Iterator[tuple[int, int, bool]]:
-    """Code fences and comments. One that is never closed hides nothing: it could hide a failed gate."""
-    fences_close = comments_close = True
-    position = line_start = ticks = 0
-    # Most documents have none, and a plain search finds that out sooner.
-    if not any(opener in text for opener in _OPENERS):
-        return
-    while opener := _OPENER.search(text, position):
-        start = opener.start()
-        newline = text.rfind("\n", position, start)
-        if newline >= 0:
-            line_start, ticks = newline, 0
-        ticks += text.count("`", max(position, line_start), start)
-        position = opener.end()
-        if opener[0] == "<!--":
-            if comments_close and ticks % 2 == 0:
-                end = text.find("-->", position)
-                comments_close = end >= 0
-                if comments_close:
-                    position = end + 3
-                    yield start, position, False
-        elif fences_close and newline >= 0 and (fence := _FENCE.match(text, newline)) and "`" not in fence[2]:
-            end = _fence_end(text, fence)
-            fences_close = end >= 0
-            if fences_close:
-                position = end
-                yield newline + 1, end, True
-
-
-def _fence_end(text: str, opening: re.Match[str]) -> int:
-    for fence in _FENCE.finditer(text, opening.end()):
-        if fence[1].startswith(opening[1]) and not fence[2].strip():
-            return fence.end()
-    return -1
-
-
-def _sections(prose: str) -> list[Section]:
-    sections: list[Section] = []
-    next_start = [len(prose)] * 7
-    for heading in reversed(list(_HEADING.finditer(prose))):
-        level = len(heading[1])
-        sections.append(Section(words(heading[2]), level, heading.start(), next_start[level]))
-        next_start[level:] = [heading.start()] * (7 - level)
+def _sections(headings: list[_Heading], length: int) -> list[Section]:
+    sections = []
+    next_start = [length] * 7
+    for text, level, start, line in reversed(headings):
+        own_end = next_start[6]
+        sections.append(
+            Section(words(text), level, start, next_start[level] if level else own_end, line, text, own_end)
+        )
+        next_start[level:] = [start] * (7 - level)
     return sections[::-1]

@@ -6,6 +6,7 @@ from recursive_gate.documents import braces, entries
 from recursive_gate.documents.document import Entry
 from recursive_gate.documents.file_lists import entries_under
 from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.stances import Stance
 
 
 def subagent_claims(parsed: Parsed) -> list[Entry]:
@@ -20,7 +21,7 @@ def watched_paths(parsed: Parsed) -> list[Entry]:
         Entry(path, field.line, True)
         for field in (*parsed.named("ownspaths"), *parsed.named("watchpaths"))
         for item in field.items
-        for written, firm in entries.in_item(item)
-        if firm
+        for written, stance, _, _ in entries.in_item(item)
+        if stance is Stance.CLAIMED
         for path in (braces.expand(written) or [written])
     ]

@@ -33,7 +33,7 @@ def mentioned(markdown: Markdown) -> tuple[tuple[str, int, int], ...]:
     return tuple(
         (prefix, int(first), max(int(first), int(last or 0)))
         for prefix, pattern in _MENTIONS.items()
-        for first, last in dict.fromkeys(pattern.findall(markdown.text))
+        for first, last in dict.fromkeys(pattern.findall(markdown.visible))
     )
 
 

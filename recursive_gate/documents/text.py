@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import hashlib
+import re
 
 from recursive_gate.errors import Unreadable
 
@@ -11,6 +12,7 @@ DOCUMENT_LIMIT = 16 << 20
 DATA_LIMIT = 1 << 20
 DEPTH_LIMIT = 50
 BOM = "\ufeff"
+_HASH_LINE = re.compile(r"\n[ \t]*+LockHash:[^\n]*+")
 
 # UTF-32's little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -46,13 +48,13 @@ def sha256(text: str) -> str:
 
 def lock_hash(text: str, own_line: int | None = None) -> str:
     """The workflow's hash: of everything but the `LockHash:` lines, and the hash field at line `own_line`."""
-    lines = text.split("\n")
-    last = len(lines)
-    kept = [
-        line
-        for number, line in enumerate(lines, 1)
-        if number != own_line and not ("LockHash:" in line and line.lstrip(" \t").startswith("LockHash:"))
-    ]
-    if own_line == last or lines[-1].lstrip(" \t").startswith("LockHash:"):
-        kept.append("")  # The line before a dropped last line keeps its line end.
-    return sha256("\n".join(kept))
+    if own_line is not None:
+        lines = text.split("\n", own_line)
+        lines[own_line - 1] = "LockHash:"
+        text = "\n".join(lines)
+    kept = []
+    start = 0
+    for line in _HASH_LINE.finditer(f"\n{text}"):
+        kept.append(text[start : line.start()])
+        start = line.end()
+    return sha256("".join(kept) + text[start:])

@@ -11,14 +11,14 @@ from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, to_text
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import SUBMODULE, File
 from recursive_gate.repo.objects import Objects
-from recursive_gate.runs.locator import RECEIPT, Place
+from recursive_gate.runs.locator import ADDENDUM, RECEIPT, Place
 from recursive_gate.store.cache import Cache
 
 if TYPE_CHECKING:
     from recursive_gate.documents.header import Parsed
 
-# Only these roles are read in a way of their own.
-_READ_SPECIALLY = ("requirements", "qa")
+# Only these roles, and addenda, are read in a way of their own.
+_READ_SPECIALLY = ("requirements", "tests", "qa")
 # How much text stays parsed, in case its file lists are asked for.
 _CHARACTERS_KEPT = 8 << 20
 
@@ -138,6 +138,8 @@ class TextStore:
 
 
 def _key(place: Place, file: File) -> tuple[str, str]:
+    if place.kind == ADDENDUM:
+        return file.blob, "addendum"
     return file.blob, place.role if place.role in _READ_SPECIALLY else ""
 
 

@@ -42,7 +42,7 @@ QA_UNSIGNED = Rule(
 def _failed(run: Run, texts: Texts) -> Iterator[Finding]:
     for member, document in _locked_qa(run):
         if document.failed_scenarios and not run.addenda_to(member.phase):
-            names = [name for name, _ in document.failed_scenarios]
+            names = [name for name, _, _ in document.failed_scenarios]
             hint = explain_by_addendum(member, "the repair and the retest")
             message = f"QA is locked over a failed scenario: {some(names, 3)}"
             yield QA_FAILED.about(run, member, message, hint, line=document.failed_scenarios[0][1])

@@ -1,0 +1,46 @@
+"""Whether two texts speak of the same QA scenario."""
+
+from __future__ import annotations
+
+import re
+
+from recursive_gate.documents.document import Scenario
+from recursive_gate.documents.markdown import words
+
+_ID = re.compile(r"(?:[a-z]{1,3}|scenario|case|test) ?\d+[a-z]?\b")
+_RETRY = r"\b(?:re[ -]?(?:test|run|try|check)(?:ed)?|after (?:the )?fix|again|(?:attempt|round) \d+)\b"
+_RETRY_REMARK = re.compile(rf"\([^()]{{0,80}}?{_RETRY}[^()]*+\)|{_RETRY}", re.IGNORECASE)
+_NOT_WORDS = re.compile(r"[\W_]+")
+_FIRST_PART = re.compile(r" / |[.:;] | [-\u2013\u2014] | \(")
+
+
+def key_of(name: str) -> str:
+    """The same for a scenario and its retest."""
+    return words(_RETRY_REMARK.sub("", name)) or name
+
+
+def without_id(key: str) -> str:
+    found = _ID.match(key)
+    return (key[found.end() :].strip() if found else "") or key
+
+
+def keys_of(scenario: Scenario) -> set[str]:
+    """Two results are of one scenario if they share any of these."""
+    key = key_of(scenario.name)
+    found = _ID.match(key)
+    return {without_id(key), found[0] if found else key}
+
+
+def phrases(text: str) -> str:
+    """`text` as `is_named_in` takes it."""
+    return f" {_NOT_WORDS.sub(' ', text.lower())} "
+
+
+def is_named_in(scenario: Scenario, text: str) -> bool:
+    """By its name, the first part of its name, its id or its number."""
+    parts = [key_of(part) for part in _FIRST_PART.split(scenario.name, 2)]
+    first = parts[1] if len(parts) > 1 and _ID.fullmatch(parts[0]) else parts[0]
+    names = {*keys_of(scenario), without_id(first)}
+    if scenario.number:
+        names.update(f"{word} {scenario.number}" for word in ("scenario", "case", "check"))
+    return any(f" {name} " in text for name in names)
