@@ -15,7 +15,7 @@ from recursive_gate.matching.claims import names_a_file
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
-PATHS = ["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"]
+PATHS = globs.PathIndex(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
 
 
 def parse_everything(data: bytes) -> None:
@@ -28,7 +28,7 @@ def parse_everything(data: bytes) -> None:
         notes.watched_paths(parsed)
         for entry in read_listing(parsed, addendum=True).entries:
             names_a_file(entry.text)
-            globs.select(entry.text, PATHS)
+            PATHS.select(entry.text)
     if len(data) <= DATA_LIMIT:
         read_receipt(data)
         for read in (read_config, read_waivers):

@@ -28,6 +28,15 @@ class Scenario(NamedTuple):
     number: str = ""  # In its table or list.
 
 
+class Outline(NamedTuple):
+    """What matters about a document that has no lock header, and that git alone seals."""
+
+    has_sealed_part: bool = False  # False if it lacks all that its layout would seal.
+    amendments: tuple[str, ...] = ()  # Each block under Amendments, without its white space.
+    is_ticked: bool = False  # It has tasks, and none is open.
+    list_digest: str = ""  # Of its file lists; empty if it has none.
+
+
 class Document(NamedTuple):
     digest: str  # Of the whole text, line ends and byte order mark aside.
     status: str = ""
@@ -55,6 +64,7 @@ class Document(NamedTuple):
     late_profile_line: int | None = None  # Of a `Workflow version` that stands below the header.
     evidence: tuple[tuple[str, int], ...] = ()  # Files that the tests or the QA cite in a run's `evidence/`, and where.
     is_scaffold: bool = False  # A draft as a tool creates it, on which no work has begun.
+    outline: Outline = Outline()
 
     @property
     def claims_lock(self) -> bool:

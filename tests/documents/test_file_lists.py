@@ -1,5 +1,5 @@
 import pytest
-from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everything, file_list
+from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everything, file_list, rules
 
 from recursive_gate.documents import braces, header
 from recursive_gate.documents.file_lists import read_listing
@@ -103,7 +103,8 @@ def test_braces_nest():
     ],
 )
 def test_patterns(pattern, taken):
-    assert globs.select(pattern, ["a/x.py", "a/b/c/y.py", "a/[id]/p.ts", "a/bc", "b/a/x.py"]) == taken
+    index = globs.PathIndex(["a/x.py", "a/b/c/y.py", "a/[id]/p.ts", "a/bc", "b/a/x.py"])
+    assert sorted(index.select(pattern)) == sorted(taken)
 
 
 @pytest.mark.parametrize(
@@ -164,10 +165,10 @@ def test_what_is_no_file_is_not_invented(project, entry):
 
 
 @pytest.mark.parametrize(
-    ("rules", "ok"), [("build/\n", True), ("*.js\n!out.js\n", False), ("build/\n!build/out.js\n", True)]
+    ("ignores", "ok"), [("build/\n", True), ("*.js\n!out.js\n", False), ("build/\n!build/out.js\n", True)]
 )
-def test_a_nested_gitignore_decides_whether_a_listed_file_is_invented(project, rules, ok):
-    project.write("web/.gitignore", rules)
+def test_a_nested_gitignore_decides_whether_a_listed_file_is_invented(project, ignores, ok):
+    project.write("web/.gitignore", ignores)
     project.land()
     project.finish(summary=file_list("app/report.py", "web/build/out.js"))
     assert project.at_merge().ok == ok
@@ -205,11 +206,12 @@ def test_a_copied_run_lists_nothing(landed):
     assert everything(landed.at_merge()) == [("diff-no-run", "app/report.py")]
 
 
-def test_an_addendum_is_no_substitute_for_the_summary(project):
+def test_an_addendum_lands_a_slice_before_there_is_a_summary(project):
     project.plan()
     project.code("app/report.py")
     project.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
-    assert errors(project.at_merge()) == [("diff-no-summary", SUMMARY)]
+    report = project.at_merge()
+    assert report.ok and rules(report) == ["run-incomplete"]
 
 
 def test_a_requirements_file_does_not_turn_a_package_into_a_record(project):
