@@ -19,6 +19,14 @@ class Refusal(GateError):
     """A command that writes has declined to. The command line exits 1."""
 
 
+class AlreadyDone(Exception):
+    """A command has found its work done, and stops. The command line prints the lines and exits 0."""
+
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__(*lines)
+        self.lines = lines
+
+
 class Unreadable(Exception):
     """A file is not text, is malformed, or is past a limit."""
 

@@ -21,7 +21,7 @@ def baseline(plan: Plan, report: Report, reason: str = BASELINE_REASON, expires:
     """Waives a check's errors that also hold at its base, or all of an audit's."""
     old = [found for found in report.errors if found.inherited or report.kind == "audit"]
     if old:
-        _add(plan, old, reason, expires)
+        _add(plan, report, old, reason, expires)
     plan.said.append(
         f"waived {count(len(old), 'error')} in {WAIVERS_FILE}" if old else "there is no old error to waive"
     )
@@ -36,13 +36,13 @@ def waive(plan: Plan, report: Report, rule: str, path: str, reason: str, expires
         others = some(list(dict.fromkeys(found.rule for found in here)))
         remedy = f"it has {others}" if others else "see `recursive-gate check`; for a fault in history, add --audit"
         raise Refusal(f"{path} has no {rule} finding", remedy)
-    _add(plan, chosen, reason, expires)
+    _add(plan, report, chosen, reason, expires)
     plan.said.append(f"waived {rule} for {path}, as it stands, in {WAIVERS_FILE}")
     if report.kind == "check" and not all(found.inherited for found in chosen):
         plan.said.append("a change cannot excuse what it introduces: land the waiver first, then the change")
 
 
-def _add(plan: Plan, findings: Sequence[Finding], reason: str, expires: str) -> None:
+def _add(plan: Plan, report: Report, findings: Sequence[Finding], reason: str, expires: str) -> None:
     data = plan.read(WAIVERS_FILE)
     waivers = {waiver.fingerprint: waiver for waiver in read_waivers(data or b"")}
     for found in findings:
@@ -53,5 +53,8 @@ def _add(plan: Plan, findings: Sequence[Finding], reason: str, expires: str) -> 
         plan.save_copy(WAIVERS_FILE)
     content = with_line_ends_of(data, "".join(f"{comment}\n" for comment in comments) + write_waivers(waivers.values()))
     if len(content) > DATA_LIMIT:
-        raise GateError(f"{WAIVERS_FILE} would pass the limit of 1 MiB", "hide whole old runs with `ignore-paths`")
+        remedy = "hide whole old runs with `ignore-paths`"
+        if report.kind == "audit":
+            remedy = "leave old history unwaived, and audit only what follows it: recursive-gate audit COMMIT..HEAD"
+        raise GateError(f"{WAIVERS_FILE} would pass the limit of 1 MiB", remedy)
     plan.write(WAIVERS_FILE, content)

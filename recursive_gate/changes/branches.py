@@ -20,6 +20,10 @@ class Branch(NamedTuple):
     name: str
     copies: dict[str, str]  # The tip of each remote copy, then of the local one, by the name that a user would type.
 
+    @property
+    def is_published(self) -> bool:
+        return any(label != self.name for label in self.copies)
+
 
 class Fork(NamedTuple):
     """Where a change leaves its base branch."""
@@ -52,7 +56,7 @@ def default_branch(session: Session, current: str | None, configured: str, notes
     if named := repo.settings.get(f"branch.{current}.gatebase"):
         return _required(repo, named, f"branch.{current}.gateBase", current)
     if not configured:
-        return usual_branch(repo)
+        return usual_branch(repo, notes)
     chosen = _required(repo, configured, f"`base:` in {CONFIG_FILE}", current)
     usual = usual_branch(repo) if chosen.name == current else None
     if usual is None or usual.name == current:
@@ -65,15 +69,44 @@ def default_branch(session: Session, current: str | None, configured: str, notes
     return usual
 
 
-def usual_branch(repo: Repository) -> Branch | None:
+def usual_branch(repo: Repository, notes: list[str] | None = None) -> Branch | None:
     """The branch that the remote or the server calls its default, else one with a usual name."""
+    if repo.is_server:
+        return _first_found(repo, [repo.branch() or "", *USUAL_NAMES])
     remote = repo.remotes()[0]
-    if not repo.is_server:
-        named = repo.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
-    else:
-        named = repo.branch() or ""
-    branches = (find_branch(repo, name) for name in (named, *USUAL_NAMES) if name)
+    named = repo.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
+    branch = _first_found(repo, [named, *USUAL_NAMES])
+    if branch is None:
+        return None
+    if not named or branch.is_published:
+        return _renamed(repo, branch, remote) or branch
+    # The remote has dropped the name, so a local branch that still bears it has been left behind.
+    for name in USUAL_NAMES:
+        successor = find_branch(repo, name)
+        if successor.is_published:
+            return successor
+    if notes is not None:
+        doubt = f"{remote} no longer has {named}, so the local {branch.name} is the base"
+        notes.append(f"{doubt}; if it was renamed, run: git remote set-head {remote} --auto")
+    return branch
+
+
+def _first_found(repo: Repository, names: Sequence[str]) -> Branch | None:
+    branches = (find_branch(repo, name) for name in names if name)
     return next((branch for branch in branches if branch.copies), None)
+
+
+def _renamed(repo: Repository, branch: Branch, remote: str) -> Branch | None:
+    """`main`, if it carries on where `master` stopped. Only `git fetch --prune` drops a remote's old name."""
+    if branch.name != "master":
+        return None
+    main = find_branch(repo, "main")
+    old, new = branch.copies.get(f"{remote}/master"), main.copies.get(f"{remote}/main")
+    if old is None or new is None:
+        return None
+    if old == new:
+        return None if "master" in branch.copies else main
+    return main if repo.contains(new, old) else None
 
 
 def find_branch(repo: Repository, name: str) -> Branch:

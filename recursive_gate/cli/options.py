@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from recursive_gate.cli.boundary import FAILED, PASSED, say, wants_colour, warn
+from recursive_gate.cli.output import output_file
 from recursive_gate.report import FORMATS, Style, render
 from recursive_gate.rules.catalog import GROUPS, RULES
 
@@ -39,6 +40,11 @@ def _within_the_groups(ctx: click.Context, param: click.Parameter, directory: st
     return os.path.join(ctx.obj or ".", directory) if directory else ctx.obj or "."
 
 
+def _negated(ctx: click.Context, param: click.Parameter, given: bool) -> bool:
+    """Versions of click disagree on what `flag_value=False` means."""
+    return not given
+
+
 in_directory = click.option(
     "-C", "directory", metavar="DIR", callback=_within_the_groups, help="Run as if started in DIR."
 )
@@ -46,7 +52,7 @@ with_base = click.option(
     "--base", metavar="REV", help="Compare with the merge base of REV. Default: the default branch."
 )
 with_cache = click.option(
-    "--no-cache", "cache", flag_value=False, default=True, help="Neither read nor write the cache."
+    "--no-cache", "cache", is_flag=True, callback=_negated, help="Neither read nor write the cache."
 )
 with_output = click.option("-o", "--output", type=click.Path(readable=False), metavar="FILE", help="Write to FILE.")
 text_or_json = click.option(
@@ -75,7 +81,7 @@ def publish(report: Report, format_: str = "text", output: str | None = None, ve
         from recursive_gate.report.summary import headline
 
         rendered = render(report, format_, Style(verbose=verbose))
-        with open(output, "w", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+        with output_file(output) as file:
             file.write(rendered)
         warn(f"{headline(report)}; the report is in {output}")
     return PASSED if report.ok else FAILED

@@ -6,10 +6,11 @@ import contextlib
 import os
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any
 
 from recursive_gate.errors import GateError
+from recursive_gate.repo.failures import failure
 
 _NO_SUCH_FILE = os.path.join(os.path.dirname(__file__), "no-such-file")
 _TRUE_HISTORY = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": _NO_SUCH_FILE, "GIT_OPTIONAL_LOCKS": "0"}
@@ -18,6 +19,7 @@ WITHOUT_INDEX = {"GIT_INDEX_FILE": _NO_SUCH_FILE}
 
 # Any pipe takes this much without blocking.
 _PIPE_ROOM = 2048
+_COMPLAINT_KEPT = 16_384
 
 
 def decode(raw: bytes) -> str:
@@ -29,6 +31,15 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def as_lines(names: Iterable[str]) -> bytes:
+    return encode("".join(f"{name}\n" for name in names))
+
+
+def for_system(text: str) -> str:
+    """A name from git as the system's calls need it. The two differ only where the locale is not UTF-8."""
+    return os.fsdecode(encode(text))
+
+
 class Process:
     """A running git command."""
 
@@ -36,9 +47,18 @@ class Process:
         self.name = name
         self._handle = handle  # GitPython ends the process when this is dropped.
         self.popen: subprocess.Popen[bytes] = handle.proc
-        assert self.popen.stdin and self.popen.stdout
+        assert self.popen.stdin and self.popen.stdout and self.popen.stderr
         self._input: IO[bytes] = self.popen.stdin
         self.output: IO[bytes] = self.popen.stdout
+        self._complaint = b""
+        self._listener = threading.Thread(target=self._listen, args=(os.dup(self.popen.stderr.fileno()),), daemon=True)
+        self._listener.start()
+
+    def _listen(self, descriptor: int) -> None:
+        """Keeps the end of git's standard error. git would stop for good once that pipe was full."""
+        with open(descriptor, "rb", buffering=0) as pipe:
+            while said := pipe.read(_COMPLAINT_KEPT):
+                self._complaint = (self._complaint + said)[-_COMPLAINT_KEPT:]
 
     def send(self, requests: bytes) -> None:
         """Write without waiting: git stops reading while its answers go unread."""
@@ -56,8 +76,8 @@ class Process:
     def failure(self) -> GateError:
         """The error to raise after git gave an answer that it should not have."""
         self.popen.kill()
-        assert self.popen.stderr
-        return failure(self.name, self.popen.stderr.read())
+        self._listener.join(timeout=1)  # A child of git's may hold the pipe open.
+        return failure(self.name, decode(self._complaint))
 
     def close(self) -> None:
         self.popen.kill()
@@ -78,19 +98,21 @@ class Git:
         self._env = {**_TRUE_HISTORY, **(env or {})}
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Process:
-        command = [self._git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SETTINGS, *args]
+        return Process(args[0], self._execute(args, env))
+
+    def _execute(self, args: Sequence[str], env: Mapping[str, str] | None) -> Any:
+        command = [self._git.GIT_PYTHON_GIT_EXECUTABLE or "git", *_SETTINGS, *map(for_system, args)]
         execute: Any = self._git.execute
-        handle = execute(command, as_process=True, istream=subprocess.PIPE, env={**self._env, **(env or {})})
-        return Process(args[0], handle)
+        return execute(command, as_process=True, istream=subprocess.PIPE, env={**self._env, **(env or {})})
 
     def run(
         self, *args: str, stdin: bytes = b"", accept: Sequence[int] = (0,), env: Mapping[str, str] | None = None
     ) -> str:
         """The command's output. Any exit code outside `accept` is a failure, never an empty result."""
-        process = self.start(*args, env=env)
-        output, complaint = process.popen.communicate(stdin)
-        if process.popen.returncode not in accept:
-            raise failure(args[0], complaint)
+        handle = self._execute(args, env)
+        output, complaint = handle.proc.communicate(stdin)
+        if handle.proc.returncode not in accept:
+            raise failure(args[0], decode(complaint))
         return decode(output)
 
     def lines(self, *args: str) -> Iterator[str]:
@@ -103,14 +125,3 @@ class Git:
                 raise process.failure()
         finally:
             process.close()
-
-
-def failure(command: str, complaint: bytes) -> GateError:
-    said = " ".join(decode(complaint).split())[:600] or "it gave no reason"
-    if "safe.directory" in said:
-        remedy = "if you trust the repository, add it to safe.directory as git says"
-    elif "not a git repository" in said:
-        return GateError("this folder is not in a git repository", "run the gate inside one, or name one with -C DIR")
-    else:
-        remedy = "if objects are missing or damaged, run `git fetch` or `git fsck`"
-    return GateError(f"git {command} failed: {said}", remedy)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import FOLDER, File
-from recursive_gate.repo.git import Git, Process, decode, encode
+from recursive_gate.repo.git import Git, Process, as_lines, decode
+from recursive_gate.repo.partial import Promisor
 
 _CHUNK = 1 << 20
 
@@ -30,7 +30,7 @@ class Signature(NamedTuple):
 
 
 class Objects:
-    def __init__(self, git: Git, id_bytes: int, shallow: frozenset[str], promisor: str | None) -> None:
+    def __init__(self, git: Git, id_bytes: int, shallow: frozenset[str], promisor: Promisor) -> None:
         self._git = git
         self._id_bytes = id_bytes
         self._shallow = shallow
@@ -100,17 +100,12 @@ class Objects:
                 yield blob, _read_unstored(self.unstored[blob], limit)
 
     def prefetch(self, blobs: Sequence[str]) -> None:
-        """In a partial clone, get the missing blobs in one request; git would fetch each alone."""
-        if not self._promisor or len(blobs) < 2:
-            return
-        listing = ("rev-list", "--objects", "--ignore-missing", "--missing=allow-any", "--stdin")
-        present = set(self._git.run(*listing, stdin=_lines(blobs)).split())
-        if missing := [blob for blob in blobs if blob not in present]:
-            options = ("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin")
-            # If this fails, reading the blob fails too, and says which.
-            with contextlib.suppress(GateError):
-                fetch = ("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-auto-gc", *options)
-                self._git.run(*fetch, "--", self._promisor, stdin=_lines(missing))
+        """In a partial clone, gets those that are missing in one request."""
+        self._promisor.fetch_blobs(blobs)
+
+    def fetch_trees(self, revisions: Sequence[str]) -> None:
+        """Call this before a walk that is limited to paths, which reads the tree of every commit."""
+        self._promisor.fetch_trees(revisions, ancestors=True)
 
     def close(self) -> None:
         if self._process:
@@ -118,7 +113,7 @@ class Objects:
 
     def _ask(self, names: Iterable[str]) -> None:
         self._process = self._process or self._git.start("cat-file", "--batch")
-        self._process.send(_lines(names))
+        self._process.send(as_lines(names))
 
     def _answer(self, limit: int | None = None) -> tuple[str | None, bytes | None]:
         assert self._process
@@ -183,10 +178,6 @@ def _read_unstored(source: str | bytes, limit: int) -> bytes | None:
         with open(source, "rb") as file:
             source = file.read(limit + 1)
     return source if len(source) <= limit else None
-
-
-def _lines(names: Iterable[str]) -> bytes:
-    return encode("".join(f"{name}\n" for name in names))
 
 
 def _missing(name: str) -> GateError:

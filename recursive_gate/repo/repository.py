@@ -10,13 +10,17 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.errors import GateError
 from recursive_gate.files import Delta
 from recursive_gate.repo.diffs import Diffs
-from recursive_gate.repo.git import Git, decode
+from recursive_gate.repo.git import Git, decode, for_system
 from recursive_gate.repo.objects import Commit, Objects
+from recursive_gate.repo.partial import Promisor
 
 DEEPEN = "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
 
 _DISCOVER = ("--is-inside-work-tree", "--show-object-format", "--absolute-git-dir", "--git-common-dir", "--show-cdup")
-_SETTINGS = r"^(branch\..*\.gatebase|remote\..*\.(promisor|url)|extensions\.partialclone|core\.hookspath)$"
+_SETTINGS = (
+    r"^(branch\..*\.gatebase|remote\..*\.(promisor|partialclonefilter|url)"
+    r"|extensions\.partialclone|core\.hookspath)$"
+)
 
 
 class Repository:
@@ -24,7 +28,8 @@ class Repository:
         start = os.path.realpath(folder)
         if not os.path.isdir(start) or not os.access(start, os.X_OK):
             raise GateError(f"{os.fspath(folder)} is not a folder that can be entered", "name a git repository")
-        inside, self._algorithm, git_dir, common_dir, *up = Git(start).run("rev-parse", *_DISCOVER).split("\n")
+        discovered = for_system(Git(start).run("rev-parse", *_DISCOVER))
+        inside, self._algorithm, git_dir, common_dir, *up = discovered.split("\n")
         self.has_work_tree = inside == "true"
         self.top = os.path.normpath(os.path.join(start, up[0])) if self.has_work_tree else start
         self.git_dir = git_dir
@@ -38,7 +43,8 @@ class Repository:
         self.empty_tree = self.object_id("tree", b"")
         entries = self.git.run("config", "-z", "--get-regexp", _SETTINGS, accept=(0, 1)).split("\0")
         self.settings = {key: value for key, _, value in (entry.partition("\n") for entry in entries)}
-        self.objects = Objects(self.git, len(self.empty_tree) // 2, self.shallow, self._promisor())
+        self._promisor = Promisor(self.git, self.settings)
+        self.objects = Objects(self.git, len(self.empty_tree) // 2, self.shallow, self._promisor)
         self.diffs = Diffs(self.git)
 
     def close(self) -> None:
@@ -47,6 +53,9 @@ class Repository:
 
     def object_id(self, kind: str, content: bytes) -> str:
         return hashlib.new(self._algorithm, f"{kind} {len(content)}\0".encode() + content).hexdigest()
+
+    def on_disk(self, path: str) -> str:
+        return os.path.join(self.top, for_system(path))
 
     def state_file(self, name: str, folder: str | None = None) -> str:
         try:
@@ -157,8 +166,6 @@ class Repository:
 
     def changes_of(self, commits: Sequence[Commit]) -> Iterator[list[Delta]]:
         """Streams what each commit changes against its first parent."""
+        compared = [side for commit in commits for side in (commit.id, commit.first_parent) if side]
+        self._promisor.fetch_trees(compared, ancestors=False)
         return self.diffs.each([(self.tree_of(commit.first_parent), commit.tree) for commit in commits])
-
-    def _promisor(self) -> str | None:
-        promisors = (key[7:-9] for key, value in self.settings.items() if key.endswith(".promisor") and value == "true")
-        return next(promisors, self.settings.get("extensions.partialclone"))

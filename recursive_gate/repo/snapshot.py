@@ -95,8 +95,3 @@ def require_work_tree(repo: Repository) -> None:
 def staged_paths(repo: Repository) -> list[str]:
     options = ("--cached", "--ita-invisible-in-index", "--name-only", "-z")
     return repo.git.run("diff-index", *options, repo.tree_of(repo.head()), "--").split("\0")[:-1]
-
-
-def stage(repo: Repository, paths: list[str]) -> None:
-    """git leaves out a path that it ignores, and exits 1."""
-    repo.git.run("add", "--", *paths, accept=(0, 1), env={"GIT_LITERAL_PATHSPECS": "1"})

@@ -31,7 +31,7 @@ def working_tree(repo: Repository, counts: Callable[[str], bool]) -> Snapshot:
         if tag == "?" and not counts(path):
             continue
         # What is left is untracked, marked assume-unchanged, or outside a sparse checkout.
-        mode = _mode_on_disk(os.path.join(repo.top, path))
+        mode = _mode_on_disk(repo.on_disk(path))
         if mode is None and tag in "Ss?":
             continue
         old = deltas[path].old if path in deltas else head.file(path)
@@ -43,7 +43,7 @@ def working_tree(repo: Repository, counts: Callable[[str], bool]) -> Snapshot:
     for path, file in _identify(repo, unread).items():
         delta = deltas[path] = deltas[path]._replace(new=file)
         if delta.old != file and file.is_regular:
-            repo.objects.unstored[file.blob] = os.path.join(repo.top, path)
+            repo.objects.unstored[file.blob] = repo.on_disk(path)
     changed = [delta for delta in deltas.values() if delta.old != delta.new]
     return Snapshot(repo, head.commit, changed, "the working tree")
 
@@ -67,11 +67,11 @@ def _identify(repo: Repository, modes: dict[str, str]) -> dict[str, File]:
     files = {}
     regular = []
     for path, mode in modes.items():
-        on_disk = os.path.join(repo.top, path)
+        on_disk = repo.on_disk(path)
         if mode == SUBMODULE:
             files[path] = File(mode, "0" * len(repo.empty_tree))
         elif os.path.islink(on_disk):
-            files[path] = File(SYMLINK, repo.object_id("blob", encode(os.readlink(on_disk))))
+            files[path] = File(SYMLINK, repo.object_id("blob", os.fsencode(os.readlink(on_disk))))
         else:
             regular.append(path)
     if regular:
