@@ -26,14 +26,15 @@ def check(
     ignore: Iterable[str] = (),
     policy_from: str | None = None,
     cache: bool = True,
+    review: bool = True,
 ) -> Report:
     """Judges the working tree, the index (`staged`) or a commit (`head`) of the repository at `path`.
 
-    Raises GateError when there can be no verdict.
+    `review=False` saves the work of `Report.review`. Raises GateError when there can be no verdict.
     """
     if staged and (head is not None or steps):
         raise GateError("--staged judges the index, but --head and --steps judge commits", "use one or the other")
-    options = Options(selection(select, ignore), strict, policy_from)
+    options = Options(selection(select, ignore), strict, policy_from, review)
 
     def work(session: Session) -> Report:
         repo = session.repo

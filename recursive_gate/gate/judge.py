@@ -29,6 +29,7 @@ class Options(NamedTuple):
     rules: frozenset[str] = frozenset(RULES)
     strict: bool = False
     policy_from: str | None = None
+    review: bool = False  # Whether the report is to have one.
 
 
 class Judgement(NamedTuple):
@@ -75,7 +76,19 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
         project=session.repo.name,
         remote=session.repo.web_address(),
     )
-    return Judgement(report, span, store, head, changes)
+    judgement = Judgement(report, span, store, head, changes)
+    return _with_review(judgement) if options.review else judgement
+
+
+def _with_review(judgement: Judgement) -> Judgement:
+    from recursive_gate.review.build import review_of
+
+    report, span, _, head, changes = judgement
+    session, asked = span.session, span.range
+    policy = session.commit(session.repo.require(asked.policy_from)) if asked.policy_from else asked.head
+    review = review_of(changes, head, policy)
+    commits = evidence.signatures(session, report.findings, (step.commit for step in review.runless))
+    return judgement._replace(report=report._replace(review=review, commits=commits))
 
 
 class _Trial:

@@ -11,6 +11,7 @@ from recursive_gate.rules.finding import ERROR, Finding
 
 if TYPE_CHECKING:
     from recursive_gate.commands.timelines import Story
+    from recursive_gate.review.model import Review
 
 
 class Compared(NamedTuple):
@@ -41,6 +42,7 @@ class Report(NamedTuple):
     stories: tuple[Story, ...] = ()  # Each run's history, where it was asked for.
     project: str = ""
     remote: str = ""
+    review: Review | None = None  # None where it was not asked for.
 
     @property
     def ok(self) -> bool:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from recursive_gate.gate.report import Report
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "gitlab", "markdown", "html")
+FORMATS_WITH_REVIEW = ("json", "markdown", "html")
 
 
 class Style(NamedTuple):

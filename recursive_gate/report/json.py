@@ -7,6 +7,7 @@ from typing import Any
 
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
+from recursive_gate.review.model import Review, ReviewedRun
 from recursive_gate.rules.finding import Finding
 
 _KEYS = (
@@ -25,6 +26,7 @@ def render(report: Report, style: Style) -> str:
             "compared": report.compared._asdict(),
             "notes": summary.advice(report),
             "findings": [_with_history(report, finding) for finding in report.findings],
+            "review": _review(report.review) if report.review else None,
         }
     )
 
@@ -34,7 +36,28 @@ def dump(value: Any) -> str:
 
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
-    return {key: getattr(finding, key) for key in _KEYS}
+    return _fields(finding, *_KEYS)
+
+
+def _fields(value: object, *keys: str) -> dict[str, Any]:
+    return {key: getattr(value, key) for key in keys}
+
+
+def _review(review: Review) -> dict[str, Any]:
+    return {
+        "runs": [_run(run) for run in review.runs],
+        "files": [_fields(file, "path", "change", "run", "listed_in", "planned") for file in review.files],
+        "addenda": [_fields(addendum, "path", "about", "reason") for addendum in review.addenda],
+        "attention": [_fields(item, "kind", "path", "message") for item in review.attention],
+    }
+
+
+def _run(run: ReviewedRun) -> dict[str, Any]:
+    return {
+        **_fields(run, "id", "folder", "requirements"),
+        "qa": _fields(run.qa, "mode", "signed_off_by"),
+        "approvals": [_fields(approval, "path", "by") for approval in run.approvals],
+    }
 
 
 def _with_history(report: Report, finding: Finding) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import click
 
 import recursive_gate
 from recursive_gate.cli.options import publish, with_base, with_format, with_rules
+from recursive_gate.report import FORMATS_WITH_REVIEW
 
 
 @click.command()
@@ -28,4 +29,5 @@ def check(directory: str, format_: str, output: str | None, verbose: bool, **opt
       recursive-gate check --base main --head HEAD --merge
       recursive-gate check --base main --head develop --merge --steps
     """
-    return publish(recursive_gate.check(directory, **options), format_, output, verbose)
+    report = recursive_gate.check(directory, review=format_ in FORMATS_WITH_REVIEW, **options)
+    return publish(report, format_, output, verbose)

@@ -1,0 +1,73 @@
+"""The files that deserve a look."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from recursive_gate.documents.document import DELETED
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, net_change
+from recursive_gate.matching.change import Change, Standing
+from recursive_gate.review.model import Attention, Kind, ReviewedFile
+from recursive_gate.runs import paths
+
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|spec|e2e|__tests__|[\w.-]+[._-]tests)/", re.IGNORECASE)
+_TEST_NAME = re.compile(
+    r"(?:^|/)(?:test[_-][^/.]+|tests?|conftest|[^/]+[._-](?:tests?|spec|cy)|[^/.]+(?:Tests?|Spec))\.\w+$"
+)
+_PROSE = (".md", ".mdx", ".rst", ".adoc")
+# They say what tools pass over, and nothing about the gate or an agent.
+_IGNORE_FILES = (".gitignore", ".prettierignore")
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE)
+
+
+def is_test(path: str) -> bool:
+    return not is_prose(path) and bool(_TEST_NAME.search(path) or _TEST_FOLDER.search(path))
+
+
+def of_files(rows: Iterable[ReviewedFile], changes: Sequence[Change]) -> Iterator[Attention]:
+    runless = {file.path for change in changes for file in change.files_that_are(Standing.NO_RUN)}
+    for row in rows:
+        if row.planned is False:
+            message = f"this file was {row.change}, and the plan of {row.run} does not name it"
+            yield Attention(Kind.UNPLANNED, row.path, message, row.folder)
+        if row.run is None and row.path in runless:
+            yield Attention(Kind.NO_RUN, row.path, f"this file was {row.change} outside any run")
+        if row.change == DELETED and is_test(row.path):
+            yield Attention(Kind.TESTS_REMOVED, row.path, "this test file was deleted", row.folder)
+        if row.old_path and _stops_being_a_test(row.old_path, row.path):
+            message = f"this test file became `{row.path}`, which is not named like a test"
+            yield Attention(Kind.TESTS_REMOVED, row.old_path, message, row.folder)
+
+
+def _stops_being_a_test(old: str, new: str) -> bool:
+    if _TEST_NAME.search(old) and not is_prose(old):
+        return not _TEST_NAME.search(new) or is_prose(new)
+    return is_test(old) and not is_test(new)
+
+
+def of_policy(changes: Sequence[Change]) -> Iterator[Attention]:
+    steps = []
+    for change in changes:
+        if not change.is_import:
+            candidates = [*change.workflow_files, *filter(paths.is_setup_file, change.code)]
+            steps.append([change.deltas[path] for path in candidates if _is_policy(change, path)])
+    for delta in net_change(steps):
+        yield Attention(Kind.POLICY, delta.path, f"{_what_it_sets(delta.path)} was {delta.action}")
+
+
+def _is_policy(change: Change, path: str) -> bool:
+    return path not in _IGNORE_FILES and not paths.is_ledger(path) and not change.run_around(path)
+
+
+def _what_it_sets(path: str) -> str:
+    if path == CONFIG_FILE:
+        return "the gate's configuration"
+    if path == WAIVERS_FILE:
+        return "the list of waivers"
+    if paths.is_setup_file(path):
+        return "a file that sets up hooks or checks"
+    return "a file that instructs agents"

@@ -1,0 +1,78 @@
+"""From the changes of a range to its review."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
+from recursive_gate.matching.change import Change, Owned, Standing
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.review import attention
+from recursive_gate.review.files import rows_of
+from recursive_gate.review.model import Attention, Kind, Qa, Review, ReviewedRun, RunlessCommit
+from recursive_gate.runs.run import Run
+
+_ORDER = {kind: place for place, kind in enumerate(Kind)}
+
+
+def review_of(changes: Sequence[Change], head: StoredSide, policy: Snapshot) -> Review:
+    """`policy` holds the configuration and waivers that the range was judged under."""
+    runs = _Runs(head)
+    owned: dict[Run | None, list[Owned]] = {}
+    for change in changes:
+        for run in (*change.in_play, *(run for run, _ in change.brought)):
+            owned.setdefault(runs.final(run), [])
+        for file in change.files:
+            for run in file.runs:
+                owned.setdefault(runs.final(run), []).append(file)
+            if not file.runs:
+                owned.setdefault(None, []).append(file)
+
+    rows = [row for run, files in owned.items() for row in rows_of(run, files, head)]
+    items = [*attention.of_files(rows, changes), *attention.of_policy(changes)]
+    return Review(
+        runs=tuple(_described(run) for run in owned if run),
+        files=tuple(sorted(rows, key=lambda row: row.path)),
+        attention=tuple(sorted(items, key=_place)),
+        runless=tuple(_runless(changes)),
+        policy=tuple((path, held.blob) for path in (CONFIG_FILE, WAIVERS_FILE) if (held := policy.file(path))),
+    )
+
+
+class _Runs:
+    """One value for each run, whatever state and folder a step saw it in."""
+
+    def __init__(self, head: StoredSide) -> None:
+        self._head = head
+        self._by_folder: dict[str, Run] = {}
+
+    def final(self, run: Run) -> Run:
+        folder = self._head.final_folder(run)
+        if folder not in self._by_folder:
+            last = self._head.run(folder)
+            self._by_folder[folder] = last if last and last.exists else run
+        return self._by_folder[folder]
+
+
+def _described(run: Run) -> ReviewedRun:
+    requirements, qa = run.member_for("requirements"), run.member_for("qa")
+    signed = qa.sound if qa else None
+    return ReviewedRun(
+        id=run.id or basename(run.folder),
+        folder=run.folder,
+        requirements=requirements.document.requirements if requirements and requirements.document else (),
+        qa=Qa(signed.qa_mode or None, signed.signed_off_by or None) if signed else Qa(),
+        waits_for=run.next.file if run.next else None,
+    )
+
+
+def _runless(changes: Sequence[Change]) -> Iterator[RunlessCommit]:
+    for change in changes:
+        files = change.files_that_are(Standing.NO_RUN)
+        if change.commit and files:
+            yield RunlessCommit(change.commit, tuple(file.path for file in files))
+
+
+def _place(item: Attention) -> tuple[int, str, str]:
+    return _ORDER[item.kind], item.folder or "", item.path
