@@ -10,6 +10,9 @@ REGULAR, EXECUTABLE, SYMLINK, SUBMODULE, FOLDER = "100644", "100755", "120000", 
 # Stands in for the commit id of work in the index or the working tree.
 UNCOMMITTED = ""
 
+# Stands for the start that the names of a run's files share, where a run is a pair or one file.
+STEM = "*"
+
 CONFIG_FILE = ".recursive-gate.yaml"
 WAIVERS_FILE = ".recursive-gate-waivers.yaml"
 
@@ -58,6 +61,9 @@ def net_change(steps: Iterable[Iterable[Delta]]) -> list[Delta]:
 
 
 def join(folder: str, name: str) -> str:
+    """Also for a run that has no folder of its own: `phases/01-01*` and `*-PLAN.md` give `phases/01-01-PLAN.md`."""
+    if name.startswith(STEM) and folder.endswith(STEM):
+        return folder[:-1] + name[1:]
     return f"{folder}/{name}" if folder else name
 
 

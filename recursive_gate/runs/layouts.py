@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from recursive_gate.files import STEM
+from recursive_gate.runs.forms import Form
+from recursive_gate.runs.patterns import Pattern
+
 ROLES = (
     "requirements", "worktree", "analysis", "root-cause", "plan", "summary",
     "review", "tests", "qa", "decisions", "state", "memory",
@@ -18,6 +22,7 @@ class Phase(NamedTuple):
     role: str
     step: int  # Phases that share a step may be locked in either order.
     need: str = ALWAYS
+    form: Form | None = None  # None where its lock header seals it.
 
     @property
     def stem(self) -> str:
@@ -26,13 +31,27 @@ class Phase(NamedTuple):
 
 class Layout(NamedTuple):
     name: str
-    roots: tuple[str, ...]  # Each folder directly under one of these may be a run.
+    roots: tuple[str, ...]  # The folders that hold runs.
     phases: tuple[Phase, ...]
     archive: str  # One more root, to which finished runs move.
     anywhere: bool = False  # Its roots may stand in any subfolder, as in a monorepo.
     shared_roots: tuple[str, ...] = ()  # Those of its roots that may hold code as well, such as a package of that name.
     has_gates: bool = False  # Its documents end with gate lines.
     profile_in: str = ""  # The phase that may declare a workflow version.
+    ids: tuple[str, ...] = ()  # Patterns for a run's name. With none, any name will do.
+    others: Phase | None = None  # How the rest of the Markdown in a run's folder is read, where git seals.
+    own_files: tuple[Pattern, ...] = ()  # The workflow's files outside its runs. They are no code.
+    severities: tuple[tuple[str, str], ...] = ()  # Of rules, for its runs.
+
+    @property
+    def by_git(self) -> bool:
+        """Whether its documents have no lock header, so that git alone seals them."""
+        return self.phases[0].form is not None
+
+    @property
+    def has_folders(self) -> bool:
+        """False where a run is a pair or one file."""
+        return not self.phases[0].file.startswith(STEM)
 
     @property
     def built_in(self) -> bool:

@@ -5,26 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from recursive_gate.files import STEM, join
+from recursive_gate.runs.forms import Form
 from recursive_gate.runs.layouts import Layout
-from recursive_gate.runs.patterns import matches
+from recursive_gate.runs.patterns import matches, matches_all_in
 from recursive_gate.runs.settings import Settings
+from recursive_gate.runs.sites import Finder
+from recursive_gate.runs.sites import Site as Site
 
 PHASE, ADDENDUM, STRAY, NOTE, LOOSE, RECEIPT = "phase", "addendum", "stray", "note", "loose", "receipt"
+PART = "part"  # A document of a run that git seals, other than its phases.
 MISFILED = "misfiled"  # Markdown in a subfolder that no workflow gives a run. It never seals.
 RECEIPT_SUFFIX = ".receipt.json"
 SUBFOLDERS = ("addenda", "evidence", "subagents", "locks", "router-prompts")
 
 _CLOSEOUT_SUFFIX = f".closeout{RECEIPT_SUFFIX}"  # A report, which the TypeScript port keeps among the receipts.
-
-
-class Site(NamedTuple):
-    """A folder directly under a layout's root. It is a run once it holds a phase document."""
-
-    folder: str
-    home: str  # The folder that holds the root: the top, or a package of a monorepo.
-    root: str
-    is_shared: bool  # The root may hold code as well as runs.
-    is_archive: bool
 
 
 class Place(NamedTuple):
@@ -34,6 +29,7 @@ class Place(NamedTuple):
     name: str
     kind: str
     role: str = ""
+    form: Form | None = None  # None where a lock header seals.
 
 
 class _Root(NamedTuple):
@@ -62,18 +58,29 @@ def _root(path: str, every_layout: tuple[Layout, ...]) -> _Root:
 class Locator:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        paths = dict.fromkeys(path for layout in settings.layouts for path in (*layout.roots, layout.archive))
-        roots = [_root(path, settings.layouts) for path in paths]
+        with_headers = tuple(layout for layout in settings.layouts if not layout.by_git)
+        paths = dict.fromkeys(path for layout in with_headers for path in (*layout.roots, layout.archive))
+        roots = [_root(path, with_headers) for path in paths]
         # `rlm` is also the end of `.codex/rlm`, and could be a package that holds `.recursive`: try it last.
         roots.sort(key=lambda root: (root.is_shared, root.is_archive, -len(root.path)))
         self._roots = {root.path: root for root in roots}
+        self._finders = [
+            Finder(layout, root)
+            for layout in settings.layouts
+            for root in (layout.archive, *layout.roots)
+            if layout.by_git
+        ]
+        self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
         self._places: dict[str, Place | None] = {}
 
     def layouts(self, site: Site) -> tuple[Layout, ...]:
-        return self._roots[site.root].layouts
+        return (site.layout,) if site.layout else self._roots[site.root].layouts
 
     def sites(self, path: str) -> Iterator[Site]:
-        """The folders around `path` that could be its run, likeliest first."""
+        """The sites around `path` that could be its run, likeliest first."""
+        return (site for site, _ in self._sites_and_names(path))
+
+    def _sites_and_names(self, path: str) -> Iterator[tuple[Site, str]]:
         rooted = f"/{path}"
         for root in self._roots.values():
             marker = f"/{root.path}/"
@@ -82,17 +89,31 @@ class Locator:
                 end = rooted.find("/", start + len(marker))
                 if end < 0:
                     break
-                yield Site(rooted[1:end], rooted[1:start], root.path, root.is_shared, root.is_archive)
+                site = Site(rooted[1:end], rooted[1:start], root.path, root.is_shared, root.is_archive)
+                yield site, rooted[end + 1 :]
                 if not root.is_shared:
                     return  # Whatever a run holds is its own, even a copy of another run.
                 start = rooted.find(marker, start + 1)
+        for finder in self._finders:
+            if found := finder.find(path):
+                yield found
+                return
 
     def site_of(self, folder: str) -> Site | None:
-        return next((site for site in self.sites(f"{folder}/") if site.folder == folder), None)
+        paths = [f"{folder}/"]
+        if folder.endswith(STEM):
+            paths += [join(folder, finder.layout.phases[0].file) for finder in self._finders]
+        return next((site for path in paths for site in self.sites(path) if site.folder == folder), None)
+
+    def is_own_file(self, path: str) -> bool:
+        """Whether a layout in use counts `path` among its workflow's files."""
+        return any(matches(patterns, path) for patterns in self._own_files)
 
     def hides(self, folder: str) -> bool:
         """Whether `ignore-paths` matches a run's folder itself. A pattern for some of its files hides nothing."""
-        return matches(self.settings.ignored, f"{folder}/")
+        if folder.endswith(STEM):
+            folder = folder.rpartition("/")[0]
+        return matches_all_in(self.settings.ignored, folder)
 
     def locate(self, path: str) -> Place | None:
         """Where the record keeps `path`, if it is a document or a receipt."""
@@ -110,10 +131,15 @@ class Locator:
     def _place(self, path: str) -> Place | None:
         is_locked_path = matches(self.settings.locked, path)
         misfiled = None
-        for site in self.sites(path):
+        for site, name in self._sites_and_names(path):
             if self.hides(site.folder):
                 return None
-            name = path[len(site.folder) + 1 :]
+            if join(site.folder, name) != path:
+                break  # Real stars in its name would pass for those of a pair.
+            if site.layout:
+                if place := _sealed_by_git(site, site.layout, name):
+                    return place
+                break
             roles = self._roots[site.root].roles
             if name in roles:
                 return Place(site.folder, name, PHASE, roles[name])
@@ -124,8 +150,17 @@ class Locator:
                 return Place(site.folder, name, LOOSE if kind == NOTE and is_locked_path else kind)
         if is_locked_path:
             folder, _, name = path.rpartition("/")
-            return Place(folder, name, LOOSE)
+            return Place(folder, name, LOOSE) if join(folder, name) == path else None
         return misfiled
+
+
+def _sealed_by_git(site: Site, layout: Layout, name: str) -> Place | None:
+    for phase in layout.phases:
+        if phase.file == name:
+            return Place(site.folder, name, PHASE, phase.role, phase.form)
+    if layout.others and name.lower().endswith(".md"):
+        return Place(site.folder, name, PART, layout.others.role, layout.others.form)
+    return None
 
 
 def _kind(name: str) -> str | None:

@@ -31,6 +31,7 @@ class Seal(NamedTuple):
     moved_to: str = ""
     mended: str = ""  # The blob of the faulty lock that came before it.
     rival: str = ""  # The digest of a text that another branch sealed under this name, and that lost.
+    amendments: tuple[str, ...] = ()  # Where git seals: the blocks that have been appended, which must stay.
 
 
 class Attempt(NamedTuple):

@@ -6,8 +6,9 @@ from collections.abc import Collection
 
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.errors import GateError, nearest
-from recursive_gate.files import File, basename, join
+from recursive_gate.files import STEM, File, basename, join
 from recursive_gate.runs import layouts
+from recursive_gate.runs.forms import Trigger, keeps_amendments
 from recursive_gate.runs.layouts import ALWAYS, WITH_PROFILE, Layout, Phase
 from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, RECEIPT_SUFFIX, STRAY, Locator, Place
 from recursive_gate.runs.record import Folder, Held, Seal
@@ -19,12 +20,14 @@ UPSTREAM_GAP = ".upstream-gap."
 class Member:
     """One document of a folder. `document` is None for a sealed one that is gone."""
 
-    __slots__ = ("about", "document", "held", "kind", "name", "path", "phase", "seal")
+    __slots__ = ("about", "document", "form", "held", "kind", "name", "path", "phase", "role", "seal")
 
     def __init__(self, place: Place, held: Held, document: Document | None, seal: Seal | None) -> None:
         self.path = join(place.folder, place.name)
         self.name = place.name
         self.kind = place.kind
+        self.role = place.role  # Empty for an addendum: see `phase`.
+        self.form = place.form  # None where a lock header seals.
         self.held = held
         self.document = document
         self.seal = seal
@@ -35,11 +38,24 @@ class Member:
     def locked(self) -> bool:
         """Whether it counts as locked. What is wrong with the lock is another rule's business."""
         document = self.document
-        return self.seal is not None or (document is not None and (document.claims_lock or not document.readable))
+        if self.seal is not None or document is None:
+            return self.seal is not None
+        if self.form:
+            return self.form.seals_under(document.status)
+        return document.claims_lock or not document.readable
+
+    @property
+    def label(self) -> str:
+        """Its name, for a message."""
+        return basename(self.path) if self.name.startswith(STEM) else self.name
 
     @property
     def altered(self) -> bool:
-        return self.seal is not None and self.held.digest != self.seal.digest
+        if self.seal is None:
+            return False
+        if self.held.digest != self.seal.digest or self.document is None:
+            return True
+        return not keeps_amendments(self.seal.amendments, self.document.outline.amendments)
 
     @property
     def mended(self) -> str:
@@ -124,7 +140,17 @@ class Run:
 
     @property
     def id(self) -> str | None:
-        return basename(self.folder) if self.layout else None
+        return _id(self.folder) if self.layout else None
+
+    @property
+    def by_git(self) -> bool:
+        """Whether its documents have no lock header, so that git alone seals them."""
+        return self.site is not None and self.site.layout is not None
+
+    def holds(self, path: str) -> bool:
+        if self.folder.endswith(STEM):
+            return any(path == self.path_of(phase) for phase in self.sequence)
+        return path.startswith(f"{self.folder}/")
 
     @property
     def sequence(self) -> tuple[Phase, ...]:
@@ -151,19 +177,34 @@ class Run:
     def is_waiting_for(self, phase: Phase) -> bool:
         """Whether the phase is required or has begun, and is not locked."""
         member = self.phases.get(phase.file)
+        if member and member.form:
+            will_seal = member.form.trigger is not Trigger.NEVER and not self.is_archived
+            awaits_list = bool(member.form.lists) and not self.has_locked("summary")
+            is_sealable = member.document is not None and member.document.outline.has_sealed_part
+            return is_sealable and (awaits_list or (will_seal and not member.locked))
         if member and member.begun:
             return not member.locked
         return self.requires(phase)
 
     def is_put_away(self, path: str) -> bool:
         """Whether `path` is as it was when the run moved to an archive. It was judged before that."""
-        name = path.removeprefix(f"{self.folder}/")
+        if not self._archived:
+            return False
+        member = self.member_at(path)
+        name = member.name if member else path.removeprefix(f"{self.folder}/")
         if name in self.receipts or any(member.name == name for member in (*self.members, *self.misfiled)):
             return name in self._archived
-        return bool(self._archived) and self._archived.issuperset(self.phases)
+        return self._archived.issuperset(self.phases)
 
     def phase_for(self, role: str) -> Phase | None:
-        return next((phase for phase in self.sequence if phase.role == role), None)
+        """Where git seals, the summary is whichever phase has the file list. Of alternatives, the one that is there."""
+        if not self.by_git:
+            return next((phase for phase in self.sequence if phase.role == role), None)
+        if role == "summary":
+            phases = [phase for phase in self.sequence if phase.form and phase.form.lists]
+        else:
+            phases = [phase for phase in self.sequence if phase.role == role]
+        return max(phases, key=lambda phase: phase.file in self.phases, default=None)
 
     def member_for(self, role: str) -> Member | None:
         phase = self.phase_for(role)
@@ -173,8 +214,19 @@ class Run:
         return next((member for member in self.members if member.path == path), None)
 
     def has_locked(self, role: str) -> bool:
+        """Whether that phase is agreed. For the summary: whether its list counts."""
         member = self.member_for(role)
-        return member is not None and member.locked
+        if member is None or member.form is None or member.document is None:
+            return member is not None and member.locked
+        if role == "summary":
+            return member.form.lists_under(member.document.status)
+        # Only a status records agreement. Any other document is sealed when the work is over.
+        return member.locked or member.form.trigger is not Trigger.STATUS
+
+    @property
+    def takes_code(self) -> bool:
+        roles = ("requirements", "plan", "summary") if self.by_git else ("plan", "summary")
+        return any(map(self.phase_for, roles))
 
     def addenda_to(self, phase: Phase | None) -> list[Member]:
         return [
@@ -184,6 +236,9 @@ class Run:
     def may_list(self, member: Member) -> bool:
         """Only the summary, later phases and their addenda say what code changed."""
         summary = self.phase_for("summary")
+        if member.form:
+            has_list = member.document is not None and bool(member.document.outline.list_digest)
+            return has_list and member.phase == summary and self.has_locked("summary")
         return bool(summary and member.phase and member.document and member.phase.step >= summary.step)
 
     @property
@@ -208,11 +263,17 @@ class Run:
     @property
     def next(self) -> Phase | None:
         """The first phase that is a draft, or required and missing. None once the run is complete."""
-        return next(filter(self.is_waiting_for, self.sequence), None)
+        waiting = [phase for phase in self.sequence if self.is_waiting_for(phase)]
+        if self.by_git:
+            # A document that waits for another is done as far as its author is concerned.
+            waiting.sort(key=lambda phase: phase.file in self.phases)
+        return waiting[0] if waiting else None
 
     @property
     def unfinished(self) -> bool:
         """Whether more code may be on its way."""
+        if self.by_git:
+            return self.phase_for("summary") is not None and not self.has_locked("summary")
         if not self.has_locked("summary"):
             return True
         later = (self.member_for("review"), self.member_for("tests"), *self.addenda)
@@ -228,12 +289,16 @@ def _sealings(phases: dict[str, Member]) -> list[set[str]]:
     return [names for _, names in sorted(by_age.items())]
 
 
+def _id(folder: str) -> str:
+    return basename(folder).removesuffix(STEM)
+
+
 def named_folders(folders: Collection[str], wanted: str) -> list[str]:
     """The run folders that a person means by a folder, an id, or an id's number."""
-    wanted = wanted.removeprefix("./").strip("/")
-    exact = [folder for folder in folders if f"/{folder}".endswith(f"/{wanted}")]
+    wanted = wanted.removeprefix("./").strip("/").removesuffix(".md")
+    exact = [folder for folder in folders if f"/{folder}".endswith((f"/{wanted}", f"/{wanted}{STEM}"))]
     found = exact or [folder for folder in folders if basename(folder).startswith(f"{wanted}-")]
     if not found:
-        meant = nearest(wanted, map(basename, folders))
+        meant = nearest(wanted, map(_id, folders))
         raise GateError(f"there is no run {wanted}", f"did you mean {meant}?" if meant else "this repository has none")
     return sorted(found)

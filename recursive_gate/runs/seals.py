@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.runs import moves
+from recursive_gate.runs.forms import keeps_amendments
 from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, Locator, Place
 from recursive_gate.runs.record import Attempt, Folder, Held, Record, Reopening, Seal
 from recursive_gate.runs.revision import Revision
+from recursive_gate.runs.triggers import Read as Read
+from recursive_gate.runs.triggers import seals_due
 
-Read = Callable[[Place, File], Document]
 Edit = tuple[Place, File | None]
 _Written = tuple[Place, File, Document]
 
@@ -32,7 +34,8 @@ def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locat
     for place, file in edits:
         _hold(revision, place, file, digests.get(place, ""))
     moves.follow_renumbering(revision, {(place.folder, place.name) for place, _ in edits})
-    _seal(revision, written)
+    _seal_by_header(revision, [item for item in written if item[0].form is None])
+    _seal_by_git(revision, [item for item in written if item[0].form], read)
     lost = moves.follow_to_other_runs(revision)
     for path, name in lost & revision.provisional:
         _reopen(revision, path, name)
@@ -66,6 +69,8 @@ def _inherit(revision: Revision, other: Record, *, overrule: bool, only: Contain
         for name, seal in theirs.seals.items():
             if only is None or join(path, name) in only:
                 _inherit_seal(revision, path, name, seal, overrule)
+            if overrule and only is None and seal.amendments:
+                _insist_on_amendments(revision, path, name, seal)
         mine = revision.current(path)
         for name, attempt in theirs.attempts.items():
             if not mine or (name not in mine.attempts and name not in mine.seals):
@@ -89,6 +94,14 @@ def _inherit_seal(revision: Revision, path: str, name: str, seal: Seal, overrule
     revision.provisional.discard((path, name))
 
 
+def _insist_on_amendments(revision: Revision, path: str, name: str, seal: Seal) -> None:
+    folder = revision.current(path)
+    assert folder
+    own = folder.seals[name]
+    if not keeps_amendments(seal.amendments, own.amendments):
+        revision.edit(path).seals[name] = own._replace(blob=seal.blob, amendments=seal.amendments)
+
+
 def _hold(revision: Revision, place: Place, file: File | None, digest: str) -> None:
     files = revision.edit(place.folder).files
     if file is None:
@@ -100,7 +113,7 @@ def _hold(revision: Revision, place: Place, file: File | None, digest: str) -> N
     files[place.name] = Held(*file, digest, next((held.commit for held in same), revision.commit))
 
 
-def _seal(revision: Revision, written: Sequence[_Written]) -> None:
+def _seal_by_header(revision: Revision, written: Sequence[_Written]) -> None:
     settings = revision.locator.settings
     earlier = {path: tuple(folder.seals) for path, folder in revision.changed.items()}
     new_phases: dict[str, set[str]] = {}
@@ -125,12 +138,31 @@ def _seal(revision: Revision, written: Sequence[_Written]) -> None:
         _note_what_is_beside(revision, revision.edit(path), names)
 
 
+def _seal_by_git(revision: Revision, written: Sequence[_Written], read: Read) -> None:
+    for place, file, document in written:
+        folder = revision.edit(place.folder)
+        seal, amendments = folder.seals.get(place.name), document.outline.amendments
+        if seal is None:
+            continue
+        if document.digest == seal.digest and keeps_amendments(seal.amendments, amendments):
+            if amendments != seal.amendments:
+                folder.seals[place.name] = seal._replace(blob=file.blob, amendments=amendments)
+        elif (place.folder, place.name) in revision.provisional:
+            _reopen(revision, place.folder, place.name)
+    for path in dict.fromkeys(place.folder for place, _, _ in written):
+        folder = revision.edit(path)
+        due = list(seals_due(revision, folder, read))
+        for place, seal in due:
+            _make_seal(revision, place, seal)
+        _note_what_is_beside(revision, folder, {place.name for place, _ in due})
+
+
 def _make_seal(revision: Revision, place: Place, seal: Seal) -> None:
     folder = revision.edit(place.folder)
     if attempt := folder.attempts.pop(place.name, None):
         seal = seal._replace(earlier=attempt.earlier, mended=attempt.blob)
     reopening = folder.reopened.get(place.name)
-    if reopening and reopening.seal.digest == seal.digest:
+    if reopening and (reopening.seal.digest, reopening.seal.amendments) == (seal.digest, seal.amendments):
         seal = folder.reopened.pop(place.name).seal
     folder.seals[place.name] = seal
     if revision.locator.settings.seal_at_merge and not revision.merged:
@@ -156,12 +188,12 @@ def _open_runs(revision: Revision, written: Sequence[_Written]) -> None:
     opened = set()
     for place, _, document in written:
         folder = revision.edit(place.folder)
-        if folder.opened is None and puts_in_play(place.kind, place.role, document):
+        if folder.opened is None and (place.form or puts_in_play(place.kind, place.role, document)):
             revision.changed[place.folder] = folder._replace(opened=revision.commit)
             opened.add(place.folder)
     if not opened:
         return
-    # Once another run begins, one that has its summary is taken to have landed.
+    # Once another run begins, one that has its summary, or that git has sealed, is taken to have landed.
     waiting = {path for path, _ in revision.provisional} - opened
     landed = {path for path in waiting if _had_summary(revision, path)}
     revision.provisional -= {key for key in revision.provisional if key[0] in landed}
@@ -170,4 +202,4 @@ def _open_runs(revision: Revision, written: Sequence[_Written]) -> None:
 def _had_summary(revision: Revision, path: str) -> bool:
     folder = revision.before.folder(path)
     places = (revision.locator.locate(join(path, name)) for name in (folder.seals if folder else ()))
-    return any(place and place.role == "summary" for place in places)
+    return any(place and (place.form or place.role == "summary") for place in places)

@@ -1,0 +1,77 @@
+# The layouts that are off until `use-layouts` names them. Each is written as a project would write its own
+# under `layouts:`, and nothing else in the gate knows them.
+
+gsd:
+  root: [.planning/phases/*, .planning/quick/*]
+  archive: .planning/milestones/*/*
+  anywhere: true
+  own-files: [.planning/]
+  phases:
+    - file: "*-PLAN.md"
+      role: plan
+      seal: {with: "*-SUMMARY.md"}
+    - file: "*-SUMMARY.md"
+      role: summary
+      seal: commit
+      lists: [key-files, Files Created/Modified]
+
+bmad:
+  root: [_bmad-output/implementation-artifacts]
+  ids: ["[0-9]*-[0-9]*", "spec-*", "tech-spec-*"]
+  anywhere: true
+  own-files: [_bmad-output/]
+  phases:
+    - file: "*.md"
+      role: plan
+      called: story
+      seal: {status: [ready-for-dev, in-progress, review, in-review, ready-for-review, done]}
+      sections: [Story, Acceptance Criteria, frozen-after-approval, intent-contract]
+      lists: [File List]
+      lists-when: [review, in-review, ready-for-review, done]
+
+openspec:
+  root: openspec/changes
+  archive: openspec/changes/archive
+  anywhere: true
+  own-files: [/openspec/, "**/openspec/changes/", "**/openspec/specs/", "**/openspec/*.md", "**/openspec/config.yaml"]
+  phases:
+    - {file: proposal.md, role: requirements, called: proposal, seal: archive, optional: true}
+    - {file: design.md, role: plan, called: design, seal: archive, optional: true}
+    - {file: tasks.md, called: task list, seal: archive, optional: true}
+  others: {role: requirements, called: spec, seal: archive}
+
+adr:
+  root: [docs/adr, doc/adr, docs/adrs, docs/decisions, docs/architecture/decisions, doc/architecture/decisions]
+  ids: ["[0-9]*", "adr[0-9]*", "adr[-_][0-9]*"]
+  anywhere: true
+  own-files: ["**/doc*/adr*/*.md", "**/doc*/**/decisions/*.md"]
+  phases:
+    - file: "*.md"
+      role: decisions
+      called: decision record
+      seal: {status: [accepted, superseded, deprecated]}
+      may-change: [Date, Last updated, Supersedes, Superseded by, Amends, Amended by, Related ADRs, Related decisions]
+      may-link: true
+
+spec-kit:
+  root: specs
+  ids: ["[0-9]*"]
+  own-files: [/.specify/]
+  rules: {locked-edited: warning, locked-deleted: warning}
+  phases:
+    - {file: spec.md, role: requirements, called: spec, seal: {ticked: tasks.md}, optional: true}
+    - {file: plan.md, role: plan, optional: true}
+    - {file: tasks.md, called: task list, optional: true}
+  others: {}
+
+kiro:
+  root: .kiro/specs
+  anywhere: true
+  own-files: ["**/.kiro/specs/", "**/.kiro/steering/"]
+  rules: {locked-edited: warning, locked-deleted: warning}
+  phases:
+    - {file: requirements.md, role: requirements, called: requirements document, seal: {ticked: tasks.md}, optional: true}
+    - {file: bugfix.md, role: requirements, called: bug report, seal: {ticked: tasks.md}, optional: true}
+    - {file: design.md, role: plan, called: design, optional: true}
+    - {file: tasks.md, called: task list, optional: true}
+  others: {}

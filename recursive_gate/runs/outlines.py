@@ -1,0 +1,106 @@
+"""Reads, compares and mends documents that git alone seals."""
+
+from __future__ import annotations
+
+import hashlib
+from difflib import SequenceMatcher
+
+from recursive_gate.documents.document import Document, Outline, unreadable
+from recursive_gate.documents.text import sha256, to_text
+from recursive_gate.errors import Unreadable
+from recursive_gate.runs.forms import Form, keeps_amendments
+from recursive_gate.runs.parts import Parts, essence
+
+# Matching lines is quadratic. Beyond this many pairs, the whole sealed text is put back.
+_PAIRS_MATCHED = 4_000_000
+
+
+def read_outline(data: bytes, form: Form) -> Document:
+    """The digest is of the part that seals, so whatever may change leaves it alone."""
+    try:
+        text = to_text(data)
+        if text.startswith("version https://git-lfs."):
+            raise Unreadable("it is a Git LFS pointer, not the text")
+        parts = Parts(text, form)
+    except Unreadable as error:
+        return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line)
+    agreed = essence(parts.sealed_text)
+    listed = "".join(line for lines in parts.lists for line in parts.lines[lines.start : lines.stop])
+    outline = Outline(
+        has_sealed_part=bool(agreed),
+        amendments=_amendments(parts),
+        is_ticked=parts.is_ticked,
+        list_digest=sha256(essence(listed))[:16] if listed else "",
+    )
+    return Document(sha256(agreed), parts.status, outline=outline)
+
+
+def _amendments(parts: Parts) -> tuple[str, ...]:
+    return tuple(map(essence, parts.amendment_blocks))
+
+
+def keeps_seal(form: Form, sealed: str, proposed: str) -> bool:
+    """Whether a document that sealed as one text may become the other."""
+    old, new = Parts(sealed, form), Parts(proposed, form)
+    if essence(old.sealed_text) != essence(new.sealed_text):
+        return False
+    return keeps_amendments(_amendments(old), _amendments(new))
+
+
+def with_sealed_parts(form: Form, sealed: str, present: str) -> str:
+    """`present` with its sealed parts put back, and all that may change left as it is."""
+    old, new = Parts(sealed, form), Parts(present, form)
+    text = present
+    if essence(old.sealed_text) != essence(new.sealed_text):
+        text = _line_by_line(old, new)
+    if essence(Parts(text, form).sealed_text) != essence(old.sealed_text):
+        text = sealed
+    known = _amendments(old)
+    if not keeps_amendments(known, _amendments(new)):
+        return _with_amendments_of(old, Parts(text, form))
+    return _with_amendments_of(new, Parts(text, form))
+
+
+def _line_by_line(old: Parts, new: Parts) -> str:
+    old_numbers, old_keys = _sealed_lines(old)
+    new_numbers, new_keys = _sealed_lines(new)
+    if not new_keys or len(old_keys) * len(new_keys) > _PAIRS_MATCHED:
+        return "\n".join(old.lines)
+    lines = [[line] for line in new.lines]
+    for action, old_from, old_to, new_from, new_to in SequenceMatcher(None, old_keys, new_keys, False).get_opcodes():
+        if action == "equal":
+            continue
+        put_back = [old.lines[number] for number in old_numbers[old_from:old_to]]
+        for number in new_numbers[new_from:new_to]:
+            lines[number] = []
+        if new_from < new_to or new_from == 0:
+            lines[new_numbers[new_from]][:0] = put_back
+        else:
+            lines[new_numbers[new_from - 1]] += put_back
+    return "\n".join(line for group in lines for line in group)
+
+
+def _sealed_lines(parts: Parts) -> tuple[list[int], list[str]]:
+    """The number and the essence of each. Blank lines count, so that a paragraph comes back as one."""
+    pairs = [(number, line, essence(line)) for number, line in enumerate(parts.sealed) if line is not None]
+    counted = [(number, key) for number, line, key in pairs if key or not line.strip()]
+    return [number for number, _ in counted], [key for _, key in counted]
+
+
+def _with_amendments_of(source: Parts, parts: Parts) -> str:
+    if _amendments(source) == _amendments(parts):
+        return "\n".join(parts.lines)
+    dropped = {number for lines in parts.amendments for number in lines}
+    body = "\n".join(line for number, line in enumerate(parts.lines) if number not in dropped)
+    sections = ["\n".join(source.lines[lines.start : lines.stop]).rstrip() for lines in source.amendments]
+    return "\n\n".join([body.rstrip(), *sections]) + "\n"
+
+
+def amended(form: Form, text: str, entry: str) -> str:
+    """`text` with `entry` at the end of its Amendments, which it gains if it has none."""
+    parts = Parts(text, form)
+    if not parts.amendments:
+        return f"{text.rstrip()}\n\n## Amendments\n\n{entry}\n"
+    end = parts.amendments[-1].stop
+    before, after = "\n".join(parts.lines[:end]).rstrip(), "\n".join(parts.lines[end:])
+    return f"{before}\n\n{entry}\n" + (f"\n{after}" if after else "")
