@@ -68,7 +68,8 @@ class Coverage:
         patterns = [claim._replace(by_pattern=True) for claim in firm] if beneath else []
         for path in beneath:
             self.claims.setdefault(path, []).extend(patterns)
-        if not beneath:
+        # A short name that fits several changed files covers none of them, and is no false claim either.
+        if not beneath and len(self._ending_so(reading)) < 2:
             self.unmatched += firm
 
     def _spare_odd_names(self, readings: list[tuple[list[Claim], Reading]]) -> None:
@@ -88,8 +89,11 @@ class Coverage:
         path = text.lstrip("/")
         return [path] if "\\" in path and path in self._changed else []
 
+    def _ending_so(self, reading: Reading) -> list[str]:
+        return [path for path in self._by_name.get(basename(reading.tail), ()) if path.endswith(f"/{reading.tail}")]
+
     def _shortened(self, reading: Reading) -> list[str]:
-        ends = [path for path in self._by_name.get(basename(reading.tail), ()) if path.endswith(f"/{reading.tail}")]
+        ends = self._ending_so(reading)
         if len(ends) != 1:
             return []
         files = (self._tree.file(path) for path in reading.paths)
