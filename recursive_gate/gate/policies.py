@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from recursive_gate.changes.ranges import Span
@@ -11,7 +11,9 @@ from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
 from recursive_gate.rules.diff.workflow_files import workflow_changed
 from recursive_gate.rules.finding import Finding
+from recursive_gate.runs.patterns import idle_exceptions
 from recursive_gate.runs.settings import Settings
+from recursive_gate.wording import some
 
 POLICY_FILES = (CONFIG_FILE, WAIVERS_FILE)
 
@@ -35,6 +37,7 @@ def choose_policies(span: Span, notes: list[str]) -> Policies:
         policy = session.policy(session.commit(session.repo.require(asked.policy_from)))
         return Policies(policy, policy)
     own = session.policy(asked.head)
+    notes += _idle_patterns(own.config.settings)
     # History that has landed is judged by the policy that it arrived at, later waivers included.
     if fork.tip is None or (asked.is_audit and span.has_landed):
         return Policies(own, own)
@@ -47,6 +50,14 @@ def choose_policies(span: Span, notes: list[str]) -> Policies:
         config, waivers = (asked.head.file(file) == forked.file(file) for file in POLICY_FILES)
         own = Policy(base.config if config else own.config, base.waivers if waivers else own.waivers)
     return Policies(own, base)
+
+
+def _idle_patterns(settings: Settings) -> Iterator[str]:
+    lists = {"ignore-paths": settings.ignored, "require-run": settings.require_run, "locked-paths": settings.locked}
+    for key, patterns in lists.items():
+        if idle := [f"`{text}`" for text in idle_exceptions(patterns)]:
+            why = "as in .gitignore, write `folder/*` before `!folder/name`, not `folder/` or `folder/**`"
+            yield f"{some(idle, 3)} in {key} frees no file; {why}"
 
 
 def loosenings(span: Span, policies: Policies) -> list[Finding]:

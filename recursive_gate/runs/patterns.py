@@ -63,6 +63,22 @@ def matches_all_in(patterns: tuple[Pattern, ...], folder: str) -> bool:
     return all(matcher.decide(f"{folder}/", is_folder=is_folder) for is_folder in (False, True))
 
 
+def idle_exceptions(patterns: tuple[Pattern, ...]) -> list[str]:
+    """The `!` patterns that do not free the files which they seem to name, judged by one such file."""
+    exceptions = [pattern for pattern in patterns if not pattern.includes]
+    frees_files = any(not pattern.folders_only for pattern in exceptions)
+    idle = []
+    for pattern in exceptions:
+        # Freeing a folder is the usual first step towards freeing some of its files.
+        if pattern.folders_only and frees_files:
+            continue
+        sample = re.sub(r"[*?]+", "_", pattern.text[1:].replace("**/", "")).lstrip("/")
+        file = f"{sample}_" if pattern.folders_only else sample
+        if decide(patterns, sample) is False and matches(patterns, file):
+            idle.append(pattern.text)
+    return idle
+
+
 def _without_trailing_spaces(text: str) -> str:
     bare = text.rstrip(" ")
     backslashes = len(bare) - len(bare.rstrip("\\"))

@@ -8,6 +8,7 @@ import pytest
 from project import FOLDER, PLAN, QA, WAIVERS, everything
 
 from recursive_gate.author.disk import Plan
+from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.repo.repository import Repository
 
 AMEND = ("addendum", PLAN, "--from-edit", "--lock", "--message", "Sign-in is optional.")
@@ -130,3 +131,11 @@ def test_an_edit_made_since_the_interruption_is_kept(refused):
     refused.write(PLAN, "My own words.\n")
     refused.cli("baseline")
     assert refused.read(PLAN) == "My own words.\n"
+
+
+@pytest.mark.parametrize(("options", "remedy"), [([], "ignore-paths"), (["--audit"], "audit COMMIT..HEAD")])
+def test_a_full_waivers_file_gets_a_remedy_for_that_command(landed, options, remedy):
+    landed.tamper(rehash=False)
+    landed.write(WAIVERS, "#" * (DATA_LIMIT - 40) + "\nversion: 1\nwaivers: []\n")
+    landed.land()
+    assert remedy in landed.cli("baseline", *options, code=2).stderr

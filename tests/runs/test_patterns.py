@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 from project import CONFIG, errors
 
-from recursive_gate.runs.patterns import decide, matches, matches_all_in, translate
+from recursive_gate.runs.patterns import decide, idle_exceptions, matches, matches_all_in, translate
 
 ASK = ["git", "-c", "core.ignoreCase=false", "check-ignore", "--no-index", "-z", "--stdin"]
 FOLDERS = ["a", "src", "b1", "é"]
@@ -104,3 +104,26 @@ def test_a_folder_after_a_bang_does_not_free_its_files(project):
     project.land()
     project.code("app/report.py")
     assert [path for _, path in errors(project.at_merge())] == ["app/report.py"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "idle"),
+    [
+        (["docs/", "!docs/api.md"], True),
+        (["docs", "!/docs/**/*.md"], True),
+        (["src/**", "!src/generated/"], True),
+        (["src/*", "!src/generated/"], False),
+        (["src/**", "!src/legacy.py"], False),
+        (["*", "!*/", "!*.md"], False),
+        (["*.lock", "!uv.lock"], False),
+    ],
+)
+def test_an_exception_that_frees_nothing_is_found(lines, idle):
+    assert idle_exceptions(read(*lines)) == (lines[-1:] if idle else [])
+
+
+def test_an_exception_that_frees_nothing_gets_a_note(project):
+    project.write(CONFIG, "ignore-paths: [docs/, '!docs/api.md']\n")
+    project.land()
+    (note,) = project.check().notes
+    assert "`!docs/api.md` in ignore-paths" in note
