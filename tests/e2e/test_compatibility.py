@@ -29,6 +29,8 @@ from recursive_gate.rules.catalog import RULES
 RELEASE = Path(__file__).with_name("release-0.1.0")
 SURFACE = json.loads((RELEASE / "surface.json").read_text())
 VERDICTS = json.loads((RELEASE / "verdicts.json").read_text())
+# Changed on purpose. The settings that `init --guard` writes were code to the release, and are now a workflow file.
+NO_LONGER_FOUND = {"error diff-no-run .claude/settings.json 540ac4f1fe3de6e310f14f2d592c5b3b"}
 
 
 @pytest.fixture(scope="module")
@@ -63,8 +65,10 @@ def described(findings):
 
 def assert_same_verdict(report, then):
     """There may be new warnings, but no new error, and nothing may be lost."""
-    assert report.ok == then["ok"]
-    assert described(report.errors) <= set(then["findings"]) <= described(report.findings)
+    expected = set(then["findings"]) - NO_LONGER_FOUND
+    assert described(report.errors) <= expected <= described(report.findings)
+    if expected == set(then["findings"]):
+        assert report.ok == then["ok"]
 
 
 @pytest.mark.parametrize("case", VERDICTS)
