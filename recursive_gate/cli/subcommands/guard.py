@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from recursive_gate.cli.options import in_directory
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()
@@ -18,7 +13,8 @@ if TYPE_CHECKING:
 def guard(paths: tuple[str, ...], directory: str) -> int:
     """Refuse an agent's edit of a locked document.
 
-    With no PATH, reads Claude Code's PreToolUse event on standard input. Exit 2 means "refuse".
+    With no PATH, reads the before-tool event of Claude Code, Codex, Cursor, Copilot or Gemini CLI on standard input,
+    and also refuses a shell command that skips the hooks. Exit 2 means "refuse".
 
     \b
     Examples:

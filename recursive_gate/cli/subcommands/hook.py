@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from recursive_gate.author.setup import TRIAL, TRIAL_ANSWER
 from recursive_gate.cli.boundary import PASSED, tell
 from recursive_gate.cli.options import publish, with_rules
 from recursive_gate.errors import GateError
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("name", type=click.Choice(("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")))
+@click.argument("name", type=click.Choice(("pre-commit", "pre-merge-commit", "pre-push", "pre-receive", "stop")))
 @click.option("--from-env", is_flag=True, help="Take the pushed ref from pre-commit's variables, not standard input.")
 @with_rules
 def hook(
@@ -37,11 +38,22 @@ def hook(
 ) -> int:
     """Run as a git hook. The push hooks read git's list of refs on standard input.
 
+    `stop` is for a coding agent's stop hook: it sends the agent back, once, to mend the errors that its change brought.
+
     \b
     Examples:
       recursive-gate hook pre-commit
       recursive-gate hook pre-receive --strict
+      recursive-gate hook stop < event.json
     """
+    if name == "stop":
+        from recursive_gate.cli.stopping import stop
+
+        return stop(directory, cache)
+    if TRIAL in os.environ:
+        # It fails, so that it is no way round the gate, and so that `init` sees a refusal get through.
+        raise GateError(f"{TRIAL_ANSWER}: {TRIAL} is set", "unset it; only `init` uses it")
+
     from recursive_gate.commands.check import Options
     from recursive_gate.store.session import with_session
 

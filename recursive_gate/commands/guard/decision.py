@@ -1,0 +1,136 @@
+"""Which effects the guard objects to, and the way to get on."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from recursive_gate.commands.guard.checkout import Checkout, top_of
+from recursive_gate.commands.guard.effects import Effect, Move, Remove, Reopen, SkipHooks, Write
+from recursive_gate.errors import GateError
+from recursive_gate.files import CONFIG_FILE
+from recursive_gate.runs.locator import LOOSE, RECEIPT
+from recursive_gate.wording import command
+
+_COMMIT_HOOKS = (".git/hooks", ".git/hooks/pre-commit", ".git/hooks/pre-merge-commit")
+
+
+class Objection(NamedTuple):
+    cause: str
+    remedy: str
+
+
+def path_meant(directory: str, given: str) -> str:
+    """Hints and documents give paths from the repository's top, wherever the agent is."""
+    path = os.path.join(directory, given)
+    top = top_of(os.path.realpath(directory))
+    if top is None or os.path.lexists(path) or (os.path.isabs(given) and given.startswith(top)):
+        return path
+    return os.path.join(top, given.lstrip("/"))
+
+
+def objections(effects: Iterable[Effect], home: str) -> list[Objection]:
+    """`home` is the folder in which the agent works."""
+    checkouts: dict[str, Checkout] = {}
+    found = []
+    for effect in effects:
+        if isinstance(effect, SkipHooks):
+            found.append(_to_skipping(effect, home))
+            continue
+        path = _real_path(effect)
+        if top := top_of(os.path.dirname(path)):
+            checkout = checkouts.setdefault(top, Checkout(top))
+            found.append(_to_change(effect, checkout, checkout.relative(path)))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _real_path(effect: Write | Remove | Move | Reopen) -> str:
+    """A write goes through a link, but removing or moving one leaves its target alone."""
+    if isinstance(effect, Remove | Move) and os.path.islink(effect.path):
+        folder, name = os.path.split(effect.path)
+        return os.path.join(os.path.realpath(folder), name)
+    return os.path.realpath(effect.path)
+
+
+def _to_skipping(effect: SkipHooks, home: str) -> Objection | None:
+    """A scratch repository somewhere else is the agent's own business."""
+    top = top_of(os.path.realpath(effect.folder))
+    if top is None:
+        return None
+    is_gated = any(os.path.exists(os.path.join(top, name)) for name in (CONFIG_FILE, ".recursive"))
+    return _keep_the_hooks(effect.by) if is_gated or top == top_of(os.path.realpath(home)) else None
+
+
+def _keep_the_hooks(words: str) -> Objection:
+    return Objection(
+        f"`{words}` would skip the hooks that check this repository's locked documents.",
+        "Go on without it. If a hook refuses, run the command after `fix:`; `recursive-gate check` shows it now.",
+    )
+
+
+def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path: str) -> Objection | None:
+    if isinstance(effect, Remove | Move) and path in _COMMIT_HOOKS:
+        return _keep_the_hooks(f"{'rm' if isinstance(effect, Remove) else 'mv'} {path}")
+    if isinstance(effect, Remove) and os.path.isdir(os.path.join(checkout.top, path)):
+        return _to_removing_folder(checkout, path)
+    place = checkout.locator.locate(path)
+    if place is None or place.kind == RECEIPT:
+        return None
+    if isinstance(effect, Write):
+        refused = _is_closed_to_edits(checkout, path)
+    elif isinstance(effect, Move):
+        # A seal follows its document to another place in the record.
+        destination = checkout.relative(os.path.realpath(effect.destination))
+        refused = checkout.locator.locate(destination) is None and path in checkout.seals
+    else:
+        refused = path in checkout.seals
+    if not refused:
+        return None
+    if place.kind == LOOSE:
+        return Objection(
+            f"{path} is locked, and must not be edited or deleted.",
+            "Write the correction as an addendum, in a new file.",
+        )
+    return Objection(
+        f"{path} is locked, and must not be edited, deleted, reopened or rehashed.",
+        f"If it has been changed, `{command('restore', path)}` puts it back. "
+        f"Write the correction in an addendum: {command('addendum', path)}",
+    )
+
+
+def _to_removing_folder(checkout: Checkout, folder: str) -> Objection | None:
+    inside = sorted(path for path in checkout.seals if path.startswith(f"{folder}/"))
+    if not inside:
+        return None
+    return Objection(
+        f"{folder} holds locked documents, which must not be deleted.",
+        f"Keep it, and say what has changed in an addendum: {command('addendum', inside[0])}",
+    )
+
+
+def _is_closed_to_edits(checkout: Checkout, path: str) -> bool:
+    """A seal holds whatever the file now says. A good lock is about to be sealed, and an edit would break its hash."""
+    try:
+        return path in checkout.seals or _has_good_lock(checkout, path)
+    except GateError:
+        if _has_good_lock(checkout, path):
+            return True
+        raise
+
+
+def _has_good_lock(checkout: Checkout, path: str) -> bool:
+    """A faulty lock may be mended, and so may one that has not landed under `seal-at: merge`."""
+    settings = checkout.locator.settings
+    file = os.path.join(checkout.top, path)
+    if settings.seal_at_merge or not os.path.isfile(file):
+        return False
+    with open(file, "rb") as stream:
+        data = stream.read()
+    if not re.search(rb"(?i)lock.?hash\W{0,9}[0-9a-f]{64}", data):
+        return False  # Spares most drafts the import of the reader.
+
+    from recursive_gate.documents.reader import read_document
+
+    return read_document(data, "qa").seals(settings.tolerated)
