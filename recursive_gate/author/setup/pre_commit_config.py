@@ -11,16 +11,27 @@ from recursive_gate.author.setup.source import Source
 from recursive_gate.errors import GateError
 
 FILE = ".pre-commit-config.yaml"
+OTHER_FILE = ".pre-commit-config.yml"  # Only prek reads it.
 
-_FORMATTERS = frozenset(
+FORMATTERS = frozenset(
     ("trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "fix-byte-order-marker", "pretty-format-json",
      "prettier", "mdformat", "markdownlint", "markdownlint-fix", "markdownlint-cli2", "rumdl", "rumdl-fmt", "dprint",
      "codespell", "typos", "doctoc", "blacken-docs", "remove-tabs", "fix-smartquotes", "biome-check", "biome-format")
 )  # fmt: skip
 
 
+def hook_ids(text: str) -> list[str]:
+    return [str(_value(hook, "id")) for hook in _hooks(text)]
+
+
+def gate_repository(source: Source | None) -> dict[str, Any]:
+    """The gate as an item of `repos`."""
+    entries: list[dict[str, Any]] = yaml.safe_load(_indented(_entry(source), 0))
+    return entries[0]
+
+
 def with_gate(text: str, source: Source | None) -> str:
-    if any(str(_value(hook, "id")).startswith("recursive-gate") for hook in _hooks(text)):
+    if any(name.startswith("recursive-gate") for name in hook_ids(text)):
         return text
     text += "" if not text or text.endswith("\n") else "\n"
     lines = _entry(source)
@@ -35,7 +46,7 @@ def with_gate(text: str, source: Source | None) -> str:
         raise GateError(f"`repos` in {FILE} is not a list", "correct it, or pass --hooks plain")
     if repos.flow_style:
         start = repos.start_mark.index + 1
-        return f"{text[:start]}{json.dumps(yaml.safe_load(_indented(lines, 0))[0])}, {text[start:]}"
+        return f"{text[:start]}{json.dumps(gate_repository(source))}, {text[start:]}"
     # Last, so that it sees what formatters have done; but before comments that belong to the next key.
     end = _line_after(text, _last_leaf(repos))
     return text[:end] + _indented(lines, repos.start_mark.column) + text[end:]
@@ -46,28 +57,41 @@ def with_formatters_kept_off(text: str, pattern: str) -> tuple[str, list[str]]:
     by_hand = []
     for hook in reversed(_hooks(text)):
         name, exclude = _value(hook, "id"), _child(hook, "exclude")
-        if name not in _FORMATTERS or (exclude and pattern in exclude.value):
+        if name not in FORMATTERS or (exclude and pattern in exclude.value):
             continue
-        if exclude is None and hook.flow_style:
-            text = f"{text[: hook.start_mark.index + 1]}exclude: '{pattern}', {text[hook.start_mark.index + 1 :]}"
-        elif exclude is None:
-            end = _line_after(text, _child(hook, "id"))
-            text = f"{text[:end]}{' ' * hook.value[0][0].start_mark.column}exclude: '{pattern}'\n{text[end:]}"
-        elif exclude.style in ("|", ">") and exclude.value.startswith("(?x)"):
-            end = _line_after(text, exclude)
-            first = text[exclude.start_mark.index :].split("\n")[1]
-            text = f"{text[:end]}{first[: len(first) - len(first.lstrip())]}|{pattern}\n{text[end:]}"
-        elif (
-            isinstance(exclude.value, str) and "\n" not in exclude.value and text[exclude.start_mark.index] not in "&|>"
-        ):
-            if exclude.start_mark.index < hook.start_mark.index:
-                by_hand.append(str(name))  # An alias of a pattern that other hooks share.
-                continue
-            joined = f"{exclude.value}|{pattern}".lstrip("|").replace("'", "''")
-            text = f"{text[: exclude.start_mark.index]}'{joined}'{text[exclude.end_mark.index :]}"
+        if exclude is None:
+            text = _with_exclude(text, hook, pattern)
+        elif widened := _with_wider_exclude(text, hook, exclude, pattern):
+            text = widened
         else:
             by_hand.append(str(name))
     return text, by_hand
+
+
+def _with_exclude(text: str, hook: Any, pattern: str) -> str:
+    if hook.flow_style:
+        start = hook.start_mark.index + 1
+        return f"{text[:start]}exclude: '{pattern}', {text[start:]}"
+    end = _line_after(text, _child(hook, "id"))
+    column = hook.value[0][0].start_mark.column
+    return text[:end] + _indented([f"exclude: '{pattern}'"], column) + text[end:]
+
+
+def _with_wider_exclude(text: str, hook: Any, exclude: Any, pattern: str) -> str | None:
+    """None where the pattern is shared with other hooks, or has a form that cannot safely be added to."""
+    start = exclude.start_mark.index
+    is_alias = start < hook.start_mark.index
+    if is_alias or text[start] == "&" or not isinstance(exclude.value, str):
+        return None
+    if exclude.style in ("|", ">") and exclude.value.startswith("(?x)"):
+        end = _line_after(text, exclude)
+        first_line = text[start:].split("\n")[1]
+        column = len(first_line) - len(first_line.lstrip())
+        return text[:end] + _indented([f"|{pattern}"], column) + text[end:]
+    if exclude.style in ("|", ">") or "\n" in exclude.value:
+        return None
+    joined = f"{exclude.value}|{pattern}".lstrip("|").replace("'", "''")
+    return f"{text[:start]}'{joined}'{text[exclude.end_mark.index :]}"
 
 
 def _entry(source: Source | None) -> list[str]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 
+COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 MARK = "recursive-gate hook"
 UNKNOWN_ACTION = "OWNER/recursive-gate@main"
 
@@ -13,9 +13,10 @@ AGENT_NOTE = """\
 
 Every commit and pull request is checked by `recursive-gate`.
 
-- Lock a finished phase with `recursive-gate lock PATH`. `recursive-gate status` shows the next one.
-- Never edit, delete or rehash a locked document, and never use `--reopen` or `--fix` on one.
-  Corrections go in addenda: `recursive-gate addendum PATH`.
+- Lock a finished phase with the workflow's own lock tool, or with `recursive-gate lock PATH`.
+  `recursive-gate status` shows the next one.
+- Committing a locked document seals it. `--reopen` and `--fix` are only for a lock that is not sealed yet.
+- Never edit, delete or rehash a sealed document. Corrections go in addenda: `recursive-gate addendum PATH`.
 - List every changed file in the implementation summary, or in an addendum to it.
 - When the gate refuses, run the command after `fix:`. Do not skip the hook, and do not change the gate's
   configuration or waivers to get past it.
@@ -36,27 +37,6 @@ exec {MARK} {name}
 """
 
 
-def config(require_run: Sequence[str]) -> str:
-    required = require_run_line(require_run) if require_run else "# require-run: ['src/**']\n"
-    return f"""\
-# recursive-gate's settings. Every key is optional; `recursive-gate explain` lists the rules.
-# A change cannot loosen these for itself: land the loosening first.
-
-# Code that may only change within a run, in .gitignore syntax.
-{required}
-# Files that no summary needs to list.
-# ignore-paths: ['*.lock']
-
-# A rule's severity: error, warning or off.
-# rules:
-#   diff-broad: error
-"""
-
-
-def require_run_line(patterns: Sequence[str]) -> str:
-    return f"require-run: {json.dumps(list(patterns), ensure_ascii=False)}\n"
-
-
 def workflow(action: str, branch: str) -> str:
     return f"""\
 # Make the job `recursive-gate` a required check. Give it no path filter and no `if:`.
@@ -71,13 +51,15 @@ on:
 
 permissions:
   contents: read
+  # pull-requests: write  # For `comment` below.
 
 jobs:
   recursive-gate:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: {action}
+        # with: {{comment: true}}  # Keeps the report in one comment on the pull request.
 """

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
+from typing import Any
 
 import click
 
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan
-from recursive_gate.author.setup import git_hooks, source
+from recursive_gate.author.setup import agents, managers, source, trial
+from recursive_gate.author.setup.configuration import present_settings
+from recursive_gate.author.setup.editor import Editor
+from recursive_gate.author.setup.managers import Manager
 from recursive_gate.author.setup.project import Choices, Setup
-from recursive_gate.cli.boundary import tell
+from recursive_gate.cli.boundary import tell, warn
 from recursive_gate.cli.options import in_directory
 from recursive_gate.commands.workspace import Workspace
+from recursive_gate.files import CONFIG_FILE
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.wording import count
 
@@ -21,14 +27,22 @@ from recursive_gate.wording import count
 @click.command()
 @click.option(
     "--hooks",
-    type=click.Choice(("auto", "pre-commit", "plain", "none")),
+    type=click.Choice(("auto", *(manager.value for manager in Manager), "none")),
     default="auto",
-    help="How to install the git hooks. Default: by pre-commit where that works.",
+    help="How to install the git hooks. Default: by the hook manager in use, else by pre-commit where that works.",
 )
 @click.option("--ci/--no-ci", default=True, help="Write the GitHub workflow.")
 @click.option("--require-run", multiple=True, metavar="PATTERN", help="Code that may only change within a run.")
+@click.option("--preset", type=click.Choice(("default", "strict")), help="`strict` makes errors of most warnings.")
 @click.option("--baseline/--no-baseline", "waive_old", default=None, help="Waive the faults that are already there.")
-@click.option("--guard/--no-guard", default=None, help="Have Claude Code ask the gate before each edit.")
+@click.option(
+    "--agent",
+    "named_agents",
+    multiple=True,
+    type=click.Choice(tuple(agents.AGENTS)),
+    help="Have this coding agent ask the gate before each edit or command, and before it finishes. Repeatable.",
+)
+@click.option("--guard/--no-guard", default=None, help="The same as --agent claude; or offer no agent's hooks.")
 @click.option(
     "--source",
     "origin",
@@ -41,7 +55,9 @@ def init(
     hooks: str,
     ci: bool,
     require_run: tuple[str, ...],
+    preset: str | None,
     waive_old: bool | None,
+    named_agents: tuple[str, ...],
     guard: bool | None,
     origin: str | None,
     dry_run: bool,
@@ -54,52 +70,120 @@ def init(
     \b
     Examples:
       recursive-gate init --dry-run
-      recursive-gate init --require-run 'src/**' --baseline --guard
+      recursive-gate init --require-run 'src/**' --baseline --agent claude --agent codex
     """
     asks = sys.stdin.isatty() and sys.stdout.isatty() and not dry_run
+    gate = source.parse(origin) if origin else source.installed()
 
     def work(session: Session) -> None:
-        repo, workspace = session.repo, Workspace(session)
-        report = workspace.report()
-        old = sum(found.inherited for found in report.errors)
-        patterns = require_run
-        is_open = not patterns and not workspace.policy.config.settings.require_run
-        if asks and is_open:
-            question = "Which paths may only change within a run? (such as src/**; empty for none)"
-            patterns = tuple(click.prompt(question, default="", show_default=False).split())
-        wants_baseline = old and _decide(waive_old, asks, f"Waive the {count(old, 'error')} already here?")
-        uses_claude = any(os.path.exists(os.path.join(repo.top, name)) for name in (".claude", "CLAUDE.md"))
-        wants_guard = _decide(guard, asks and uses_claude, "Have Claude Code ask the gate before each edit?")
+        editor = Editor(Workspace(session), Plan(session.repo))
+        manager = None if hooks == "none" else managers.choose(editor, hooks)
+        offers = _Offers(editor, asks)
+        settings = offers.require_run(require_run)
+        offers.baseline(waive_old)
+        settings |= offers.preset(preset)
+        setup = Setup(editor, Choices(manager, ci, offers.agents(named_agents, guard), settings, gate))
+        setup.plan()
 
-        plan = Plan(repo)
-        gate = source.parse(origin) if origin else source.installed()
-        setup = Setup(workspace, plan, Choices(hooks, ci, wants_guard, patterns, gate))
-        if wants_baseline:
-            waivers.baseline(plan, report)
-        elif old:
-            setup.left.append(f"to accept the {count(old, 'error')} already here, run: recursive-gate baseline")
-        if is_open and not patterns:
-            setup.left.append("code with no run is only a warning until you set `require-run` in .recursive-gate.yaml")
-        _carry_out(session, plan, setup, dry_run)
+        said = _write_files(editor, dry_run)
+        if manager:
+            said += _install(editor, manager, dry_run)
+        tell(*(said or ["no file needs to change"]))
+        if manager and not dry_run:
+            _try_the_hook(editor, manager, setup.hook_id)
+        if editor.plan.writes and not dry_run:
+            editor.left.append("commit these files")
+        tell(*(f"next: {step}" for step in editor.left))
 
     with_session(directory, work, cache=False)
 
 
-def _decide(given: bool | None, asks: bool, question: str) -> bool:
-    return given if given is not None else asks and click.confirm(question, default=True)
+class _Offers:
+    """Each choice comes from its option, or else from a question. One that nobody made is left as a next step."""
+
+    def __init__(self, editor: Editor, asks: bool) -> None:
+        self._editor = editor
+        self._asks = asks
+        self._present = present_settings(editor)
+
+    def require_run(self, given: tuple[str, ...]) -> dict[str, Any]:
+        patterns = list(given)
+        if not patterns and not self._present.get("require-run"):
+            if self._asks:
+                question = "Which paths may only change within a run? (such as src/**; empty for none)"
+                patterns = click.prompt(question, default="", show_default=False).split()
+            if not patterns:
+                step = f"code with no run is only a warning until you set `require-run` in {CONFIG_FILE}"
+                self._editor.left.append(step)
+        return {"require-run": patterns} if patterns else {}
+
+    def preset(self, given: str | None) -> dict[str, Any]:
+        if given is None and "preset" not in self._present:
+            question = "Use the strict preset, which also fails code before its plan and vague file lists?"
+            if not self._asks:
+                self._editor.left.append("to make errors of most warnings, run: recursive-gate init --preset strict")
+            elif click.confirm(question, default=False):
+                given = "strict"
+        return {"preset": given} if given else {}
+
+    def baseline(self, wanted: bool | None) -> None:
+        report = self._editor.workspace.report()
+        old = sum(found.inherited for found in report.errors)
+        if not old:
+            return
+        errors = f"the {count(old, 'error')} already here"
+        if wanted is None and self._asks:
+            wanted = click.confirm(f"Waive {errors}?", default=True)
+        if wanted:
+            waivers.baseline(self._editor.plan, report)
+        else:
+            self._editor.left.append(f"to accept {errors}, run: recursive-gate baseline")
+
+    def agents(self, named: tuple[str, ...], guard: bool | None) -> tuple[str, ...]:
+        chosen = [*named, "claude"] if guard else list(named)
+        if chosen or guard is not None:
+            return tuple(dict.fromkeys(chosen))
+        found = [name for name in agents.in_use(self._editor) if not agents.is_hooked(self._editor, name)]
+        if self._asks:
+            question = "Have {} ask the gate before each edit or command, and before it finishes?"
+            return tuple(name for name in found if click.confirm(question.format(agents.AGENTS[name].title), True))
+        if found:
+            options = " ".join(f"--agent {name}" for name in found)
+            self._editor.left.append(
+                f"to have your agents ask the gate as they work, run: recursive-gate init {options}"
+            )
+        return ()
 
 
-def _carry_out(session: Session, plan: Plan, setup: Setup, dry_run: bool) -> None:
-    top = session.repo.top
-    lines = []
-    for file in (os.path.join(top, path) for path in plan.writes):
-        verb = "update" if os.path.lexists(file) else "create"
-        lines.append(f"{f'would {verb}' if dry_run else f'{verb}d'} {os.path.relpath(file, top)}")
+def _write_files(editor: Editor, dry_run: bool) -> list[str]:
+    said = []
+    for path in editor.plan.writes:
+        verb = "update" if editor.has(path) else "create"
+        shown = os.path.relpath(os.path.join(editor.repo.top, path), editor.repo.top)
+        said.append(f"would {verb} {shown}" if dry_run else f"{verb}d {shown}")
     if not dry_run:
-        lines += plan.carry_out(stage_too=False)
-    if setup.framework:
-        if not dry_run:
-            git_hooks.install_framework(session.repo, setup.framework)
-        lines.append(f"{'would install' if dry_run else 'installed'} the commit hooks with pre-commit")
-    commit = ["commit these files"] if plan.writes and not dry_run else []
-    tell(*(lines or ["no file needs to change"]), *(f"next: {step}" for step in (*setup.left, *commit)))
+        said += editor.plan.carry_out(stage_too=False)
+    return said
+
+
+def _install(editor: Editor, manager: Manager, dry_run: bool) -> list[str]:
+    repo = editor.repo
+    if not managers.needs_installing(manager, repo):
+        return []
+    command = managers.command_of(manager, repo)
+    if command is None:
+        calls = (shlex.join([manager.value, *arguments]) for arguments in managers.install_steps(manager, repo))
+        editor.left.append(f"install {manager.value}, and run: {' && '.join(calls)}")
+        return []
+    if dry_run:
+        return [f"would install the commit hooks with {manager.value}"]
+    managers.install(manager, repo, command)
+    return [f"installed the commit hooks with {manager.value}"]
+
+
+def _try_the_hook(editor: Editor, manager: Manager, hook_id: str) -> None:
+    if trouble := trial.trouble(editor.repo, manager, hook_id):
+        warn(f"warning: the commit hook does not run the gate yet: {trouble}")
+        editor.left.append("put the commit hook right, and run init again to try it")
+    else:
+        tell("tried the commit hook: it runs the gate")

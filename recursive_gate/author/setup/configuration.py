@@ -1,0 +1,67 @@
+"""Writes `.recursive-gate.yaml`. A key that the file already has is never changed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+
+from recursive_gate.author.setup.editor import Editor, appended
+from recursive_gate.documents.text import to_text
+from recursive_gate.files import CONFIG_FILE
+from recursive_gate.policy.config_file import read_config
+
+_HEADER = """\
+# recursive-gate's settings. Every key is optional; `recursive-gate explain` lists the rules.
+# A change cannot loosen these for itself: land the loosening first.
+"""
+# Each key's comment. A new file shows the example of each that is not set.
+_EXPLAINED = {
+    "require-run": ("Code that may only change within a run, in .gitignore syntax.", "['src/**']"),
+    "preset": ("`strict` makes errors of the warnings about a record that is thin or late.", "strict"),
+    "ignore-paths": ("Files that no summary needs to list.", "['*.lock']"),
+    "rules": ("A rule's severity: error, warning or off.", "{diff-broad: error}"),
+}
+
+
+def present_settings(editor: Editor) -> dict[str, Any]:
+    """The workspace has already found the file to be valid."""
+    return yaml.safe_load(to_text(editor.plan.read(CONFIG_FILE) or b"")) or {}
+
+
+def plan_configuration(editor: Editor, wanted: Mapping[str, Any]) -> None:
+    """`wanted` has the file's own keys, with plain values."""
+    present = present_settings(editor)
+    for key in filter(present.__contains__, wanted):
+        editor.left += _by_hand(key, wanted[key], present[key])
+    new = {key: value for key, value in wanted.items() if key not in present}
+    editor.edit(CONFIG_FILE, lambda text: _with_settings(text, new))
+
+
+def _by_hand(key: str, wanted: Any, present: Any) -> list[str]:
+    if isinstance(wanted, list | dict):
+        return [f"add {item} to `{key}` in {CONFIG_FILE}" for item in wanted if item not in (present or ())]
+    return [] if wanted == present else [f"set `{key}: {wanted}` in {CONFIG_FILE}"]
+
+
+def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
+    keys = list(settings)
+    if not text.strip():
+        text, keys = _HEADER, list({**_EXPLAINED, **settings})
+    for key in keys:
+        comment, example = _EXPLAINED.get(key, ("", ""))
+        lines = [f"# {comment}"] if comment else []
+        if key in settings:
+            lines.append(f"{key}: {_as_yaml(settings[key])}")
+        else:
+            lines.append(f"# {key}: {example}")
+        text = appended(text, "".join(f"{line}\n" for line in lines))
+    read_config(text.encode())
+    return text
+
+
+def _as_yaml(value: Any) -> str:
+    is_word = isinstance(value, str) and value.isalpha()
+    return value if is_word else json.dumps(value, ensure_ascii=False)

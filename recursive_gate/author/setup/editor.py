@@ -1,0 +1,57 @@
+"""Plans edits of a project's text files, each in the encoding and line ends that it has."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.text import BOM, encoding_of, to_text
+from recursive_gate.errors import GateError, Unreadable
+
+
+class Editor:
+    def __init__(self, workspace: Workspace, plan: Plan) -> None:
+        self.workspace = workspace
+        self.repo = workspace.session.repo
+        self.plan = plan
+        self.left: list[str] = []  # For the user to do.
+
+    def has(self, path: str) -> bool:
+        """Whether the file or folder is there. In a sparse checkout it need not be on disk."""
+        if os.path.lexists(os.path.join(self.repo.top, path)):
+            return True
+        return self.workspace.snapshot.file(path) is not None or bool(self.files_under(path))
+
+    def first_present(self, paths: tuple[str, ...]) -> str | None:
+        return next(filter(self.has, paths), None)
+
+    def files_under(self, folder: str) -> list[str]:
+        return [path for path, file in self.workspace.snapshot.files_under(folder) if file.is_regular]
+
+    def edit(self, path: str, change: Callable[[str], str]) -> None:
+        real = os.path.relpath(os.path.realpath(os.path.join(self.repo.top, path)), self.repo.top)
+        if real.startswith((f"..{os.sep}", f".git{os.sep}")):
+            self.left.append(f"{path} is a link that leads out of the working tree, so it was left alone")
+            return
+        path = real.replace(os.sep, "/")
+        data = self.plan.read(path)
+        try:
+            text = to_text(data or b"")
+        except Unreadable as error:
+            raise GateError(f"{path} cannot be read: {error.cause}", "save it as UTF-8") from None
+        changed = change(text)
+        if changed == text:
+            return
+        content = with_line_ends_of(data, changed)
+        mark, encoding = encoding_of(data or b"")
+        if mark:
+            content = (BOM + content.decode()).encode(encoding)
+        self.plan.write(path, content)
+
+
+def appended(text: str, addition: str) -> str:
+    if not text.strip():
+        return addition
+    return text.rstrip("\n") + "\n\n" + addition
