@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import yaml
-from project import CONFIG, PLAN, WAIVERS
+from project import CONFIG, PLAN, WAIVERS, Project
 
 from recursive_gate.author.setup.pre_commit_config import with_formatters_kept_off, with_gate
 from recursive_gate.author.setup.source import Source
@@ -36,21 +36,28 @@ ci:
 """
 
 
-def refuses_a_rewrite(project, tmp_path):
+@pytest.fixture(autouse=True)
+def _offline(tmp_path, monkeypatch):
+    """init tries the hook, for which pre-commit clones what its configuration names."""
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+
+
+def refuses_a_rewrite(project):
     project.tamper()
-    done = project.run("git", "commit", "-am", "Rewrite", PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
+    done = project.run("git", "commit", "-am", "Rewrite")
     return done.returncode != 0 and "locked-edited" in done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("hooks", ["pre-commit", "plain"])
-def test_one_command_enforces_and_a_second_changes_nothing(landed, tmp_path, hooks):
-    landed.cli("init", "--hooks", hooks, "--require-run", "app/**", "--guard")
+def test_one_command_enforces_and_a_second_changes_nothing(landed, hooks):
+    assert "it runs the gate" in landed.cli("init", "--hooks", hooks, "--require-run", "app/**", "--guard").stdout
     landed.commit()
     assert "created" not in (again := landed.cli("init", "--hooks", hooks, "--guard").stdout) and "updated" not in again
     assert landed.git("status", "--porcelain") == ""
     assert yaml.safe_load(landed.read(CONFIG)) == {"require-run": ["app/**"]}
     assert "--reopen" in landed.read("AGENTS.md")
-    assert refuses_a_rewrite(landed, tmp_path)
+    assert refuses_a_rewrite(landed)
 
 
 def test_a_dry_run_writes_nothing(landed):
@@ -90,7 +97,8 @@ def test_what_the_files_hold_is_kept(project):
         WORKFLOW
     )
     written = json.loads(project.read(".claude/settings.json"))
-    assert written["hooks"]["PreToolUse"].pop()["hooks"] == [{"type": "command", "command": "recursive-gate guard"}]
+    assert "recursive-gate guard" in str(written["hooks"]["PreToolUse"].pop())
+    assert "recursive-gate hook stop" in str(written["hooks"].pop("Stop"))
     assert written == settings
 
 
@@ -119,13 +127,13 @@ def test_a_shared_exclude_is_left_to_its_owner():
 
 
 @pytest.mark.parametrize("script", ["#!/bin/sh\ntouch ran\nexit 0\n", "#!/usr/bin/env python\nopen('ran', 'w')\n"])
-def test_an_existing_hook_under_hooks_path_still_runs(landed, tmp_path, script):
+def test_an_existing_hook_under_hooks_path_still_runs(landed, script):
     landed.write(".githooks/pre-commit", script)
     (landed.path / ".githooks/pre-commit").chmod(0o755)
     landed.git("config", "core.hooksPath", ".githooks")
     landed.cli("init")
     landed.git("commit", "--allow-empty", "-m", "Fine")
-    assert (landed.path / "ran").exists() and refuses_a_rewrite(landed, tmp_path)
+    assert (landed.path / "ran").exists() and refuses_a_rewrite(landed)
 
 
 def test_nothing_outside_the_repository_is_written(project, tmp_path):
@@ -138,12 +146,13 @@ def test_nothing_outside_the_repository_is_written(project, tmp_path):
     assert list((tmp_path / "hooks").iterdir()) == [] and (tmp_path / "notes.md").read_text() == "Mine.\n"
 
 
-def test_on_a_terminal_it_offers_require_run_and_a_baseline(landed):
+def test_on_a_terminal_it_offers_require_run_a_baseline_the_preset_and_agents(landed):
+    landed.write("GEMINI.md", "Be brief.\n")
     landed.tamper()
     landed.land()
     assert "recursive-gate baseline" in landed.cli("init", "--dry-run").stdout
     keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"app/** lib/**\ny\n")
+    os.write(keyboard, b"app/** lib/**\ny\ny\ny\n")
     subprocess.run(
         ["recursive-gate", "init", "--hooks", "none"],
         cwd=landed.path,
@@ -153,7 +162,8 @@ def test_on_a_terminal_it_offers_require_run_and_a_baseline(landed):
         timeout=60,
     )
     os.close(keyboard), os.close(terminal)
-    assert yaml.safe_load(landed.read(CONFIG)) == {"require-run": ["app/**", "lib/**"]} and PLAN in landed.read(WAIVERS)
+    assert yaml.safe_load(landed.read(CONFIG)) == {"require-run": ["app/**", "lib/**"], "preset": "strict"}
+    assert PLAN in landed.read(WAIVERS) and "AfterAgent" in landed.read(".gemini/settings.json")
     assert landed.at_merge().ok
 
 
@@ -168,3 +178,20 @@ def test_branches_without_the_configuration_can_still_commit(project):
     project.commit()
     project.git("switch", "-q", "main")
     assert project.run("git", "commit", "--allow-empty", "-m", "Other work").returncode == 0
+
+
+def test_a_setting_that_is_there_is_left_to_the_user(project):
+    project.write(CONFIG, "preset: default\nrequire-run: [app/**]\n")
+    said = project.cli("init", "--hooks", "none", "--preset", "strict", "--require-run", "lib/**").stdout
+    assert "set `preset: strict`" in said and "add lib/** to `require-run`" in said
+    assert project.read(CONFIG) == "preset: default\nrequire-run: [app/**]\n"
+
+
+def test_a_first_commit_passes_the_hook_that_init_installed(tmp_path):
+    project = Project(tmp_path.resolve() / "new")
+    project.write("app/report.py", "COLUMNS = 1\n")
+    project.git("init", "-q", "-b", "main")
+    project.cli("init", "--hooks", "plain", "--require-run", "app/**", "--guard")
+    project.git("add", "-A")
+    project.git("commit", "-m", "Start")
+    assert project.audit().ok

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+from project import CONFIG, PLAN, SUMMARY
+
+# An agent's first stop event, what it adds once it has been sent back, and the keys of its answer.
+AGENTS = {
+    "claude and codex": ({"hook_event_name": "Stop", "stop_hook_active": False}, {"stop_hook_active": True}, "block"),
+    "copilot": ({"timestamp": 1, "stopReason": "end_turn", "stop_hook_active": False}, {"stop_hook_active": True}, "block"),
+    "gemini": ({"hook_event_name": "AfterAgent", "stop_hook_active": False}, {"stop_hook_active": True}, "deny"),
+    "cursor": ({"conversation_id": "c", "status": "completed", "loop_count": 0}, {"loop_count": 1}, None),
+    "one that does not count": ({"hook_event_name": "Stop", "session_id": "s"}, {}, "block"),
+    "one with no session either": ({}, {}, "block"),
+}  # fmt: skip
+FIRST = {"stop_hook_active": False}
+
+
+def stop(project, event, **options):
+    return json.loads(project.cli("hook", "stop", stdin=json.dumps(event), **options).stdout or "{}")
+
+
+def test_each_agent_is_sent_back_once_with_the_fix(landed):
+    assert stop(landed, FIRST) == {}
+    landed.tamper()
+    for name, (event, repeat, decision) in AGENTS.items():
+        answer = stop(landed, event)
+        reason = answer.pop("reason" if decision else "followup_message")
+        assert answer == ({"decision": decision} if decision else {}), name
+        assert "locked-edited" in reason and f"fix: recursive-gate addendum {PLAN}" in reason
+        assert stop(landed, event | repeat) == {}, name
+
+
+def test_old_faults_and_warnings_send_nobody_back(landed):
+    landed.tamper()
+    landed.land()
+    landed.code("app/report.py")
+    assert stop(landed, FIRST) == {}
+    landed.tamper(SUMMARY)
+    landed.commit()
+    reason = stop(landed, FIRST)["reason"]
+    assert SUMMARY in reason and PLAN not in reason and "diff-no-run" not in reason
+
+
+def test_every_root_of_a_workspace_is_judged_unless_the_user_stopped_the_agent(landed, tmp_path):
+    landed.tamper()
+    event = {"workspace_roots": [str(tmp_path), str(landed.path)], "loop_count": 0}
+    assert str(landed.path) in stop(landed, event, cwd="..")["followup_message"]
+    assert stop(landed, event | {"status": "aborted"}) == {}
+
+
+@pytest.mark.parametrize("sent", ["", "[]", json.dumps(FIRST), '{"cwd": "/nowhere"}'])
+def test_no_verdict_is_a_warning_and_never_a_failure(project, sent):
+    project.write(CONFIG, "rules: [\n")
+    done = project.cli("hook", "stop", stdin=sent)
+    assert done.stdout == "" and done.stderr.startswith("warning: ")
