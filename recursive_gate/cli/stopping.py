@@ -10,6 +10,7 @@ from recursive_gate.cli.boundary import PASSED, say, warn
 from recursive_gate.commands.guard.protocols import Event, folders_of, protocol_of, read_event
 from recursive_gate.commands.stop import may_send_back, to_mend
 from recursive_gate.errors import explain
+from recursive_gate.gate.judge import Options
 from recursive_gate.report import Style, text
 from recursive_gate.store.session import with_session
 
@@ -19,7 +20,7 @@ _OPENING = (
 )
 
 
-def stop(directory: str, cache: bool) -> int:
+def stop(directory: str, options: Options, cache: bool) -> int:
     try:
         event = read_event(sys.stdin.buffer.read())
     except ValueError as error:
@@ -30,15 +31,15 @@ def stop(directory: str, cache: bool) -> int:
     folders = folders_of(event, directory)
     lines = []
     for folder in folders:
-        lines += _errors_in(folder, event, cache, where=f" in {folder}" if len(folders) > 1 else "")
+        lines += _errors_in(folder, event, options, cache, where=f" in {folder}" if len(folders) > 1 else "")
     if lines:
         say(json.dumps(protocol_of(event).send_back("\n".join(lines).rstrip())) + "\n")
     return PASSED
 
 
-def _errors_in(folder: str, event: Event, cache: bool, where: str) -> list[str]:
+def _errors_in(folder: str, event: Event, options: Options, cache: bool, where: str) -> list[str]:
     try:
-        report = with_session(folder, partial(to_mend, event=event), cache=cache)
+        report = with_session(folder, partial(to_mend, event=event, options=options), cache=cache)
     except Exception as error:
         warn(f"warning: recursive-gate could not judge this work ({explain(error)[0]}); the commit hook will")
         return []

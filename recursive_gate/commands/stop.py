@@ -7,6 +7,7 @@ import os
 
 from recursive_gate.commands.guard.protocols import Event
 from recursive_gate.commands.workspace import Workspace
+from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
 from recursive_gate.store.session import Session
 
@@ -22,9 +23,9 @@ def may_send_back(event: Event) -> bool:
     return not any(event.get(key) for key in _REPEAT_KEYS)
 
 
-def to_mend(session: Session, event: Event) -> Report | None:
+def to_mend(session: Session, event: Event, options: Options) -> Report | None:
     """A report of only the errors that the change brought, if the agent is to go back for them."""
-    report = Workspace(session).report()
+    report = judge(session, Workspace(session).range, options).report
     own = tuple(found for found in report.blocking if not found.inherited)
     if not own:
         return None

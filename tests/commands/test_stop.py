@@ -3,16 +3,16 @@ import json
 import pytest
 from project import CONFIG, PLAN, SUMMARY
 
-# An agent's first stop event, what it adds once it has been sent back, and the keys of its answer.
+FIRST, AGAIN = {"stop_hook_active": False}, {"stop_hook_active": True}
+# An agent's first stop event, what it adds once it has been sent back, and the decision that it understands.
 AGENTS = {
-    "claude and codex": ({"hook_event_name": "Stop", "stop_hook_active": False}, {"stop_hook_active": True}, "block"),
-    "copilot": ({"timestamp": 1, "stopReason": "end_turn", "stop_hook_active": False}, {"stop_hook_active": True}, "block"),
-    "gemini": ({"hook_event_name": "AfterAgent", "stop_hook_active": False}, {"stop_hook_active": True}, "deny"),
+    "claude and codex": ({"hook_event_name": "Stop"} | FIRST, AGAIN, "block"),
+    "copilot": ({"timestamp": 1, "stopReason": "end_turn"} | FIRST, AGAIN, "block"),
+    "gemini": ({"hook_event_name": "AfterAgent"} | FIRST, AGAIN, "deny"),
     "cursor": ({"conversation_id": "c", "status": "completed", "loop_count": 0}, {"loop_count": 1}, None),
     "one that does not count": ({"hook_event_name": "Stop", "session_id": "s"}, {}, "block"),
     "one with no session either": ({}, {}, "block"),
-}  # fmt: skip
-FIRST = {"stop_hook_active": False}
+}
 
 
 def stop(project, event, **options):

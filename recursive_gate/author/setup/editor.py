@@ -18,17 +18,8 @@ class Editor:
         self.plan = plan
         self.left: list[str] = []  # For the user to do.
 
-    def has(self, path: str) -> bool:
-        """Whether the file or folder is there. In a sparse checkout it need not be on disk."""
-        if os.path.lexists(os.path.join(self.repo.top, path)):
-            return True
-        return self.workspace.snapshot.file(path) is not None or bool(self.files_under(path))
-
     def first_present(self, paths: tuple[str, ...]) -> str | None:
-        return next(filter(self.has, paths), None)
-
-    def files_under(self, folder: str) -> list[str]:
-        return [path for path, file in self.workspace.snapshot.files_under(folder) if file.is_regular]
+        return next(filter(self.plan.exists, paths), None)
 
     def edit(self, path: str, change: Callable[[str], str]) -> None:
         real = os.path.relpath(os.path.realpath(os.path.join(self.repo.top, path)), self.repo.top)

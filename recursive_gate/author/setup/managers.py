@@ -63,16 +63,16 @@ def _in_use(editor: Editor) -> Manager | None:
             return manager
     if "core.hookspath" in repo.settings:
         return Manager.PLAIN
-    if editor.has(prek_config.FILE):
+    if editor.plan.exists(prek_config.FILE):
         return Manager.PREK
     if editor.first_present(lefthook_config.FILES):
         return Manager.LEFTHOOK
-    if editor.has(".husky"):
+    if editor.plan.exists(".husky"):
         return Manager.HUSKY
     if MARK.encode() in _script(repo, "pre-commit"):
         return Manager.PLAIN
     only_prek = command_of(Manager.PREK, repo) and not command_of(Manager.PRE_COMMIT, repo)
-    return Manager.PREK if only_prek and editor.has(pre_commit_config.FILE) else None
+    return Manager.PREK if only_prek and editor.plan.exists(pre_commit_config.FILE) else None
 
 
 def command_of(manager: Manager, repo: Repository) -> list[str] | None:

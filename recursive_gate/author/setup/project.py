@@ -73,7 +73,7 @@ class Setup:
         editor, manager = self._editor, self._choices.manager
         gate_goes_in = self._list_of_hooks()
         for path in (prek_config.FILE, pre_commit_config.FILE, pre_commit_config.OTHER_FILE):
-            if path == gate_goes_in or editor.has(path):
+            if path == gate_goes_in or editor.plan.exists(path):
                 editor.edit(path, partial(self._with_hooks_listed, path, add_gate=path == gate_goes_in))
         if manager is Manager.LEFTHOOK:
             path = editor.first_present(lefthook_config.FILES) or lefthook_config.FILES[0]
@@ -103,8 +103,10 @@ class Setup:
         """The folders that hold runs. `rlm` is a common package name, so it counts only where it holds one."""
         runs = self._workspace.store.runs(self._workspace.record)
         layouts = self._workspace.policy.config.settings.layouts
-        in_use = [run.site.root for run in runs if run.site]
-        return sorted({".recursive/run", *in_use, *(layout.roots[0] for layout in layouts if not layout.built_in)})
+        roots = {".recursive/run", *(run.site.root for run in runs if run.site)}
+        roots.update(layout.roots[0] for layout in layouts if not layout.anywhere)
+        archives = {layout.archive for layout in layouts if layout.archive and layout.roots[0] in roots}
+        return sorted(roots | archives)
 
     def _with_prettier_kept_off(self, text: str) -> str:
         lines = [f"**/{root}/" for root in self._roots() if f"**/{root}/" not in text.split("\n")]
@@ -114,7 +116,7 @@ class Setup:
 
     def _workflow(self, text: str) -> str:
         editor, source = self._editor, self._choices.source
-        others = (editor.plan.read(path) or b"" for path in editor.files_under(WORKFLOWS))
+        others = (editor.plan.read(path) or b"" for path in editor.plan.files_in(WORKFLOWS))
         if not text and not any(b"recursive-gate" in other for other in others):
             action = source.action if source else None
             text = texts.workflow(action or texts.UNKNOWN_ACTION, self._default_branch())

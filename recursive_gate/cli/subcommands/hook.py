@@ -15,8 +15,8 @@ from recursive_gate.errors import GateError
 from recursive_gate.rules.catalog import selection
 
 if TYPE_CHECKING:
-    from recursive_gate.commands.check import Options
     from recursive_gate.commands.push import Update
+    from recursive_gate.gate.judge import Options
     from recursive_gate.gate.report import Report
     from recursive_gate.store.session import Session
 
@@ -46,22 +46,22 @@ def hook(
       recursive-gate hook pre-receive --strict
       recursive-gate hook stop < event.json
     """
+    from recursive_gate.gate.judge import Options
+    from recursive_gate.store.session import with_session
+
+    options = Options(selection(select, ignore), strict, policy_from)
     if name == "stop":
         from recursive_gate.cli.stopping import stop
 
-        return stop(directory, cache)
+        return stop(directory, options, cache)
     if TRIAL in os.environ:
         # It fails, so that it is no way round the gate, and so that `init` sees a refusal get through.
         raise GateError(f"{TRIAL_ANSWER}: {TRIAL} is set", "unset it; only `init` uses it")
 
-    from recursive_gate.commands.check import Options
-    from recursive_gate.store.session import with_session
-
-    options = Options(selection(select, ignore), strict, policy_from)
     is_push = name in ("pre-push", "pre-receive")
     lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape") if is_push and not from_env else ""
 
-    def judge(session: Session) -> list[Report]:
+    def reports_on(session: Session) -> list[Report]:
         if not is_push:
             return [_commit(session, options)]
         from recursive_gate.commands.push import judge_push
@@ -69,9 +69,8 @@ def hook(
         updates = [_pre_commits_push(session)] if from_env else _updates(name, lines)
         return judge_push(session, updates, options)
 
-    code = max(
-        (publish(report, verbose=verbose) for report in with_session(directory, judge, cache=cache)), default=PASSED
-    )
+    reports = with_session(directory, reports_on, cache=cache)
+    code = max((publish(report, verbose=verbose) for report in reports), default=PASSED)
     if code and os.environ.get("PRE_COMMIT"):
         _say_where_the_command_is()
     return code
@@ -79,16 +78,17 @@ def hook(
 
 def _commit(session: Session, options: Options) -> Report:
     from recursive_gate.changes.ranges import compare
-    from recursive_gate.commands.check import report_on
+    from recursive_gate.gate.judge import judge
     from recursive_gate.repo.snapshot import index
 
     base, head = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if base and head:
-        return report_on(session, compare(session, session.commit(session.repo.require(head), head), base), options)
+        commit = session.commit(session.repo.require(head), head)
+        return judge(session, compare(session, commit, base), options).report
     # git names an index only when it is committing. `pre-commit run --all-files` means the files on disk.
     by_hand = os.environ.get("PRE_COMMIT") and "GIT_INDEX_FILE" not in os.environ
     snapshot = session.working_tree(untracked=False) if by_hand else index(session.repo)
-    return report_on(session, compare(session, snapshot, branch=session.repo.branch()), options)
+    return judge(session, compare(session, snapshot, branch=session.repo.branch()), options).report
 
 
 def _updates(name: str, lines: str) -> list[Update]:

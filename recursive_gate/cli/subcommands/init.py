@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shlex
 import sys
@@ -10,7 +11,7 @@ from typing import Any
 import click
 
 from recursive_gate.author import waivers
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.setup import agents, managers, source, trial
 from recursive_gate.author.setup.configuration import present_settings
 from recursive_gate.author.setup.editor import Editor
@@ -33,7 +34,7 @@ from recursive_gate.wording import count
 )
 @click.option("--ci/--no-ci", default=True, help="Write the GitHub workflow.")
 @click.option("--require-run", multiple=True, metavar="PATTERN", help="Code that may only change within a run.")
-@click.option("--preset", type=click.Choice(("default", "strict")), help="`strict` makes errors of most warnings.")
+@click.option("--preset", type=click.Choice(("default", "strict")), help="`strict` makes errors of more findings.")
 @click.option("--baseline/--no-baseline", "waive_old", default=None, help="Waive the faults that are already there.")
 @click.option(
     "--agent",
@@ -95,7 +96,11 @@ def init(
             editor.left.append("commit these files")
         tell(*(f"next: {step}" for step in editor.left))
 
-    with_session(directory, work, cache=False)
+    def work_alone(session: Session) -> None:
+        with contextlib.nullcontext() if dry_run else one_at_a_time(session.repo):
+            work(session)
+
+    with_session(directory, work_alone, cache=False)
 
 
 class _Offers:
@@ -121,7 +126,9 @@ class _Offers:
         if given is None and "preset" not in self._present:
             question = "Use the strict preset, which also fails code before its plan and vague file lists?"
             if not self._asks:
-                self._editor.left.append("to make errors of most warnings, run: recursive-gate init --preset strict")
+                self._editor.left.append(
+                    "to also fail code before its plan and vague file lists, run: recursive-gate init --preset strict"
+                )
             elif click.confirm(question, default=False):
                 given = "strict"
         return {"preset": given} if given else {}
@@ -156,9 +163,10 @@ class _Offers:
 
 
 def _write_files(editor: Editor, dry_run: bool) -> list[str]:
+    before = Plan(editor.repo)
     said = []
     for path in editor.plan.writes:
-        verb = "update" if editor.has(path) else "create"
+        verb = "update" if before.exists(path) else "create"
         shown = os.path.relpath(os.path.join(editor.repo.top, path), editor.repo.top)
         said.append(f"would {verb} {shown}" if dry_run else f"{verb}d {shown}")
     if not dry_run:

@@ -78,16 +78,12 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
     place = checkout.locator.locate(path)
     if place is None or place.kind == RECEIPT:
         return None
-    if isinstance(effect, Write):
-        refused = _is_closed_to_edits(checkout, path)
-    elif isinstance(effect, Move):
-        # A seal follows its document to another place in the record.
+    if isinstance(effect, Move):
         destination = checkout.relative(os.path.realpath(effect.destination))
-        refused = checkout.locator.locate(destination) is None and path in checkout.seals
-    else:
-        refused = path in checkout.seals
-    if not refused:
-        return None
+        if checkout.locator.locate(destination):
+            return None  # A seal follows its document to another place in the record.
+    if not _is_sealed(checkout, path):
+        return _to_breaking_a_new_lock(checkout, path) if isinstance(effect, Write) else None
     if place.kind == LOOSE:
         return Objection(
             f"{path} is locked, and must not be edited or deleted.",
@@ -101,19 +97,30 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
 
 
 def _to_removing_folder(checkout: Checkout, folder: str) -> Objection | None:
-    inside = sorted(path for path in checkout.seals if path.startswith(f"{folder}/"))
+    sealed = (path for path in checkout.seals if path.startswith(f"{folder}/"))
+    inside = sorted(path for path in sealed if os.path.lexists(os.path.join(checkout.top, path)))
     if not inside:
         return None
     return Objection(
         f"{folder} holds locked documents, which must not be deleted.",
-        f"Keep it, and say what has changed in an addendum: {command('addendum', inside[0])}",
+        f"Keep it, or move it whole with `git mv`. Corrections go in an addendum: {command('addendum', inside[0])}",
     )
 
 
-def _is_closed_to_edits(checkout: Checkout, path: str) -> bool:
-    """A seal holds whatever the file now says. A good lock is about to be sealed, and an edit would break its hash."""
+def _to_breaking_a_new_lock(checkout: Checkout, path: str) -> Objection | None:
+    if not _has_good_lock(checkout, path):
+        return None
+    return Objection(
+        f"{path} is locked, and an edit would break its hash.",
+        "Until it is committed, the workflow's lock tool may reopen it. "
+        f"Otherwise write the correction in an addendum: {command('addendum', path)}",
+    )
+
+
+def _is_sealed(checkout: Checkout, path: str) -> bool:
+    """Whatever the file now says. Only where history cannot be read does a good lock stand in for a seal."""
     try:
-        return path in checkout.seals or _has_good_lock(checkout, path)
+        return path in checkout.seals
     except GateError:
         if _has_good_lock(checkout, path):
             return True

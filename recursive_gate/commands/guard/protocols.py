@@ -48,8 +48,8 @@ def read_event(data: bytes) -> Event:
     """Raises ValueError for anything but a JSON object."""
     try:
         event = json.loads(data)
-    except RecursionError:
-        raise ValueError("the event is nested too deeply") from None
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"the event is not JSON: {error}") from None
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
     return event

@@ -33,7 +33,7 @@ def skipping_words(action: str, arguments: list[str], settings: list[str], varia
         return ""
     # git takes any unambiguous start of a long option. Only to `commit` does -n mean --no-verify.
     skips = ("--no-verify", "--no-verif", "--no-veri", *(["-n"] if action == "commit" else []))
-    return next((option for option in options if option in skips), "")
+    return next((f"git {action} {option}" for option in options if option in skips), "")
 
 
 def _options(arguments: list[str]) -> Iterator[str]:
