@@ -5,20 +5,21 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from recursive_gate.author import restore
+from recursive_gate.author import addendum_names, restore
 from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents import edits, header
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
-from recursive_gate.files import REGULAR, File, basename
+from recursive_gate.files import REGULAR, File
 from recursive_gate.matching.coverage import Claim, Coverage
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
+from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, count, some
 
-_NUMBER = re.compile(r"addendum-(\d{1,6})\.md$")
+_MISREAD = re.compile(r'[`"\\:#]| [-=]')
+_NEEDS_ESCAPE = re.compile(rb"[^A-Za-z0-9/._-]")
 _LOCK_LINE = re.compile(
     r"(?im)^[-*> \t]*+(?:status\W++(?:draft|locked)"
     r"|lock[ _]?hash\W++(?:[0-9a-f]{64}|pending)|locked[ _]?at\W++[-+:.\dTZ]++)[`\"'* \t]*+\n"
@@ -34,6 +35,8 @@ class Contents(NamedTuple):
 
 def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
     """Returns the addendum's path; None if restoring the document left nothing to say."""
+    if contents.unlisted and not contents.from_edit and (run := _run_awaiting(workspace, path)):
+        return _slice(workspace, plan, run, contents)
     run, member = workspace.find(path)
     if member.phase is None and not (run.layout and member.locked):
         remedy = f"write the correction in a new document, and undo any edit with `{command('restore', path)}`"
@@ -41,8 +44,7 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     if not member.locked:
         raise Refusal(f"{path} is still a draft", "edit it directly")
     target = member.phase or run.current
-    assert target and run.current
-    current = max(run.current, target, key=lambda phase: phase.step)
+    assert target
     message = contents.message.strip()
     sections: dict[str, str] = {}
     listed: list[str] = []
@@ -52,31 +54,70 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
         sections["Correction"] = correction
         listed, retracted = listed + gained, retracted + dropped
     if contents.unlisted:
-        listed += _unlisted(workspace, run, current)
+        listed += _unlisted(workspace, run)
     sections["Files Changed"] = _bullets(listed)
     sections["Files Not Changed"] = _bullets(retracted)
     if contents.from_edit and not message and not any(sections.values()):
         plan.said.append("the edit touched only the lock, so no addendum is needed")
         return None
 
-    new = f"{run.folder}/addenda/{_next_name(run, current, target)}"
-    if plan.read(new) is not None:
-        raise GateError(f"{new} exists, but git ignores it", "check .gitignore")
+    current, new = _place(plan, run, target, bool(listed or retracted))
     complete = bool(message) or any(sections.values())
     sections = {"Addendum Content": message or _default_message(member, contents), **sections}
-    text = _compose(run, member, current, new, sections, complete)
+    text = _compose(
+        run, current, new, member.path, f"Corrects `{member.name}`, which stays as it was locked.", sections, complete
+    )
     model = workspace.session.texts.data(member.held.blob) if member.document and member.document.readable else None
     # The addendum comes first: were the machine to stop between two writes, the edit would be in both.
     earlier, plan.writes = plan.writes, {}
     plan.write(new, with_line_ends_of(model, text))
     plan.writes.update(earlier)
     plan.said.append(f"wrote {new}" + (f", which lists {some(listed)}" if listed else ""))
-    if not workspace.change.in_play and (
-        others := len(set(workspace.change.code) - {path.lstrip("/") for path in listed})
-    ):
+    if run.profile and run.is_waiting_for(current):
+        plan.said.append(f"before you lock {current.file}, name this addendum under its `Inputs`")
+    others = len(set(workspace.change.code) - {path.lstrip("/") for path in listed})
+    if others and not workspace.change.in_play:
         plan.said.append(
             f"it puts {run.id} in play: list this branch's {count(others, 'other file')}, or send it alone"
         )
+    return new
+
+
+def _place(plan: Plan, run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]:
+    phase, name = addendum_names.choose(run, about, lists_files)
+    path = f"{run.folder}/addenda/{name}"
+    if plan.read(path) is not None:
+        raise GateError(f"{path} exists, but git ignores it", "check .gitignore")
+    return phase, path
+
+
+def _run_awaiting(workspace: Workspace, path: str) -> Run | None:
+    """The run whose summary belongs at `path`, if that is not locked yet."""
+    place = workspace.store.locator.locate(path)
+    run = workspace.store.run(workspace.record, place.folder) if place else None
+    summary = run.phase_for("summary") if run else None
+    if run is None or summary is None or run.path_of(summary) != path:
+        return None
+    member = run.member_for("summary")
+    return None if member and member.begun else run
+
+
+def _slice(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> str:
+    """Lists a part of the work that is to land before the summary is written."""
+    summary, agreed = run.phase_for("summary"), run.member_for("plan")
+    assert summary
+    if agreed is None or not agreed.locked:
+        raise Refusal(f"{run.id} has no locked plan, so none of its work can land yet", "lock the plan first")
+    listed = _files_to_list(workspace, run)
+    phase, new = _place(plan, run, summary, lists_files=True)
+    sections = {
+        "Addendum Content": contents.message.strip() or "This part of the plan lands ahead of the rest.",
+        "Files Changed": _bullets(listed),
+        "Files Not Changed": _bullets(list(contents.retract)),
+    }
+    text = _compose(run, phase, new, agreed.path, f"Lists work that lands before `{summary.file}`.", sections, True)
+    plan.write(new, with_line_ends_of(workspace.session.texts.data(agreed.held.blob), text))
+    plan.said.append(f"wrote {new}, which lists {some(listed)}")
     return new
 
 
@@ -120,10 +161,13 @@ def _firm_entries(text: str) -> list[str]:
     return [entry.text for entry in read_listing(header.parse(text)).entries if entry.firm]
 
 
-def _unlisted(workspace: Workspace, run: Run, current: Phase) -> list[str]:
-    summary = run.phase_for("summary")
-    if summary is None or not run.has_locked("summary") or current.step < summary.step:
+def _unlisted(workspace: Workspace, run: Run) -> list[str]:
+    if not run.has_locked("summary"):
         raise Refusal(f"{run.id} has no locked implementation summary yet", "list the files in the summary itself")
+    return _files_to_list(workspace, run)
+
+
+def _files_to_list(workspace: Workspace, run: Run) -> list[str]:
     files = _unlisted_files(workspace, run)
     # While a commit is being prepared, scratch files beside it are no part of the work.
     staged = workspace.as_staged()
@@ -150,31 +194,11 @@ def _bullets(paths: list[str]) -> str:
 
 def _as_entry(path: str) -> str:
     """A name that Markdown or the list syntax would misread is written as git quotes it."""
-    if (
-        path.isprintable()
-        and path == path.strip()
-        and not any(mark in path for mark in '`"\\:#')
-        and " -" not in path
-        and " =" not in path
-    ):
+    if path.isprintable() and path == path.strip() and not _MISREAD.search(path):
         return path
     raw = path.encode("utf-8", "surrogateescape")
-    return (
-        '"'
-        + "".join(
-            chr(byte) if chr(byte).isascii() and (chr(byte).isalnum() or byte in b"/._-") else f"\\{byte:03o}"
-            for byte in raw
-        )
-        + '"'
-    )
-
-
-def _next_name(run: Run, current: Phase, target: Phase) -> str:
-    stem = target.stem if current.step == target.step else f"{current.stem}{UPSTREAM_GAP}{target.stem}"
-    names = (basename(addendum.name) for addendum in run.addenda)
-    same = (name for name in names if name.startswith(f"{stem}.") and (UPSTREAM_GAP in name) == (UPSTREAM_GAP in stem))
-    taken = [int(number[1]) for name in same if (number := _NUMBER.search(name))]
-    return f"{stem}.addendum-{max(taken, default=0) + 1:02}.md"
+    escaped = _NEEDS_ESCAPE.sub(lambda byte: b"\\%03o" % byte[0][0], raw)
+    return f'"{escaped.decode()}"'
 
 
 def _default_message(member: Member, contents: Contents) -> str:
@@ -185,8 +209,10 @@ def _default_message(member: Member, contents: Contents) -> str:
     return "<!-- What is wrong or missing, why, and what later phases should do about it. -->"
 
 
-def _compose(run: Run, member: Member, current: Phase, path: str, sections: dict[str, str], complete: bool) -> str:
-    inputs = dict.fromkeys([member.path, *([run.path_of(current)] if current.file in run.phases else [])])
+def _compose(
+    run: Run, current: Phase, path: str, source: str, scope: str, sections: dict[str, str], complete: bool
+) -> str:
+    inputs = dict.fromkeys([source, *([run.path_of(current)] if current.file in run.phases else [])])
     verdict = "PASS" if complete else "FAIL"
     sections = {
         "TODO": f"- [{'x' if complete else ' '}] Record the correction",
@@ -198,7 +224,7 @@ def _compose(run: Run, member: Member, current: Phase, path: str, sections: dict
         f"Run: `/{run.folder}/`\nPhase: `{current.stem}`\nStatus: `DRAFT`\n"
         + (f"Workflow version: `{run.profile}`\n" if run.profile else "")
         + "Inputs:\n"
-        + "".join(f"- `/{source}`\n" for source in inputs)
-        + f"Outputs:\n- `/{path}`\nScope note: Corrects `{member.name}`, which stays as it was locked.\n"
+        + "".join(f"- `/{name}`\n" for name in inputs)
+        + f"Outputs:\n- `/{path}`\nScope note: {scope}\n"
         + "".join(f"\n## {title}\n\n{body}\n" for title, body in sections.items() if body)
     )

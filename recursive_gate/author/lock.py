@@ -13,7 +13,9 @@ from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import File, join
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import RULES
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.rules.order.phases import PHASE_BACKFILLED
+from recursive_gate.rules.record.contents import SECTION_MISSING
 from recursive_gate.runs.locator import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, count
@@ -25,8 +27,10 @@ class Blocked(Refusal):
         self.report = report
 
 
-def lock(workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = False) -> Report | None:
-    """Returns the warnings about the document, if it was locked now."""
+def lock(
+    workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = False, strict: bool = False
+) -> Report | None:
+    """Returns the warnings about the document, if it was locked now. With `strict` they are in the way too."""
     run, member = workspace.find(path)
     if member.altered:
         keep, drop = command("addendum", path, "--from-edit"), command("restore", path)
@@ -53,8 +57,11 @@ def lock(workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = F
         _add_receipt(workspace, plan, run, member, digest, now)
 
     report = _verdict_on(workspace.holding(plan.contents), path)
-    if any(found.rule != "phase-backfilled" for found in report.errors):
-        raise Blocked(path, report._replace(findings=tuple(report.errors)))
+    if strict:
+        report = report._replace(findings=tuple(found._replace(severity=ERROR) for found in report.findings))
+    # Nothing in the text can undo that a phase comes late.
+    if any(found.rule != PHASE_BACKFILLED.id for found in report.errors):
+        raise Blocked(path, report)
     if loses_words(data):
         plan.save_copy(path, data)
     if encoding_of(data)[0]:
@@ -88,7 +95,16 @@ def _verdict_on(workspace: Workspace, path: str) -> Report:
     if any(found.rule == "diff-invented" for found in findings):
         at_merge = {found.fingerprint: found for found in workspace.report(merge=True).findings}
         findings = [at_merge.get(found.fingerprint, found) for found in findings]
-    return report._replace(findings=tuple(_for_a_draft(found, path) for found in findings if not found.waived))
+    findings = [_graded(found, member) for found in findings if not found.waived]
+    return report._replace(findings=tuple(_for_a_draft(found, path) for found in findings))
+
+
+def _graded(found: Finding, member: Member) -> Finding:
+    """recursive-mode rejects a phase without its gates and sections, and a lock can never be reopened."""
+    is_requirements = member.phase is not None and member.phase.role == "requirements"
+    if found.rule == SECTION_MISSING.id and not is_requirements:
+        return found._replace(severity=ERROR)
+    return found
 
 
 def _concerns(found: Finding, run: Run, member: Member) -> bool:
@@ -101,9 +117,9 @@ def _concerns(found: Finding, run: Run, member: Member) -> bool:
     ]
     # A phase builds on the ones before it, so they must be there, locked and whole.
     return (
-        found.severity == "error"
+        found.severity == ERROR
         and found.group != "record"
-        and found.rule not in ("phase-backfilled", "diff-invented", "diff-no-summary")
+        and found.rule not in (PHASE_BACKFILLED.id, "diff-invented", "diff-no-summary")
         and any(found.path == run.path_of(phase) for phase in earlier)
     )
 
@@ -112,6 +128,10 @@ def _for_a_draft(found: Finding, path: str) -> Finding:
     if found.path != path and found.rule != "diff-unlisted":
         return found
     found = found._replace(message=found.message.replace(" is locked, but ", " cannot be locked while "), line=None)
-    if found.severity == "error" and (advice := RULES[found.rule].for_a_draft):
-        return found._replace(hint=f"{advice}, then run: {command('lock', path)}", note="")
-    return found
+    advice = RULES[found.rule].for_a_draft
+    if not advice and "addendum" in f"{found.hint} {found.note}":
+        advice = "correct the document"
+    if not advice:
+        return found
+    when = "" if found.severity == ERROR else "before you commit it, "
+    return found._replace(hint=f"{when}{advice}, then run: {command('lock', path)}", note="")

@@ -62,7 +62,7 @@ class Document(NamedTuple):
     run_named: str = ""  # The id in its `Run:` field.
     body_digest: str = ""  # Of a long text below the header, without that id.
     late_profile_line: int | None = None  # Of a `Workflow version` that stands below the header.
-    evidence: tuple[tuple[str, int], ...] = ()  # Files that the tests or the QA cite in a run's `evidence/`, and where.
+    evidence: tuple[tuple[str, int], ...] = ()  # What the summary, tests or QA cite in `evidence/`, and where.
     is_scaffold: bool = False  # A draft as a tool creates it, on which no work has begun.
     outline: Outline = Outline()
 

@@ -80,8 +80,8 @@ def _read(text: str, parsed: Parsed, role: str) -> Document:
         run_named=run_named,
         body_digest=_body_digest(parsed, run_named),
     )
-    if role in ("tests", "qa"):
-        document = document._replace(evidence=citations.evidence(markdown), reports_results=True)
+    if role in ("summary", "tests", "qa"):
+        document = document._replace(evidence=citations.evidence(markdown), reports_results=role != "summary")
     return _with_results(document, parsed, role) if role in ("qa", "addendum") else document
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from recursive_gate.documents import header
 from recursive_gate.documents.document import Scenario
 from recursive_gate.documents.markdown import words
 
@@ -34,6 +35,13 @@ def keys_of(scenario: Scenario) -> set[str]:
 def phrases(text: str) -> str:
     """`text` as `is_named_in` takes it."""
     return f" {_NOT_WORDS.sub(' ', text.lower())} "
+
+
+def said_in(addendum: str) -> str:
+    """The phrases of a readable addendum's body."""
+    parsed = header.parse(addendum)
+    text = parsed.markdown.visible
+    return phrases(text[parsed.end :] or text)
 
 
 def is_named_in(scenario: Scenario, text: str) -> bool:

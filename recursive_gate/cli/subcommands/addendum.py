@@ -43,6 +43,8 @@ def addendum(
       recursive-gate addendum RUN/02-to-be-plan.md
       recursive-gate addendum RUN/02-to-be-plan.md --from-edit -m "R2 moves to the next run" --lock
       recursive-gate addendum RUN/03-implementation-summary.md --unlisted --lock
+
+    With a locked plan and no summary yet, the last of these lets a part of the work land.
     """
     retract = tuple(filter(str.strip, retract))
     if then_lock and not (from_edit or unlisted or retract or message.strip()):

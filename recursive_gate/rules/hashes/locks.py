@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from recursive_gate.documents.document import Fault
 from recursive_gate.files import join
 from recursive_gate.matching.change import Change, Texts
 from recursive_gate.rules.finding import Finding
@@ -14,10 +15,10 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
 
-def _faults_of(rule_id: str) -> Callable[[Run, Texts], Iterator[Finding]]:
+def _faults_of(kind: Fault) -> Callable[[Run, Texts], Iterator[Finding]]:
     def faults(run: Run, texts: Texts) -> Iterator[Finding]:
         for member in run.members:
-            if member.document and member.document.fault == rule_id and (fault := text_fault(run, member)):
+            if member.document and member.document.fault is kind and (fault := text_fault(run, member)):
                 yield fault
 
     return faults
@@ -30,19 +31,19 @@ def text_fault(run: Run, member: Member) -> Finding | None:
         return None
     if member.seal is None and _is_bystander(run, member):
         return None
-    if member.altered and document.fault == "lock-unearned":
+    if member.altered and document.fault is Fault.UNEARNED:
         return None  # Its hash was made anew: that is a rewrite, whatever its gates now say.
     what = noun(member)
     relock = command("lock", member.path)
     rule, message, hint = {
-        "lock-mismatch": (LOCK_MISMATCH, f"{what} does not match its LockHash", relock),
-        "lock-malformed": (LOCK_MALFORMED, f"{what} says LOCKED, but {document.fault_cause}", relock),
-        "lock-unearned": (
+        Fault.MISMATCH: (LOCK_MISMATCH, f"{what} does not match its LockHash", relock),
+        Fault.MALFORMED: (LOCK_MALFORMED, f"{what} says LOCKED, but {document.fault_cause}", relock),
+        Fault.UNEARNED: (
             LOCK_UNEARNED,
             f"{what} is locked, but {document.fault_cause}",
             f"finish that, then run: {relock}",
         ),
-        "doc-unreadable": (
+        Fault.UNREADABLE: (
             DOC_UNREADABLE,
             f"{what} cannot be read: {document.fault_cause}",
             f"make it a plain UTF-8 file within the limits, then run: {relock}",
@@ -109,7 +110,7 @@ LOCK_MISMATCH = Rule(
     "hashes",
     Level.ERROR,
     "The text does not match its LockHash",
-    in_run=_faults_of("lock-mismatch"),
+    in_run=_faults_of(Fault.MISMATCH),
     guards_seal=True,
     shows_edit=True,
     gravity=7,
@@ -122,7 +123,7 @@ LOCK_MALFORMED = Rule(
     "hashes",
     Level.ERROR,
     "A document says LOCKED, but has no real hash or time",
-    in_run=_faults_of("lock-malformed"),
+    in_run=_faults_of(Fault.MALFORMED),
     guards_seal=True,
     shows_edit=True,
     gravity=6,
@@ -135,7 +136,7 @@ LOCK_UNEARNED = Rule(
     "hashes",
     Level.ERROR,
     "A document was locked with a failing gate or an open TODO",
-    in_run=_faults_of("lock-unearned"),
+    in_run=_faults_of(Fault.UNEARNED),
     tolerable=True,
     gravity=3,
     plural="{} documents were locked with a failing gate or an open TODO",
@@ -147,7 +148,7 @@ DOC_UNREADABLE = Rule(
     "hashes",
     Level.ERROR,
     "A document is not a text file that the gate can read",
-    in_run=_faults_of("doc-unreadable"),
+    in_run=_faults_of(Fault.UNREADABLE),
     in_change=_case_twins,
     guards_seal=True,
 )

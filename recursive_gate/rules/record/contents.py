@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from recursive_gate.documents.document import Document
+from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
 from recursive_gate.files import basename
 from recursive_gate.matching.change import Texts
 from recursive_gate.rules.finding import Finding
@@ -15,8 +15,6 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
 
 _MUST_TRACE = ("plan", "summary", "tests")
-
-
 _CLOSING = ("decisions", "state", "memory")
 
 
@@ -70,12 +68,17 @@ REQUIREMENT_UNTRACED = Rule(
     "A requirement is never mentioned, or is left blocked",
     in_run=_in_each_phase(_requirements),
     strict=True,
+    for_a_draft="say in it what became of each requirement",
 )
 
 
 def _sections(run: Run, member: Member, document: Document) -> Iterator[Finding]:
     assert run.layout and member.phase
     missing = profiles.missing_marks(run.layout, run.profile, member.phase.role, document)
+    if member.phase.role == "qa" and run.profile in (AUDIT_V1, AUDIT_V2) and not document.qa_mode:
+        addenda = (addendum.document for addendum in run.addenda_to(member.phase))
+        if not any(addendum and addendum.qa_mode for addendum in addenda):
+            missing.append("the line `QA Execution Mode:` with human, agent-operated or hybrid")
     sections = profiles.missing_sections(profiles.sections(run.profile, member.phase.role), document.titles)
     for addendum in run.addenda_to(member.phase) if sections else ():
         sections = profiles.missing_sections(sections, addendum.document.titles if addendum.document else "")
@@ -91,7 +94,14 @@ SECTION_MISSING = Rule(
     "A required gate line, header field or section is absent",
     in_run=_in_each_phase(_sections),
     strict=True,
+    for_a_draft="add what it lacks",
 )
+
+
+def _bears_on(run: Run, addendum: Member, member: Member, inputs: str) -> bool:
+    if addendum.phase == member.phase:
+        return bool(run.profile and addendum.about)  # recursive-mode has a phase name its own upstream gaps.
+    return any(phase and phase.file in inputs for phase in (addendum.phase, addendum.about))
 
 
 def _unread_addenda(run: Run, member: Member, document: Document) -> Iterator[Finding]:
@@ -102,8 +112,7 @@ def _unread_addenda(run: Run, member: Member, document: Document) -> Iterator[Fi
         basename(addendum.name)
         for addendum in run.addenda
         if addendum.name in member.seal.earlier
-        and addendum.phase != member.phase
-        and any(phase and phase.file in inputs for phase in (addendum.phase, addendum.about))
+        and _bears_on(run, addendum, member, inputs)
         and basename(addendum.name).removesuffix(".md") not in inputs
     ]
     for own in run.addenda_to(member.phase) if unread else ():
@@ -119,4 +128,5 @@ ADDENDUM_UNREAD = Rule(
     Level.WARNING,
     "A phase's Inputs omit an addendum to one of its inputs",
     in_run=_in_each_phase(_unread_addenda),
+    for_a_draft="read the addendum, and name it under `Inputs`",
 )

@@ -1,0 +1,37 @@
+"""What must stay the same when a faulty lock is mended."""
+
+from __future__ import annotations
+
+import re
+
+from recursive_gate.documents import gates, header, sign_off
+from recursive_gate.documents.markdown import COLON, LEAD
+
+_FIELD_OR_ITEM = re.compile(rf"{LEAD}[A-Za-z][A-Za-z _-]{{0,30}}?{COLON}|[ \t]*+[-*+][ \t]")
+_LOCK_OR_GATE = re.compile(
+    rf"{LEAD}(?:lock[ _-]?hash|locked[ _-]?at|coverage|approval|audit|tdd compliance|approved by){COLON}", re.IGNORECASE
+)
+_BOX = re.compile(r"\[[ xX]?\]")
+_MAY_CHANGE = ("coverage gate", "approval gate", "audit verdict", "audit gate", *sign_off.TITLES)
+
+
+def substance(text: str) -> list[str]:
+    """Its words, without the header, gates, boxes and sign-off. Raises Unreadable as `header.parse` does."""
+    parsed = header.parse(text)
+    markdown = parsed.markdown
+    # With no heading to end the header, a list in it is the document's body.
+    has_body = parsed.end < len(markdown.text)
+    field_lines = {field.line for field in parsed.fields}
+    kept = []
+    for section in (markdown.preamble, *markdown.sections):
+        if section.title.startswith(_MAY_CHANGE):
+            continue
+        lines = markdown.text[section.start + 1 : section.own_end].split("\n")
+        for number, line in enumerate(lines, max(section.line, 1)):
+            is_header = number in field_lines or (
+                has_body and section.start < parsed.end and _FIELD_OR_ITEM.match(line)
+            )
+            is_todo = section.title in gates.TODO_TITLES and (number == section.line or _BOX.search(line))
+            if not (is_header or is_todo or _LOCK_OR_GATE.match(line)):
+                kept += _BOX.sub("", line).split()
+    return kept
