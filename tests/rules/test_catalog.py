@@ -1,5 +1,6 @@
 import pytest
 from faults import FAULTS, RECEIPT, write_receipt
+from faults.record import update_ledgers
 from project import FOLDER, PLAN, QA, REQUIREMENTS, SUMMARY, WORKTREE, errors, everything, file_list
 
 from recursive_gate.rules.catalog import RULES
@@ -80,7 +81,11 @@ def test_the_hint_gives_a_pass_once_the_work_is_done(project, rule, work):
 
 def test_failed_qa_is_answered_by_an_addendum(project):
     FAULTS["qa-failed"](project, True)
-    project.follow(project.at_merge().findings[0].hint + " --message 'Fixed the quoting; the retest passed.' --lock")
+    (finding,) = project.at_merge().findings
+    project.follow(f"{finding.hint} --message 'Fixed the quoting.' --lock")
+    assert everything(project.at_merge()) == [("qa-failed", finding.path)]
+    scenario = finding.message.rpartition(": ")[2]
+    project.follow(f"{finding.hint} --message='- {scenario}: PASS' --lock")
     assert everything(project.at_merge()) == []
 
 
@@ -166,6 +171,7 @@ def test_the_state_ledger_may_change_in_any_part_of_the_run(project, ledger_chan
     if ledger_changes:
         project.write(".recursive/STATE.md", "After.\n")
     project.land()
+    update_ledgers(project, state=False)
     state = f"{FOLDER}/07-state-update.md"
     project.lock(state, file_list("app/report.py"))
     assert everything(project.at_merge()) == ([] if ledger_changes else [("ledger-stale", state)])

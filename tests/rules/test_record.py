@@ -2,6 +2,7 @@
 
 import pytest
 from faults import FAULTS, RECEIPT, write_receipt
+from faults.record import update_ledgers
 from project import (
     ANALYSIS,
     CONFIG,
@@ -118,6 +119,7 @@ def test_a_range_traces_only_what_it_spans(project, mention):
 
 def test_a_blocked_requirement_in_a_closing_phase_is_settled_by_an_addendum(project):
     project.finish()
+    update_ledgers(project)
     project.lock(MEMORY, "## Requirement Completion Status\n\n- R1 | Status: blocked\n")
     assert everything(project.check()) == [("requirement-untraced", MEMORY)]
     project.lock(f"{FOLDER}/addenda/08-memory-impact.addendum-01.md")
@@ -193,6 +195,7 @@ def test_memory_is_held_to_the_runs_code_that_landed_earlier(project, watched, s
     listed = file_list("app/report.py", "app/legacy.py", ".recursive/STATE.md") + "  Unlike `README.md` said.\n"
     project.finish("app/report.py", "README.md", ".recursive/STATE.md", summary=listed)
     project.land()
+    update_ledgers(project)
     project.lock(MEMORY)
     assert everything(project.check()) == ([("memory-stale", MEMORY)] if stale else [])
 

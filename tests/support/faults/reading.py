@@ -1,14 +1,15 @@
 from project import BODY, FOLDER, NEXT, PLAN, REQUIREMENTS, TESTS, as_locked, draft_text
 
-from faults import fault, finished_and_landed
+from faults import fault
 
 
 @fault
 def doc_copied(project, broken):
-    finished_and_landed(project)
-    path = REQUIREMENTS.replace(FOLDER, NEXT)
-    project.write(path, project.read(REQUIREMENTS) if broken else as_locked(draft_text(path)))
-    return path
+    project.finish(folder=NEXT)
+    project.land()
+    original = project.read(REQUIREMENTS.replace(FOLDER, NEXT))
+    project.write(REQUIREMENTS, original if broken else as_locked(draft_text(REQUIREMENTS)))
+    return REQUIREMENTS
 
 
 @fault

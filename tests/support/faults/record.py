@@ -105,12 +105,22 @@ def ledger_stale(project, broken):
     return path
 
 
+def update_ledgers(project, *, state=True):
+    """The closing phases before the memory review."""
+    project.write(".recursive/DECISIONS.md", "07-export: CSV.\n")
+    project.lock(f"{FOLDER}/06-decisions-update.md")
+    if state:
+        project.write(".recursive/STATE.md", "Reports download as CSV.\n")
+        project.lock(f"{FOLDER}/07-state-update.md")
+
+
 @fault
 def memory_stale(project, broken):
     project.write(".recursive/memory/domains/reports.md", "Status: `CURRENT`\nOwns-Paths:\n- `/app/**`\nTags:\n- csv\n")
     project.write(".recursive/memory/domains/old.md", "Status: `DEPRECATED`\nOwns-Paths:\n- `/app/**`\n")
     project.land()
     project.finish()
+    update_ledgers(project)
     path = f"{FOLDER}/08-memory-impact.md"
     project.lock(path, "Nothing to note.\n" if broken else "`domains/reports.md` still holds.\n")
     return path
