@@ -113,7 +113,7 @@ def is_only_paths(text: str) -> bool:
 
 
 def is_file(path: str) -> bool:
-    return "." in path.rpartition("/")[2] and "(" not in path[-2:]
+    return "." in path.rpartition("/")[2][:-1] and "(" not in path[-2:]
 
 
 def _in_item(text: str, may_head: bool = True) -> Iterator[Named]:

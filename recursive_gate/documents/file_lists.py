@@ -101,7 +101,7 @@ class _Entries:
                 if mode is not Mode.RETRACTED:
                     continue
                 stance = Stance.CLAIMED
-            if mode is Mode.MENTION and not is_quoted:
+            if not is_quoted and (mode is Mode.MENTION or (mode is Mode.PLANNED and not entries.is_file(path))):
                 continue
             firm = stance is Stance.CLAIMED and at_most is Stance.CLAIMED and mode is not Mode.MENTION
             in_passing = stance is Stance.MENTIONED or at_most is Stance.MENTIONED

@@ -14,11 +14,11 @@ def subagent_claims(parsed: Parsed) -> list[Entry]:
 
 
 def watched_paths(parsed: Parsed) -> list[Entry]:
-    """Empty unless the note is CURRENT."""
+    """Empty unless the note is CURRENT. A path that it owns is firm."""
     if not any(field.value.upper() == "CURRENT" for field in parsed.named("status")[:1]):
         return []
     return [
-        Entry(path, field.line, True)
+        Entry(path, field.line, firm=field.name == "ownspaths")
         for field in (*parsed.named("ownspaths"), *parsed.named("watchpaths"))
         for item in field.items
         for written, stance, _, _ in entries.in_item(item)

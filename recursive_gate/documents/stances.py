@@ -75,7 +75,7 @@ _CHANGED_AFTER = re.compile(
     r"|(?:also )?(?:now|no longer|gained|gains|changed))\b",
     re.IGNORECASE,
 )
-_INTRODUCES = re.compile(r"(?:[:\u2013\u2014]|^\W*+`[^`]++`.{0,40} in| -|->|\u2192)[*_]*+\s*+\(?$")
+_INTRODUCES = re.compile(r"(?:[:\u2013\u2014]|^[*_]*+`[^`]++`.{0,40} in| -|->|\u2192)[*_]*+\s*+\(?$")
 _IS_NO_FILE = re.compile(
     r" (?:route|endpoint|url|import|dependency|package|library|support|handling|response)s?\b", re.IGNORECASE
 )

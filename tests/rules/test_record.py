@@ -232,6 +232,7 @@ def test_a_name_of_several_words_needs_no_ending(project):
     project.write(".recursive/memory/domains/report-columns.md", "Status: `CURRENT`\nOwns-Paths:\n- `/app/**`\n")
     project.land()
     project.finish()
+    update_ledgers(project)
     project.lock(MEMORY, "The note report-columns holds.\n")
     assert everything(project.check()) == []
 
