@@ -8,6 +8,7 @@ from pathlib import Path
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import basename, join
+from recursive_gate.runs.layouts import OWN_ARCHIVES
 from recursive_gate.runs.run import Run, named_folders
 from recursive_gate.wording import command, some
 
@@ -18,6 +19,8 @@ def archive(workspace: Workspace, wanted: str) -> list[str]:
     assert run.layout
     if run.is_archived:
         return [f"{run.folder} is already archived"]
+    if not run.layout.has_folders or (run.by_git and not run.layout.archive.startswith(OWN_ARCHIVES)):
+        raise Refusal(f"the gate archives no run of {run.layout.name}", "use the workflow's own command, if it has one")
     _require_finished(run)
     _require_landed(workspace, run)
     target = join(run.home, f"{run.layout.archive}/{basename(run.folder)}")
@@ -44,7 +47,7 @@ def _named_run(workspace: Workspace, wanted: str) -> Run:
 
 def _require_finished(run: Run) -> None:
     if run.next:
-        raise Refusal(f"{run.id} is not finished: {run.next.file} is not locked", "see `recursive-gate status`")
+        raise Refusal(f"{run.id} is not finished: {run.next.file} is not sealed", "see `recursive-gate status`")
     for member in run.members:
         if member.altered and not (member.seal and member.seal.moved_to):
             remedy = f"a seal follows only a whole document; run: {command('restore', member.path)}"

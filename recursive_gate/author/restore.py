@@ -10,6 +10,7 @@ from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.rules.catalog import RULES
+from recursive_gate.runs.outlines import with_sealed_parts
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
@@ -18,9 +19,7 @@ def restore(workspace: Workspace, plan: Plan, path: str) -> None:
     """`path` is a document, or a folder whose sealed documents are all restored."""
     inside = join(path, "")
     folders = [
-        folder
-        for folder, _ in workspace.record.slots()
-        if f"{folder}/".startswith(inside) or inside.startswith(f"{folder}/")
+        folder for folder, _ in workspace.record.slots() if folder.startswith(inside) or inside.startswith(f"{folder}/")
     ]
     runs = [run for folder in sorted(folders) if (run := workspace.store.run(workspace.record, folder))]
     beneath = [
@@ -34,6 +33,8 @@ def restore(workspace: Workspace, plan: Plan, path: str) -> None:
         members = [workspace.find(path)]
     for run, member in members:
         if member.seal is None:
+            if member.form:
+                raise Refusal(f"{member.path} is not sealed", "take an earlier text from git, if you want one")
             remedy = f"lock it with `{command('lock', member.path)}`"
             raise Refusal(f"{member.path} has no sealed text: no commit holds a good lock of it", remedy)
         put_back(workspace, plan, run, member)
@@ -51,14 +52,16 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
         )
         if member.altered:
             plan.save_copy(member.path)
-        if present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
+        if present and member.form:
+            data = with_line_ends_of(present, with_sealed_parts(member.form, to_text(data), to_text(present)))
+        elif present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
             data = with_line_ends_of(present, to_text(data))
         plan.write(member.path, data)
         what = (
             "the text that its waiver approves; run this again for the sealed text" if by_waiver else "its sealed text"
         )
         plan.said.append(f"restored {member.path} to {what}")
-    for path, content in _lost_receipts(workspace, run, member):
+    for path, content in _lost_receipts(workspace, run, member) if member.form is None else ():
         if path not in plan.writes:
             plan.save_copy(path)
             plan.write(path, content)
@@ -86,7 +89,7 @@ def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, 
         old
         and old.document
         and old.altered
-        and old.held.digest != member.held.digest
+        and (old.held.digest, old.rewritten_amendments) != (member.held.digest, member.rewritten_amendments)
         and is_waived(workspace, run, old)
     ):
         return old.held.blob, True
@@ -96,7 +99,10 @@ def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, 
 def is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
     """Whether a waiver approves this text of a sealed document."""
     waived = {waiver.fingerprint for waiver in workspace.policy.waivers}
-    return any(rule.about(run, member, "", "").fingerprint in waived for rule in RULES.values() if rule.shows_edit)
+    rules = [rule for rule in RULES.values() if rule.shows_edit]
+    return any(
+        rule.about(run, member, "", "", detail=member.rewritten_amendments).fingerprint in waived for rule in rules
+    )
 
 
 def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator[tuple[str, bytes]]:

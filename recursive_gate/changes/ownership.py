@@ -11,6 +11,7 @@ from recursive_gate.files import Delta
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.matching.coverage import Claim
 from recursive_gate.repo.renames import Renames, find_renames
+from recursive_gate.runs.paths import is_lock_file
 from recursive_gate.runs.run import Run
 
 _NO_RENAMES = Renames({})
@@ -101,7 +102,7 @@ class Ownership:
     def _answerable(self, place: int) -> list[Stint]:
         """The stints that should have listed the code of a step."""
         step = self._steps[place]
-        in_play = [stint for stint in self.around[place] if place in stint.states and _takes_code(stint.run)]
+        in_play = [stint for stint in self.around[place] if place in stint.states and stint.run.takes_code]
         if in_play or step.lands:
             return in_play
         return [stint for stint in self._own(place) if self._shows_to_be_of(stint, place)]
@@ -118,7 +119,7 @@ class Ownership:
     def _unlisted(self, file: Owned, place: int, stints: list[Stint]) -> tuple[int, Owned]:
         step, asked = self._steps[place], self._range
         is_landing = asked.merge or asked.steps
-        listing = [stint for stint in stints if stint.run.phase_for("summary")]
+        listing = [stint for stint in stints if self._asks_for_a_list(stint, place, file.path)]
         if not listing:
             return place, self._without_lists(file, step, stints, is_landing)
 
@@ -143,8 +144,15 @@ class Ownership:
             before_plan=all(_is_before_plan(file, stint, is_landing) for stint in listing),
         )
 
+    def _asks_for_a_list(self, stint: Stint, place: int, path: str) -> bool:
+        """Where git seals, code may land with no list. Only one that is there must be whole."""
+        if not stint.run.by_git:
+            return stint.run.phase_for("summary") is not None
+        end = place if self._steps[place].lands else stint.finished_at(place)
+        return not is_lock_file(path) and any(listed.step == end for listed in stint.lists)
+
     def _without_lists(self, file: Owned, step: Step, stints: list[Stint], is_landing: bool) -> Owned:
-        if planned := [stint.run for stint in stints if stint.run.has_locked("plan")]:
+        if planned := [stint.run for stint in stints if stint.run.by_git or stint.run.has_locked("plan")]:
             return file._replace(standing=Standing.UNASKED, runs=tuple(planned))
         if step.is_import:
             return file._replace(standing=Standing.IMPORTED)
@@ -152,10 +160,6 @@ class Ownership:
         if runs:
             return file._replace(standing=Standing.UNDER_WAY, runs=tuple(runs), before_plan=bool(stints))
         return file
-
-
-def _takes_code(run: Run) -> bool:
-    return bool(run.phase_for("plan") or run.phase_for("summary"))
 
 
 def _may_list_half_a_rename(stint: Stint) -> bool:

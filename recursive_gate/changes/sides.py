@@ -43,7 +43,8 @@ class StoredSide:
     def listing(self, member: Member) -> Listing:
         if not member.document or not member.document.readable:
             return Listing()
-        return self._store.texts.listing(member.held.blob, member.kind == ADDENDUM, self._store.settings.headings)
+        headings = self._store.settings.headings
+        return self._store.texts.listing(member.held.blob, member.kind == ADDENDUM, headings, member.form)
 
     def tree_before_run(self, folder: str) -> Tree | None:
         run = self.run(folder)

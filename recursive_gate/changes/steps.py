@@ -65,13 +65,26 @@ class Step:
 
     @cached_property
     def lists(self) -> list[Brought]:
-        return [(run, member) for run, member in self.brought if run.may_list(member)]
+        return [(run, member) for run, member in self.brought if run.may_list(member) and self._is_news(run, member)]
+
+    def _is_news(self, run: Run, member: Member) -> bool:
+        """Where git seals, a document may be touched long after its work, and its list is not about that change."""
+        if member.form is None:
+            return True
+        if self.deltas[member.path].old is None:
+            return not (member.seal and self.base.record.holds_text(member.held.digest))
+        before = self.base.run(run.folder)
+        earlier = before.member_at(member.path) if before else None
+        if not (before and earlier and earlier.document and member.document and before.may_list(earlier)):
+            return True
+        is_in_review = bool(member.form.lists_when) and not member.form.is_done_under(earlier.document.status)
+        return is_in_review or earlier.document.outline.list_digest != member.document.outline.list_digest
 
     def brings_a_phase(self, run: Run) -> bool:
         return any(other is run and member.kind == PHASE for other, member in self.brought)
 
     def touches(self, run: Run) -> bool:
-        return any(path.startswith(f"{run.folder}/") for path in self.deltas)
+        return any(map(run.holds, self.deltas))
 
     def _brought(self) -> Iterator[Brought]:
         for path, delta in self.deltas.items():
@@ -80,7 +93,9 @@ class Step:
                 continue
             run = self.head.run(place.folder)
             member = run.member_at(path) if run and run.layout else None
-            if run and member and not self.base.record.holds_text(member.held.digest) and not self._is_old(run, member):
+            if run is None or member is None:
+                continue
+            if member.form or not (self.base.record.holds_text(member.held.digest) or self._is_old(run, member)):
                 yield run, member
 
     def _is_old(self, run: Run, member: Member) -> bool:
@@ -96,7 +111,9 @@ class Step:
         if new is None or not is_source(path, new) or new in self._removed:
             return False
         run = self.head.run_around(path)
-        return not path.startswith(f"{run.folder}/evidence/") if run else paths.is_ledger(path)
+        if run is None:
+            return paths.is_ledger(path) or self._locator.is_own_file(path)
+        return not path.startswith(f"{run.folder}/evidence/")
 
     @cached_property
     def _removed(self) -> set[File | None]:
@@ -118,6 +135,8 @@ class Step:
 
     def _is_record(self, path: str) -> bool:
         if paths.is_ledger(path) or (basename(path) in paths.LEDGERS.values() and self._is_home_ledger(path)):
+            return True
+        if self._locator.is_own_file(path):
             return True
         return any(self._is_in_run(site, path) for site in self._locator.sites(path))
 
@@ -143,5 +162,7 @@ class Step:
 
 
 def _puts_in_play(member: Member) -> bool:
+    if member.form:
+        return True
     role = member.phase.role if member.phase and member.kind == PHASE else ""
     return member.document is not None and puts_in_play(member.kind, role, member.document)

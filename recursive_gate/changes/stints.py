@@ -50,13 +50,13 @@ class Stint:
         step = self._steps[place]
         before = step.base.run(run.folder)
         # The phases that follow a summary may find something to repair in the files that it lists.
-        if before and before.next and step.brings_a_phase(run):
+        if before and not run.by_git and before.next and step.brings_a_phase(run):
             known = {listed.member.held.blob for listed in self.lists}
             sealed = (member for member in before.lists if member.seal and member.held.blob not in known)
             self.lists += [FileList(place, before, member) for member in sealed]
         may_land = run.has_locked("plan") or run.has_locked("summary")
         for owner, member in step.lists:
-            if owner is run and (drafts_count or (member.locked and may_land)):
+            if owner is run and (drafts_count or run.by_git or (member.locked and may_land)):
                 self.lists.append(FileList(place, run, member))
         self.states[place] = run
         self.last = place

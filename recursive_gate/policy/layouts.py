@@ -14,7 +14,7 @@ from recursive_gate.policy.fields import Wrong, choice, mapping, required, scala
 from recursive_gate.policy.forms import FORM_KEYS, flag, read_form, strings
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
-from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, ROLES, Layout, Phase
+from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, OWN_ARCHIVES, ROLES, Layout, Phase
 from recursive_gate.runs.patterns import Pattern, translate
 
 _KEYS = ("root", "phases", "like", "archive", "anywhere", "ids", "others", "own-files", "rules")
@@ -71,7 +71,7 @@ def _layout(name: Any, node: Any) -> Layout:
     roots = tuple(_folder(item, by_git) for item in strings(fields, "root"))
     if not roots:
         raise Wrong(fields["root"], "`root` is empty", "write it like docs/specs")
-    archive = f".recursive/archive-{re.sub(r'[^A-Za-z0-9_.-]', '-', name)}"
+    archive = OWN_ARCHIVES + re.sub(r"[^A-Za-z0-9_.-]", "-", name)
     if "archive" in fields:
         archive = _folder(fields["archive"], by_git)
     if archive in roots:

@@ -8,7 +8,7 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
 from recursive_gate.matching.change import Change, Owned, Standing
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.review import attention
+from recursive_gate.review import agreed, attention
 from recursive_gate.review.files import rows_of
 from recursive_gate.review.model import Attention, Kind, Qa, Review, ReviewedRun, RunlessCommit
 from recursive_gate.runs.run import Run
@@ -31,6 +31,7 @@ def review_of(changes: Sequence[Change], head: StoredSide, policy: Snapshot) -> 
 
     rows = [row for run, files in owned.items() for row in rows_of(run, files, head)]
     items = [*attention.of_files(rows, changes), *attention.of_policy(changes)]
+    items += (item for change in changes for item in agreed.amended(change))
     return Review(
         runs=tuple(_described(run) for run in owned if run),
         files=tuple(sorted(rows, key=lambda row: row.path)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.files import Delta, net_change
+from recursive_gate.files import Delta, join, net_change
 from recursive_gate.matching.change import Owned
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.review.model import RENAMED, ReviewedFile
@@ -46,4 +46,4 @@ def _lists(run: Run, files: Iterable[Owned], head: StoredSide) -> Iterator[tuple
         own = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
         if own:
             first = min(own, key=lambda claim: claim.is_broad)
-            yield file.path, f"{run.folder}/{first.member.name}"
+            yield file.path, join(run.folder, first.member.name)

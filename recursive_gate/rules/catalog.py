@@ -8,6 +8,7 @@ from importlib import import_module
 
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.matching.change import Change, Texts
+from recursive_gate.rules.applying import applies, as_for
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -30,17 +31,23 @@ RULES = {rule.id: rule for group in GROUPS for rule in sorted(_declared(group), 
 
 
 def findings_in_run(run: Run, texts: Texts) -> list[Finding]:
-    findings = [found for rule in RULES.values() if rule.in_run for found in rule.in_run(run, texts)]
-    return [found for found in findings if not run.is_put_away(found.path)]
+    findings = []
+    for rule in RULES.values():
+        for found in rule.in_run(run, texts) if rule.in_run and applies(rule, run) else ():
+            if not run.is_put_away(found.path):
+                findings.append(as_for(run, rule, found))
+    return list(filter(None, findings))
 
 
 def findings_in_change(change: Change) -> list[Finding]:
     findings = []
     for rule in RULES.values():
         for found in rule.in_change(change) if rule.in_change else ():
-            is_due = change.merge and rule.default is Level.AT_MERGE
-            findings.append(found._replace(severity=ERROR) if is_due else found)
-    return findings
+            if change.merge and rule.default is Level.AT_MERGE:
+                found = found._replace(severity=ERROR)
+            run = (change.head.run(found.folder) or change.base.run(found.folder)) if found.folder else None
+            findings.append(as_for(run, rule, found) if run else found)
+    return list(filter(None, findings))
 
 
 def require_rule(name: str) -> Rule:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.runs.forms import Form
+
 ERROR, WARNING, OFF = "error", "warning", "off"
 
 
@@ -30,6 +32,7 @@ class Finding(NamedTuple):
     inherited: bool = False  # It also holds at the base.
     diff: tuple[str, ...] = ()  # Unified diff lines from the sealed text.
     blobs: tuple[str, ...] = ()  # The sealed text and the present one.
+    form: Form | None = None  # Where git seals: says which parts of those texts count.
     yields_to: str = ""  # The fingerprint of a finding that reports the same cause better.
     group: str = ""
     gist: str = ""  # What sets it apart from others of its rule, in a few words.

@@ -36,6 +36,7 @@ class Rule(NamedTuple):
     in_run: Callable[[Run, Texts], Iterable[Finding]] | None = None
     in_change: Callable[[Change], Iterable[Finding]] | None = None
 
+    any_layout: bool = False  # It also holds for runs whose documents have no lock header.
     strict: bool = False  # An error under `preset: strict`.
     tolerable: bool = False  # Where it is no error, a lock with this fault seals.
     guards_seal: bool = False  # It reports a sealed text that is not there, and ends only when that is back.

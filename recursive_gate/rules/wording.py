@@ -23,10 +23,14 @@ _NOUNS = {
 
 
 def noun(member: Member) -> str:
+    if member.form:
+        return f"the {member.form.called}"
     if member.kind == ADDENDUM:
         return "the addendum"
     return f"the {_NOUNS.get(member.phase.role if member.phase else '', 'document')}"
 
 
 def explain_by_addendum(member: Member, what: str) -> str:
+    if member.form:
+        return f"record {what} in {member.label}{', under Amendments' if member.form.seals_whole else ''}"
     return f"record {what} in an addendum: {command('addendum', member.path)}"

@@ -32,6 +32,14 @@ class Form(NamedTuple):
     def lists_under(self, status: str) -> bool:
         return not self.lists_when or _is_among(status, self.lists_when)
 
+    def is_done_under(self, status: str) -> bool:
+        """The last status under which its lists count is the end of the work."""
+        return _is_among(status, self.lists_when[-1:])
+
+    @property
+    def seals_whole(self) -> bool:
+        return self.trigger is not Trigger.NEVER and not self.sections
+
     @property
     def moment(self) -> str:
         """When it seals, to follow "after" or "once"."""

@@ -16,6 +16,9 @@ ROLES = (
 
 ALWAYS, OPTIONAL, WITH_PROFILE = "always", "optional", "with-profile"
 
+# With its name after this, the archive of a layout that names none.
+OWN_ARCHIVES = ".recursive/archive-"
+
 
 class Phase(NamedTuple):
     file: str
@@ -47,6 +50,11 @@ class Layout(NamedTuple):
     def by_git(self) -> bool:
         """Whether its documents have no lock header, so that git alone seals them."""
         return self.phases[0].form is not None
+
+    @property
+    def takes_code(self) -> bool:
+        roles = ("requirements", "plan", "summary") if self.by_git else ("plan", "summary")
+        return any(phase.role in roles or (phase.form and phase.form.lists) for phase in self.phases)
 
     @property
     def has_folders(self) -> bool:

@@ -105,6 +105,15 @@ class Locator:
             paths += [join(folder, finder.layout.phases[0].file) for finder in self._finders]
         return next((site for path in paths for site in self.sites(path) if site.folder == folder), None)
 
+    def root_folders(self) -> list[tuple[str, bool]]:
+        """The literal folders that can hold runs, each with whether it may stand in any subfolder."""
+        found: dict[str, bool] = {}
+        for layout in self.settings.layouts:
+            for root in (*layout.roots, layout.archive):
+                folder = root.partition("*")[0].rpartition("/")[0] if "*" in root else root
+                found[folder] = found.get(folder, False) or layout.anywhere
+        return sorted(found.items())
+
     def is_own_file(self, path: str) -> bool:
         """Whether a layout in use counts `path` among its workflow's files."""
         return any(matches(patterns, path) for patterns in self._own_files)

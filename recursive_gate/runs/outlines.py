@@ -26,6 +26,8 @@ def read_outline(data: bytes, form: Form) -> Document:
         return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line)
     agreed = essence(parts.sealed_text)
     listed = "".join(line for lines in parts.lists for line in parts.lines[lines.start : lines.stop])
+    if listed:
+        listed += "".join(block for block in parts.amendment_blocks if block.lstrip().startswith("- `"))
     outline = Outline(
         has_sealed_part=bool(agreed),
         amendments=_amendments(parts),

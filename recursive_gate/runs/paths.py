@@ -23,6 +23,10 @@ _SHARED_SETUP = frozenset(
      ".config/lefthook.yaml",
      *(f"{folder}/{hook}" for folder in (".husky", ".githooks") for hook in _HOOKS))
 )  # fmt: skip
+_LOCK_FILES = frozenset(
+    ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "bun.lockb", "go.sum", "go.work.sum",
+     "packages.lock.json", "gradle.lockfile", "Package.resolved", ".terraform.lock.hcl", "pylock.toml")
+)  # fmt: skip
 _DEBRIS = frozenset(
     ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".venv", "node_modules",
      ".worktrees", ".DS_Store", "Thumbs.db")
@@ -52,6 +56,11 @@ def is_workflow_file(path: str) -> bool:
         or rooted.endswith(("/.agent/PLANS.md", "/.github/copilot-instructions.md"))
         or (path.endswith((".md", ".mdc")) and any(folder in rooted for folder in _INSTRUCTION_FOLDERS))
     )
+
+
+def is_lock_file(path: str) -> bool:
+    """What a package manager writes beside its manifest."""
+    return path.endswith(".lock") or basename(path) in _LOCK_FILES
 
 
 def is_debris(path: str) -> bool:

@@ -58,6 +58,13 @@ class Member:
         return not keeps_amendments(self.seal.amendments, self.document.outline.amendments)
 
     @property
+    def rewritten_amendments(self) -> str:
+        """Its Amendments as they stand, if they are all that breaks its seal. Its digest does not cover them."""
+        if not (self.altered and self.seal and self.document and self.held.digest == self.seal.digest):
+            return ""
+        return f"Amendments {' '.join(self.document.outline.amendments)}"
+
+    @property
     def mended(self) -> str:
         """The blob of the faulty lock that its seal replaced, if there was one."""
         return self.seal.mended if self.seal else ""
@@ -225,8 +232,7 @@ class Run:
 
     @property
     def takes_code(self) -> bool:
-        roles = ("requirements", "plan", "summary") if self.by_git else ("plan", "summary")
-        return any(map(self.phase_for, roles))
+        return self.layout is not None and self.layout.takes_code
 
     def addenda_to(self, phase: Phase | None) -> list[Member]:
         return [

@@ -16,7 +16,8 @@ class Settings(NamedTuple):
     tolerated: tuple[str, ...] = ()  # Rules that are no error here, and so do not stop a lock from sealing.
     require_run: tuple[Pattern, ...] = ()
     headings: tuple[str, ...] = ()
+    require_approval: tuple[str, ...] = ()  # The roles whose documents need a signature.
 
     def for_sealing(self) -> Settings:
         """Without those that cannot change what history seals."""
-        return self._replace(require_run=(), headings=())
+        return self._replace(require_run=(), headings=(), require_approval=())

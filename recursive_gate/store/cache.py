@@ -121,7 +121,7 @@ def _program() -> str:
         for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
             if entry.is_dir() and entry.name != "__pycache__":
                 folders.append(entry.path)
-            elif entry.name.endswith(".py"):
+            elif entry.name.endswith((".py", ".yaml")):
                 status = entry.stat()
                 stamp = zlib.crc32(f"{entry.name} {status.st_size} {status.st_mtime_ns}".encode(), stamp)
     return f"{__version__}-{sys.implementation.cache_tag}-{stamp:08x}.sqlite"

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable
 from recursive_gate.documents.receipts import Receipt, read_receipt
-from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, to_text
+from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import SUBMODULE, File
 from recursive_gate.repo.objects import Objects
+from recursive_gate.runs.forms import Form
 from recursive_gate.runs.locator import ADDENDUM, RECEIPT, Place
 from recursive_gate.store.cache import Cache
 
@@ -27,7 +29,7 @@ class TextStore:
     def __init__(self, objects: Objects, cache: Cache) -> None:
         self._objects = objects
         self._cache = cache
-        self._documents: dict[tuple[str, str], Document] = {}
+        self._documents: dict[tuple[str, str | Form], Document] = {}
         self._listings: dict[str, Listing] = {}
         self._receipts: dict[str, Receipt] = {}
         self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
@@ -46,35 +48,47 @@ class TextStore:
         """Reads many documents in one stream."""
         regular = [(place, file) for place, file in files if file and file.is_regular]
         wanted = {_key(place, file) for place, file in regular if place.kind != RECEIPT}
-        names = {f"document {blob} {role}": (blob, role) for blob, role in wanted - self._documents.keys()}
+        names = {_name(*key): key for key in wanted - self._documents.keys()}
         for name, document in self._cache.get_many(list(names)).items():
             self._documents[names.pop(name)] = document
         self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])
         if not names:
             return
+        readings: dict[str, list[str | Form]] = {}
+        for blob, reading in names.values():
+            readings.setdefault(blob, []).append(reading)
+        for blob, data in self._objects.blobs(list(readings), DOCUMENT_LIMIT):
+            for reading in readings[blob]:
+                document = self._documents[blob, reading] = self._read(blob, data, reading)
+                self._remember(blob, _name(blob, reading), document)
+
+    def _read(self, blob: str, data: bytes | None, reading: str | Form) -> Document:
+        if data is None:
+            return unreadable(blob, "it is larger than the limit of 16 MiB")
+        if isinstance(reading, Form):
+            from recursive_gate.runs.outlines import read_outline
+
+            return read_outline(data, reading)
         from recursive_gate.documents.reader import read_and_parse
 
-        roles: dict[str, list[str]] = {}
-        for blob, role in names.values():
-            roles.setdefault(blob, []).append(role)
-        for blob, data in self._objects.blobs(list(roles), DOCUMENT_LIMIT):
-            for role in roles[blob]:
-                too_large = unreadable(blob, "it is larger than the limit of 16 MiB"), None
-                document, parsed = too_large if data is None else read_and_parse(data, role)
-                self._documents[blob, role] = document
-                if parsed and blob not in self._parsed:
-                    self._keep(blob, parsed)
-                self._remember(blob, f"document {blob} {role}", document)
+        document, parsed = read_and_parse(data, reading)
+        if parsed and blob not in self._parsed:
+            self._keep(blob, parsed)
+        return document
 
-    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing:
-        name = f"listing {blob} {addendum} {headings!a}"
+    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None = None) -> Listing:
+        """Where `form` says where the lists are, nothing else is one."""
+        name = f"listing {blob} {addendum} {headings!a} {_short(form) if form else ''}"
         if name not in self._listings:
             listing = self._cache.get(name)
             if listing is None:
                 from recursive_gate.documents.file_lists import read_listing
 
                 try:
-                    listing = read_listing(self._parse(blob), addendum=addendum, headings=headings)
+                    if form and form.lists:
+                        listing = read_listing(self._parse_lists(blob, form), headings=form.lists)
+                    else:
+                        listing = read_listing(self._parse(blob), addendum=addendum, headings=headings)
                 except Unreadable:
                     listing = Listing()  # A draft past a limit lists nothing; a locked one is already a finding.
                 self._remember(blob, name, listing)
@@ -124,6 +138,12 @@ class TextStore:
 
         return self._parsed.get(blob) or header.parse(to_text(self.data(blob) or b""))
 
+    def _parse_lists(self, blob: str, form: Form) -> Parsed:
+        from recursive_gate.documents import header
+        from recursive_gate.runs.parts import Parts
+
+        return header.parse(Parts(to_text(self.data(blob) or b""), form).only_lists())
+
     def _keep(self, blob: str, parsed: Parsed) -> None:
         self._parsed[blob] = parsed
         self._characters += len(parsed.markdown.text)
@@ -137,7 +157,19 @@ class TextStore:
             self._cache.put(name, value)
 
 
-def _key(place: Place, file: File) -> tuple[str, str]:
+def _name(blob: str, reading: str | Form) -> str:
+    return f"document {blob} {_short(reading) if isinstance(reading, Form) else reading}"
+
+
+@cache
+def _short(form: Form) -> str:
+    return sha256(ascii(form))[:16]
+
+
+def _key(place: Place, file: File) -> tuple[str, str | Form]:
+    """The blob, and the way in which it is read."""
+    if place.form:
+        return file.blob, place.form
     if place.kind == ADDENDUM:
         return file.blob, "addendum"
     return file.blob, place.role if place.role in _READ_SPECIALLY else ""

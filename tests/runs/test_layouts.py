@@ -68,9 +68,9 @@ def test_an_ignored_folder_hides_its_runs_and_its_code(project):
     assert everything(project.check()) == []
 
 
-def test_a_layout_needs_neither_plan_nor_summary(project):
+def test_a_layout_with_neither_plan_nor_summary_takes_no_code(project):
     project.write(CONFIG, "layouts: {adr: {root: adr, phases: [{file: proposal.md}, {file: decision.md}]}}\n")
     project.land()
     project.lock("adr/csv/proposal.md")
     project.code("app/report.py")
-    assert everything(project.check()) == everything(project.at_merge()) == []
+    assert everything(project.check()) == everything(project.at_merge()) == [("diff-no-run", "app/report.py")]

@@ -10,6 +10,7 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import noun
+from recursive_gate.runs.forms import Form, Trigger
 from recursive_gate.runs.numbers import next_free
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote, rename
@@ -21,6 +22,8 @@ def _rewrites(run: Run, texts: Texts) -> Iterator[Finding]:
 
 def _edited(run: Run, member: Member) -> Finding:
     assert member.document
+    if member.form:
+        return _edited_without_a_header(run, member, member.form)
     what = "was rewritten after it was locked" if member.document.claims_lock else "was locked, and is a draft again"
     edited = locks.sealed_text_changed(run, member, LOCKED_EDITED.about(run, member, f"{noun(member)} {what}", ""))
     if renumbered := _free_number(run, member):
@@ -32,6 +35,27 @@ def _edited(run: Run, member: Member) -> Finding:
     # Both are reported, so that either group alone catches the edit; where both are on, one gives way.
     fault = locks.text_fault(run, member)
     return edited._replace(yields_to=fault.fingerprint) if fault else edited
+
+
+def _edited_without_a_header(run: Run, member: Member, form: Form) -> Finding:
+    assert member.seal and member.document
+    message = f"{noun(member)} was rewritten after {form.moment}"
+    if form.sections:
+        message = f"the agreed part of {message}"
+    elif form.trigger is Trigger.SIBLING:
+        message = f"{noun(member)} is not as it stood before {form.moment}"
+    if detail := member.rewritten_amendments:
+        message = f"an amendment to {noun(member)} was rewritten or removed"
+    found = LOCKED_EDITED.about(run, member, message, command("restore", member.path), detail=detail)
+    found = found._replace(sealed_in=member.seal.commit or None)
+    if not member.document.readable:
+        return found
+    return found._replace(
+        hint=command("addendum", member.path, "--from-edit"),
+        note="that keeps the edit under Amendments; to drop the edit instead, use `recursive-gate restore`",
+        blobs=(member.seal.blob, member.held.blob),
+        form=form,
+    )
 
 
 def _free_number(run: Run, member: Member) -> str | None:
@@ -58,7 +82,7 @@ LOCKED_EDITED = Rule(
 def _deletions(run: Run, texts: Texts) -> Iterator[Finding]:
     for member in run.members:
         if member.seal and member.document is None and not member.seal.moved_to:
-            message = f"{noun(member)} was deleted after it was locked"
+            message = f"{noun(member)} was deleted after {member.form.moment if member.form else 'it was locked'}"
             yield _gone(LOCKED_DELETED, run, member, message, command("restore", member.path))
 
 
@@ -96,7 +120,13 @@ def _moves(run: Run, texts: Texts) -> Iterator[Finding]:
         if member.seal and member.document is None and member.seal.moved_to:
             moved = join(member.seal.moved_to, member.name)
             hint = f"nothing, if the run was renamed; otherwise run: git mv -- {quote(moved)} {quote(member.path)}"
-            yield _gone(LOCKED_MOVED, run, member, f"{noun(member)} moved to {member.seal.moved_to}", hint)
+            yield _gone(
+                LOCKED_MOVED,
+                run,
+                member,
+                f"{noun(member)} moved to {moved if run.by_git else member.seal.moved_to}",
+                hint,
+            )
 
 
 LOCKED_MOVED = Rule(

@@ -25,7 +25,10 @@ def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
         return
     held.sort(key=lambda claim: (claim.member.kind == ADDENDUM, claim.member.path, claim.entry.line))
     counted = [
-        (run, addendum) for run in change.in_play for addendum in run.addenda if addendum.locked or not change.merge
+        (run, addendum)
+        for run in change.in_play
+        for addendum in _corrections(run)
+        if addendum.locked or not change.merge
     ]
     settled = by_name(_retracted(change, counted))
     for claim in held:
@@ -58,16 +61,26 @@ def _retracted(change: Change, addenda: Iterable[tuple[Run, Member]]) -> dict[st
     }
 
 
+def _corrections(run: Run) -> list[Member]:
+    """Where git seals, a list is corrected in its own document."""
+    return run.lists if run.by_git else run.addenda
+
+
 def _overclaim(rule: Rule, change: Change, claim: Claim, problem: str, file: str) -> Finding:
     run, member, entry, _ = claim
     final = change.final.get(run.folder, run)
-    later = _retracted(change, ((final, addendum) for addendum in final.addenda if addendum.seal))
+    later = _retracted(change, ((final, addendum) for addendum in _corrections(final) if addendum.seal))
     seals = (later[path].seal for path in claim.reading.paths if path in later)
+    hint = command("addendum", member.path, "--retract", quote(entry.text))
+    if member.form is None:
+        hint += " --lock"
+    elif not member.form.seals_whole:
+        hint = "take it off the list"
     return rule.about(
         run,
         member,
         f"the list names `{entry.text}`, which {problem}",
-        command("addendum", member.path, "--retract", quote(entry.text), "--lock"),
+        hint,
         detail=entry.text,
         line=entry.line,
         entry=entry.text,
@@ -116,6 +129,8 @@ def _unchanged(change: Change) -> Iterator[Finding]:
 def _is_tracked_code(change: Change, path: str) -> bool:
     file = change.head.tree.file(path)
     if file is None or claims.is_folder(change, path) or change.run_around(path) or paths.is_ledger(path):
+        return False
+    if change.locator.is_own_file(path):
         return False
     return not matches(change.settings.ignored, path) and not claims.git_ignores(change, path)
 

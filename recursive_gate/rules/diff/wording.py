@@ -25,4 +25,8 @@ def what_happened(delta: Delta) -> str:
 def list_by_addendum(run: Run) -> str:
     summary = run.phase_for("summary")
     assert summary
+    if summary.form and not summary.form.seals_whole:
+        return f"name it under {summary.form.lists[0]} in {run.path_of(summary)}"
+    if summary.form:
+        return command("addendum", run.path_of(summary), "--unlisted")
     return command("addendum", run.path_of(summary), "--unlisted", "--lock")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.files import basename
 from recursive_gate.matching.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -28,7 +29,7 @@ def _first_after(run: Run, phase: Phase) -> Member | None:
 def _too_late(later: Member) -> str:
     if later.seal is None or not later.seal.commit:
         return ""
-    return f"a commit has sealed {later.name}, so undo that commit first, or this phase will count as backfilled"
+    return f"a commit has sealed {later.label}, so undo that commit first, or this phase will count as backfilled"
 
 
 def _missing_phases(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -41,8 +42,8 @@ def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
     path = run.path_of(phase)
     return PHASE_SKIPPED.finding(
         path,
-        f"{phase.file} is missing, but {later.name} exists",
-        f"write it, then run: {command('lock', path)}",
+        f"{basename(path)} is missing, but {later.label} exists",
+        "write it" if phase.form else f"write it, then run: {command('lock', path)}",
         content=later.name,
         note=_too_late(later),
         run=run,
@@ -111,7 +112,7 @@ def _backfilled(run: Run, phase: Phase, member: Member) -> Finding | None:
         return None
     return PHASE_BACKFILLED.finding(
         member.path,
-        f"{noun(member)} was sealed after {later.file}, which should follow it",
+        f"{noun(member)} was sealed after {basename(run.path_of(later))}, which should follow it",
         f"redo the branch in phase order, or have a maintainer land: {waive('phase-backfilled', member.path)}",
         content=seal.digest,
         run=run,
