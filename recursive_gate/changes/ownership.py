@@ -53,13 +53,21 @@ class Ownership:
         for commit, deltas in step.commits if stints else ():
             for delta in deltas:
                 commits.setdefault(delta.path, []).append(commit)
-        blamed = self._answerable(place)
+        unlisted = []
         for path in step.code:
             file = Owned(step.deltas[path], Standing.NO_RUN, (step.commit,), tuple(commits.get(path, ())))
             if listed := self._listed(file, place):
                 yield listed
-            elif step.lands or not any(path in stint.changed and path not in stint.net for stint in self._own(place)):
-                yield self._unlisted(file, place, blamed)
+            else:
+                unlisted.append(file)
+        answerable = self._answerable(place) if unlisted else []
+        lasting = [file for file in unlisted if not self._came_and_went(file.path, place)]
+        # A commit of no run that leaves something behind is other work, all of it.
+        for file in lasting if answerable or not lasting else unlisted:
+            yield self._unlisted(file, place, answerable)
+
+    def _came_and_went(self, path: str, place: int) -> bool:
+        return not self._steps[place].lands and any(path not in stint.net for stint in self._own(place))
 
     def _own(self, place: int) -> list[Stint]:
         return [stint for stint in self.around[place] if place >= stint.first]

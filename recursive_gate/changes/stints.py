@@ -29,7 +29,8 @@ class Stint:
         self.first = self.last = first
         self.states: dict[int, Run] = {}  # The run after each step that has it in play.
         self.lists: list[FileList] = []
-        self.lead_in: dict[int, set[str]] = {}  # The files of the run-less steps before it that it answers for.
+        self.lead_in: list[int] = []  # The run-less steps just before it that it answers for.
+        self._changed_before: list[str] = []  # Listed files that changed there, among other work too.
 
     @property
     def run(self) -> Run:
@@ -37,7 +38,7 @@ class Stint:
 
     @property
     def places(self) -> list[int]:
-        return [*sorted(self.lead_in), *range(self.first, self.last + 1)]
+        return [*self.lead_in, *range(self.first, self.last + 1)]
 
     def state_at(self, place: int) -> Run:
         return self.states[max(at for at in self.states if at <= place)]
@@ -67,9 +68,8 @@ class Stint:
 
     @cached_property
     def changed(self) -> dict[str, None]:
-        earlier = (path for files in self.lead_in.values() for path in files)
         own = (path for step in self._steps[self.first : self.last + 1] for path in step.deltas)
-        return dict.fromkeys((*earlier, *own))
+        return dict.fromkeys((*self._changed_before, *own))
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -100,8 +100,6 @@ class Stint:
 
     def claims_on(self, path: str, place: int) -> list[tuple[int, Claim]]:
         """The entries that cover a file of that step, each with the step of its list."""
-        if place in self.lead_in and path not in self.lead_in[place]:
-            return []
         claims = [(self._step_of[claim.member], claim) for claim in self.coverage.claims.get(path, ())]
         return sorted((pair for pair in claims if self._reaches(pair[0], place)), key=lambda pair: pair[0])
 
@@ -138,10 +136,12 @@ class Stint:
             if step.in_play or step.lands or not step.base.tree.commit or (has_code and step.is_past):
                 return
             covered = self.coverage_of((path for path in step.code if path not in seen), step.head).claims
-            if has_code and len(covered) < len(step.code):
+            is_all_listed = len(covered) == len(step.code)
+            if has_code and not is_all_listed:
                 return
-            if covered:
-                self.lead_in[place] = set(covered)
+            self._changed_before += covered
+            if covered and is_all_listed:
+                self.lead_in.insert(0, place)
 
 
 def stints_in(steps: Sequence[Step], head: StoredSide, drafts_count: bool) -> list[Stint]:
