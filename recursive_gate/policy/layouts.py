@@ -62,8 +62,7 @@ def _layout(name: Any, node: Any) -> Layout:
         for key, value in _written()[choice(fields["like"], "`like`", _written())].items():
             fields.setdefault(key, value)
     ids = tuple(_id(item) for item in strings(fields, "ids"))
-    phases = _phases(required(fields, "phases", what), what, ids)
-    by_git = phases[0].form is not None
+    by_git = any(map(_has_a_seal, sequence(fields.get("phases"), "`phases`")))
     for key in _NEED_A_SEAL:
         if key in fields and not by_git:
             raise Wrong(fields[key], f"`{key}` is only for a layout that git seals", "give a phase a `seal`")
@@ -79,7 +78,7 @@ def _layout(name: Any, node: Any) -> Layout:
     layout = Layout(
         str(name),
         roots,
-        phases,
+        _phases(required(fields, "phases", what), what, ids, by_git),
         archive,
         anywhere=flag(fields, "anywhere"),
         shared_roots=tuple(root for root in roots if root[0] != "."),  # No package lives in a hidden folder.
@@ -89,6 +88,10 @@ def _layout(name: Any, node: Any) -> Layout:
         severities=_severities(fields),
     )
     return _with_others(layout, fields["others"]) if "others" in fields else layout
+
+
+def _has_a_seal(phase: Any) -> bool:
+    return isinstance(phase, dict) and phase.get("seal", "header") != "header"
 
 
 def _folder(node: Any, may_have_wildcards: bool) -> str:
@@ -124,9 +127,8 @@ def _severities(fields: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
     return tuple((str(rule), choice(value, f"`{rule}`", (ERROR, WARNING, OFF))) for rule, value in rules.items())
 
 
-def _phases(node: Any, what: str, ids: tuple[str, ...]) -> tuple[Phase, ...]:
+def _phases(node: Any, what: str, ids: tuple[str, ...], by_git: bool) -> tuple[Phase, ...]:
     items = [mapping(item, "a phase", ("file", "role", "optional", *FORM_KEYS)) for item in sequence(node, "`phases`")]
-    by_git = any(fields.get("seal", "header") != "header" for fields in items)
     files = [_file(fields, by_git) for fields in items]
     phases: list[Phase] = []
     for fields, file in zip(items, files, strict=True):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from recursive_gate.documents.header import Parsed
 
 # Only these roles, and addenda, are read in a way of their own.
-_READ_SPECIALLY = ("requirements", "tests", "qa")
+_READ_SPECIALLY = ("requirements", "summary", "tests", "qa")
 # How much text stays parsed, in case its file lists are asked for.
 _CHARACTERS_KEPT = 8 << 20
 
