@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from recursive_gate.author.setup.editor import Editor, appended
-from recursive_gate.author.setup.texts import AGENT_NOTE
+from recursive_gate.author.setup.texts import NOTE_HEADING
 from recursive_gate.errors import GateError
 
 SHARED_INSTRUCTIONS = "AGENTS.md"
@@ -108,11 +108,11 @@ def is_hooked(editor: Editor, name: str) -> bool:
         return False  # A link, which matters only if this agent is chosen.
 
 
-def plan_notes(editor: Editor, names: Iterable[str]) -> None:
-    editor.edit(SHARED_INSTRUCTIONS, _with_note)
+def plan_notes(editor: Editor, names: Iterable[str], note: str) -> None:
+    editor.edit(SHARED_INSTRUCTIONS, partial(_with_note, note))
     for name in names:
         choices = AGENTS[name].instructions
-        editor.edit(editor.first_present(choices) or choices[-1], _with_note)
+        editor.edit(editor.first_present(choices) or choices[-1], partial(_with_note, note))
 
 
 def plan_hooks(editor: Editor, name: str) -> None:
@@ -122,11 +122,10 @@ def plan_hooks(editor: Editor, name: str) -> None:
         editor.left.append(agent.next_step)
 
 
-def _with_note(text: str) -> str:
+def _with_note(note: str, text: str) -> str:
     """It goes last, outside the block that recursive-mode's installer rewrites."""
-    heading = AGENT_NOTE.partition("\n")[0]
     imports_shared = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", text)
-    return text if heading in text or imports_shared else appended(text, AGENT_NOTE)
+    return text if NOTE_HEADING in text or imports_shared else appended(text, note)
 
 
 def _with_hooks(agent: Agent, text: str) -> str:

@@ -11,6 +11,7 @@ import yaml
 from recursive_gate.author.setup.editor import Editor, appended
 from recursive_gate.documents.text import to_text
 from recursive_gate.files import CONFIG_FILE
+from recursive_gate.policy.config import Config
 from recursive_gate.policy.config_file import read_config
 
 _HEADER = """\
@@ -21,6 +22,7 @@ _HEADER = """\
 _EXPLAINED = {
     "require-run": ("Code that may only change within a run, in .gitignore syntax.", "['src/**']"),
     "preset": ("`strict` makes errors of the warnings about a record that is thin or late.", "strict"),
+    "use-layouts": ("The workflows to check, in place of recursive-mode's.", "[recursive-mode, adr]"),
     "ignore-paths": ("Files that no summary needs to list.", "['*.lock']"),
     "rules": ("A rule's severity: error, warning or off.", "{diff-broad: error}"),
 }
@@ -31,13 +33,14 @@ def present_settings(editor: Editor) -> dict[str, Any]:
     return yaml.safe_load(to_text(editor.plan.read(CONFIG_FILE) or b"")) or {}
 
 
-def plan_configuration(editor: Editor, wanted: Mapping[str, Any]) -> None:
-    """`wanted` has the file's own keys, with plain values."""
+def plan_configuration(editor: Editor, wanted: Mapping[str, Any]) -> Config:
+    """`wanted` has the file's own keys, with plain values. Returns the configuration as it will be."""
     present = present_settings(editor)
     for key in filter(present.__contains__, wanted):
         editor.left += _by_hand(key, wanted[key], present[key])
     new = {key: value for key, value in wanted.items() if key not in present}
     editor.edit(CONFIG_FILE, lambda text: _with_settings(text, new))
+    return read_config(editor.plan.read(CONFIG_FILE) or b"")
 
 
 def _by_hand(key: str, wanted: Any, present: Any) -> list[str]:
@@ -58,7 +61,6 @@ def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
         else:
             lines.append(f"# {key}: {example}")
         text = appended(text, "".join(f"{line}\n" for line in lines))
-    read_config(text.encode())
     return text
 
 

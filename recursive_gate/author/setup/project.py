@@ -60,8 +60,9 @@ class Setup:
     def plan(self) -> None:
         editor, choices = self._editor, self._choices
         self._plan_git_hooks()
-        plan_configuration(editor, choices.settings)
-        agents.plan_notes(editor, [*choices.agents, *agents.in_use(editor)])
+        layouts = plan_configuration(editor, choices.settings).settings.layouts
+        note = texts.NOTE_WITHOUT_LOCKS if all(layout.by_git for layout in layouts) else texts.AGENT_NOTE
+        agents.plan_notes(editor, [*choices.agents, *agents.in_use(editor)], note)
         for name in choices.agents:
             agents.plan_hooks(editor, name)
         if editor.first_present(_PRETTIER_FILES):
@@ -100,10 +101,10 @@ class Setup:
         return text
 
     def _roots(self) -> list[str]:
-        """The folders that hold runs. `rlm` is a common package name, so it counts only where it holds one."""
+        """The folders that hold hashed documents. `rlm` is a common package name, so it counts only with a run."""
         runs = self._workspace.store.runs(self._workspace.record)
-        layouts = self._workspace.policy.config.settings.layouts
-        roots = {".recursive/run", *(run.site.root for run in runs if run.site)}
+        layouts = [layout for layout in self._workspace.policy.config.settings.layouts if not layout.by_git]
+        roots = {".recursive/run", *(run.site.root for run in runs if run.site and not run.by_git)}
         roots.update(layout.roots[0] for layout in layouts if not layout.anywhere)
         archives = {layout.archive for layout in layouts if layout.archive and layout.roots[0] in roots}
         return sorted(roots | archives)

@@ -8,19 +8,27 @@ COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 MARK = "recursive-gate hook"
 UNKNOWN_ACTION = "OWNER/recursive-gate@main"
 
-AGENT_NOTE = """\
-## Locked documents (recursive-gate)
+NOTE_HEADING = "## Locked documents (recursive-gate)"
+_NOTE = f"""\
+{NOTE_HEADING}
 
 Every commit and pull request is checked by `recursive-gate`.
 
+{{}}
+- When the gate refuses, run the command after `fix:`. Do not skip the hook, and do not change the gate's
+  configuration or waivers to get past it.
+"""
+AGENT_NOTE = _NOTE.format("""\
 - Lock a finished phase with the workflow's own lock tool, or with `recursive-gate lock PATH`.
   `recursive-gate status` shows the next one.
 - Committing a locked document seals it. `--reopen` and `--fix` are only for a lock that is not sealed yet.
 - Never edit, delete or rehash a sealed document. Corrections go in addenda: `recursive-gate addendum PATH`.
-- List every changed file in the implementation summary, or in an addendum to it.
-- When the gate refuses, run the command after `fix:`. Do not skip the hook, and do not change the gate's
-  configuration or waivers to get past it.
-"""
+- List every changed file in the implementation summary, or in an addendum to it.""")
+NOTE_WITHOUT_LOCKS = _NOTE.format("""\
+- Text that has been agreed is sealed; `recursive-gate status` shows which. Never rewrite or delete it.
+  Boxes and status lines may still change.
+- Corrections go under Amendments: `recursive-gate addendum PATH --message TEXT`.
+- Where the workflow keeps a list of changed files, name every one.""")
 
 
 def hook_script(name: str) -> str:

@@ -12,7 +12,7 @@ import click
 
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan, one_at_a_time
-from recursive_gate.author.setup import agents, managers, source, trial
+from recursive_gate.author.setup import agents, managers, source, trial, workflows
 from recursive_gate.author.setup.configuration import present_settings
 from recursive_gate.author.setup.editor import Editor
 from recursive_gate.author.setup.managers import Manager
@@ -35,6 +35,9 @@ from recursive_gate.wording import count
 @click.option("--ci/--no-ci", default=True, help="Write the GitHub workflow.")
 @click.option("--require-run", multiple=True, metavar="PATTERN", help="Code that may only change within a run.")
 @click.option("--preset", type=click.Choice(("default", "strict")), help="`strict` makes errors of more findings.")
+@click.option(
+    "--layout", "layouts", multiple=True, metavar="NAME", help="Also check this workflow, such as gsd or adr."
+)
 @click.option("--baseline/--no-baseline", "waive_old", default=None, help="Waive the faults that are already there.")
 @click.option(
     "--agent",
@@ -57,6 +60,7 @@ def init(
     ci: bool,
     require_run: tuple[str, ...],
     preset: str | None,
+    layouts: tuple[str, ...],
     waive_old: bool | None,
     named_agents: tuple[str, ...],
     guard: bool | None,
@@ -83,6 +87,7 @@ def init(
         settings = offers.require_run(require_run)
         offers.baseline(waive_old)
         settings |= offers.preset(preset)
+        settings |= offers.layouts(layouts)
         setup = Setup(editor, Choices(manager, ci, offers.agents(named_agents, guard), settings, gate))
         setup.plan()
 
@@ -132,6 +137,16 @@ class _Offers:
             elif click.confirm(question, default=False):
                 given = "strict"
         return {"preset": given} if given else {}
+
+    def layouts(self, given: tuple[str, ...]) -> dict[str, Any]:
+        chosen = list(given)
+        found = [] if chosen else workflows.unchecked(self._editor)
+        if self._asks:
+            chosen += [name for name in found if click.confirm(f"Check the {name} documents that are here?", True)]
+        elif found:
+            options = " ".join(f"--layout {name}" for name in found)
+            self._editor.left.append(f"to check the other workflows that are here, run: recursive-gate init {options}")
+        return {"use-layouts": workflows.layouts_with(self._editor, chosen)} if chosen else {}
 
     def baseline(self, wanted: bool | None) -> None:
         report = self._editor.workspace.report()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import CONFIG_FILE, join
+from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.settings import Settings
 
@@ -38,13 +39,18 @@ class Checkout:
     def relative(self, path: str) -> str:
         return os.path.relpath(path, self.top).replace(os.sep, "/")
 
+    def content(self, path: str) -> bytes:
+        """What is on disk; empty where there is no file."""
+        if not os.path.isfile(os.path.join(self.top, path)):
+            return b""
+        with open(os.path.join(self.top, path), "rb") as file:
+            return file.read()
+
     @cached_property
     def locator(self) -> Locator:
-        path = os.path.join(self.top, CONFIG_FILE)
-        if not os.path.isfile(path):
+        data = self.content(CONFIG_FILE)
+        if not data:
             return Locator(Settings())
-        with open(path, "rb") as file:
-            data = file.read()
         return Locator(self._remembered("settings", data, lambda: _settings_in(data)))
 
     @cached_property
@@ -54,10 +60,11 @@ class Checkout:
             return {}
         return self._remembered("seals", self._refs.tips, self._read_seals)
 
-    def sealed_text(self, path: str) -> bytes:
-        from recursive_gate.documents.text import DOCUMENT_LIMIT
-
-        return (self._git("cat-file", "blob", self.seals[path]) or b"")[:DOCUMENT_LIMIT]
+    def sealed_content(self, path: str) -> bytes:
+        content = self._git("cat-file", "blob", self.seals[path])
+        if content is None:
+            raise GateError(f"git does not have the sealed text of {path}")
+        return content
 
     @cached_property
     def _refs(self) -> _Refs | None:
@@ -112,10 +119,21 @@ def _settings_in(data: bytes) -> Settings:
 def _seals_at_head(session: Session) -> dict[str, str]:
     from recursive_gate.commands.workspace import Workspace
 
-    record = Workspace(session, snapshot=session.commit(session.repo.head())).record
-    return {
-        join(folder, name): seal.blob
-        for folder, slot in record.slots()
-        for name, seal in slot.folder.seals.items()
-        if seal.commit and not seal.moved_to
-    }
+    workspace = Workspace(session, snapshot=session.commit(session.repo.head()))
+    seals = {}
+    for folder, slot in workspace.record.slots():
+        site = workspace.store.locator.site_of(folder)
+        if site and site.layout and _only_warns(site.layout):
+            continue
+        for name, seal in slot.folder.seals.items():
+            if seal.commit and not seal.moved_to:
+                seals[join(folder, name)] = seal.blob
+    return seals
+
+
+def _only_warns(layout: Layout) -> bool:
+    """What the commit hook would let through, the guard must not refuse."""
+    from recursive_gate.rules.addenda.seals import LOCKED_EDITED
+    from recursive_gate.rules.finding import ERROR
+
+    return dict(layout.severities).get(LOCKED_EDITED.id, ERROR) != ERROR

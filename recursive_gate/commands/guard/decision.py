@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from recursive_gate.commands.guard.checkout import Checkout, top_of
 from recursive_gate.commands.guard.effects import Effect, Move, Remove, Reopen, SkipHooks, Write
-from recursive_gate.errors import GateError
+from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.files import CONFIG_FILE
+from recursive_gate.runs.forms import Form
 from recursive_gate.runs.locator import LOOSE, RECEIPT
 from recursive_gate.wording import command
 
@@ -82,6 +83,8 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
         destination = checkout.relative(os.path.realpath(effect.destination))
         if checkout.locator.locate(destination):
             return None  # A seal follows its document to another place in the record.
+    if place.form:
+        return _to_changing_agreed_text(effect, checkout, path, place.form)
     if not _is_sealed(checkout, path):
         return _to_breaking_a_new_lock(checkout, path) if isinstance(effect, Write) else None
     if place.kind == LOOSE:
@@ -94,6 +97,36 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
         f"If it has been changed, `{command('restore', path)}` puts it back. "
         f"Write the correction in an addendum: {command('addendum', path)}",
     )
+
+
+def _to_changing_agreed_text(effect: Effect, checkout: Checkout, path: str, form: Form) -> Objection | None:
+    """For a document that git alone seals. Parts of it may change, so a write is refused only for what it shows."""
+    if path not in checkout.seals:
+        return None
+    if isinstance(effect, Write) and not _rewrites(effect, checkout, path, form):
+        return None
+    return Objection(
+        f"{path}: this {form.called} was sealed when {form.moment}, and what was agreed must stay as it is. "
+        "Boxes and status lines may still change.",
+        f"Put the correction under Amendments: {command('addendum', path, '--message TEXT')}",
+    )
+
+
+def _rewrites(write: Write, checkout: Checkout, path: str, form: Form) -> bool:
+    from recursive_gate.documents.text import to_text
+    from recursive_gate.runs.outlines import keeps_seal
+
+    if write.revise is None:
+        return False
+    try:
+        present = to_text(checkout.content(path))
+        proposed = to_text(write.revise(present).encode())
+        if keeps_seal(form, present, proposed):
+            return False
+        # An edit that puts the sealed text back is welcome.
+        return not keeps_seal(form, to_text(checkout.sealed_content(path)), proposed)
+    except (ValueError, Unreadable):
+        return False
 
 
 def _to_removing_folder(checkout: Checkout, folder: str) -> Objection | None:
@@ -130,11 +163,9 @@ def _is_sealed(checkout: Checkout, path: str) -> bool:
 def _has_good_lock(checkout: Checkout, path: str) -> bool:
     """A faulty lock may be mended, and so may one that has not landed under `seal-at: merge`."""
     settings = checkout.locator.settings
-    file = os.path.join(checkout.top, path)
-    if settings.seal_at_merge or not os.path.isfile(file):
+    if settings.seal_at_merge:
         return False
-    with open(file, "rb") as stream:
-        data = stream.read()
+    data = checkout.content(path)
     if not re.search(rb"(?i)lock.?hash\W{0,9}[0-9a-f]{64}", data):
         return False  # Spares most drafts the import of the reader.
 

@@ -195,3 +195,25 @@ def test_a_first_commit_passes_the_hook_that_init_installed(tmp_path):
     project.git("add", "-A")
     project.git("commit", "-m", "Start")
     assert project.audit().ok
+
+
+def offered_layouts(project):
+    said = project.cli("init", "--hooks", "none", "--dry-run").stdout
+    return [line for line in said.splitlines() if "--layout" in line]
+
+
+def test_other_workflows_are_offered_and_switch_off_none_in_use(landed):
+    assert offered_layouts(landed) == []
+    landed.write("docs/adr/0001-use-csv.md", "# Use CSV\n\nStatus: accepted\n")
+    landed.write(".planning/phases/01-export/01-01-PLAN.md", "Plan.\n")
+    (offer,) = offered_layouts(landed)
+    landed.follow(f"{offer} --hooks none")
+    assert {"recursive-mode", "gsd", "adr"} <= set(yaml.safe_load(landed.read(CONFIG))["use-layouts"])
+    assert offered_layouts(landed) == []
+
+
+def test_a_project_with_only_another_workflow_is_told_nothing_of_locks(project):
+    assert "bmad" in project.cli("init", "--hooks", "none", "--layout", "bmda", code=2).stderr
+    project.cli("init", "--hooks", "none", "--layout", "bmad")
+    assert yaml.safe_load(project.read(CONFIG)) == {"use-layouts": ["bmad"]}
+    assert "Amendments" in project.read("AGENTS.md") and "recursive-gate lock" not in project.read("AGENTS.md")
