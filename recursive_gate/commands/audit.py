@@ -30,6 +30,7 @@ class Request(NamedTuple):
     since: str | date | None = None
     stories: bool = False
     progress: Progress | None = None
+    review: bool = False
 
 
 def audit(
@@ -45,23 +46,26 @@ def audit(
     stories: bool = False,
     progress: Progress | None = None,
     cache: bool = True,
+    review: bool = True,
 ) -> Report:
     """Judges all history up to a revision, or a range `A..B`, of the repository at `path`.
 
-    `stories` adds each run's timeline and file lists. Raises GateError when there can be no verdict.
+    `stories` adds each run's timeline and file lists, and `review=False` saves the work of `Report.review`.
+    Raises GateError when there can be no verdict.
     """
-    request = Request(revisions, selection(select, ignore), strict, policy_from, run, since, stories, progress)
+    request = Request(revisions, selection(select, ignore), strict, policy_from, run, since, stories, progress, review)
     return with_session(path, lambda session: audit_in(session, request), cache=cache)
 
 
 def audit_in(session: Session, request: Request) -> Report:
     since = _day(request.since)
-    options = Options(request.rules, request.strict, request.policy_from)
+    options = Options(request.rules, request.strict, request.policy_from, request.review)
     judgement = judge(session, _range(session, request.revisions), options, request.progress)
     report = judgement.report
     findings, notes = list(report.findings), list(report.notes)
     folders = _folders_of(judgement.head.record, request.run, findings) if request.run else None
     if folders is not None:
+        report = report._replace(review=report.review and report.review.of_runs(folders))
         findings = [found for found in findings if found.folder in folders]
         notes.append(f"only findings about the run {request.run} are shown")
     if since:
@@ -69,6 +73,7 @@ def audit_in(session: Session, request: Request) -> Report:
         notes.append(f"only findings from {since} on are shown")
     stories = stories_of(judgement, folders) if request.stories else ()
     named = [*(commit for story in stories for commit in story.commits), *judgement.span.range.tips]
+    named += [step.commit for step in report.review.runless] if report.review else []
     commits = evidence.signatures(session, findings, named)
     return report._replace(findings=tuple(findings), notes=tuple(notes), stories=stories, commits=commits)
 

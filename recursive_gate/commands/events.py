@@ -2,39 +2,99 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.files import File, join
+from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.repo.objects import Commit
 from recursive_gate.runs.locator import NOTE, RECEIPT_SUFFIX
 from recursive_gate.runs.record import Folder, Record
 from recursive_gate.store.runs import RunStore
 
 
+class Action(StrEnum):
+    DRAFTED = "drafted"
+    REVISED = "revised"
+    REMOVED = "removed"  # As a draft.
+    LOCKED_BADLY = "locked badly"
+    SEALED = "sealed"
+    REWRITTEN = "rewritten"
+    DELETED = "deleted"  # After it was sealed.
+    RESTORED = "restored"
+    MOVED_IN = "moved in"
+    MOVED_AWAY = "moved away"
+
+
 class Event(NamedTuple):
     name: str  # Within the run's folder.
-    action: str  # drafted, revised, locked badly, sealed, rewritten, deleted, restored, moved in, moved away, removed
+    action: Action
     commit: str
     detail: str = ""  # For a move, the other folder.
 
 
-def events_in(store: RunStore, commits: Sequence[Commit]) -> dict[str, list[Event]]:
-    """What happened to the documents of each folder, oldest first."""
-    history = store.history
-    events: dict[str, list[Event]] = {}
-    for commit in commits:
-        parents = [history.at(parent) for parent in commit.parents] or [Record()]
-        for folder, event in events_between(store, parents, history.at(commit.id), commit.id):
-            events.setdefault(folder, []).append(event)
+class Chronicle:
+    """The events of a range of commits, and of the uncommitted work after it."""
+
+    def __init__(self, store: RunStore, commits: Sequence[Commit], uncommitted: Record | None = None) -> None:
+        """`commits` has parents first."""
+        self._store = store
+        self._places = {commit.id: place for place, commit in enumerate(commits)}
+        self._places[UNCOMMITTED] = len(commits)
+        self._events: dict[str, list[Event]] = {}
+        history = store.history
+        for commit in commits:
+            self._add([history.at(parent) for parent in commit.parents], history.at(commit.id), commit.id)
+        if uncommitted:
+            self._add([history.at(commit.id) for commit in commits[-1:]], uncommitted, UNCOMMITTED)
+        self._came_from: dict[str, dict[str, None]] = {}
+        for folder, events in self._events.items():
+            for event in events:
+                if event.action is Action.MOVED_AWAY:
+                    self._came_from.setdefault(event.detail, {})[folder] = None
+
+    def in_order(self, commits: Iterable[str]) -> list[str]:
+        """Each once, oldest first. Dates can contradict history, so they order only what came before the range."""
+        return sorted(set(commits), key=self._age)
+
+    def of(self, folder: str) -> list[Event]:
+        """Oldest first, with what happened to its documents before they moved there."""
+        return sorted(self._with_past(folder, {folder}), key=lambda event: self._age(event.commit))
+
+    def _age(self, commit: str) -> tuple[int, float, str]:
+        if commit in self._places:
+            return self._places[commit], 0, commit
+        return -1, datetime.fromisoformat(self._store.repo.objects.signature(commit).date).timestamp(), commit
+
+    def _with_past(self, folder: str, seen: set[str]) -> list[Event]:
+        events = self._events.get(folder, [])
+        for old in self._came_from.get(folder, ()):
+            if old not in seen:
+                events = _across_a_move(old, self._with_past(old, seen | {old}), folder, events)
+        return list(dict.fromkeys(events))
+
+    def _add(self, parents: list[Record], record: Record, commit: str) -> None:
+        parents = parents or [Record()]
+        for path in record.differing(parents[0]) if record is not parents[0] else ():
+            empty = Folder.empty(path)
+            before = [parent.folder(path) or empty for parent in parents]
+            events = _events(self._store, record.folder(path) or empty, before, commit)
+            self._events.setdefault(path, []).extend(events)
+
+
+def _across_a_move(old: str, before: list[Event], new: str, after: list[Event]) -> list[Event]:
+    """A document's leaving and its arrival are one event. A draft leaves no trace of its move but its name."""
+    moves = {event.commit for event in before if event.action is Action.MOVED_AWAY and event.detail == new}
+    gone = (Action.MOVED_AWAY, Action.REMOVED)
+    left = {(event.name, event.commit) for event in before if event.commit in moves and event.action in gone}
+    arrived = left & {(event.name, event.commit) for event in after}
+    names = {name for name, _ in arrived}
+    events = [event for event in before if event.name in names and (event.name, event.commit) not in arrived]
+    for event in after:
+        has_arrived = (event.name, event.commit) in arrived and event.action in (Action.MOVED_IN, Action.DRAFTED)
+        events.append(event._replace(action=Action.MOVED_IN, detail=old) if has_arrived else event)
     return events
-
-
-def events_between(store: RunStore, parents: list[Record], record: Record, commit: str) -> Iterator[tuple[str, Event]]:
-    for path in record.differing(parents[0]) if record is not parents[0] else ():
-        empty = Folder.empty(path)
-        before = [parent.folder(path) or empty for parent in parents]
-        yield from ((path, event) for event in _events(store, record.folder(path) or empty, before, commit))
 
 
 def _events(store: RunStore, folder: Folder, before: list[Folder], commit: str) -> Iterator[Event]:
@@ -45,21 +105,23 @@ def _events(store: RunStore, folder: Folder, before: list[Folder], commit: str) 
         # A merge that takes one parent's text has done nothing to it.
         if name.endswith(RECEIPT_SUFFIX) or any((old.digest if old else None) == digest for old in earlier):
             continue
-        was_sealed = any(name in old.seals for old in before)
         if held is None:
-            yield Event(name, "removed", commit)
+            yield Event(name, Action.REMOVED, commit)
         elif seal is None:
             place = store.locator.locate(join(folder.path, name))
-            if place and place.kind != NOTE:
-                claims_lock = store.texts.document(place, File(held.mode, held.blob)).claims_lock
-                yield Event(name, "locked badly" if claims_lock else "revised" if any(earlier) else "drafted", commit)
+            if place is None or place.kind == NOTE:
+                continue
+            if store.texts.document(place, File(held.mode, held.blob)).claims_lock:
+                yield Event(name, Action.LOCKED_BADLY, commit)
+            else:
+                yield Event(name, Action.REVISED if any(earlier) else Action.DRAFTED, commit)
         elif not held.blob:
-            yield Event(name, "moved away" if seal.moved_to else "deleted", commit, seal.moved_to)
+            yield Event(name, Action.MOVED_AWAY if seal.moved_to else Action.DELETED, commit, seal.moved_to)
         elif held.digest != seal.digest:
-            yield Event(name, "rewritten", commit)
-        elif was_sealed:
-            yield Event(name, "restored", commit)
+            yield Event(name, Action.REWRITTEN, commit)
+        elif any(name in old.seals for old in before):
+            yield Event(name, Action.RESTORED, commit)
         else:
+            yield Event(name, Action.SEALED, seal.commit)
             if seal.commit != commit:
-                yield Event(name, "sealed", seal.commit)
-            yield Event(name, "sealed" if seal.commit == commit else "moved in", commit)
+                yield Event(name, Action.MOVED_IN, commit)

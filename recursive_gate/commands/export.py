@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from recursive_gate.commands.members import State
 from recursive_gate.commands.timelines import Story
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.gate.report import Report
@@ -37,22 +38,21 @@ def _line(session: Session, report: Report, story: Story) -> dict[str, Any]:
     repo = session.repo
     documents = [
         {
-            "path": join(story.folder, paper.name),
-            "kind": paper.kind,
-            "phase": paper.phase.removesuffix(".md") or None,
-            "role": paper.role or None,
-            "locked": paper.state != "draft",
-            "text": session.texts.text(File(REGULAR, paper.blob)),
+            "path": join(story.folder, member.name),
+            "kind": member.kind,
+            "phase": member.phase.removesuffix(".md") or None,
+            "role": member.role or None,
+            "locked": member.state is not State.DRAFT,
+            "text": session.texts.text(File(REGULAR, member.blob)),
         }
-        for paper in story.papers
-        if paper.blob
+        for member in story.members
+        if member.blob
     ]
     patches = []
-    unlisted = {row.path for row in story.files if not row.listed}
     for delivery in story.deliveries:
         commit = repo.objects.commit(delivery.commit)
         by_path = repo.diffs.patches(repo.tree_of(commit.first_parent), commit.tree)
-        patches += [by_path[path] for path in delivery.files if path in by_path and path not in unlisted]
+        patches += [by_path[path] for path in delivery.files if path in by_path and path not in delivery.unlisted]
     return {
         "schema": 1,
         "run": story.id,

@@ -4,27 +4,27 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.commands.events import events_between, events_in
-from recursive_gate.commands.timelines import state_of
+from recursive_gate.commands.events import Chronicle, Event
+from recursive_gate.commands.members import SignOff, State, sign_off_in, state_of
 from recursive_gate.errors import GateError
-from recursive_gate.files import UNCOMMITTED, basename, join
+from recursive_gate.files import join
 from recursive_gate.repo.objects import Signature
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.store.session import Session
 
 
 class Link(NamedTuple):
-    action: str
+    event: Event
     path: str
-    commit: str  # Empty for the working tree.
-    signature: Signature | None
+    signature: Signature | None  # None for the working tree.
 
 
 class Custody(NamedTuple):
     path: str
-    state: str
+    state: State
     links: list[Link]  # Oldest first, with the addenda about the document.
     notes: list[str]
+    sign_off: SignOff | None
 
 
 def custody(session: Session, path: str) -> Custody:
@@ -41,25 +41,18 @@ def custody(session: Session, path: str) -> Custody:
     store.history.load_all(commits)
     committed = store.history.at(head)
     record = store.history.after([committed], snapshot.uncommitted.values())
-    events = events_in(store, commits)
-    for folder, event in events_between(store, [committed], record, UNCOMMITTED):
-        events.setdefault(folder, []).append(event)
 
     run = store.run(record, place.folder)
     member = run.member_at(path) if run else None
     addenda = run.addenda_to(member.phase) if run and member and member.name in run.phases else []
     names = {place.name, *(addendum.name for addendum in addenda)}
     links = [
-        Link(
-            f"{event.action} to {basename(event.detail)}" if event.detail else event.action,
-            join(place.folder, event.name),
-            event.commit,
-            repo.objects.signature(event.commit) if event.commit else None,
-        )
-        for event in events.get(place.folder, ())
+        Link(event, join(place.folder, event.name), repo.objects.signature(event.commit) if event.commit else None)
+        for event in Chronicle(store, commits, record).of(place.folder)
         if event.name in names
     ]
     if not links and member is None:
         raise GateError(f"{path} has no history", "check the spelling; see `recursive-gate status`")
     notes = [f"this clone is shallow, so the chain may start late: {DEEPEN}"] if repo.shallow else []
-    return Custody(path, state_of(member) if member else "removed", links, notes)
+    sign_off = sign_off_in(member) if run and member is run.member_for("qa") else None
+    return Custody(path, state_of(member) if member else State.REMOVED, links, notes, sign_off)

@@ -2,49 +2,126 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.commands.timelines import Paper, papers_of
+from recursive_gate.commands.members import MemberRow, SignOff, State, member_rows, phase_rows, sign_off_in
 from recursive_gate.commands.workspace import Workspace
+from recursive_gate.errors import GateError
+from recursive_gate.repo.git import for_system
 from recursive_gate.rules.finding import Finding
+from recursive_gate.runs.locator import ADDENDUM
 from recursive_gate.runs.run import Run, named_folders
-from recursive_gate.store.session import Session
+from recursive_gate.store.session import Session, with_session
 from recursive_gate.wording import command
 
 
-class Column(NamedTuple):
-    file: str
-    role: str
-    state: str  # A Paper's state, or missing, or optional.
+class Stage(StrEnum):
+    COMPLETE = "complete"
+    UNDER_WAY = "under way"
+    BLOCKED = "blocked"  # It has an error that is not waived.
+    UNSEALED = "unsealed"  # A phase says that it is locked, but nothing vouches for its text.
 
 
-class Standing(NamedTuple):
+class RunStatus(NamedTuple):
     id: str
     folder: str
     layout: str
-    next: str | None  # None once the run is complete.
+    next: str | None  # None once every phase is sealed.
     action: str  # What to do about `next`.
-    phases: tuple[Column, ...]
-    addenda: tuple[Paper, ...]
+    phases: tuple[MemberRow, ...]
+    addenda: tuple[MemberRow, ...]
     errors: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
+    sign_off: SignOff | None
     in_play: bool
+    is_touched: bool  # Its working tree has changed it since the default branch.
+    is_archived: bool
+    worktree: str | None = None  # The other working tree that holds it.
+
+    @property
+    def stage(self) -> Stage:
+        if self.errors:
+            return Stage.BLOCKED
+        if any(phase.state is State.FAULTY for phase in self.phases):
+            return Stage.UNSEALED
+        return Stage.UNDER_WAY if self.next else Stage.COMPLETE
 
 
-def status(session: Session, wanted: str | None = None) -> list[Standing]:
+class Board(NamedTuple):
+    runs: list[RunStatus]
+    notes: list[str]
+
+
+def status(session: Session, wanted: str | None = None) -> Board:
+    runs = _runs_in(session)
+    notes: list[str] = []
+    for worktree in _other_worktrees(session):
+        try:
+            theirs = with_session(worktree, _runs_in, cache=session.cache.enabled)
+        except GateError as error:
+            notes.append(f"the runs in the worktree {worktree} are left out: {error.cause}")
+            continue
+        for run in theirs:
+            if run.is_touched:
+                runs = _joined(runs, run._replace(worktree=worktree, in_play=False))
+    if not wanted:
+        return Board([run for run in runs if not run.is_archived], notes)
+    folders = named_folders({run.folder for run in runs}, wanted)
+    return Board([run for run in runs if run.folder in folders], notes)
+
+
+def _other_worktrees(session: Session) -> Iterator[str]:
+    repo = session.repo
+    if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
+        return
+    for entry in for_system(repo.git.run("worktree", "list", "--porcelain")).split("\n\n"):
+        first, *fields = entry.split("\n")
+        folder = first.removeprefix("worktree ")
+        if "bare" in fields or not os.path.exists(os.path.join(folder, ".git")):
+            continue
+        if folder and not os.path.samefile(folder, repo.top):
+            yield folder
+
+
+def _joined(runs: list[RunStatus], theirs: RunStatus) -> list[RunStatus]:
+    """A run that waits here, and goes on in another worktree, is shown as it stands there."""
+    copies = [run for run in runs if run.folder == theirs.folder]
+    if any((run.phases, run.addenda) == (theirs.phases, theirs.addenda) for run in copies):
+        return runs
+    waiting = [run for run in copies if run.stage is Stage.UNDER_WAY and not run.is_touched]
+    return [*(run for run in runs if run not in waiting), theirs]
+
+
+def _runs_in(session: Session) -> list[RunStatus]:
     workspace = Workspace(session)
-    runs = workspace.store.runs(workspace.record)
-    if wanted:
-        folders = named_folders([run.folder for run in runs], wanted)
-        runs = [run for run in runs if run.folder in folders]
-    else:
-        runs = [run for run in runs if not run.is_archived]
     report = workspace.report()
     in_play = {run.folder for run in workspace.change.in_play}
     errors, warnings = _by_folder(report.errors), _by_folder(report.warnings)
-    return [
-        _standing(run, errors.get(run.folder, []), warnings.get(run.folder, []), run.folder in in_play) for run in runs
-    ]
+    runs = []
+    for run in workspace.store.runs(workspace.record):
+        assert run.id and run.layout
+        phases = phase_rows(run)
+        upcoming, action = _next_step(run, phases)
+        described = RunStatus(
+            id=run.id,
+            folder=run.folder,
+            layout=run.layout.name,
+            next=upcoming,
+            action=action,
+            phases=phases,
+            addenda=tuple(row for row in member_rows(run) if row.kind == ADDENDUM),
+            errors=tuple(errors.get(run.folder, ())),
+            warnings=tuple(warnings.get(run.folder, ())),
+            sign_off=sign_off_in(run.member_for("qa")),
+            in_play=run.folder in in_play,
+            is_touched=run.folder in report.touched,
+            is_archived=run.is_archived,
+        )
+        runs.append(described)
+    return runs
 
 
 def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
@@ -54,21 +131,13 @@ def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
     return grouped
 
 
-def _standing(run: Run, errors: list[Finding], warnings: list[Finding], in_play: bool) -> Standing:
-    assert run.id and run.layout
-    papers = papers_of(run)
-    states = {paper.name: paper.state for paper in papers}
-    columns = tuple(
-        Column(phase.file, phase.role, states.get(phase.file, "missing" if run.requires(phase) else "optional"))
-        for phase in run.sequence
-    )
-    upcoming = run.next
-    action = ""
-    if upcoming:
-        verb = "finish" if upcoming.file in run.phases else "write"
-        action = f"{verb} {upcoming.file}, then run: {command('lock', run.path_of(upcoming))}"
-    addenda = tuple(paper for paper in papers if paper.kind == "addendum")
-    return Standing(
-        run.id, run.folder, run.layout.name, upcoming.file if upcoming else None, action,
-        columns, addenda, tuple(errors), tuple(warnings), in_play,
-    )  # fmt: skip
+def _next_step(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
+    for phase, row in zip(run.sequence, rows, strict=True):
+        if row.state is State.FAULTY:
+            task = f"mend the faulty lock of {phase.file}"
+        elif run.is_waiting_for(phase):
+            task = f"{'finish' if phase.file in run.phases else 'write'} {phase.file}"
+        else:
+            continue
+        return phase.file, f"{task}, then run: {command('lock', run.path_of(phase))}"
+    return None, ""

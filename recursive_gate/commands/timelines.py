@@ -2,31 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.commands.events import Event, events_in
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.commands.events import Chronicle, Event
+from recursive_gate.commands.members import MemberRow, SignOff, member_rows, sign_off_in
+from recursive_gate.files import net_change
 from recursive_gate.gate.judge import Judgement
-from recursive_gate.matching.change import Owned
-from recursive_gate.runs.locator import NOTE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.matching.change import Owned, Standing
+from recursive_gate.rules.diff.lists import DIFF_NO_SUMMARY, DIFF_UNLISTED
+from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.runs.run import Run
 
 
-class Paper(NamedTuple):
-    """A document of the run at the tip."""
+class Listed(StrEnum):
+    """How a run's lists cover a file."""
 
-    name: str
-    kind: str  # phase, addendum, stray or note
-    phase: str  # The file name of the phase that it is or adds to; may be empty.
-    role: str
-    state: str  # sealed, draft, faulty, altered or deleted
-    blob: str
+    NAMED = "named"
+    PATTERN = "pattern"  # Or by a folder, or a passing mention.
+    RENAMED = "renamed"
+    UNASKED = "unasked"  # Its workflow asks no list for it.
+    NOT = ""
 
 
 class FileRow(NamedTuple):
     path: str
-    changed: str  # added, modified or deleted; empty if it did not change.
-    listed: str  # named, pattern or renamed; empty if no list has it.
+    changed: str  # A Delta's action; empty if it did not change.
+    listed: Listed
+    finding: str = ""  # The fingerprint of the one that says that the list and the diff disagree.
 
 
 class Delivery(NamedTuple):
@@ -34,6 +39,7 @@ class Delivery(NamedTuple):
 
     commit: str
     files: tuple[str, ...]
+    unlisted: frozenset[str]
 
 
 class Story(NamedTuple):
@@ -42,93 +48,110 @@ class Story(NamedTuple):
     layout: str
     phase: str  # The file name of the furthest phase that has begun.
     role: str
-    next: str | None  # None once the run is complete.
-    papers: tuple[Paper, ...]  # In phase order, addenda after their phase.
+    next: str | None  # None once every phase is locked.
+    members: tuple[MemberRow, ...]  # In phase order, addenda after their phase.
     events: tuple[Event, ...]  # Oldest first.
     files: tuple[FileRow, ...]
     deliveries: tuple[Delivery, ...]  # Oldest first.
-
-    @property
-    def commits(self) -> list[str]:
-        return list(
-            dict.fromkeys([*(event.commit for event in self.events), *(part.commit for part in self.deliveries)])
-        )
+    commits: tuple[str, ...]  # Those of its events and deliveries, and those that mended its errors; oldest first.
+    former_folders: tuple[str, ...]
+    sign_off: SignOff | None
 
 
 def stories_of(judgement: Judgement, folders: Collection[str] | None) -> tuple[Story, ...]:
     """Of the runs at the end of an audit, or of those in `folders`."""
     head = judgement.head
-    events = events_in(judgement.store, judgement.span.commits)
-    places = {commit.id: place for place, commit in enumerate(judgement.span.commits)}
-    rows: dict[str, dict[str, FileRow]] = {}
-    deliveries: dict[str, dict[str, list[str]]] = {}
+    chronicle = Chronicle(judgement.store, judgement.span.commits)
+    owned: dict[str, list[Owned]] = {}
     for change in judgement.changes:
         for file in change.files:
-            for folder in map(head.final_folder, file.runs):
-                rows.setdefault(folder, {})[file.path] = _row(file)
-                for commit in file.steps:
-                    deliveries.setdefault(folder, {}).setdefault(commit, []).append(file.path)
+            for folder in set(map(head.final_folder, file.runs)):
+                owned.setdefault(folder, []).append(file)
+    findings: dict[str | None, list[Finding]] = {}
     for found in judgement.report.findings:
-        if found.entry and found.folder:
-            rows.setdefault(found.folder, {}).setdefault(found.files[0], FileRow(found.files[0], "", "named"))
+        findings.setdefault(found.folder, []).append(found)
 
     stories = []
-    for run in filter(None, map(head.run, sorted(folder for folder, _ in head.record.slots()))):
-        if not run.layout or _has_moved(run) or (folders is not None and run.folder not in folders):
-            continue
-        assert run.id and run.current
-        delivered = sorted(deliveries.get(run.folder, {}).items(), key=lambda pair: places.get(pair[0], -1))
-        story = Story(
-            id=run.id,
-            folder=run.folder,
-            layout=run.layout.name,
-            phase=run.current.file,
-            role=run.current.role,
-            next=run.next.file if run.next else None,
-            papers=papers_of(run),
-            events=tuple(events.get(run.folder, ())),
-            files=tuple(sorted(rows.get(run.folder, {}).values())),
-            deliveries=tuple(Delivery(commit, tuple(sorted(files))) for commit, files in delivered),
-        )
-        stories.append(story)
+    for run, former in _runs(head):
+        if folders is None or run.folder in folders:
+            own = [found for folder in (*former, run.folder) for found in findings.get(folder, ())]
+            stories.append(_story(run, former, chronicle, owned.get(run.folder, []), own, head))
     return tuple(stories)
 
 
-def _row(file: Owned) -> FileRow:
-    changed = file.delta.action
-    if not file.claims:
-        return FileRow(file.path, changed, "")
-    if file.other_name:
-        return FileRow(file.path, changed, "renamed")
-    return FileRow(file.path, changed, "pattern" if file.is_broad else "named")
-
-
-def papers_of(run: Run) -> tuple[Paper, ...]:
-    places = {phase: place for place, phase in enumerate(run.sequence)}
-    members = [member for member in run.members if member.kind != NOTE or member.seal]
-    members.sort(
-        key=lambda member: (places[member.phase] if member.phase else len(places), member.name not in run.phases)
-    )
-    return tuple(
-        Paper(
-            member.name,
-            member.kind,
-            member.phase.file if member.phase else "",
-            member.phase.role if member.phase else "",
-            state_of(member),
-            member.held.blob,
-        )
-        for member in members
-    )
-
-
-def state_of(member: Member) -> str:
-    if member.document is None:
-        return "deleted"
-    if member.seal:
-        return "altered" if member.altered else "sealed"
-    return "faulty" if member.locked else "draft"
+def _runs(head: StoredSide) -> Iterator[tuple[Run, list[str]]]:
+    """Each with the folders that it has left."""
+    folders = sorted(folder for folder, _ in head.record.slots())
+    runs = [run for run in map(head.run, folders) if run and run.layout]
+    former: dict[str, list[str]] = {}
+    for run in filter(_has_moved, runs):
+        former.setdefault(head.final_folder(run), []).append(run.folder)
+    return ((run, former.get(run.folder, [])) for run in runs if not _has_moved(run))
 
 
 def _has_moved(run: Run) -> bool:
     return all(member.seal and member.seal.moved_to for member in run.phases.values())
+
+
+def _story(
+    run: Run, former: list[str], chronicle: Chronicle, files: list[Owned], findings: list[Finding], head: StoredSide
+) -> Story:
+    assert run.id and run.layout and run.current
+    events = chronicle.of(run.folder)
+    delivered: dict[str, list[Owned]] = {}
+    for file in files:
+        for commit in file.steps:
+            delivered.setdefault(commit, []).append(file)
+    repairs = [found.resolved_in for found in findings if found.resolved_in and found.severity == ERROR]
+    return Story(
+        id=run.id,
+        folder=run.folder,
+        layout=run.layout.name,
+        phase=run.current.file,
+        role=run.current.role,
+        next=run.next.file if run.next else None,
+        members=member_rows(run),
+        events=tuple(events),
+        files=tuple(sorted(_file_rows(run, files, findings, head))),
+        deliveries=tuple(_delivery(commit, delivered[commit]) for commit in chronicle.in_order(delivered)),
+        commits=tuple(chronicle.in_order([*(event.commit for event in events), *delivered, *repairs])),
+        former_folders=tuple(former),
+        sign_off=sign_off_in(run.member_for("qa")),
+    )
+
+
+def _delivery(commit: str, files: Sequence[Owned]) -> Delivery:
+    unlisted = frozenset(file.path for file in files if not file.claims and file.standing is not Standing.UNASKED)
+    return Delivery(commit, tuple(sorted({file.path for file in files})), unlisted)
+
+
+def _file_rows(run: Run, files: list[Owned], findings: list[Finding], head: StoredSide) -> Iterator[FileRow]:
+    by_path: dict[str, list[Owned]] = {}
+    for file in files:
+        by_path.setdefault(file.path, []).append(file)
+    omissions = _most_pressing(found for found in findings if found.rule in (DIFF_UNLISTED.id, DIFF_NO_SUMMARY.id))
+    overclaims = _most_pressing(found for found in findings if found.entry)
+    for path, changes in by_path.items():
+        net = net_change([file.delta] for file in changes)
+        action = net[0].action if net else changes[-1].delta.action
+        # A list of one step does not answer for what another step did to the file.
+        ways = {_how_listed(run, file, head) for file in changes}
+        listed = next(way for way in (Listed.NOT, Listed.PATTERN, *Listed) if way in ways)
+        yield FileRow(path, action, listed, (overclaims if listed else omissions).get(path, ""))
+    for path in overclaims.keys() - by_path.keys():
+        yield FileRow(path, "", Listed.NAMED, overclaims[path])
+
+
+def _most_pressing(findings: Iterable[Finding]) -> dict[str, str]:
+    """For each file, the fingerprint of its gravest open finding, or else of one that is settled."""
+    ranked = sorted(findings, key=lambda found: (not found.waived, not found.resolved_in, found.severity == ERROR))
+    return {path: found.fingerprint for found in ranked for path in found.files or (found.path,)}
+
+
+def _how_listed(run: Run, file: Owned, head: StoredSide) -> Listed:
+    claims = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
+    if not claims:
+        return Listed.UNASKED if file.standing is Standing.UNASKED else Listed.NOT
+    if file.other_name:
+        return Listed.RENAMED
+    return Listed.PATTERN if all(claim.is_broad for claim in claims) else Listed.NAMED

@@ -60,10 +60,12 @@ def _with_diff(session: Session, found: Finding) -> Finding:
     stored = session.cache.get(key := f"diff {' '.join(found.blobs)}")
     if stored is None:
         from recursive_gate.documents import edits
+        from recursive_gate.gate.shortening import fewer_lines, narrowed
 
         sealed, present = (session.texts.text(File(REGULAR, blob)) for blob in found.blobs)
-        lines = tuple(line[:LINE_LENGTH] for line in edits.unified(sealed, present)[:DIFF_LINES])
-        stored = (lines, edits.first_changed_line(lines), edits.only_whitespace_differs(sealed, present))
+        whole = edits.unified(sealed, present)
+        lines = tuple(narrowed(fewer_lines(whole, DIFF_LINES), LINE_LENGTH))
+        stored = (lines, edits.first_changed_line(whole), edits.only_whitespace_differs(sealed, present))
         if session.repo.objects.unstored.keys().isdisjoint(found.blobs):
             session.cache.put(key, stored)
     lines, line, only_whitespace = stored

@@ -2,115 +2,143 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from recursive_gate.commands.status import Standing
+from recursive_gate.commands.members import MemberRow, State
+from recursive_gate.commands.status import Board, RunStatus, Stage
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump, finding_fields
+from recursive_gate.report.sign_offs import sign_off_fields, sign_off_words
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.wording import count, some
 
 _MARKS = {
-    "sealed": ("#", "green"),
-    "draft": ("o", "yellow"),
-    "missing": (".", "dim"),
-    "optional": (" ", "dim"),
+    State.SEALED: ("#", "green"),
+    State.DRAFT: ("o", "yellow"),
+    State.MISSING: (".", "dim"),
+    State.OPTIONAL: (" ", "dim"),
 }
 _BROKEN = ("!", "red")
-_LEGEND = "# locked   o draft   . to come   ! broken"
+_LEGEND = "# sealed   o draft   . to come   ! broken"
+_SHORT_TITLES = {"requirements": "req", "worktree": "wt"}
 # With more runs than this, the quiet ones are counted, not listed.
 _ROWS = 25
 _NAME_WIDTH = 40
+_SIGN_OFF_WIDTH = 50
 
 
-def render_json(runs: Sequence[Standing]) -> str:
-    described = [
-        {
-            "id": run.id,
-            "folder": run.folder,
-            "layout": run.layout,
-            "next": run.next,
-            "action": run.action or None,
-            "in_play": run.in_play,
-            "phases": [column._asdict() for column in run.phases],
-            "addenda": [
-                {"file": paper.name, "phase": paper.phase or None, "state": paper.state} for paper in run.addenda
-            ],
-            "blockers": list(map(finding_fields, run.errors)),
-            "warnings": list(map(finding_fields, run.warnings)),
-        }
-        for run in runs
-    ]
-    return dump({"schema": 1, "runs": described})
+def render_json(board: Board) -> str:
+    return dump({"schema": 1, "runs": [_fields(run) for run in board.runs], "notes": board.notes})
 
 
-def render_text(runs: Sequence[Standing], style: Style, *, detailed: bool = False) -> str:
+def _fields(run: RunStatus) -> dict[str, Any]:
+    return {
+        "id": run.id,
+        "folder": run.folder,
+        "layout": run.layout,
+        "state": run.stage,
+        "next": run.next,
+        "action": run.action or None,
+        "in_play": run.in_play,
+        "worktree": run.worktree,
+        "qa": sign_off_fields(run.sign_off),
+        "phases": [{"file": row.name, "role": row.role, "state": row.state} for row in run.phases],
+        "addenda": [{"file": row.name, "phase": row.phase or None, "state": row.state} for row in run.addenda],
+        "blockers": list(map(finding_fields, run.errors)),
+        "warnings": list(map(finding_fields, run.warnings)),
+    }
+
+
+def render_text(board: Board, style: Style, *, detailed: bool = False) -> str:
     paint = Palette(style.colour)
-    if not runs:
-        return "No runs yet. One starts with .recursive/run/<id>/00-requirements.md.\n"
-    if detailed:
-        return "\n".join(line for run in runs for line in _details(run, paint))
+    if not board.runs:
+        lines = ["No runs yet. One starts with .recursive/run/<id>/00-requirements.md."]
+    elif detailed:
+        lines = [line for run in board.runs for line in ("", *_details(run, paint))][1:]
+    else:
+        lines = list(_overview(board.runs, style))
+    return "\n".join([*lines, *(f"note: {clean(note)}" for note in board.notes), ""])
+
+
+def _overview(runs: Sequence[RunStatus], style: Style) -> Iterator[str]:
+    paint = Palette(style.colour)
     shown = list(runs) if style.verbose or len(runs) <= _ROWS else _most_pressing(runs)
-    groups: dict[tuple[str, str], list[Standing]] = {}
+    groups: dict[tuple[str | None, str, str], list[RunStatus]] = {}
     for run in shown:
-        groups.setdefault((run.folder.rpartition("/")[0], run.layout), []).append(run)
-    width = min(
-        max(
-            len(clean(name))
-            for (root, _), group in groups.items()
-            for name in (f"{root}/", *(f"  {run.id}" for run in group))
-        ),
-        _NAME_WIDTH,
-    )
-    lines = [line for (root, _), group in groups.items() for line in _table(root, group, width, paint)]
-    blocked = sum(bool(run.errors) for run in runs)
-    complete = sum(not run.next and not run.errors for run in runs)
-    totals = (
-        f"{count(len(runs), 'run')}: {complete} complete, {len(runs) - complete - blocked} under way, {blocked} blocked"
-    )
+        groups.setdefault((run.worktree, run.folder.rpartition("/")[0], run.layout), []).append(run)
+    names = [*(f"{root}/" for _, root, _ in groups), *(f"  {run.id}" for run in shown)]
+    width = min(max(len(clean(name)) for name in names), _NAME_WIDTH)
+    for (worktree, root, _), group in groups.items():
+        if worktree:
+            yield paint(f"in the worktree {clean(worktree)}", "bold")
+        yield from _table(root, group, width, paint)
+
+    stages = Counter(run.stage for run in runs)
+    told = [stage for stage in Stage if stages[stage] or stage is not Stage.UNSEALED]
+    totals = f"{count(len(runs), 'run')}: " + ", ".join(f"{stages[stage]} {stage}" for stage in told)
     if len(shown) < len(runs):
         totals += f"; {len(runs) - len(shown)} not shown, --all lists them"
-    return "\n".join([*lines, totals, paint(f"{_LEGEND}   details: recursive-gate status RUN", "dim"), ""])
+    yield totals
+    yield paint(f"{_LEGEND}   details: recursive-gate status RUN", "dim")
 
 
-def _most_pressing(runs: Sequence[Standing]) -> list[Standing]:
-    urgent = sorted(runs, key=lambda run: (run.in_play, bool(run.errors), bool(run.next), run.folder), reverse=True)
-    chosen = {run.folder for place, run in enumerate(urgent[:_ROWS]) if run.next or run.errors or place < 5}
-    return [run for run in runs if run.folder in chosen]
+def _most_pressing(runs: Sequence[RunStatus]) -> list[RunStatus]:
+    def urgency(run: RunStatus) -> tuple[bool, bool, bool, bool, str]:
+        return run.in_play, bool(run.worktree), bool(run.errors), run.stage is Stage.UNDER_WAY, run.folder
+
+    urgent = sorted(runs, key=urgency, reverse=True)[:_ROWS]
+    chosen = [run for place, run in enumerate(urgent) if run.stage is not Stage.COMPLETE or place < 5]
+    return [run for run in runs if run in chosen]
 
 
-def _table(root: str, runs: list[Standing], width: int, paint: Palette) -> Iterator[str]:
-    titles = [_abbreviate(column.file, column.role) for column in runs[0].phases]
+def _table(root: str, runs: list[RunStatus], width: int, paint: Palette) -> Iterator[str]:
+    titles = [_abbreviate(row) for row in runs[0].phases]
     yield paint(f"{shorten(clean(root) + '/', width):<{width}}  {' '.join(titles)}  next", "bold")
     for run in runs:
-        marks = (_MARKS.get(column.state, _BROKEN) for column in run.phases)
-        cells = " ".join(
-            paint(mark.ljust(len(title)), colour) for (mark, colour), title in zip(marks, titles, strict=True)
-        )
-        step = clean(run.next) if run.next else "" if run.errors else paint("complete", "dim")
-        if run.errors:
-            rules = some(list(dict.fromkeys(error.rule for error in run.errors)), 2)
-            step = f"{step} {paint(f'blocked by {rules}', 'red')}".lstrip()
-        yield f"{shorten('  ' + clean(run.id), width):<{width}}  {cells}  {step}"
+        cells = []
+        for row, title in zip(run.phases, titles, strict=True):
+            mark, colour = _MARKS.get(row.state, _BROKEN)
+            cells.append(paint(mark.ljust(len(title)), colour))
+        yield f"{shorten('  ' + clean(run.id), width):<{width}}  {' '.join(cells)}  {_outlook(run, paint)}"
     yield ""
 
 
-def _abbreviate(file: str, role: str) -> str:
-    number = file.partition("-")[0]
-    if role in ("requirements", "worktree"):
-        return {"requirements": "req", "worktree": "wt"}[role]
-    return number.removeprefix("0").ljust(2) if number[:1].isdigit() else clean(file.removesuffix(".md")[:6])
+def _outlook(run: RunStatus, paint: Palette) -> str:
+    if run.stage is Stage.BLOCKED:
+        rules = some(list(dict.fromkeys(error.rule for error in run.errors)), 2)
+        return f"{clean(run.next or '')} {paint(f'blocked by {rules}', 'red')}".lstrip()
+    if run.stage is Stage.UNSEALED:
+        faulty = sum(row.state is State.FAULTY for row in run.phases)
+        return paint(f"unsealed: {count(faulty, 'faulty lock')}", "yellow")
+    outlook = clean(run.next) if run.next else paint("complete", "dim")
+    if run.sign_off:
+        outlook += paint(f"; {shorten(clean(sign_off_words(run.sign_off)), _SIGN_OFF_WIDTH)}", "dim")
+    return outlook
 
 
-def _details(run: Standing, paint: Palette) -> Iterator[str]:
-    yield paint(clean(run.folder), "bold") + f" ({clean(run.layout)})"
-    rows = [(column.file, column.state) for column in run.phases if column.state != "optional"]
-    for name, state in rows + [(paper.name, paper.state) for paper in run.addenda]:
-        mark, colour = _MARKS.get(state, _BROKEN)
-        yield f"  {paint(mark, colour)} {clean(name)}" + ("" if state in ("sealed", "missing") else f" ({state})")
+def _abbreviate(row: MemberRow) -> str:
+    if row.role in _SHORT_TITLES:
+        return _SHORT_TITLES[row.role]
+    number = row.name.partition("-")[0]
+    if number[:1].isdigit():
+        return number.removeprefix("0").ljust(2)
+    return clean(row.name.removesuffix(".md")[:6])
+
+
+def _details(run: RunStatus, paint: Palette) -> Iterator[str]:
+    where = f", in the worktree {run.worktree}" if run.worktree else ""
+    yield paint(clean(run.folder), "bold") + clean(f" ({run.layout}){where}")
+    for row in (*run.phases, *run.addenda):
+        if row.state is not State.OPTIONAL:
+            mark, colour = _MARKS.get(row.state, _BROKEN)
+            remark = "" if row.state in (State.SEALED, State.MISSING) else f" ({row.state})"
+            yield f"  {paint(mark, colour)} {clean(row.name)}{remark}"
+    if run.sign_off:
+        yield clean(sign_off_words(run.sign_off))
     for finding in (*run.errors, *run.warnings):
         label = paint(f"{finding.severity}[{finding.rule}]", "red" if finding in run.errors else "yellow")
         yield f"{label} {clean(finding.path.removeprefix(f'{run.folder}/'))}: {clean(finding.message)}"
         yield f"   = fix: {clean(finding.hint)}"
     yield f"next: {clean(run.action)}" if run.action else "every required phase is locked"
-    yield ""

@@ -1,6 +1,6 @@
 import json
 
-from project import PLAN
+from project import FOLDER, MOVED, PLAN
 
 
 def test_the_chain_of_custody(project):
@@ -20,3 +20,18 @@ def test_the_chain_of_custody(project):
     own = [(event["action"], event["commit"]) for event in events if event["path"] == PLAN]
     assert own == [*zip(["drafted", "sealed", "rewritten", "restored"], commits, strict=True), ("deleted", None)]
     assert "addendum sealed" in project.cli("log", PLAN).stdout
+
+
+def test_the_chain_goes_on_through_a_renumbering(project):
+    project.plan()
+    project.draft(PLAN)
+    project.commit()
+    project.lock(PLAN)
+    project.land()
+    project.git("mv", FOLDER, MOVED)
+    project.commit()
+    moved = PLAN.replace(FOLDER, MOVED)
+    events = json.loads(project.cli("log", moved, "--format", "json").stdout)["events"]
+    assert [event["action"] for event in events] == ["drafted", "sealed", "moved in"]
+    assert "moved in from 07-export" in project.cli("log", moved).stdout
+    assert "moved away to 08-export" in project.cli("log", PLAN).stdout

@@ -1,6 +1,6 @@
 import json
 
-from project import FOLDER, NEXT, PLAN
+from project import FOLDER, NEXT, PLAN, QA, REQUIREMENTS, Project, reference_hash
 
 
 def test_the_board(landed):
@@ -27,3 +27,49 @@ def test_a_board_of_300_runs_fits_a_screen_and_keeps_what_matters(project):
     board = project.cli("status").stdout
     assert len(board.splitlines()) < 32 and "005-queued" in board and "275 not shown" in board
     assert project.cli("status", "--all").stdout.count("-queued") == 300
+
+
+def runs(project, *arguments):
+    return json.loads(project.cli("status", *arguments, "--format", "json").stdout)["runs"]
+
+
+def test_a_run_with_a_made_up_hash_is_not_complete_even_when_that_is_waived(project):
+    project.finish()
+    text = project.read(PLAN)
+    project.write(PLAN, text.replace(reference_hash(text), "plan-locked"))
+    project.land()
+    project.cli("baseline")
+    project.land()
+    (run,) = runs(project)
+    assert (run["state"], run["next"], run["blockers"]) == ("unsealed", "02-to-be-plan.md", [])
+    assert "1 run: 0 complete, 0 under way, 0 blocked, 1 unsealed" in project.cli("status").stdout
+    project.follow(run["action"])
+    assert runs(project)[0]["state"] == "complete"
+
+
+def test_status_and_log_say_who_signed_the_qa(project):
+    project.finish()
+    project.lock(QA, "R1\n\nQA Execution Mode: human\n\n## User Sign-Off\n\n- Approved by: the product owner\n")
+    project.land()
+    assert runs(project)[0]["qa"] == {"mode": "human", "signed_off_by": "the product owner"}
+    for command in (["status"], ["status", "07"], ["log", QA]):
+        assert "human QA, signed off by the product owner" in project.cli(*command).stdout
+    assert "signed off" not in project.cli("log", PLAN).stdout
+
+
+def test_a_run_that_goes_on_in_a_linked_worktree_is_shown_as_it_stands_there(landed):
+    landed.lock(REQUIREMENTS.replace(FOLDER, NEXT))
+    landed.land()
+    for name in ("next", "idle", "gone"):
+        landed.git("worktree", "add", "-qb", name, f"../{name}")
+    (landed.path.parent / "gone").rename(landed.path.parent / "elsewhere")
+    linked = Project(landed.path.parent / "next")
+    linked.plan(NEXT)
+    assert [(run["id"], run["next"], run["worktree"]) for run in runs(landed)] == [
+        ("07-export", None, None),
+        ("08-next", "03-implementation-summary.md", str(linked.path)),
+    ]
+    assert f"in the worktree {linked.path}" in landed.cli("status", "08").stdout
+    assert [run["worktree"] for run in runs(linked)] == [None, None]
+    linked.write(".recursive-gate.yaml", "no-such-key: 1\n")
+    assert f"note: the runs in the worktree {linked.path} are left out" in landed.cli("status").stdout

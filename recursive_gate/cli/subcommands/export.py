@@ -9,6 +9,7 @@ import click
 
 from recursive_gate.cli.boundary import say, warn
 from recursive_gate.cli.options import in_directory, progress_line, with_cache, with_output
+from recursive_gate.cli.output import output_file
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.wording import count
 
@@ -41,7 +42,7 @@ def export(
         with progress_line() as progress:
             report = audit_in(session, Request(revision, run=run, stories=True, progress=progress))
         written = 0
-        with open(output, "w", encoding="ascii") if output and output != "-" else nullcontext() as file:
+        with output_file(output) if output and output != "-" else nullcontext() as file:
             for line in lines_of(session, report, include_waived=include_waived):
                 if isinstance(line, LeftOut):
                     warn(f"left out {line.run}: {line.why}")

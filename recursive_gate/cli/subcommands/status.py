@@ -24,9 +24,9 @@ def status(run: str | None, everything: bool, format_: str, cache: bool, directo
       recursive-gate status
       recursive-gate status 07-login
     """
-    from recursive_gate.commands.status import status as standings
+    from recursive_gate.commands.status import status as board_of
     from recursive_gate.report import board
 
-    runs = with_session(directory, lambda session: standings(session, run), cache=cache)
+    found = with_session(directory, lambda session: board_of(session, run), cache=cache)
     style = Style(wants_colour(), everything)
-    say(board.render_json(runs) if format_ == "json" else board.render_text(runs, style, detailed=run is not None))
+    say(board.render_json(found) if format_ == "json" else board.render_text(found, style, detailed=run is not None))

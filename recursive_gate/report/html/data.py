@@ -118,7 +118,7 @@ def _story(story: Story, commits: Mapping[str, int]) -> Fields:
         "layout": story.layout,
         "phase": story.phase,
         "next": story.next,
-        "papers": _table({"name": paper.name, "kind": paper.kind, "state": paper.state} for paper in story.papers),
+        "papers": _table({"name": paper.name, "kind": paper.kind, "state": paper.state} for paper in story.members),
         "events": _table({**event._asdict(), "commit": commits[event.commit]} for event in story.events),
         "files": _table(row._asdict() for row in story.files),
         "deliveries": _table({"commit": commits[part.commit], "files": len(part.files)} for part in story.deliveries),

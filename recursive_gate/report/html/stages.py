@@ -25,7 +25,7 @@ def stage_of(story: Story) -> str:
     """A custom phase with no role stays under the last phase that has one."""
     if story.next is None:
         return FINISHED
-    roles = [story.role, *(paper.role for paper in reversed(story.papers) if paper.kind == "phase")]
+    roles = [story.role, *(member.role for member in reversed(story.members) if member.kind == "phase")]
     return next((_STAGE_OF_ROLE[role] for role in roles if role in _STAGE_OF_ROLE), STAGES[0])
 
 
