@@ -21,6 +21,7 @@ from recursive_gate.author.setup.editor import Editor, appended
 from recursive_gate.author.setup.managers import Manager
 from recursive_gate.author.setup.source import Source
 from recursive_gate.changes.branches import usual_branch
+from recursive_gate.errors import GateError
 
 WORKFLOWS = ".github/workflows"
 WORKFLOW_FILE = f"{WORKFLOWS}/recursive-gate.yml"
@@ -74,14 +75,23 @@ class Setup:
         editor, manager = self._editor, self._choices.manager
         gate_goes_in = self._list_of_hooks()
         for path in (prek_config.FILE, pre_commit_config.FILE, pre_commit_config.OTHER_FILE):
-            if path == gate_goes_in or editor.plan.exists(path):
-                editor.edit(path, partial(self._with_hooks_listed, path, add_gate=path == gate_goes_in))
+            if path == gate_goes_in:
+                editor.edit(path, partial(self._with_hooks_listed, path, add_gate=True))
+            elif editor.plan.exists(path):
+                self._keep_formatters_off(path)
         if manager is Manager.LEFTHOOK:
             path = editor.first_present(lefthook_config.FILES) or lefthook_config.FILES[0]
             editor.edit(path, partial(lefthook_config.with_gate, path))
         elif manager in (Manager.HUSKY, Manager.PLAIN):
             folder = managers.script_folder(manager, editor.repo)
             editor.left += git_hooks.plan_scripts(editor.repo, editor.plan, folder, is_husky=manager is Manager.HUSKY)
+
+    def _keep_formatters_off(self, path: str) -> None:
+        """The gate does not need this file, so a fault in it stops nothing."""
+        try:
+            self._editor.edit(path, partial(self._with_hooks_listed, path, add_gate=False))
+        except GateError as error:
+            self._editor.left.append(f"{error.cause}, so keep its formatters off the run folders yourself")
 
     def _list_of_hooks(self) -> str | None:
         """The file that pre-commit or prek will read, if one of them is to run the gate."""

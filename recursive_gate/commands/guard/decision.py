@@ -124,7 +124,8 @@ def _rewrites(write: Write, checkout: Checkout, path: str, form: Form) -> bool:
         if keeps_seal(form, present, proposed):
             return False
         # An edit that puts the sealed text back is welcome.
-        return not keeps_seal(form, to_text(checkout.sealed_content(path)), proposed)
+        sealed = to_text(checkout.sealed_content(path))
+        return sealed == present or not keeps_seal(form, sealed, proposed)
     except (ValueError, Unreadable):
         return False
 

@@ -217,3 +217,9 @@ def test_a_project_with_only_another_workflow_is_told_nothing_of_locks(project):
     project.cli("init", "--hooks", "none", "--layout", "bmad")
     assert yaml.safe_load(project.read(CONFIG)) == {"use-layouts": ["bmad"]}
     assert "Amendments" in project.read("AGENTS.md") and "recursive-gate lock" not in project.read("AGENTS.md")
+
+
+def test_a_broken_list_of_hooks_stops_init_only_if_the_gate_goes_in_it(project):
+    project.write(PRE_COMMIT, "repos: [\n")
+    assert PRE_COMMIT in project.cli("init", code=2).stderr
+    assert f"{PRE_COMMIT} is not valid YAML" in project.cli("init", "--hooks", "plain").stdout
