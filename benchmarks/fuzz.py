@@ -21,6 +21,7 @@ SEEDS = (
     "Status: LOCKED\nQA Execution Mode: human\n## Scenarios\n|Scenario|Result|\n|a|FAIL|\n"
     "- b: PASS\n## User Sign-Off\n",
     "Status: CURRENT\nOwns-Paths:\n- `a/*`\n## Claimed File Impact\n### Created\n- a.py\n### R1 x\nR1-R3\n",
+    "Files\n---\n> 1. [ ] ~~`a.py`~~\nb: unchanged\n\n    c\n\n[d]: e 'f'\ng | h\n-|-\n<li><code>i</code>&amp;\n",
     '{"artifact": "a", "artifact_hash": "b", "receipt_hash": "c", "prerequisite_hashes": {"d": "e"}}',
     "rules: {diff-broad: off}\nignore-paths: ['a/[b-c]*']\n"
     "layouts: {x: {root: r, phases: [{file: a.md, role: plan}]}}\n",

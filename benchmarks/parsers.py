@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
-from recursive_gate.documents import header, notes
+from recursive_gate.documents import header, mending, notes
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.reader import read_document
 from recursive_gate.documents.receipts import read_receipt
@@ -20,11 +20,12 @@ PATHS = globs.PathIndex(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
 
 def parse_everything(data: bytes) -> None:
     """Only the errors that the gate turns into findings and messages are expected."""
-    for role in ("requirements", "qa"):
+    for role in ("requirements", "qa", "addendum"):
         read_document(data, role)
     with contextlib.suppress(Unreadable):
         parsed = header.parse(to_text(data))
         notes.subagent_claims(parsed)
+        mending.substance(to_text(data))
         notes.watched_paths(parsed)
         for entry in read_listing(parsed, addendum=True).entries:
             names_a_file(entry.text)
