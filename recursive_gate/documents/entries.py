@@ -35,10 +35,12 @@ _JOINERS = frozenset(
      "test", "tests", "and", "to", "from", "->", "=>", "\u2192", "&", "+")
 )  # fmt: skip
 
-_PLAIN_PATHS = re.compile(r"`[\w./@*$-]++`(?:, `[\w./@*$-]++`)*+")
+_PLAIN_PATHS = re.compile(r"`[\w./@*$-]++`(?:(?:,|, and| and) `[\w./@*$-]++`)*+\.?")
 # What may stand between paths that a sentence speaks of together.
 _BETWEEN = re.compile(r"[\s,*_&+]*+(?:(?:and|or|nor|plus)\s++)?[*_]*+")
 _REMARK_BETWEEN = re.compile(r" \([^()]{0,80}+\)(?:,| and|, and) ")
+# A call or a command, whose sentence need not be read.
+_NO_PATH = re.compile(r"[\w-]++[ (:=][^./\\]*+")
 _RENAMES = re.compile(r"->|=>|\u2192|^\W*+(?:renamed?|moved?)\b", re.IGNORECASE)
 
 
@@ -70,7 +72,7 @@ def in_item(text: str) -> Found:
 def _remembered_item(text: str) -> Found:
     """Later phases repeat the summary's list line for line."""
     if _PLAIN_PATHS.fullmatch(text):
-        return tuple(Named(path, Stance.CLAIMED) for path in text[1:-1].split("`, `"))
+        return tuple(Named(path, Stance.CLAIMED) for path in text.split("`")[1::2])
     return tuple(_in_item(text))
 
 
@@ -164,6 +166,8 @@ def _groups(text: str, at_head: bool) -> list[_Group]:
         raw = token["word"]
         was_head = at_head
         if raw is None:
+            if not at_head and _NO_PATH.fullmatch(token["code"] or ""):
+                continue
             paths = _paths(token["code"]) if token["code"] else _linked(token["label"], token["link"])
             named = named or any(map(_is_pathlike, paths))
         elif not at_head and not _is_pathlike(raw):

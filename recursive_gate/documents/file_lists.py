@@ -22,11 +22,13 @@ _PLAN_KEYS = ("filesmodified", "plannedfiles")
 # Fences in any other language hold code, not pasted git output.
 _PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "console", "sh", "bash", "shell", "powershell", "diff", "git")
 _POSSIBLE_LABEL = re.compile(r"\n[^A-Za-z`\n]*+(?:[xX]\][ *_]*+)?([A-Za-z][\w ,/'-]{1,80}+)[(*:]")
+_ONE_PATH = re.compile(r"`([\w./@*$-]++)`")
 _RESULT_COLUMN = re.compile(r"(?:tests? )?(?:results?|outcome|verdict|pass(?:ed|ing)?(?: fail)?|failed|duration)$")
 _CHANGE_COLUMN = re.compile(r"\b(?:chang|action|modifi|purpose|description|what|why)")
 _TEST_RESULT = re.compile(r"\W*+(?:all |\d[\d/ ]*+(?:tests? )?)?(?:pass|fail)(?:ed|ing|es)?\b(?![ -][a-z])", re.I)
 
 _PROSE, _LIST, _EXCLUDED = Meaning(Mode.PROSE), Meaning(Mode.LIST), Meaning(Mode.EXCLUDED)
+_TEXT = (Kind.PARAGRAPH, Kind.HEADING)
 _SAYS_NOTHING = (Mode.PROSE, Mode.EXCLUDED)
 
 
@@ -96,18 +98,19 @@ class _Entries:
         if mode in _SAYS_NOTHING:
             return
         into = self._by_mode.get(mode, self._listed)
+        may_claim = at_most is Stance.CLAIMED and mode is not Mode.MENTION
         for path, stance, action, is_quoted in found:
+            known = into.get(path)
+            if known and known.firm and not action and not meaning.action:
+                continue
             if stance is Stance.DENIED:
                 if mode is not Mode.RETRACTED:
                     continue
                 stance = Stance.CLAIMED
             if not is_quoted and (mode is Mode.MENTION or (mode is Mode.PLANNED and not entries.is_file(path))):
                 continue
-            firm = stance is Stance.CLAIMED and at_most is Stance.CLAIMED and mode is not Mode.MENTION
-            in_passing = stance is Stance.MENTIONED or at_most is Stance.MENTIONED
-            known = into.get(path)
-            if known and known.firm and not action and not meaning.action:
-                continue
+            firm = may_claim and stance is Stance.CLAIMED
+            in_passing = stance is Stance.MENTIONED
             entry = Entry(path, line, firm, in_passing, (action or meaning.action) if firm else "")
             if known is None or (firm, not in_passing) > (known.firm, not known.in_passing):
                 into[path] = entry
@@ -115,6 +118,13 @@ class _Entries:
                     into.update((one, entry._replace(text=one)) for one in self._expand(entry, mode))
             elif entry.action and known.action != DELETED:
                 into[path] = known._replace(action=entry.action)
+
+    def take_path(self, meaning: Meaning, path: str, line: int) -> None:
+        """`take` for the commonest statement: an item that is one plain path."""
+        if meaning != _LIST:
+            self.take(meaning, (entries.Named(path, Stance.CLAIMED),), line)
+        elif path not in self._listed or not self._listed[path].firm:
+            self._listed[path] = Entry(path, line, True)
 
     def _expand(self, entry: Entry, mode: Mode) -> list[str]:
         try:
@@ -170,8 +180,7 @@ class _Scanner:
         self._labels.clear()
         self._file_depth = None
         for statement in statements(markdown.blocks(section)):
-            kind = statement.kind
-            if kind is Kind.PARAGRAPH or kind is Kind.HEADING:
+            if statement.kind in _TEXT:
                 self._statement(statement)
             elif statement.is_code:
                 self._code(statement)
@@ -181,10 +190,10 @@ class _Scanner:
 
     def _may_start_a_list(self, text: str) -> bool:
         """In plain prose only a label or a table can, and most sections have none that would."""
-        if "|" in text or "</" in text:
+        if "\n|" in text or "-|" in text or "- |" in text or ":|" in text or ": |" in text or "</" in text:
             text = text.lower()
             return any(word in text for word in self._list_words)
-        titles = _POSSIBLE_LABEL.findall(text)
+        titles = _POSSIBLE_LABEL.findall(text.replace("|", "\n"))
         return any(list_titles.meaning(words(title), _PROSE, self._extra) not in (None, _EXCLUDED) for title in titles)
 
     def _meaning(self) -> Meaning:
@@ -209,6 +218,13 @@ class _Scanner:
 
     def _statement(self, statement: Statement) -> None:
         _, number, text, depth, is_item, is_open = statement
+        if is_item and not is_open and (path := _ONE_PATH.fullmatch(text)):
+            if self._labels:
+                self._leave_labels(statement, None)
+            self._found.take_path(self._meaning(), path[1], number)
+            if self._file_depth is None or depth <= self._file_depth:
+                self._file_depth = depth if "." in path[1].rpartition("/")[2] else None
+            return
         if statement.kind is Kind.HEADING:
             text = text.removesuffix(":") + ":"
         label = None if text[:1] == "`" else LABEL.match(text)

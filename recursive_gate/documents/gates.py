@@ -18,8 +18,7 @@ _HEADINGS = {
 }
 GATE_TITLES = tuple(title for titles in _HEADINGS.values() for title in titles)
 TODO_TITLES = ("todo", "todos", "to do", "todo list", "todo checklist")
-_NAMES = {name.lower(): name for name in _HEADINGS}
-GATE_LINE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
+_GATE_LINE = re.compile(rf"\n{LEAD}(coverage|approval|audit|tdd compliance){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII)
 _PASS = re.compile(r"\W*+pass(?:ed)?\b(?!\W*+(?:or\W++)?fail(?:ed)?\W*+$| ?[/|] ?fail)", re.IGNORECASE)
 _VERDICT = re.compile(r"\W*+(?:pass|fail|pending|blocked|todo|tbd|n/a|not |partial|skipped|incomplete)", re.IGNORECASE)
 _PLAINLY_A_VERDICT = re.compile(
@@ -57,25 +56,29 @@ class Verdict(NamedTuple):
 
 def verdicts(markdown: Markdown) -> dict[str, Verdict]:
     """The line that counts for each gate that the document has."""
-    lines: dict[str, list[Verdict]] = {}
-    for match in GATE_LINE.finditer(markdown.prose):
-        lines.setdefault(_NAMES[match[1].lower()], []).append(Verdict(shown(match[2]), match.start()))
     found = {}
     for name, titles in _HEADINGS.items():
         sections = markdown.under(*titles)
-        # "Coverage: 85%" and "Audit: skipped (offline)" are no gates, unless they stand under the gate's heading.
-        stated = [line for line in lines.get(name, ()) if _PLAINLY_A_VERDICT.match(line.value)]
-        own = list(_lines_in(markdown.prose, sections, name))
-        if not own and not stated:
-            own = list(_lines_in(markdown.visible, sections, name))
-        if name not in ("Coverage", "Approval"):
-            own = [line for line in own if _VERDICT.match(line.value)]
-        own = [line for line in own if _PLAINLY_A_VERDICT.match(line.value)] or own
-        if own:
-            found[name] = next((line for line in own if not line.passes), own[0])
-        elif stated:
-            found[name] = stated[0]
+        verdict = _own_verdict(markdown.prose, sections, name) or _stated_elsewhere(markdown.prose, name)
+        if verdict := verdict or _own_verdict(markdown.visible, sections, name):
+            found[name] = verdict
     return found
+
+
+def _own_verdict(text: str, sections: list[Section], name: str) -> Verdict | None:
+    lines = [line for section in sections for line in _lines_in(text, section.start, section.end, name)]
+    if name not in ("Coverage", "Approval"):
+        lines = [line for line in lines if _VERDICT.match(line.value)]
+    lines = [line for line in lines if _PLAINLY_A_VERDICT.match(line.value)] or lines
+    return next((line for line in lines if not line.passes), lines[0] if lines else None)
+
+
+def _stated_elsewhere(prose: str, name: str) -> Verdict | None:
+    """Away from the gate's heading, "Coverage: 85%" and "Audit: skipped (offline)" are no gates."""
+    if name[-5:].lower() not in prose and name[-5:].upper() not in prose and name not in prose:
+        return None
+    lines = _lines_in(prose, 0, len(prose), name)
+    return next((line for line in lines if _PLAINLY_A_VERDICT.match(line.value)), None)
 
 
 def unearned(markdown: Markdown, gates: dict[str, Verdict]) -> tuple[str, int] | None:
@@ -105,11 +108,10 @@ def are_untouched(markdown: Markdown) -> bool:
     return bool(gates) and not any(verdict.passes for verdict in gates)
 
 
-def _lines_in(text: str, sections: list[Section], name: str) -> Iterator[Verdict]:
-    for section in sections:
-        for match in GATE_LINE.finditer(text, section.start, section.end):
-            if _NAMES[match[1].lower()] == name:
-                yield Verdict(shown(match[2]), match.start())
+def _lines_in(text: str, start: int, end: int, name: str) -> Iterator[Verdict]:
+    for match in _GATE_LINE.finditer(text, start, end):
+        if match[1].lower() == name.lower():
+            yield Verdict(shown(match[2]), match.start())
 
 
 def _fails_in_other_words(markdown: Markdown, section: Section, name: str, passed: Verdict | None) -> int | None:

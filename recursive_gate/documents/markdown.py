@@ -104,7 +104,7 @@ class Markdown:
     def _headings(self) -> list[_Heading]:
         """Most stretches between two `#` headings can hide nothing and hold no other heading, and are passed over."""
         text = self.text
-        openers = [opener for opener in _OPENERS if opener in text]
+        openers = [opener for opener in _OPENERS if opener[0] in text and opener in text]
         headings = [_Heading("", 0, 0, 0)]
         is_plain = True
         position = 0

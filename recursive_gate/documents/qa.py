@@ -81,9 +81,12 @@ def scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scenario,
 def tells_of_tests(markdown: Markdown, start: int) -> bool:
     """Whether the text from `start` says how tests went, as in "12 passed"."""
     text = markdown.visible
-    for told in _TELLS_OF_TESTS.finditer(text, start):
-        if not _WISHES.search(told[0]) and not _ONLY_EXPECTED.search(text[max(told.start() - 40, 0) : told.start()]):
-            return True
+    for line in text[start:].lower().split("\n"):
+        if "pass" in line or "failed" in line or "green" in line or "exit" in line:
+            for told in _TELLS_OF_TESTS.finditer(line):
+                before = line[max(told.start() - 40, 0) : told.start()]
+                if not _WISHES.search(told[0]) and not _ONLY_EXPECTED.search(before):
+                    return True
     return False
 
 

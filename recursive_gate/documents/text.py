@@ -12,7 +12,7 @@ DOCUMENT_LIMIT = 16 << 20
 DATA_LIMIT = 1 << 20
 DEPTH_LIMIT = 50
 BOM = "\ufeff"
-_HASH_LINE = re.compile(r"\n[ \t]*+LockHash:[^\n]*+")
+_HASH_FIELD = re.compile(r"LockHash:[^\n]*+\n?")
 
 # UTF-32's little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -53,8 +53,11 @@ def lock_hash(text: str, own_line: int | None = None) -> str:
         lines[own_line - 1] = "LockHash:"
         text = "\n".join(lines)
     kept = []
-    start = 0
-    for line in _HASH_LINE.finditer(f"\n{text}"):
-        kept.append(text[start : line.start()])
-        start = line.end()
+    start = searched = 0
+    for field in _HASH_FIELD.finditer(text):
+        line_start = text.rfind("\n", searched, field.start()) + 1 or searched
+        if not text[line_start : field.start()].strip(" \t"):
+            kept.append(text[start:line_start])
+            start = field.end()
+        searched = field.end()
     return sha256("".join(kept) + text[start:])
