@@ -203,7 +203,7 @@ def test_extra_headings(project):
 def test_a_copied_run_lists_nothing(landed):
     landed.run("cp", "-r", FOLDER, ".recursive/run/08-again")
     landed.code("app/report.py")
-    assert everything(landed.at_merge()) == [("diff-no-run", "app/report.py")]
+    assert rules(landed.at_merge()) == ["diff-no-run", "doc-copied"]
 
 
 def test_an_addendum_lands_a_slice_before_there_is_a_summary(project):
