@@ -1,12 +1,13 @@
-"""Times 5,000 `**` patterns over 20,000 files against a tenth of each: python benchmarks/patterns.py"""
+"""5,000 `**` patterns over 20,000 files, against a tenth of each, in processor time."""
 
 from __future__ import annotations
 
 import gc
 import re
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+
+from timing import A_TENTH, Bench, Row
 
 from recursive_gate.matching.globs import PathIndex
 from recursive_gate.runs.patterns import matches, translate
@@ -47,22 +48,16 @@ def seconds_for(work: Work, shape: str, size: int, round_: int) -> float:
     return seconds
 
 
-def main() -> int:
+def growth(work: Work, shape: str) -> float:
+    small = large = 0.0
+    for round_ in range(ROUNDS):
+        small += seconds_for(work, shape, PATTERNS // 10, 2 * round_)
+        large += seconds_for(work, shape, PATTERNS, 2 * round_ + 1)
+    return large / small
+
+
+def rows(bench: Bench) -> Iterator[Row]:
     gc.set_threshold(200_000, 20, 100)  # As the command line does.
-    print("| Patterns | Where | Processor time | Against a tenth of that size |\n|---|---|---|---|")
-    worst = 0.0
-    for shape in SHAPES:
-        for work in (in_a_file_list, in_the_configuration):
-            small, large = [], []
-            for round_ in range(ROUNDS):
-                small.append(seconds_for(work, shape, PATTERNS // 10, 2 * round_))
-                large.append(seconds_for(work, shape, PATTERNS, 2 * round_ + 1))
-            ratio = sum(large) / sum(small)
-            worst = max(worst, ratio)
-            where = work.__name__.replace("_", " ")
-            print(f"| `{shape.format(n='N')}` | {where} | {min(large):.1f} s | {ratio:.1f} times |", flush=True)
-    return int(worst > TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    for where, work in (("in a file list", in_a_file_list), ("in the configuration", in_the_configuration)):
+        worst = max(growth(work, shape) for shape in SHAPES)
+        yield Row(f"5,000 `**` patterns {where}, over 20,000 files", worst, A_TENTH, TARGET)
