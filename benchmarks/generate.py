@@ -64,6 +64,8 @@ def document(folder: str, phase: Phase, files: list[str], rng: random.Random) ->
     below = (
         f"Workflow version: `{AUDIT_V1}`\nInputs:\n- none\nOutputs:\n- `/{folder}/{phase.file}`\nScope note: None.\n"
     )
+    if phase.role == "qa":
+        below += "QA Execution Mode: agent-operated\n"
     below += "".join(f"\n## {title}\n\n{body}" for title, body in sections.items())
     return locked(above, below)
 

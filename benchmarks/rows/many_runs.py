@@ -11,6 +11,8 @@ from timing import A_TENTH, GATE, SLOW_ROUNDS, STAGED, Bench, Job, Row, once, st
 
 AUDIT = [GATE, "audit", "--no-cache"]
 PASSES = (0,)
+# Runs, commits and files.
+SMALL, LARGE, HUGE = (35, 1_000, 3_000), (350, 10_000, 30_000), (1_000, 100_000, 100_000)
 
 
 def project(bench: Bench, runs: int, commits: int, files: int) -> Path:
@@ -20,7 +22,7 @@ def project(bench: Bench, runs: int, commits: int, files: int) -> Path:
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    small, large = project(bench, 35, 1_000, 3_000), project(bench, 350, 10_000, 30_000)
+    small, large = project(bench, *SMALL), project(bench, *LARGE)
     hook, small_hook = (Job(STAGED, folder, exits=PASSES) for folder in (large, small))
     audit, small_audit = (Job(AUDIT, folder, exits=PASSES) for folder in (large, small))
     yield Row("350 runs: `check --staged`, warm cache", bench.ratio(hook, small_hook), A_TENTH, 2)
@@ -31,7 +33,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         yield Row(f"350 runs: `{bench.peer}`", bench.ratio(peer, rounds=SLOW_ROUNDS), "F")
     if bench.quick:
         return
-    huge = project(bench, 1_000, 100_000, 100_000)
+    huge = project(bench, *HUGE)
     warm, cold = Job(STAGED, huge, exits=PASSES), Job([*STAGED, "--no-cache"], huge, exits=PASSES)
     yield Row("1,000 runs: `check --staged`, warm cache", bench.ratio(warm), "F", 4)
     yield Row("1,000 runs: `check --staged`, no cache", bench.ratio(cold, rounds=SLOW_ROUNDS), "F", 30)
