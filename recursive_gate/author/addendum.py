@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from recursive_gate.author import addendum_names, restore
+from recursive_gate.author.amendments import amend
 from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents import edits, header
@@ -34,7 +35,11 @@ class Contents(NamedTuple):
 
 
 def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
-    """Returns the addendum's path; None if restoring the document left nothing to say."""
+    """Returns the addendum's path; None if it needs no file of its own."""
+    place = workspace.store.locator.locate(path)
+    if place and place.form:
+        _amend(workspace, plan, path, contents)
+        return None
     if contents.unlisted and not contents.from_edit and (run := _run_awaiting(workspace, path)):
         return _slice(workspace, plan, run, contents)
     run, member = workspace.find(path)
@@ -119,6 +124,21 @@ def _slice(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> st
     plan.write(new, with_line_ends_of(workspace.session.texts.data(agreed.held.blob), text))
     plan.said.append(f"wrote {new}, which lists {some(listed)}")
     return new
+
+
+def _amend(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> None:
+    run, member = workspace.find(path)
+    listed = _files_to_list(workspace, run) if contents.unlisted else []
+    amend(
+        workspace,
+        plan,
+        run,
+        member,
+        message=contents.message.strip(),
+        from_edit=contents.from_edit,
+        listed=[_as_entry(file) for file in listed],
+        retracted=[_as_entry(entry) for entry in contents.retract],
+    )
 
 
 def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tuple[str, list[str], list[str]]:

@@ -16,6 +16,7 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.rules.record.contents import SECTION_MISSING
+from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.locator import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, count
@@ -32,6 +33,9 @@ def lock(
 ) -> Report | None:
     """Returns the warnings about the document, if it was locked now. With `strict` they are in the way too."""
     run, member = workspace.find(path)
+    if member.form:
+        seals = "never seals" if member.form.trigger is Trigger.NEVER else f"is sealed once {member.form.moment}"
+        raise Refusal(f"{path} takes no lock: this {member.form.called} {seals}", "commit it as it is")
     if member.altered:
         keep, drop = command("addendum", path, "--from-edit"), command("restore", path)
         remedy = f"keep the edit with `{keep}`, or drop it with `{drop}`"

@@ -127,9 +127,12 @@ class Ownership:
     def _unlisted(self, file: Owned, place: int, stints: list[Stint]) -> tuple[int, Owned]:
         step, asked = self._steps[place], self._range
         is_landing = asked.merge or asked.steps
+        stints = [stint for stint in stints if not (stint.run.by_git and step.is_other_work(stint.run, file.commits))]
         listing = [stint for stint in stints if self._asks_for_a_list(stint, place, file.path)]
         if not listing:
             return place, self._without_lists(file, step, stints, is_landing)
+        if not is_landing and (others := self._next_in_line(stints, listing)):
+            return place, file._replace(standing=Standing.UNDER_WAY, runs=tuple(others))
 
         # An unfinished run's code is judged when the run finishes, unless it has to be complete now.
         ends = {stint: place if step.lands else stint.finished_at(place) for stint in listing}
@@ -158,6 +161,16 @@ class Ownership:
             return stint.run.phase_for("summary") is not None
         end = place if self._steps[place].lands else stint.finished_at(place)
         return not is_lock_file(path) and any(listed.step == end for listed in stint.lists)
+
+    def _next_in_line(self, stints: list[Stint], listing: list[Stint]) -> list[Run]:
+        """Where git seals, one branch often works through several runs, and the code may be the next one's."""
+        if not all(stint.run.by_git for stint in listing):
+            return []
+        in_play = [stint.run for stint in stints if stint.run.by_git and stint.run.unfinished]
+        # A plan that waits for a separate summary is not touched while its work goes on.
+        layouts = [stint.run.layout for stint in listing]
+        waiting = (run for run in self._awaiting_code() if run.layout in layouts and not run.member_for("summary"))
+        return in_play or list(waiting)
 
     def _without_lists(self, file: Owned, step: Step, stints: list[Stint], is_landing: bool) -> Owned:
         if planned := [stint.run for stint in stints if stint.run.by_git or stint.run.has_locked("plan")]:

@@ -83,6 +83,23 @@ class Step:
     def brings_a_phase(self, run: Run) -> bool:
         return any(other is run and member.kind == PHASE for other, member in self.brought)
 
+    def is_other_work(self, run: Run, commits: Sequence[str]) -> bool:
+        """A release holds several whole runs, each squashed into one commit. No other commit of it is theirs."""
+        if not commits or not self._is_a_release:
+            return False
+        return not any(run.holds(path) for commit in commits for path in self._changed_by[commit])
+
+    @cached_property
+    def _is_a_release(self) -> bool:
+        if len({run.folder for run, _ in self.lists}) < 2:
+            return False
+        lists, code = {member.path for _, member in self.lists}, set(self.code)
+        return sum(bool(files & lists and files & code) for files in self._changed_by.values()) > 1
+
+    @cached_property
+    def _changed_by(self) -> dict[str, set[str]]:
+        return {commit: {delta.path for delta in deltas} for commit, deltas in self.commits}
+
     def touches(self, run: Run) -> bool:
         return any(map(run.holds, self.deltas))
 
@@ -126,7 +143,7 @@ class Step:
 
     def _is_the_workflows(self, path: str) -> bool:
         if not paths.is_setup_file(path):
-            return paths.is_workflow_file(path)
+            return paths.is_workflow_file(path) or self._locator.is_instruction(path)
         # What `init` writes to can hold commands, so it is code once the gate is adopted and a run is asked for.
         config = self.deltas.get(CONFIG_FILE)
         if config and not config.old:
@@ -136,7 +153,7 @@ class Step:
     def _is_record(self, path: str) -> bool:
         if paths.is_ledger(path) or (basename(path) in paths.LEDGERS.values() and self._is_home_ledger(path)):
             return True
-        if self._locator.is_own_file(path):
+        if self._locator.is_own_file(path) and not paths.is_workflow_file(path):
             return True
         return any(self._is_in_run(site, path) for site in self._locator.sites(path))
 

@@ -17,7 +17,7 @@ from recursive_gate.rules.finding import ERROR, OFF, WARNING
 from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, OWN_ARCHIVES, ROLES, Layout, Phase
 from recursive_gate.runs.patterns import Pattern, translate
 
-_KEYS = ("root", "phases", "like", "archive", "anywhere", "ids", "others", "own-files", "rules")
+_KEYS = ("root", "phases", "like", "archive", "anywhere", "ids", "others", "own-files", "instructions", "rules")
 _NEED_A_SEAL = ("ids", "others")
 _WILDCARD_LIMIT = 4
 _WORKFLOWS = os.path.join(os.path.dirname(__file__), "workflows.yaml")
@@ -85,6 +85,7 @@ def _layout(name: Any, node: Any) -> Layout:
         profile_in=BUILT_IN[0].profile_in,
         ids=ids,
         own_files=tuple(filter(None, map(_pattern, strings(fields, "own-files")))),
+        instructions=tuple(filter(None, map(_pattern, strings(fields, "instructions")))),
         severities=_severities(fields),
     )
     return _with_others(layout, fields["others"]) if "others" in fields else layout

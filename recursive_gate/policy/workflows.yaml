@@ -20,6 +20,7 @@ bmad:
   ids: ["[0-9]*-[0-9]*", "spec-*", "tech-spec-*"]
   anywhere: true
   own-files: [_bmad-output/]
+  instructions: [_bmad/]
   phases:
     - file: "*.md"
       role: plan
@@ -56,7 +57,7 @@ adr:
 spec-kit:
   root: specs
   ids: ["[0-9]*"]
-  own-files: [/.specify/]
+  instructions: [/.specify/]
   rules: {locked-edited: warning, locked-deleted: warning}
   phases:
     - {file: spec.md, role: requirements, called: spec, seal: {ticked: tasks.md}, optional: true}
@@ -67,7 +68,8 @@ spec-kit:
 kiro:
   root: .kiro/specs
   anywhere: true
-  own-files: ["**/.kiro/specs/", "**/.kiro/steering/"]
+  own-files: ["**/.kiro/specs/"]
+  instructions: ["**/.kiro/steering/", "**/.kiro/hooks/"]
   rules: {locked-edited: warning, locked-deleted: warning}
   phases:
     - {file: requirements.md, role: requirements, called: requirements document, seal: {ticked: tasks.md}, optional: true}

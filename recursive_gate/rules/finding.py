@@ -36,4 +36,5 @@ class Finding(NamedTuple):
     yields_to: str = ""  # The fingerprint of a finding that reports the same cause better.
     group: str = ""
     gist: str = ""  # What sets it apart from others of its rule, in a few words.
+    forgiven: bool = False  # Once mended, it is a warning in an audit, whatever its rule says.
     required: bool = False  # `require-run` names its path, which outranks a severity set for the whole rule.

@@ -44,6 +44,7 @@ class Layout(NamedTuple):
     ids: tuple[str, ...] = ()  # Patterns for a run's name. With none, any name will do.
     others: Phase | None = None  # How the rest of the Markdown in a run's folder is read, where git seals.
     own_files: tuple[Pattern, ...] = ()  # The workflow's files outside its runs. They are no code.
+    instructions: tuple[Pattern, ...] = ()  # Those that tell agents what to do. A change to one gets a second look.
     severities: tuple[tuple[str, str], ...] = ()  # Of rules, for its runs.
 
     @property

@@ -71,6 +71,7 @@ class Locator:
             if layout.by_git
         ]
         self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
+        self._instructions = [layout.instructions for layout in settings.layouts if layout.instructions]
         self._places: dict[str, Place | None] = {}
 
     def layouts(self, site: Site) -> tuple[Layout, ...]:
@@ -117,6 +118,9 @@ class Locator:
     def is_own_file(self, path: str) -> bool:
         """Whether a layout in use counts `path` among its workflow's files."""
         return any(matches(patterns, path) for patterns in self._own_files)
+
+    def is_instruction(self, path: str) -> bool:
+        return any(matches(patterns, path) for patterns in self._instructions)
 
     def hides(self, folder: str) -> bool:
         """Whether `ignore-paths` matches a run's folder itself. A pattern for some of its files hides nothing."""

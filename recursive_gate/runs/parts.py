@@ -214,7 +214,8 @@ class Parts:
     def _names_a_run(self, found: re.Match[str]) -> bool:
         name = found[3].replace(" ", "-") if found[3] else basename(found[2].partition("#")[0])
         is_local = bool(found[3]) or ("://" not in found[2] and name.endswith(".md"))
-        return is_local and any(fnmatchcase(name.lower(), pattern) for pattern in self.form.links_to)
+        is_beside = not found[3] and "/" not in found[2].removeprefix("./")  # Such as the index of them all.
+        return is_local and (is_beside or any(fnmatchcase(name.lower(), pattern) for pattern in self.form.links_to))
 
     def _as_reference(self, found: re.Match[str]) -> str:
         return "\0" if self._names_a_run(found) else found[0]

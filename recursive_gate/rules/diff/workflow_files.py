@@ -9,7 +9,7 @@ from recursive_gate.matching.change import Change
 from recursive_gate.rules.diff.wording import held
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.paths import is_ledger
+from recursive_gate.runs.paths import is_ledger, is_workflow_file
 from recursive_gate.wording import quote
 
 
@@ -20,16 +20,37 @@ def workflow_changed(delta: Delta, loosened: str = "") -> Finding:
 
 
 def _changed(change: Change) -> Iterator[Finding]:
+    installed: dict[str, list[Delta]] = {}
     for path, is_listed in change.workflow_files.items():
         if is_listed or change.is_import:
             continue
+        if change.locator.is_instruction(path):
+            installed.setdefault(path.partition("/")[0], []).append(change.deltas[path])
+            continue
         found = workflow_changed(change.deltas[path])
         run = change.run_around(path)
-        if run or is_ledger(path):
+        if (run and run.by_git) or (change.locator.is_own_file(path) and not is_workflow_file(path)):
+            message = "a source file stands among the workflow's documents, where no list is asked for it"
+            found = found._replace(message=message, hint="nothing, if it is only an example; otherwise move it out")
+        elif run or is_ledger(path):
             where = f"the folder of {run.id}" if run else "a memory folder"
             hint = "move it to where the code is, or to the run's evidence/; or name it in the file list"
             found = found._replace(message=f"a source file stands in {where}, where no list is asked for it", hint=hint)
         yield found
+    yield from (_in_one(folder, deltas) for folder, deltas in installed.items())
+
+
+def _in_one(folder: str, deltas: list[Delta]) -> Finding:
+    """An upgrade of a workflow rewrites hundreds of its instructions."""
+    if len(deltas) == 1:
+        return workflow_changed(deltas[0])
+    return WORKFLOW_CHANGED.finding(
+        deltas[0].path,
+        f"{len(deltas):,} of the workflow's own files changed in {folder}/",
+        f"have a maintainer review them: git log -p -- {quote(folder)}",
+        content=" ".join(f"{delta.path} {held(delta)}" for delta in deltas),
+        files=tuple(delta.path for delta in deltas),
+    )
 
 
 WORKFLOW_CHANGED = Rule(

@@ -46,7 +46,7 @@ def text_fault(run: Run, member: Member) -> Finding | None:
         Fault.UNREADABLE: (
             DOC_UNREADABLE,
             f"{what} cannot be read: {document.fault_cause}",
-            f"make it a plain UTF-8 file within the limits, then run: {relock}",
+            "make it a plain UTF-8 file within the limits" + ("" if member.form else f", then run: {relock}"),
         ),
     }[document.fault]
     fault = rule.about(run, member, message, hint, gist=document.fault_cause, line=document.fault_line)

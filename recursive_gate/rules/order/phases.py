@@ -43,9 +43,12 @@ def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
     return PHASE_SKIPPED.finding(
         path,
         f"{basename(path)} is missing, but {later.label} exists",
-        "write it" if phase.form else f"write it, then run: {command('lock', path)}",
+        "write it, or add it to this commit if it is written"
+        if phase.form
+        else f"write it, then run: {command('lock', path)}",
         content=later.name,
-        note=_too_late(later),
+        note="" if run.by_git else _too_late(later),
+        forgiven=run.by_git,
         run=run,
         commit=later.held.commit or None,
     )
