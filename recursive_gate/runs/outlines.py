@@ -52,15 +52,14 @@ def keeps_seal(form: Form, sealed: str, proposed: str) -> bool:
 def with_sealed_parts(form: Form, sealed: str, present: str) -> str:
     """`present` with its sealed parts put back, and all that may change left as it is."""
     old, new = Parts(sealed, form), Parts(present, form)
-    text = present
-    if essence(old.sealed_text) != essence(new.sealed_text):
-        text = _line_by_line(old, new)
-    if essence(Parts(text, form).sealed_text) != essence(old.sealed_text):
-        text = sealed
-    known = _amendments(old)
-    if not keeps_amendments(known, _amendments(new)):
-        return _with_amendments_of(old, Parts(text, form))
-    return _with_amendments_of(new, Parts(text, form))
+    amending = new if keeps_amendments(_amendments(old), _amendments(new)) else old
+    is_whole = essence(old.sealed_text) == essence(new.sealed_text)
+    # An edit can spoil the very structure that tells the parts apart. Then less of it is kept.
+    for body in (present if is_whole else _line_by_line(old, new), sealed):
+        text = _with_amendments_of(amending, Parts(body, form))
+        if keeps_seal(form, sealed, text):
+            return text
+    return sealed
 
 
 def _line_by_line(old: Parts, new: Parts) -> str:

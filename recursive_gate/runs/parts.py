@@ -46,6 +46,7 @@ _POINTER = re.compile(
     rf"[\W_]{{0,12}}?(?:{_RELATION}[\W_]{{0,8}}?)?\0(?:[\W_]|and)*?(?:[:(\u2013\u2014-][^\n]{{0,100}})?$", re.IGNORECASE
 )
 _POINTER_LENGTH = 600
+_ABOVE_LINKS = ("links", "references", "related", "see also", "more information")
 
 
 def essence(text: str) -> str:
@@ -184,7 +185,8 @@ class Parts:
 
     def _free_sections(self) -> None:
         may_change = {words(title) for title in self.form.may_change}
-        for lines in self.amendments:
+        # A list that counts only from some status on is written after the rest was agreed.
+        for lines in (*self.amendments, *(self.lists if self.form.lists_when else ())):
             self._free(lines)
         for (title, lines), own in zip(self._sections, self._own_lines, strict=True):
             if title in may_change:
@@ -207,8 +209,9 @@ class Parts:
                 is_pointer = _POINTER.match(_LINK_OR_NAME.sub(self._as_reference, line))
                 self.sealed[number] = None if is_pointer else _LINK_OR_NAME.sub(self._without_target, line)
         # A heading that holds nothing else comes and goes with its links.
-        for (_, lines), own in zip(self._sections, self._own_lines, strict=True):
-            if lines == own and not any(line and line.strip() for line in self.sealed[own.start + 1 : own.stop]):
+        for (title, _), own in zip(self._sections, self._own_lines, strict=True):
+            is_empty = not any(line and line.strip() for line in self.sealed[own.start + 1 : own.stop])
+            if is_empty and title.startswith(_ABOVE_LINKS):
                 self._free(own)
 
     def _names_a_run(self, found: re.Match[str]) -> bool:
