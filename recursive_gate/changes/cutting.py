@@ -63,12 +63,11 @@ def before(store: RunStore, steps: Sequence[Step]) -> list[Step]:
         openings.discard(commit.id)
     commits.reverse()
 
-    folders = tuple(f"{run.folder}/" for run in under_way)
     past = []
     for commit, deltas in zip(commits, list(store.repo.changes_of(commits)), strict=True):
         lands = len(commit.parents) > 1
         if lands:  # A merge was judged as complete, so only its documents matter now.
-            deltas = [delta for delta in deltas if delta.path.startswith(folders)]
+            deltas = [delta for delta in deltas if any(run.holds(delta.path) for run in under_way)]
         past.append(Step(store.locator, commit.id, deltas, _sides(store, commit), lands=lands, is_past=True))
     return past
 

@@ -135,7 +135,8 @@ class Stint:
             step = self._steps[place]
             if step.in_play or step.lands or not step.base.tree.commit or (has_code and step.is_past):
                 return
-            covered = self.coverage_of((path for path in step.code if path not in seen), step.head).claims
+            coverage = self.coverage_of((path for path in step.code if path not in seen), step.head)
+            covered = list(filter(coverage.names, coverage.claims))
             is_all_listed = len(covered) == len(step.code)
             if has_code and not is_all_listed:
                 return

@@ -45,7 +45,9 @@ def _as_past(found: Finding) -> list[Finding]:
     rule = RULES[found.rule]
     if found.resolved_in and rule.is_passing:
         return []
-    return [found._replace(severity=WARNING) if found.resolved_in and rule.forgives else found]
+    if found.resolved_in and (rule.forgives or found.forgiven):
+        return [found._replace(severity=WARNING)]
+    return [found]
 
 
 def _on_the_way(store: RunStore, span: Span) -> Iterator[Finding]:
