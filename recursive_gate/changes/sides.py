@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from functools import cached_property
 
 from recursive_gate.documents.document import Listing
-from recursive_gate.files import Tree
+from recursive_gate.files import Tree, basename
 from recursive_gate.repo.deletions import deleted_before
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.locator import ADDENDUM
@@ -62,4 +63,23 @@ class StoredSide:
         for name in run.phases:
             while (there := self.record.folder(folder)) and name in there.seals and there.seals[name].moved_to:
                 folder = there.seals[name].moved_to
-        return folder
+        return self.archived_as(folder) or folder
+
+    def archived_as(self, folder: str) -> str | None:
+        """Where a run that only an archive seals has gone. No seal points there, but it keeps its name."""
+        site = self._store.locator.site_of(folder) if self.record.slot(folder) is None else None
+        if site is None or site.layout is None:
+            return None
+        found = self._archive.get((site.layout.name, site.home, basename(folder)), [])
+        return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def _archive(self) -> dict[tuple[str, str, str], list[str]]:
+        folders: dict[tuple[str, str, str], list[str]] = {}
+        for folder, _ in self.record.slots():
+            site = self._store.locator.site_of(folder)
+            if site and site.layout and site.is_archive:
+                undated = re.sub(r"^\d{4}-\d\d-\d\d-", "", basename(folder))
+                for name in {undated, basename(folder)}:
+                    folders.setdefault((site.layout.name, site.home, name), []).append(folder)
+        return folders

@@ -7,10 +7,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from recursive_gate.changes.sides import StoredSide
+from recursive_gate.documents.document import Document
 from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.repo.objects import Commit
-from recursive_gate.runs.locator import NOTE, RECEIPT_SUFFIX
-from recursive_gate.runs.record import Folder, Record
+from recursive_gate.runs.forms import keeps_amendments
+from recursive_gate.runs.locator import NOTE, RECEIPT, Place
+from recursive_gate.runs.record import Folder, Held, Record
 from recursive_gate.store.runs import RunStore
 
 
@@ -20,6 +23,7 @@ class Action(StrEnum):
     REMOVED = "removed"  # As a draft.
     LOCKED_BADLY = "locked badly"
     SEALED = "sealed"
+    AMENDED = "amended"  # Under its own Amendments, where git alone seals.
     REWRITTEN = "rewritten"
     DELETED = "deleted"  # After it was sealed.
     RESTORED = "restored"
@@ -37,8 +41,8 @@ class Event(NamedTuple):
 class Chronicle:
     """The events of a range of commits, and of the uncommitted work after it."""
 
-    def __init__(self, store: RunStore, commits: Sequence[Commit], uncommitted: Record | None = None) -> None:
-        """`commits` has parents first."""
+    def __init__(self, store: RunStore, commits: Sequence[Commit], head: StoredSide) -> None:
+        """`commits` has parents first, and ends with the commit of `head`."""
         self._store = store
         self._places = {commit.id: place for place, commit in enumerate(commits)}
         self._places[UNCOMMITTED] = len(commits)
@@ -46,13 +50,13 @@ class Chronicle:
         history = store.history
         for commit in commits:
             self._add([history.at(parent) for parent in commit.parents], history.at(commit.id), commit.id)
-        if uncommitted:
-            self._add([history.at(commit.id) for commit in commits[-1:]], uncommitted, UNCOMMITTED)
+        if not head.tree.is_commit:
+            self._add([history.at(head.tree.commit)], head.record, UNCOMMITTED)
         self._came_from: dict[str, dict[str, None]] = {}
         for folder, events in self._events.items():
-            for event in events:
-                if event.action is Action.MOVED_AWAY:
-                    self._came_from.setdefault(event.detail, {})[folder] = None
+            targets = [event.detail for event in events if event.action is Action.MOVED_AWAY]
+            for target in filter(None, [*targets, head.archived_as(folder)]):
+                self._came_from.setdefault(target, {})[folder] = None
 
     def in_order(self, commits: Iterable[str]) -> list[str]:
         """Each once, oldest first. Dates can contradict history, so they order only what came before the range."""
@@ -85,9 +89,8 @@ class Chronicle:
 
 def _across_a_move(old: str, before: list[Event], new: str, after: list[Event]) -> list[Event]:
     """A document's leaving and its arrival are one event. A draft leaves no trace of its move but its name."""
-    moves = {event.commit for event in before if event.action is Action.MOVED_AWAY and event.detail == new}
     gone = (Action.MOVED_AWAY, Action.REMOVED)
-    left = {(event.name, event.commit) for event in before if event.commit in moves and event.action in gone}
+    left = {(event.name, event.commit) for event in before if event.action in gone and event.detail in ("", new)}
     arrived = left & {(event.name, event.commit) for event in after}
     names = {name for name, _ in arrived}
     events = [event for event in before if event.name in names and (event.name, event.commit) not in arrived]
@@ -99,29 +102,58 @@ def _across_a_move(old: str, before: list[Event], new: str, after: list[Event]) 
 
 def _events(store: RunStore, folder: Folder, before: list[Folder], commit: str) -> Iterator[Event]:
     for name in sorted({*folder.files, *before[0].files}):
+        place = store.locator.locate(join(folder.path, name))
+        if place is None or place.kind == RECEIPT:
+            continue
         held, seal = folder.files.get(name), folder.seals.get(name)
         earlier = [old.files.get(name) for old in before]
-        digest = held.digest if held else None
-        # A merge that takes one parent's text has done nothing to it.
-        if name.endswith(RECEIPT_SUFFIX) or any((old.digest if old else None) == digest for old in earlier):
-            continue
-        if held is None:
-            yield Event(name, Action.REMOVED, commit)
-        elif seal is None:
-            place = store.locator.locate(join(folder.path, name))
-            if place is None or place.kind == NOTE:
-                continue
-            if store.texts.document(place, File(held.mode, held.blob)).claims_lock:
-                yield Event(name, Action.LOCKED_BADLY, commit)
-            else:
-                yield Event(name, Action.REVISED if any(earlier) else Action.DRAFTED, commit)
-        elif not held.blob:
-            yield Event(name, Action.MOVED_AWAY if seal.moved_to else Action.DELETED, commit, seal.moved_to)
-        elif held.digest != seal.digest:
-            yield Event(name, Action.REWRITTEN, commit)
-        elif any(name in old.seals for old in before):
-            yield Event(name, Action.RESTORED, commit)
-        else:
+        # Where git alone seals, that can happen to a text that has not changed.
+        is_new_seal = seal is not None and all(name not in old.seals for old in before)
+        if seal and is_new_seal and held and held.blob:
             yield Event(name, Action.SEALED, seal.commit)
             if seal.commit != commit:
                 yield Event(name, Action.MOVED_IN, commit)
+            if held.digest == seal.digest:
+                continue
+        # A merge that takes one parent's text has done nothing to it.
+        if any(_says_the_same(store, place, old, held) for old in earlier):
+            continue
+        if held is None:
+            yield Event(name, Action.REMOVED, commit)
+        elif seal and not held.blob:
+            yield Event(name, Action.MOVED_AWAY if seal.moved_to else Action.DELETED, commit, seal.moved_to)
+        elif seal:
+            yield Event(name, _after_the_seal(store, place, folder, before[0]), commit)
+        elif place.kind == NOTE:
+            continue
+        elif _read(store, place, held).claims_lock:
+            yield Event(name, Action.LOCKED_BADLY, commit)
+        else:
+            yield Event(name, Action.REVISED if any(earlier) else Action.DRAFTED, commit)
+
+
+def _says_the_same(store: RunStore, place: Place, old: Held | None, new: Held | None) -> bool:
+    if old is None or new is None:
+        return old is new
+    if old.digest != new.digest:
+        return False
+    if place.form is None or old.blob == new.blob:
+        return True
+    return _read(store, place, old).outline.amendments == _read(store, place, new).outline.amendments
+
+
+def _after_the_seal(store: RunStore, place: Place, folder: Folder, before: Folder) -> Action:
+    if not _is_whole(store, place, folder):
+        return Action.REWRITTEN
+    return Action.AMENDED if _is_whole(store, place, before) else Action.RESTORED
+
+
+def _is_whole(store: RunStore, place: Place, folder: Folder) -> bool:
+    held, seal = folder.files.get(place.name), folder.seals.get(place.name)
+    if held is None or seal is None or held.digest != seal.digest:
+        return False
+    return keeps_amendments(seal.amendments, _read(store, place, held).outline.amendments)
+
+
+def _read(store: RunStore, place: Place, held: Held) -> Document:
+    return store.texts.document(place, File(held.mode, held.blob))

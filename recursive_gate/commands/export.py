@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from recursive_gate.commands.members import State
+from recursive_gate.commands.members import State, home_of
 from recursive_gate.commands.timelines import Story
-from recursive_gate.files import REGULAR, File, join
+from recursive_gate.files import REGULAR, STEM, File, join
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.finding import ERROR
 from recursive_gate.store.session import Session
@@ -26,10 +26,12 @@ def export(session: Session, report: Report, *, include_waived: bool = False) ->
         if finding.severity == ERROR and not (finding.waived and include_waived):
             faults.setdefault(finding.folder, {})[f"{finding.rule} (waived)" if finding.waived else finding.rule] = None
     for story in report.stories:
-        if story.folder in faults:
-            yield LeftOut(story.folder, f"it has errors: {some(list(faults[story.folder]))}")
+        name = story.folder.removesuffix(STEM)
+        rules = [rule for folder in (*story.former_folders, story.folder) for rule in faults.get(folder, ())]
+        if rules:
+            yield LeftOut(name, f"it has errors: {some(list(dict.fromkeys(rules)))}")
         elif story.next:
-            yield LeftOut(story.folder, f"it is not finished: {story.next} is not locked")
+            yield LeftOut(name, f"it is not finished: {story.next} is not {'final' if story.by_git else 'locked'}")
         else:
             yield _line(session, report, story)
 
@@ -38,11 +40,11 @@ def _line(session: Session, report: Report, story: Story) -> dict[str, Any]:
     repo = session.repo
     documents = [
         {
-            "path": join(story.folder, member.name),
+            "path": join(home_of(story.folder), member.name),
             "kind": member.kind,
             "phase": member.phase.removesuffix(".md") or None,
             "role": member.role or None,
-            "locked": member.state is not State.DRAFT,
+            "locked": member.state not in (State.DRAFT, State.EDITABLE),
             "text": session.texts.text(File(REGULAR, member.blob)),
         }
         for member in story.members

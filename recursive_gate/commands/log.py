@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.events import Chronicle, Event
 from recursive_gate.commands.members import SignOff, State, sign_off_in, state_of
 from recursive_gate.errors import GateError
@@ -41,14 +42,17 @@ def custody(session: Session, path: str) -> Custody:
     store.history.load_all(commits)
     committed = store.history.at(head)
     record = store.history.after([committed], snapshot.uncommitted.values())
+    side = StoredSide(store, snapshot, record)
+    if archived := side.archived_as(place.folder):
+        return custody(session, join(archived, place.name))
 
-    run = store.run(record, place.folder)
+    run = side.run(place.folder)
     member = run.member_at(path) if run else None
     addenda = run.addenda_to(member.phase) if run and member and member.name in run.phases else []
     names = {place.name, *(addendum.name for addendum in addenda)}
     links = [
         Link(event, join(place.folder, event.name), repo.objects.signature(event.commit) if event.commit else None)
-        for event in Chronicle(store, commits, record).of(place.folder)
+        for event in Chronicle(store, commits, side).of(place.folder)
         if event.name in names
     ]
     if not links and member is None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from recursive_gate.files import STEM, basename, join
+from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.locator import NOTE, PHASE
 from recursive_gate.runs.run import Member, Run
@@ -13,6 +15,7 @@ from recursive_gate.runs.run import Member, Run
 class State(StrEnum):
     SEALED = "sealed"
     DRAFT = "draft"
+    EDITABLE = "editable"  # Its workflow will never seal it.
     FAULTY = "faulty"  # It says that it is locked, and its lock is bad.
     ALTERED = "altered"
     DELETED = "deleted"  # After it was sealed.
@@ -22,12 +25,13 @@ class State(StrEnum):
 
 
 class MemberRow(NamedTuple):
-    name: str
+    name: str  # Its path within the run's folder.
     kind: str
     phase: str  # The file name of the phase that it is or adds to; may be empty.
     role: str
     state: State
     blob: str = ""
+    called: str = ""  # The workflow's own word for it, where git alone seals.
 
 
 class SignOff(NamedTuple):
@@ -45,7 +49,7 @@ def member_rows(run: Run) -> tuple[MemberRow, ...]:
         return places[member.phase] if member.phase else len(places), member.name not in run.phases
 
     members = [member for member in run.members if member.kind != NOTE or member.seal]
-    return tuple(row_of(member) for member in sorted(members, key=place_of))
+    return tuple(_row(run, member) for member in sorted(members, key=place_of))
 
 
 def phase_rows(run: Run) -> tuple[MemberRow, ...]:
@@ -53,9 +57,14 @@ def phase_rows(run: Run) -> tuple[MemberRow, ...]:
     return tuple(_phase_row(run, phase) for phase in run.sequence)
 
 
-def row_of(member: Member) -> MemberRow:
-    phase, role = (member.phase.file, member.phase.role) if member.phase else ("", "")
-    return MemberRow(member.name, member.kind, phase, role, state_of(member), member.held.blob)
+def home_of(folder: str) -> str:
+    """The folder on disk that holds a run's files. A pair or one file has none of its own."""
+    return folder.rpartition("/")[0] if folder.endswith(STEM) else folder
+
+
+def label(folder: str, name: str) -> str:
+    """A member's path within the folder on disk."""
+    return basename(join(folder, name)) if name.startswith(STEM) else name
 
 
 def state_of(member: Member) -> State:
@@ -63,6 +72,9 @@ def state_of(member: Member) -> State:
         return State.DELETED
     if member.seal:
         return State.ALTERED if member.altered else State.SEALED
+    if member.form:
+        can_seal = member.form.trigger is not Trigger.NEVER and member.document.outline.has_sealed_part
+        return State.DRAFT if can_seal else State.EDITABLE
     return State.FAULTY if member.locked else State.DRAFT
 
 
@@ -76,6 +88,15 @@ def sign_off_in(member: Member | None) -> SignOff | None:
 
 def _phase_row(run: Run, phase: Phase) -> MemberRow:
     if member := run.phases.get(phase.file):
-        return row_of(member)
+        return _row(run, member)
     state = State.MISSING if run.requires(phase) else State.OPTIONAL
-    return MemberRow(phase.file, PHASE, phase.file, phase.role, state)
+    name = label(run.folder, phase.file)
+    return MemberRow(name, PHASE, name, phase.role, state, called=phase.form.called if phase.form else "")
+
+
+def _row(run: Run, member: Member) -> MemberRow:
+    phase, role = "", member.role if member.form else ""
+    if member.phase:
+        phase, role = label(run.folder, member.phase.file), member.phase.role
+    called = member.form.called if member.form else ""
+    return MemberRow(member.label, member.kind, phase, role, state_of(member), member.held.blob, called)

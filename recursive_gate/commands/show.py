@@ -8,7 +8,7 @@ from typing import NamedTuple
 from recursive_gate.commands.members import State, state_of
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError
-from recursive_gate.files import File, basename
+from recursive_gate.files import File, basename, join
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 from recursive_gate.wording import command
@@ -27,7 +27,7 @@ def show(session: Session, path: str) -> list[Part]:
     run, member = Workspace(session, snapshot=snapshot).find(path)
     if member.document is None:
         if member.seal and member.seal.moved_to:
-            moved = command("show", f"{member.seal.moved_to}/{member.name}")
+            moved = command("show", join(member.seal.moved_to, member.name))
             raise GateError(f"{path} was moved", f"run: {moved}")
         raise GateError(f"{path} was sealed, and is no longer here", f"put it back: {command('restore', path)}")
     if not member.document.readable:

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.commands.members import MemberRow, SignOff, State, member_rows, phase_rows, sign_off_in
+from recursive_gate.commands.members import MemberRow, SignOff, State, label, member_rows, phase_rows, sign_off_in
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError
 from recursive_gate.repo.git import for_system
 from recursive_gate.rules.finding import Finding
+from recursive_gate.runs.forms import Trigger
+from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.locator import ADDENDUM
 from recursive_gate.runs.run import Run, named_folders
 from recursive_gate.store.session import Session, with_session
@@ -39,6 +41,7 @@ class RunStatus(NamedTuple):
     in_play: bool
     is_touched: bool  # Its working tree has changed it since the default branch.
     is_archived: bool
+    by_git: bool
     worktree: str | None = None  # The other working tree that holds it.
 
     @property
@@ -53,6 +56,7 @@ class RunStatus(NamedTuple):
 class Board(NamedTuple):
     runs: list[RunStatus]
     notes: list[str]
+    archived: int = 0  # How many runs are left out for that.
 
 
 def status(session: Session, wanted: str | None = None) -> Board:
@@ -68,7 +72,8 @@ def status(session: Session, wanted: str | None = None) -> Board:
             if run.is_touched:
                 runs = _joined(runs, run._replace(worktree=worktree, in_play=False))
     if not wanted:
-        return Board([run for run in runs if not run.is_archived], notes)
+        current = [run for run in runs if not run.is_archived]
+        return Board(current, notes, len(runs) - len(current))
     folders = named_folders({run.folder for run in runs}, wanted)
     return Board([run for run in runs if run.folder in folders], notes)
 
@@ -119,6 +124,7 @@ def _runs_in(session: Session) -> list[RunStatus]:
             in_play=run.folder in in_play,
             is_touched=run.folder in report.touched,
             is_archived=run.is_archived,
+            by_git=run.by_git,
         )
         runs.append(described)
     return runs
@@ -132,6 +138,8 @@ def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
 
 
 def _next_step(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
+    if run.by_git:
+        return (label(run.folder, run.next.file), _git_step(run, run.next)) if run.next else (None, "")
     for phase, row in zip(run.sequence, rows, strict=True):
         if row.state is State.FAULTY:
             task = f"mend the faulty lock of {phase.file}"
@@ -141,3 +149,20 @@ def _next_step(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
             continue
         return phase.file, f"{task}, then run: {command('lock', run.path_of(phase))}"
     return None, ""
+
+
+def _git_step(run: Run, phase: Phase) -> str:
+    """These workflows have no `lock`: a step of their own seals a document."""
+    member, form = run.phases.get(phase.file), phase.form
+    if member is None or member.document is None or form is None:
+        return f"write {label(run.folder, phase.file)}"
+    status = member.document.status or "not set"
+    if member.locked and form.lists_when:
+        return f"list its files, and set its status to {form.lists_when[0]} (it is {status})"
+    if form.trigger is Trigger.STATUS:
+        return f"once agreed, set its status to {form.statuses[0]} (it is {status})"
+    if form.trigger is Trigger.TICKED:
+        return f"finish and tick every task in {label(run.folder, form.sibling)}"
+    if form.trigger is Trigger.SIBLING:
+        return f"write {label(run.folder, form.sibling)}"
+    return "once it is done, archive it" if form.trigger is Trigger.ARCHIVE else f"commit {member.label}"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.events import Chronicle, Event
-from recursive_gate.commands.members import MemberRow, SignOff, member_rows, sign_off_in
+from recursive_gate.commands.members import MemberRow, SignOff, label, member_rows, sign_off_in
 from recursive_gate.files import net_change
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.matching.change import Owned, Standing
@@ -56,12 +56,13 @@ class Story(NamedTuple):
     commits: tuple[str, ...]  # Those of its events and deliveries, and those that mended its errors; oldest first.
     former_folders: tuple[str, ...]
     sign_off: SignOff | None
+    by_git: bool
 
 
 def stories_of(judgement: Judgement, folders: Collection[str] | None) -> tuple[Story, ...]:
     """Of the runs at the end of an audit, or of those in `folders`."""
     head = judgement.head
-    chronicle = Chronicle(judgement.store, judgement.span.commits)
+    chronicle = Chronicle(judgement.store, judgement.span.commits, head)
     owned: dict[str, list[Owned]] = {}
     for change in judgement.changes:
         for file in change.files:
@@ -107,16 +108,17 @@ def _story(
         id=run.id,
         folder=run.folder,
         layout=run.layout.name,
-        phase=run.current.file,
+        phase=label(run.folder, run.current.file),
         role=run.current.role,
-        next=run.next.file if run.next else None,
+        next=label(run.folder, run.next.file) if run.next else None,
         members=member_rows(run),
-        events=tuple(events),
+        events=tuple(event._replace(name=label(run.folder, event.name)) for event in events),
         files=tuple(sorted(_file_rows(run, files, findings, head))),
         deliveries=tuple(_delivery(commit, delivered[commit]) for commit in chronicle.in_order(delivered)),
         commits=tuple(chronicle.in_order([*(event.commit for event in events), *delivered, *repairs])),
         former_folders=tuple(former),
         sign_off=sign_off_in(run.member_for("qa")),
+        by_git=run.by_git,
     )
 
 

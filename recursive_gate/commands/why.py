@@ -17,6 +17,7 @@ from recursive_gate.repo.objects import Signature
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.review.titles import Requirement, requirements_of
 from recursive_gate.runs.run import Run
+from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
 from recursive_gate.wording import command, count
 
@@ -37,6 +38,14 @@ class Origin(NamedTuple):
     requirements: tuple[Requirement, ...] = ()
     entry: ListEntry | None = None
     resolved_in: str | None = None
+
+    @property
+    def agreed_in(self) -> str | None:
+        """The document that says what the run was for."""
+        if self.run is None:
+            return None
+        member = self.run.member_for("requirements") or self.run.member_for("plan")
+        return member.path if member else None
 
 
 class Answer(NamedTuple):
@@ -61,7 +70,7 @@ def why(session: Session, path: str, line: int | None = None) -> Answer:
         raise GateError(f"{path} is a workflow document, not code", f"for its history, run: {command('log', path)}")
     touches = _touches(session, tip, path, line, file)
 
-    inquiry = _Inquiry(session, head, Owners(session, store, tip))
+    inquiry = _Inquiry(store, head, Owners(session, store, tip))
     notes = []
     if not Step(store.locator, tip, [Delta(path, file, file)], (head, head)).code:
         notes.append("the gate does not count this file as code, so no run has to list it")
@@ -91,8 +100,8 @@ def _touches(session: Session, tip: str, path: str, line: int | None, committed:
 
 
 class _Inquiry:
-    def __init__(self, session: Session, head: StoredSide, owners: Owners) -> None:
-        self._session = session
+    def __init__(self, store: RunStore, head: StoredSide, owners: Owners) -> None:
+        self._store = store
         self._head = head
         self._owners = owners
 
@@ -121,7 +130,7 @@ class _Inquiry:
 
     def _without_plain_merges(self, touches: list[Touch]) -> list[Touch]:
         """A merge that joins two changes of the file is no third one."""
-        objects = self._session.repo.objects
+        objects = self._store.repo.objects
         plain = [touch for touch in touches if len(objects.commit(touch.commit).parents) < 2]
         explained = {self._owners.landing(touch.commit) for touch in plain}
         return plain + [touch for touch in touches if self._owners.landing(touch.commit) not in explained]
@@ -141,21 +150,30 @@ class _Inquiry:
         return [touch for touch in touches if next_list(touch) == listed_at[folder]]
 
     def _origin(self, owner: Owner, folder: str, touches: list[Touch]) -> Origin:
-        run = self._head.run(folder)
-        run = run and (self._head.run(self._head.final_folder(run)) or run)
+        landed_in = self._owners.landing(touches[0].commit)
+        run = self._run(folder, [landed_in, *reversed(owner.commits)])
         mention = next((mention for mention in owner.mentions if mention.folder == folder), None)
         return Origin(
             run=run,
             standing=owner.standing,
             touches=tuple(touches),
-            landed_in=self._owners.landing(touches[0].commit),
-            requirements=requirements_of(run, self._session.texts) if run else (),
+            landed_in=landed_in,
+            requirements=requirements_of(run, self._store.texts) if run else (),
             entry=self._entry(mention, run.folder if run else folder) if mention else None,
             resolved_in=owner.resolved_in,
         )
 
+    def _run(self, folder: str, commits: list[str]) -> Run | None:
+        """As it stands now; or, if it was removed as a draft, as it stood in one of those commits."""
+        head = self._head
+        run = head.run(head.archived_as(folder) or folder)
+        if run:
+            return head.run(head.final_folder(run)) or run
+        runs = (self._store.run(self._store.history.at(commit), folder) for commit in commits)
+        return next(filter(None, runs), None)
+
     def _entry(self, mention: Mention, folder: str) -> ListEntry:
-        lines = self._session.texts.text(File(REGULAR, mention.blob)).split("\n")
+        lines = self._store.texts.text(File(REGULAR, mention.blob)).split("\n")
         text = "".join(lines[mention.line - 1 : mention.line])
         return ListEntry(join(folder, mention.name), mention.line, text.strip())
 

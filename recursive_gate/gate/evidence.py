@@ -57,12 +57,17 @@ def _place(found: Finding) -> tuple[object, ...]:
 
 
 def _with_diff(session: Session, found: Finding) -> Finding:
-    stored = session.cache.get(key := f"diff {' '.join(found.blobs)}")
+    stored = session.cache.get(key := f"diff {' '.join(found.blobs)} {found.form!a}")
     if stored is None:
         from recursive_gate.documents import edits
         from recursive_gate.gate.shortening import fewer_lines, narrowed
 
         sealed, present = (session.texts.text(File(REGULAR, blob)) for blob in found.blobs)
+        if found.form:
+            from recursive_gate.runs.outlines import with_sealed_parts
+
+            # What may change is no part of the rewrite.
+            sealed = with_sealed_parts(found.form, sealed, present)
         whole = edits.unified(sealed, present)
         lines = tuple(narrowed(fewer_lines(whole, DIFF_LINES), LINE_LENGTH))
         stored = (lines, edits.first_changed_line(whole), edits.only_whitespace_differs(sealed, present))

@@ -13,6 +13,7 @@ from recursive_gate.report.terminal import Palette, clean
 _STATES = {
     State.SEALED: ("sealed", "green"),
     State.DRAFT: ("a draft", "yellow"),
+    State.EDITABLE: ("never sealed", "yellow"),
     State.FAULTY: ("its lock is faulty", "red"),
     State.ALTERED: ("changed after it was sealed", "red"),
     State.DELETED: ("sealed, and no longer here", "red"),

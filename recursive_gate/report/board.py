@@ -8,6 +8,7 @@ from typing import Any
 
 from recursive_gate.commands.members import MemberRow, State
 from recursive_gate.commands.status import Board, RunStatus, Stage
+from recursive_gate.files import STEM
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump, finding_fields
 from recursive_gate.report.sign_offs import sign_off_fields, sign_off_words
@@ -17,6 +18,7 @@ from recursive_gate.wording import count, some
 _MARKS = {
     State.SEALED: ("#", "green"),
     State.DRAFT: ("o", "yellow"),
+    State.EDITABLE: ("-", "dim"),
     State.MISSING: (".", "dim"),
     State.OPTIONAL: (" ", "dim"),
 }
@@ -53,21 +55,26 @@ def _fields(run: RunStatus) -> dict[str, Any]:
 
 def render_text(board: Board, style: Style, *, detailed: bool = False) -> str:
     paint = Palette(style.colour)
-    if not board.runs:
-        lines = ["No runs yet. One starts with .recursive/run/<id>/00-requirements.md."]
+    if not board.runs and board.archived:
+        lines = [f"No run is under way; {board.archived:,} archived."]
+    elif not board.runs:
+        lines = [
+            "No runs yet. One starts with .recursive/run/<id>/00-requirements.md,",
+            "or as the workflow that `use-layouts` names in .recursive-gate.yaml has it.",
+        ]
     elif detailed:
         lines = [line for run in board.runs for line in ("", *_details(run, paint))][1:]
     else:
-        lines = list(_overview(board.runs, style))
+        lines = list(_overview(board, style))
     return "\n".join([*lines, *(f"note: {clean(note)}" for note in board.notes), ""])
 
 
-def _overview(runs: Sequence[RunStatus], style: Style) -> Iterator[str]:
-    paint = Palette(style.colour)
+def _overview(board: Board, style: Style) -> Iterator[str]:
+    runs, paint = board.runs, Palette(style.colour)
     shown = list(runs) if style.verbose or len(runs) <= _ROWS else _most_pressing(runs)
     groups: dict[tuple[str | None, str, str], list[RunStatus]] = {}
     for run in shown:
-        groups.setdefault((run.worktree, run.folder.rpartition("/")[0], run.layout), []).append(run)
+        groups.setdefault((run.worktree, _root(run), run.layout), []).append(run)
     names = [*(f"{root}/" for _, root, _ in groups), *(f"  {run.id}" for run in shown)]
     width = min(max(len(clean(name)) for name in names), _NAME_WIDTH)
     for (worktree, root, _), group in groups.items():
@@ -80,8 +87,16 @@ def _overview(runs: Sequence[RunStatus], style: Style) -> Iterator[str]:
     totals = f"{count(len(runs), 'run')}: " + ", ".join(f"{stages[stage]} {stage}" for stage in told)
     if len(shown) < len(runs):
         totals += f"; {len(runs) - len(shown)} not shown, --all lists them"
-    yield totals
-    yield paint(f"{_LEGEND}   details: recursive-gate status RUN", "dim")
+    yield totals + (f"; {board.archived:,} more archived" if board.archived else "")
+    has_editable = any(row.state is State.EDITABLE for run in shown for row in run.phases)
+    legend = f"{_LEGEND}   - never sealed" if has_editable else _LEGEND
+    yield paint(f"{legend}   details: recursive-gate status RUN", "dim")
+
+
+def _root(run: RunStatus) -> str:
+    """Pairs, as GSD keeps them, stand a few to a folder. One table takes in all those folders."""
+    is_pair = run.folder.endswith(STEM) and len(run.phases) > 1
+    return run.folder.rsplit("/", 2 if is_pair else 1)[0]
 
 
 def _most_pressing(runs: Sequence[RunStatus]) -> list[RunStatus]:
@@ -108,17 +123,22 @@ def _table(root: str, runs: list[RunStatus], width: int, paint: Palette) -> Iter
 def _outlook(run: RunStatus, paint: Palette) -> str:
     if run.stage is Stage.BLOCKED:
         rules = some(list(dict.fromkeys(error.rule for error in run.errors)), 2)
-        return f"{clean(run.next or '')} {paint(f'blocked by {rules}', 'red')}".lstrip()
+        upcoming = "" if run.by_git else clean(run.next or "")
+        return f"{upcoming} {paint(f'blocked by {rules}', 'red')}".lstrip()
     if run.stage is Stage.UNSEALED:
         faulty = sum(row.state is State.FAULTY for row in run.phases)
         return paint(f"unsealed: {count(faulty, 'faulty lock')}", "yellow")
-    outlook = clean(run.next) if run.next else paint("complete", "dim")
+    outlook = paint("complete", "dim")
+    if run.next:
+        outlook = clean(run.action if run.by_git else run.next)
     if run.sign_off:
         outlook += paint(f"; {shorten(clean(sign_off_words(run.sign_off)), _SIGN_OFF_WIDTH)}", "dim")
     return outlook
 
 
 def _abbreviate(row: MemberRow) -> str:
+    if row.called:
+        return clean(row.called.partition(" ")[0])
     if row.role in _SHORT_TITLES:
         return _SHORT_TITLES[row.role]
     number = row.name.partition("-")[0]
@@ -129,7 +149,7 @@ def _abbreviate(row: MemberRow) -> str:
 
 def _details(run: RunStatus, paint: Palette) -> Iterator[str]:
     where = f", in the worktree {run.worktree}" if run.worktree else ""
-    yield paint(clean(run.folder), "bold") + clean(f" ({run.layout}){where}")
+    yield paint(clean(run.folder.removesuffix(STEM)), "bold") + clean(f" ({run.layout}){where}")
     for row in (*run.phases, *run.addenda):
         if row.state is not State.OPTIONAL:
             mark, colour = _MARKS.get(row.state, _BROKEN)
@@ -141,4 +161,7 @@ def _details(run: RunStatus, paint: Palette) -> Iterator[str]:
         label = paint(f"{finding.severity}[{finding.rule}]", "red" if finding in run.errors else "yellow")
         yield f"{label} {clean(finding.path.removeprefix(f'{run.folder}/'))}: {clean(finding.message)}"
         yield f"   = fix: {clean(finding.hint)}"
-    yield f"next: {clean(run.action)}" if run.action else "every required phase is locked"
+    if run.action:
+        yield f"next: {clean(run.action)}"
+    else:
+        yield "no document is still to be written or sealed" if run.by_git else "every required phase is locked"

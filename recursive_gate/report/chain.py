@@ -15,6 +15,7 @@ from recursive_gate.report.terminal import Palette, clean, shorten
 
 _COLOURS = {
     Action.SEALED: "green",
+    Action.AMENDED: "green",
     Action.RESTORED: "green",
     Action.REWRITTEN: "red",
     Action.DELETED: "red",
@@ -23,6 +24,7 @@ _COLOURS = {
 _STATES = {
     State.SEALED: "it holds its sealed text",
     State.DRAFT: "it is a draft",
+    State.EDITABLE: "its workflow does not seal it",
     State.FAULTY: "its lock is faulty, and seals nothing",
     State.ALTERED: "it does not hold its sealed text",
     State.DELETED: "it was sealed, and is no longer here",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from recursive_gate.changes.lineage import Touch
@@ -43,6 +44,7 @@ def _fields(answer: Answer, origin: Origin) -> dict[str, Any]:
         "commits": [touch.commit for touch in origin.touches if touch.commit],
         "landed_in": origin.landed_in or None,
         "requirements": [requirement._asdict() for requirement in origin.requirements],
+        "agreed_in": origin.agreed_in,
         "entry": origin.entry._asdict() if origin.entry else None,
         "resolved_in": origin.resolved_in,
     }
@@ -51,14 +53,14 @@ def _fields(answer: Answer, origin: Origin) -> dict[str, Any]:
 def render_text(answer: Answer, style: Style) -> str:
     paint = Palette(style.colour)
     lines = [paint(clean(answer.path) + (f":{answer.line}" if answer.line else ""), "bold")]
-    last_title = ""
-    for origin in answer.origins:
-        title = _title(origin, paint)
-        if origin.run or title != last_title:
-            lines += ["", title]
-        last_title = title
-        lines += _commits(answer, origin, style)
-        lines += _reasons(origin, style)
+    for title, group in groupby(answer.origins, key=lambda origin: _title(origin, paint)):
+        origins = list(group)
+        lines += ["", title]
+        if origins[0].run is None:
+            lines += _commits(answer, origins, style)
+            continue
+        for origin in origins:
+            lines += [*_commits(answer, [origin], style), *_reasons(origin, style)]
     if answer.notes:
         lines += ["", *(f"note: {note}" for note in answer.notes)]
     return "\n".join([*lines, ""])
@@ -72,8 +74,9 @@ def _title(origin: Origin, paint: Palette) -> str:
     return paint(_RUNLESS.get(origin.standing, "no run"), "bold", "yellow")
 
 
-def _commits(answer: Answer, origin: Origin, style: Style) -> Iterator[str]:
-    yield from _some([_commit(answer, touch) for touch in origin.touches if touch.commit], style)
+def _commits(answer: Answer, origins: list[Origin], style: Style) -> list[str]:
+    touches = [touch for origin in origins for touch in origin.touches if touch.commit]
+    return _some([_commit(answer, touch) for touch in touches], style)
 
 
 def _commit(answer: Answer, touch: Touch) -> str:
@@ -85,6 +88,8 @@ def _commit(answer: Answer, touch: Touch) -> str:
 def _reasons(origin: Origin, style: Style) -> Iterator[str]:
     wanted = [shorten(clean(f"  {name}  {title}".rstrip()), _WIDTH) for name, title in origin.requirements]
     yield from _some(wanted, style)
+    if origin.agreed_in and not wanted:
+        yield f"  agreed in {clean(origin.agreed_in)}"
     if origin.entry:
         yield f"  listed in {clean(origin.entry.path)}:{origin.entry.line}"
         text = clean(origin.entry.text)

@@ -1,0 +1,81 @@
+"""The describing commands, where git alone seals."""
+
+import json
+
+from project import CONFIG
+
+STORY = "_bmad-output/implementation-artifacts/1-2-export.md"
+PLAN, SUMMARY = (f".planning/phases/01-reports/01-01-{name}.md" for name in ("PLAN", "SUMMARY"))
+
+
+def adopt(project, layout):
+    project.write(CONFIG, f"use-layouts: [{layout}]\n")
+    project.land()
+
+
+def as_json(project, *command):
+    return json.loads(project.cli(*command, "--format", "json").stdout)
+
+
+def actions(project, path):
+    return [event["action"] for event in as_json(project, "log", path)["events"]]
+
+
+def test_a_story_seals_by_its_status_and_is_amended_in_place(project):
+    adopt(project, "bmad")
+
+    def story(status, more=""):
+        project.write(STORY, f"# Export\n\nStatus: {status}\n\n## Story\n\nAs a clerk I export CSV.\n{more}")
+        project.commit()
+
+    story("draft")
+    said = project.cli("status").stdout
+    assert "set its status to ready-for-dev (it is draft)" in said and "*" not in said and "lock " not in said
+    story("ready-for-dev")
+    story("ready-for-dev", "\n## Amendments\n\nUse semicolons.\n")
+    assert "Use semicolons." in project.cli("show", STORY).stdout
+    story("ready-for-dev", "\n## Amendments\n\nUse tabs.\n")
+    story("ready-for-dev", "\n## Amendments\n\nUse semicolons.\n")
+    assert actions(project, STORY) == ["drafted", "sealed", "amended", "rewritten", "restored"]
+
+
+def test_a_plan_and_its_summary_go_by_their_file_names(project):
+    adopt(project, "gsd")
+    project.write(PLAN, "# Plan\n\nExport CSV.\n")
+    project.commit()
+    (run,) = as_json(project, "status")["runs"]
+    assert (run["next"], run["action"]) == ("01-01-SUMMARY.md", "write 01-01-SUMMARY.md")
+    project.code("app/report.py")
+    project.write(SUMMARY, "# Summary\n\n## Files Created/Modified\n\n- `app/report.py`\n")
+    project.land()
+    assert actions(project, PLAN) == ["drafted", "sealed"]
+    (change,) = as_json(project, "why", "app/report.py:21")["changes"]
+    assert (change["run"], change["agreed_in"], change["entry"]["path"]) == ("01-01", PLAN, SUMMARY)
+    line = json.loads(project.cli("export").stdout)
+    assert [document["path"] for document in line["documents"]] == [PLAN, SUMMARY]
+
+
+def test_a_change_keeps_its_code_and_its_past_when_it_is_archived(project):
+    adopt(project, "openspec")
+    active, archived = "openspec/changes/add-export", "openspec/changes/archive/2026-01-02-add-export"
+    project.write(f"{active}/proposal.md", "# Why\n\nClerks need CSV.\n")
+    project.code("app/report.py")
+    project.land()
+    (project.path / archived).parent.mkdir()
+    project.git("mv", active, archived)
+    project.land()
+    assert as_json(project, "why", "app/report.py:21")["changes"][0]["folder"] == archived
+    for folder in (active, archived):
+        assert actions(project, f"{folder}/proposal.md") == ["drafted", "sealed"]
+    assert "+# 'app/report.py'" in json.loads(project.cli("export").stdout)["diff"]
+    assert project.cli("status").stdout == "No run is under way; 1 archived.\n"
+
+
+def test_a_rewrite_shows_only_what_was_sealed(project):
+    adopt(project, "bmad")
+    text = "# Export\n\nStatus: ready-for-dev\n\n## Story\n\nI export CSV.\n\n## Dev Notes\n\nNone.\n"
+    project.write(STORY, text)
+    project.land()
+    project.write(STORY, text.replace("CSV", "PDF").replace("None.", "Some."))
+    (found,) = project.check().errors
+    assert [line for line in found.diff if line[0] in "-+"] == ["-I export CSV.", "+I export PDF."]
