@@ -10,15 +10,15 @@ from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents.receipts import write_receipt
 from recursive_gate.documents.text import encoding_of
 from recursive_gate.errors import Refusal, Unreadable
-from recursive_gate.files import File, join
+from recursive_gate.files import File, basename, join
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.order.phases import PHASE_BACKFILLED
-from recursive_gate.rules.record.contents import SECTION_MISSING
+from recursive_gate.rules.record.contents import ADDENDUM_UNREAD, SECTION_MISSING
 from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.locator import ADDENDUM, PHASE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
 from recursive_gate.wording import command, count
 
 
@@ -99,16 +99,25 @@ def _verdict_on(workspace: Workspace, path: str) -> Report:
     if any(found.rule == "diff-invented" for found in findings):
         at_merge = {found.fingerprint: found for found in workspace.report(merge=True).findings}
         findings = [at_merge.get(found.fingerprint, found) for found in findings]
-    findings = [_graded(found, member) for found in findings if not found.waived]
+    findings = [_graded(found, run, member) for found in findings if not found.waived]
     return report._replace(findings=tuple(_for_a_draft(found, path) for found in findings))
 
 
-def _graded(found: Finding, member: Member) -> Finding:
-    """recursive-mode rejects a phase without its gates and sections, and a lock can never be reopened."""
+def _graded(found: Finding, run: Run, member: Member) -> Finding:
+    """What recursive-mode rejects is an error here, since a lock can never be reopened."""
     is_requirements = member.phase is not None and member.phase.role == "requirements"
     if found.rule == SECTION_MISSING.id and not is_requirements:
         return found._replace(severity=ERROR)
+    if found.rule == ADDENDUM_UNREAD.id and run.profile and _omits_own_gap(run, member):
+        return found._replace(severity=ERROR)
     return found
+
+
+def _omits_own_gap(run: Run, member: Member) -> bool:
+    assert member.document and member.phase
+    names = (basename(addendum.name) for addendum in run.addenda)
+    gaps = (name for name in names if name.startswith(f"{member.phase.stem}{UPSTREAM_GAP}"))
+    return any(name not in member.document.inputs for name in gaps)
 
 
 def _concerns(found: Finding, run: Run, member: Member) -> bool:

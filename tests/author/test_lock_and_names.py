@@ -77,3 +77,27 @@ def test_a_long_copy_is_found_under_a_new_header(project, is_copy):
     path = PHASES[0].replace(FOLDER, NEXT)
     project.lock(path, text.replace("RUN", "08-next" if is_copy else "a month"))
     assert everything(project.check()) == ([("doc-copied", path)] if is_copy else [])
+
+
+def test_under_a_workflow_version_a_phase_must_name_its_own_upstream_gap(project):
+    project.lock(PHASES[0], header="Workflow version: `memory-phase8`\n")
+    for path in PHASES[1:4]:
+        project.lock(path)
+    project.cli("addendum", PHASES[2], "--lock", "-m", "There are two exports.")
+    project.commit()
+    project.draft(SUMMARY)
+    assert "error[addendum-unread]" in project.cli("lock", SUMMARY, code=1).stdout
+    project.draft(SUMMARY, header=f"Inputs:\n- `/{FOLDER}/addenda/{addenda(project)[0]}`\n")
+    project.cli("lock", SUMMARY)
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_deleting_an_unearned_lock_is_noticed_and_moving_it_is_not(project, is_kept):
+    path = f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md"
+    project.finish()
+    project.lock(path, "## Approval Gate\n\n**Result:** FAIL\n")
+    project.land()
+    if is_kept:
+        project.write(path.replace("-01", "-02"), project.read(path))
+    project.remove(path)
+    assert (("mend-rewritten", path) in everything(project.check())) != is_kept

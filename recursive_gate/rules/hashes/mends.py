@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.document import Fault
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import REGULAR, File
-from recursive_gate.matching.change import Texts
+from recursive_gate.matching.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import noun
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import waive
+from recursive_gate.wording import command, waive
 
 
 def _rewritten_mends(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -32,6 +33,20 @@ def _rewritten_mends(run: Run, texts: Texts) -> Iterator[Finding]:
             )
 
 
+def _deleted_locks(change: Change) -> Iterator[Finding]:
+    """No seal guards a lock that was not earned, so nothing else would notice that it has gone."""
+    for path, delta in change.deltas.items():
+        run = change.base.run_around(path) if delta.new is None and path.endswith(".md") else None
+        member = run.member_at(path) if run else None
+        document = member.sound if member and member.seal is None else None
+        if run is None or member is None or document is None or change.head.record.holds_text(document.digest):
+            continue
+        if document.fault is Fault.UNEARNED or document.unsigned_line:
+            message = f"{noun(member)} had a faulty lock, and was deleted instead of mended"
+            hint = f"put it back, finish it, then run: {command('lock', path)}"
+            yield MEND_REWRITTEN.finding(path, message, hint, content=document.digest, run=run)
+
+
 def _differ(faulty: str, mended: str) -> bool:
     from recursive_gate.documents.mending import substance
 
@@ -47,6 +62,7 @@ MEND_REWRITTEN = Rule(
     Level.WARNING,
     "Mending a faulty lock changed what the document says",
     in_run=_rewritten_mends,
+    in_change=_deleted_locks,
     strict=True,
     shows_edit=True,
     gravity=2,
