@@ -25,10 +25,10 @@ bmad:
     - file: "*.md"
       role: plan
       called: story
-      seal: {status: [ready-for-dev, in-progress, review, in-review, ready-for-review, done]}
+      seal: {status: [ready-for-dev, in-progress, review, in-review, ready-for-review, implementation-complete, completed, done]}
       sections: [Story, Acceptance Criteria, frozen-after-approval, intent-contract]
       lists: [File List]
-      lists-when: [review, in-review, ready-for-review, done]
+      lists-when: [review, in-review, ready-for-review, implementation-complete, completed, done]
 
 openspec:
   root: openspec/changes

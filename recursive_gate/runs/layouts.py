@@ -62,10 +62,6 @@ class Layout(NamedTuple):
         """False where a run is a pair or one file."""
         return not self.phases[0].file.startswith(STEM)
 
-    @property
-    def built_in(self) -> bool:
-        return self in BUILT_IN
-
 
 _REQUIREMENTS = Phase("00-requirements.md", "requirements", 0)
 _WORKTREE = Phase("00-worktree.md", "worktree", 0, WITH_PROFILE)
