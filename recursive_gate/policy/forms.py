@@ -11,7 +11,8 @@ from recursive_gate.errors import nearest
 from recursive_gate.policy.fields import Wrong, choice, mapping, scalar, sequence
 from recursive_gate.runs.forms import Form, Trigger
 
-FORM_KEYS = ("seal", "called", "sections", "may-change", "may-link", "lists", "lists-when")
+SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-link")
+FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "plans-files")
 
 _PLAIN = ("header", Trigger.COMMIT.value, Trigger.ARCHIVE.value, Trigger.NEVER.value)
 _WITH_A_VALUE = (Trigger.STATUS.value, Trigger.SIBLING.value, Trigger.TICKED.value)
@@ -44,6 +45,7 @@ def read_form(fields: Any, role: str, files: Sequence[str], ids: tuple[str, ...]
         links_to=(ids or ("*",)) if flag(fields, "may-link") else (),
         lists=_titles(fields, "lists"),
         lists_when=_statuses(fields, "lists-when"),
+        plans_files=flag(fields, "plans-files"),
     )
     if form.lists_when and not form.lists:
         raise Wrong(fields["lists-when"], "`lists-when` has no `lists` to go with", "add `lists: [File List]`")

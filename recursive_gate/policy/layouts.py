@@ -11,9 +11,10 @@ from typing import Any
 from recursive_gate.documents import strict_yaml
 from recursive_gate.files import STEM
 from recursive_gate.policy.fields import Wrong, choice, mapping, required, scalar, sequence
-from recursive_gate.policy.forms import FORM_KEYS, flag, read_form, strings
+from recursive_gate.policy.forms import FORM_KEYS, SEAL_KEYS, flag, read_form, strings
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
+from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, OWN_ARCHIVES, ROLES, Layout, Phase
 from recursive_gate.runs.patterns import Pattern, translate
 
@@ -163,9 +164,11 @@ def _file(fields: Any, by_git: bool) -> str:
 
 
 def _with_others(layout: Layout, node: Any) -> Layout:
-    fields = mapping(node, "`others`", ("role", *(key for key in FORM_KEYS if not key.startswith("lists"))))
+    fields = mapping(node, "`others`", ("role", *SEAL_KEYS))
     if not layout.has_folders:
         raise Wrong(node, "`others` is only for runs that are folders", "take it out")
     role = choice(fields["role"], "`role`", ROLES) if "role" in fields else ""
     form = read_form(fields, role, [phase.file for phase in layout.phases], layout.ids, by_git=True)
+    assert form
+    form = form._replace(is_unread=form.trigger is Trigger.NEVER and not role)
     return layout._replace(others=Phase("", role, len(layout.phases), OPTIONAL, form))

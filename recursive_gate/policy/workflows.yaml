@@ -10,6 +10,7 @@ gsd:
     - file: "*-PLAN.md"
       role: plan
       seal: {with: "*-SUMMARY.md"}
+      plans-files: true
     - file: "*-SUMMARY.md"
       role: summary
       seal: commit

@@ -42,14 +42,14 @@ def _texts(change: Change, *members: Member) -> list[str]:
 
 
 def _rewritten(change: Change, run: Run, earlier: Member, member: Member) -> Attention:
-    from recursive_gate.runs.outlines import with_sealed_parts
+    from recursive_gate.runs.parts import Parts
 
     assert member.form
     diff: list[str] = []
     # A finding shows the edit of a sealed text, unless it is a redaction.
     if not member.altered:
-        old, new = _texts(change, earlier, member)
-        diff = edits.unified(with_sealed_parts(member.form, old, new), new)
+        old, new = (Parts(text, member.form).sealed_text for text in _texts(change, earlier, member))
+        diff = edits.unified(old, new)
     message = f"the {member.form.called} of {run.id} changed beside code"
     return Attention(Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff[:_DIFF_LINES]))
 

@@ -25,6 +25,8 @@ class Form(NamedTuple):
     links_to: tuple[str, ...] = ()  # Lines that only point to a run with such an id never seal.
     lists: tuple[str, ...] = ()  # The headings and front matter keys of its file lists.
     lists_when: tuple[str, ...] = ()  # The statuses under which those count. With none, they always do.
+    plans_files: bool = False  # It names the files that the work is going to change.
+    is_unread: bool = False  # Only that it changes matters, never what it says.
 
     def seals_under(self, status: str) -> bool:
         return _is_among(status, self.statuses)

@@ -72,6 +72,8 @@ class Locator:
         ]
         self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
         self._instructions = [layout.instructions for layout in settings.layouts if layout.instructions]
+        self._is_own: dict[str, bool] = {}
+        self._sites: dict[str, Site | None] = {}
         self._places: dict[str, Place | None] = {}
 
     def layouts(self, site: Site) -> tuple[Layout, ...]:
@@ -101,6 +103,11 @@ class Locator:
                 return
 
     def site_of(self, folder: str) -> Site | None:
+        if folder not in self._sites:
+            self._sites[folder] = self._site_of(folder)
+        return self._sites[folder]
+
+    def _site_of(self, folder: str) -> Site | None:
         paths = [f"{folder}/"]
         if folder.endswith(STEM):
             paths += [join(folder, finder.layout.phases[0].file) for finder in self._finders]
@@ -117,7 +124,9 @@ class Locator:
 
     def is_own_file(self, path: str) -> bool:
         """Whether a layout in use counts `path` among its workflow's files."""
-        return any(matches(patterns, path) for patterns in self._own_files)
+        if self._own_files and path not in self._is_own:
+            self._is_own[path] = any(matches(patterns, path) for patterns in self._own_files)
+        return self._is_own.get(path, False)
 
     def is_instruction(self, path: str) -> bool:
         return any(matches(patterns, path) for patterns in self._instructions)

@@ -43,7 +43,10 @@ def _amendments(parts: Parts) -> tuple[str, ...]:
 
 def keeps_seal(form: Form, sealed: str, proposed: str) -> bool:
     """Whether a document that sealed as one text may become the other."""
-    old, new = Parts(sealed, form), Parts(proposed, form)
+    return _keeps(Parts(sealed, form), Parts(proposed, form))
+
+
+def _keeps(old: Parts, new: Parts) -> bool:
     if essence(old.sealed_text) != essence(new.sealed_text):
         return False
     return keeps_amendments(_amendments(old), _amendments(new))
@@ -56,8 +59,9 @@ def with_sealed_parts(form: Form, sealed: str, present: str) -> str:
     is_whole = essence(old.sealed_text) == essence(new.sealed_text)
     # An edit can spoil the very structure that tells the parts apart. Then less of it is kept.
     for body in (present if is_whole else _line_by_line(old, new), sealed):
-        text = _with_amendments_of(amending, Parts(body, form))
-        if keeps_seal(form, sealed, text):
+        parts = Parts(body, form)
+        text = _with_amendments_of(amending, parts)
+        if _keeps(old, parts if text == body else Parts(text, form)):
             return text
     return sealed
 

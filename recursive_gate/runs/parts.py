@@ -17,6 +17,7 @@ _FIELD = re.compile(rf"{LEAD}([A-Za-z][A-Za-z _-]{{0,30}}?){COLON}")
 # The status may share its line with other fields, or be a row of a table.
 _STATUS = re.compile(rf"(?:^{LEAD}|[|·][ \t]*+[*_]{{0,3}}+)status(?:{COLON}|[*_ \t]*+\|)([^|·]*+)", re.IGNORECASE)
 _STATUS_HEADING = re.compile(r"[#\s\d.*_]*+status[*_\s]*+(?::(.*)|#*+\s*+)$", re.IGNORECASE)
+_MAY_HAVE_PARTS = re.compile(r"amendment|status(?![^\S\n]*+[a-z])")
 _STRUCK = re.compile(r"~~[^~]*+~~")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 
@@ -51,7 +52,9 @@ _ABOVE_LINKS = ("links", "references", "related", "see also", "more information"
 
 def essence(text: str) -> str:
     """A text without what may always change: boxes, status lines, white space, and how a formatter draws things."""
-    for pattern in (_PROGRESS_LINE, _QUOTE_MARKS, _RULE_LINE, _BOX):
+    if "status" in text.lower():
+        text = _PROGRESS_LINE.sub("", text)
+    for pattern in (_QUOTE_MARKS, _RULE_LINE, _BOX):
         text = pattern.sub("", text)
     return "".join(_STAR_BULLET.sub("-", text).split())
 
@@ -62,21 +65,35 @@ class Parts:
     def __init__(self, text: str, form: Form) -> None:
         self.form = form
         self.lines = text.split("\n")
+        self._text = text
         front_matter = _FRONT_MATTER.match(text)
+        self._front_matter_end = front_matter.end() if front_matter else 0
         self._body_start = front_matter[0].count("\n") + 1 if front_matter else 0
-        self._markdown = Markdown(text, front_matter.end() if front_matter else 0)
+        self.status = ""
+        self.sealed: list[str | None] = list(self.lines)
+        self.amendments: list[range] = []
+        self._sections: list[tuple[str, range]] = []
+        # Most specs seal whole and have neither a status nor amendments, so their structure is not needed.
+        if form.sections or form.may_change or form.links_to or form.lists or _MAY_HAVE_PARTS.search(text.lower()):
+            self._sort_lines()
+
+    def _sort_lines(self) -> None:
         self._sections = list(self._read_sections())
         self.amendments = self._outermost([lines for title, lines in self._sections if _is_amendments(title)])
-        self.status = ""
-        self.sealed: list[str | None] = [None] * len(self.lines)
-        for lines in self._named_parts() if form.sections else [range(len(self.lines))]:
-            self.sealed[lines.start : lines.stop] = self.lines[lines.start : lines.stop]
+        if self.form.sections:
+            self._free(range(len(self.lines)))
+            for lines in self._named_parts():
+                self.sealed[lines.start : lines.stop] = self.lines[lines.start : lines.stop]
         self._free_the_header()
         self._free_sections()
-        if form.links_to:
+        if self.form.links_to:
             self._free_pointers()
         if not self.status and (line := _PROGRESS_LINE.search(self._markdown.prose)):
             self.status = _status_word(line[1])
+
+    @cached_property
+    def _markdown(self) -> Markdown:
+        return Markdown(self._text, self._front_matter_end)
 
     @property
     def sealed_text(self) -> str:
@@ -94,6 +111,8 @@ class Parts:
 
     @property
     def is_ticked(self) -> bool:
+        if "[x]" not in self._text and "[X]" not in self._text:
+            return False
         boxes = [box for box, is_optional in _TASK.findall(self._markdown.prose) if not is_optional]
         return bool(boxes) and all(box in "xX" for box in boxes)
 
@@ -148,8 +167,8 @@ class Parts:
     def _named_parts(self) -> Iterator[range]:
         wanted = {words(title) for title in self.form.sections}
         yield from self._outermost([lines for title, lines in self._sections if title in wanted])
-        prose = self._markdown.prose.split("\n")[1:]
         for tag in self.form.sections:
+            prose = self._markdown.prose.split("\n")[1:] if f"</{tag}>" in self._text else []
             start = None
             for number, line in enumerate(prose):
                 if start is None and line.lstrip().startswith((f"<{tag}>", f"<{tag} ")):

@@ -39,6 +39,8 @@ class TextStore:
     def document(self, place: Place, file: File) -> Document:
         if not file.is_regular:
             return unreadable(file.blob, _irregular(file))
+        if _is_unread(place):
+            return Document(file.blob)
         key = _key(place, file)
         if key not in self._documents:
             self.preload([(place, file)])
@@ -46,7 +48,7 @@ class TextStore:
 
     def preload(self, files: Iterable[tuple[Place, File | None]]) -> None:
         """Reads many documents in one stream."""
-        regular = [(place, file) for place, file in files if file and file.is_regular]
+        regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
         wanted = {_key(place, file) for place, file in regular if place.kind != RECEIPT}
         names = {_name(*key): key for key in wanted - self._documents.keys()}
         for name, document in self._cache.get_many(list(names)).items():
@@ -78,6 +80,8 @@ class TextStore:
 
     def listing(self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None = None) -> Listing:
         """Where `form` says where the lists are, nothing else is one."""
+        if form and not (form.lists or form.plans_files):
+            return Listing()
         name = f"listing {blob} {addendum} {headings!a} {_short(form) if form else ''}"
         if name not in self._listings:
             listing = self._cache.get(name)
@@ -155,6 +159,10 @@ class TextStore:
         # A file on disk can change under us, or differ from its blob by a filter.
         if blob not in self._objects.unstored:
             self._cache.put(name, value)
+
+
+def _is_unread(place: Place) -> bool:
+    return place.form is not None and place.form.is_unread
 
 
 def _name(blob: str, reading: str | Form) -> str:

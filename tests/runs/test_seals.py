@@ -127,7 +127,7 @@ def test_a_faulty_lock_seals_nothing_even_when_it_is_mended_on_another_branch(pr
     project.land()
     project.lock(PLAN, "R1, in other words.\n")
     project.land()
-    assert everything(project.check()) == []
+    assert everything(project.check()) == [("mend-rewritten", PLAN)]
 
 
 def test_a_draft_is_no_attempt_at_a_lock(project):
