@@ -13,6 +13,7 @@ from recursive_gate.runs.run import Member, Run
 
 _AGREED_ROLES = ("requirements", "plan", "decisions")
 _DIFF_LINES = 400
+_CHARACTERS_SHOWN = 20_000
 _CORRECTION = re.compile(r"^(`{3,})diff\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
 
@@ -59,8 +60,9 @@ def _appended(change: Change, run: Run, earlier: Member, member: Member) -> Atte
 
     assert member.form and earlier.document
     (text,) = _texts(change, member)
-    known = earlier.document.outline.amendments
+    known = set(earlier.document.outline.amendments)
     added = "\n".join(block for block in Parts(text, member.form).amendment_blocks if essence(block) not in known)
+    added = added[:_CHARACTERS_SHOWN]
     diff = [line for _, lines in _CORRECTION.findall(added) for line in lines.splitlines()]
     return Attention(
         Kind.AMENDED,

@@ -46,6 +46,7 @@ _RELATION = (
 _POINTER = re.compile(
     rf"[\W_]{{0,12}}?(?:{_RELATION}[\W_]{{0,8}}?)?\0(?:[\W_]|and)*?(?:[:(\u2013\u2014-][^\n]{{0,100}})?$", re.IGNORECASE
 )
+_OWN_NUMBER = re.compile(r"^[# ]*+(?:[A-Z]{2,8}[-_ ]?)?\d{1,6}(?=[.:)]| [-\u2013\u2014])")
 _POINTER_LENGTH = 600
 _ABOVE_LINKS = ("links", "references", "related", "see also", "more information")
 
@@ -94,6 +95,11 @@ class Parts:
     @cached_property
     def _markdown(self) -> Markdown:
         return Markdown(self._text, self._front_matter_end)
+
+    @cached_property
+    def _prose(self) -> list[str]:
+        """The lines, with code and comments blanked."""
+        return self._markdown.prose.split("\n")[1:]
 
     @property
     def sealed_text(self) -> str:
@@ -168,9 +174,8 @@ class Parts:
         wanted = {words(title) for title in self.form.sections}
         yield from self._outermost([lines for title, lines in self._sections if title in wanted])
         for tag in self.form.sections:
-            prose = self._markdown.prose.split("\n")[1:] if f"</{tag}>" in self._text else []
             start = None
-            for number, line in enumerate(prose):
+            for number, line in enumerate(self._prose if f"</{tag}>" in self._text else ()):
                 if start is None and line.lstrip().startswith((f"<{tag}>", f"<{tag} ")):
                     start = number
                 if start is not None and f"</{tag}>" in line:
@@ -189,7 +194,7 @@ class Parts:
             if key == "status" or key in may_change:
                 self._free(lines)
         end = self._sections[0][1].start if self._sections else len(self.lines)
-        prose = self._markdown.prose.split("\n", end + 1)[1:]
+        prose = self._prose
         has_status_line = False
         for number in range(self._body_start, end):
             field = _FIELD.match(prose[number])
@@ -218,11 +223,16 @@ class Parts:
             self.status = self.status or _status_word(in_heading)
             self.sealed[lines.start] = None
             return
-        prose = self._markdown.prose.split("\n", lines.stop + 1)[lines.start + 2 : lines.stop + 1]
+        prose = self._prose[lines.start + 1 : lines.stop]
         self.status = self.status or next(filter(None, map(_status_word, prose)), "")
         self._free(lines)
 
     def _free_pointers(self) -> None:
+        # A record that must make way for another of its number keeps its seal.
+        for section in self._markdown.sections[:1]:
+            title = self._markdown.line_at(section.start) - 1
+            if line := self.sealed[title]:
+                self.sealed[title] = _OWN_NUMBER.sub("", line)
         for number, line in enumerate(self.sealed):
             if line and len(line) <= _POINTER_LENGTH and not line.startswith("#"):
                 is_pointer = _POINTER.match(_LINK_OR_NAME.sub(self._as_reference, line))

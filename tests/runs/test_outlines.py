@@ -58,6 +58,7 @@ As an owner I want lockouts.
         ("Accepted", "Superseded by [7](0007-postgres.md)"),
         ("Status: Accepted", "**Status:** Deprecated"),
         ("Status: Accepted\n", "\n## Status\n\nSuperseded\n"),
+        ("# 3.", "# 4."),
         ("2026-01-05", "2026-06-01"),
         ("Status: Accepted\n", "Status: Accepted\nSuperseded by ADR-7\n"),
         ("0001-small.md", "0001-stay-small.md"),
