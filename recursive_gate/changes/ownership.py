@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from recursive_gate.changes.ranges import Range
+from recursive_gate.changes.rebased import maybe_rebased
 from recursive_gate.changes.steps import Step
 from recursive_gate.changes.stints import Stint
 from recursive_gate.files import Delta
@@ -33,6 +34,7 @@ class Ownership:
         self._awaiting_code = awaiting_code
         self._renames: dict[Stint, dict[str, str]] = {}
         self._cut_short: set[Stint] = set()
+        self._maybe_rebased = maybe_rebased(steps) if any(stint.run.by_git for stint in stints) else set()
         self.around: list[list[Stint]] = [[] for _ in steps]
         for stint in stints:
             for place in stint.places:
@@ -130,6 +132,7 @@ class Ownership:
         stints = [stint for stint in stints if not (stint.run.by_git and step.is_other_work(stint.run, file.commits))]
         listing = [stint for stint in stints if self._asks_for_a_list(stint, place, file.path)]
         if not listing:
+            file = file._replace(in_doubt=place in self._maybe_rebased)
             return place, self._without_lists(file, step, stints, is_landing)
         if not is_landing and (others := self._next_in_line(stints, listing)):
             return place, file._replace(standing=Standing.UNDER_WAY, runs=tuple(others))

@@ -293,6 +293,19 @@ def test_a_finished_spec_only_warns(project, layout, spec):
     assert errors(project.check()) == [("locked-edited", spec)]
 
 
+@pytest.mark.parametrize("code_first", [True, False])
+def test_a_rebased_branch_with_no_list_stays_green_in_the_audit(project, code_first):
+    use(project, "openspec", "require-run: [app/]\n")
+    for path in sorted(["app/report.py", f"{CHANGE}/proposal.md"], reverse=not code_first):
+        project.code(path)
+        project.commit()
+    project.git("branch", "-f", "main")
+    assert [found.path for found in project.audit().warnings if found.rule == "diff-no-run"] == ["app/report.py"]
+    project.code("app/legacy.py")
+    project.land()
+    assert errors(project.audit()) == [("diff-no-run", "app/legacy.py")]
+
+
 def test_the_manuals_own_layouts_work(project):
     _, decisions, plans = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/workflows.md").read_text(), re.DOTALL)
     project.write(CONFIG, decisions + plans.removeprefix("layouts:\n"))

@@ -13,8 +13,8 @@ from recursive_gate.wording import count
 
 def _runless(change: Change) -> Iterator[Finding]:
     files = change.files_that_are(Standing.NO_RUN)
-    yield from (_needs_a_run(change, file) for file in files if file.required)
-    tolerated = [file for file in files if not file.required]
+    yield from (_needs_a_run(change, file) for file in files if file.required and not file.in_doubt)
+    tolerated = [file for file in files if not file.required or file.in_doubt]
     if change.commit and tolerated:
         # History holds far too many such files to report each.
         paths = tuple(file.path for file in tolerated)
