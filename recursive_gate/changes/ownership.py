@@ -132,7 +132,8 @@ class Ownership:
         stints = [stint for stint in stints if not (stint.run.by_git and step.is_other_work(stint.run, file.commits))]
         listing = [stint for stint in stints if self._asks_for_a_list(stint, place, file.path)]
         if not listing:
-            file = file._replace(in_doubt=place in self._maybe_rebased)
+            in_doubt = place in self._maybe_rebased and not any(stint.lists for stint in self.around[place])
+            file = file._replace(in_doubt=in_doubt)
             return place, self._without_lists(file, step, stints, is_landing)
         if not is_landing and (others := self._next_in_line(stints, listing)):
             return place, file._replace(standing=Standing.UNDER_WAY, runs=tuple(others))

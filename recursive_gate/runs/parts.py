@@ -230,9 +230,9 @@ class Parts:
     def _free_pointers(self) -> None:
         # A record that must make way for another of its number keeps its seal.
         for section in self._markdown.sections[:1]:
-            title = self._markdown.line_at(section.start) - 1
-            if line := self.sealed[title]:
-                self.sealed[title] = _OWN_NUMBER.sub("", line)
+            first = self._markdown.line_at(section.start) - 1
+            if line := self.sealed[first]:
+                self.sealed[first] = _OWN_NUMBER.sub("", line)
         for number, line in enumerate(self.sealed):
             if line and len(line) <= _POINTER_LENGTH and not line.startswith("#"):
                 is_pointer = _POINTER.match(_LINK_OR_NAME.sub(self._as_reference, line))

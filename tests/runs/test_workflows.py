@@ -225,6 +225,17 @@ def test_an_entry_of_a_sealed_summary_is_retracted_in_an_amendment(planned):
     assert finding.rule == "diff-invented" and everything(planned.at_merge()) == []
 
 
+def test_a_file_that_the_summary_leaves_out_is_refused_after_a_rebase_too(planned):
+    edit(planned, PLAN, "five", "six")
+    planned.commit()
+    for path in ("app/report.py", "app/hidden.py"):
+        planned.code(path)
+        planned.commit()
+    planned.write(SUMMARY, summary("app/report.py"))
+    assert errors(planned.at_merge()) == [("diff-unlisted", "app/hidden.py")]
+    assert [path for _, path in errors(planned.check(base="main", head="HEAD", steps=True))] == ["app/hidden.py"]
+
+
 def test_a_summary_needs_a_plan(project):
     use(project, "gsd")
     project.write(SUMMARY, summary())
