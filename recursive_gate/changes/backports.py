@@ -49,7 +49,7 @@ class Backports:
     @cached_property
     def _sources(self) -> dict[str, list[str]]:
         tips = [tip for tip in self._range.tips if tip != self._range.fork.base]
-        return sources_of_picks(self._repo, tips, self._range.fork.tip) if tips else {}
+        return sources_of_picks(self._repo, tips, self._range.excluded) if tips else {}
 
     def _repeated_by(self, commit: str) -> dict[str, Owned]:
         repeated = {}

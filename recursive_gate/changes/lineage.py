@@ -10,8 +10,6 @@ from recursive_gate.repo.renames import RENAME_LIMIT
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
 
-_LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
-
 
 class Touch(NamedTuple):
     commit: str
@@ -24,7 +22,7 @@ def touches_of_file(repo: Repository, tip: str, path: str) -> list[Touch]:
     pending = [(tip, path)]
     while pending:
         start, name = pending.pop()
-        commits = repo.git.run("rev-list", start, "--", name, env=_LITERAL).split()
+        commits = repo.walks.touching([], [start], [name])
         for commit in commits:
             touch = Touch(commit, name)
             if touch in touches:

@@ -12,10 +12,20 @@ from recursive_gate.policy.config import Config
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
+from recursive_gate.store.runs import RunStore
+from recursive_gate.store.scope import Scope, Scopes
 from recursive_gate.store.session import Session
 
 NOTHING = Fork("nothing", None, None)
+
+
+class Focus(NamedTuple):
+    """The part of a whole history that bears on its runs."""
+
+    scope: frozenset[str]
+    after: str | None  # Nothing that this commit reaches does.
 
 
 class Range(NamedTuple):
@@ -30,6 +40,12 @@ class Range(NamedTuple):
     replaces: str | None = None  # The old tip of another branch that is pushed by force.
     policy_from: str | None = None  # The one revision whose policy is trusted.
     notes: tuple[str, ...] = ()
+    focus: Focus | None = None  # For a whole history of which only the runs matter.
+
+    @property
+    def excluded(self) -> str | None:
+        """What this commit reaches is outside the range."""
+        return self.focus.after if self.focus else self.fork.tip
 
     @property
     def tips(self) -> list[str]:
@@ -47,12 +63,31 @@ class Span:
         self.session = session
         self.range = asked
         self.progress = progress
+        self._stores: dict[Settings, RunStore] = {}
 
     @cached_property
     def commits(self) -> list[Commit]:
         """Parents first."""
         tips = [tip for tip in self.range.tips if tip != self.range.fork.base]
-        return self.session.repo.commits(tips, self.range.fork.tip)
+        return self.session.repo.commits(tips, self.range.excluded)
+
+    def store(self, settings: Settings) -> RunStore:
+        """It follows every workflow folder that the range starts with or touches."""
+        if settings not in self._stores:
+            store = self.session.store(settings)
+            store = self._stores[settings] = store.within(self._scope(store.scopes))
+            if self.range.steps:
+                store.history.load_all(self.commits, self.progress)
+        return self._stores[settings]
+
+    def _scope(self, scopes: Scopes) -> Scope:
+        asked = self.range
+        if asked.focus:
+            return asked.focus.scope
+        if asked.fork.base is None:
+            return None
+        ends = dict.fromkeys([asked.fork.base, asked.fork.tip, asked.replaces, *asked.tips])
+        return scopes.around(filter(None, ends), self.commits, asked.head.uncommitted)
 
     @cached_property
     def mainline(self) -> frozenset[str]:
@@ -60,7 +95,7 @@ class Span:
         tips = [] if self.range.is_push else self._default_tips
         if not tips or self.range.head.commit in tips:
             return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
-        excluded = [f"^{self.range.fork.tip}"] if self.range.fork.tip else []
+        excluded = [f"^{self.range.excluded}"] if self.range.excluded else []
         return frozenset(commit.id for commit in self.session.repo.walk("--first-parent", *tips, *excluded))
 
     @property

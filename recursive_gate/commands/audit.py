@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from recursive_gate.changes.branches import Fork
+from recursive_gate.changes.focus import focus_on_runs
 from recursive_gate.changes.ranges import Range
 from recursive_gate.commands.timelines import stories_of
 from recursive_gate.errors import GateError
@@ -31,6 +32,7 @@ class Request(NamedTuple):
     stories: bool = False
     progress: Progress | None = None
     review: bool = False
+    runs_only: bool = False  # Of a whole history: skips the commits that come before any run.
 
 
 def audit(
@@ -60,7 +62,11 @@ def audit(
 def audit_in(session: Session, request: Request) -> Report:
     since = _day(request.since)
     options = Options(request.rules, request.strict, request.policy_from, request.review)
-    judgement = judge(session, _range(session, request.revisions), options, request.progress)
+    asked = _range(session, request.revisions)
+    if request.runs_only and asked.head.commit:
+        store = session.store(session.config(asked.head).settings)
+        asked = asked._replace(focus=focus_on_runs(store, asked.head.commit))
+    judgement = judge(session, asked, options, request.progress)
     report = judgement.report
     findings, notes = list(report.findings), list(report.notes)
     folders = _folders_of(judgement.head.record, request.run, findings) if request.run else None

@@ -38,8 +38,11 @@ def custody(session: Session, path: str) -> Custody:
         raise GateError(
             f"{path or '.'} is not a workflow document", "name one in a run folder; see `recursive-gate status`"
         )
-    commits = repo.commits([head], None) if head else []
-    store.history.load_all(commits)
+    commits = []
+    if head:
+        scope = store.scopes.around([head], paths=[path, *snapshot.uncommitted])
+        store = store.within(store.scopes.with_past(scope, head))
+        commits = store.history.eventful(head)
     committed = store.history.at(head)
     record = store.history.after([committed], snapshot.uncommitted.values())
     side = StoredSide(store, snapshot, record)

@@ -25,7 +25,7 @@ class Workspace:
         self._base = base
         self.range = compare(session, self.snapshot, base, branch=session.repo.branch())
         self.policy = session.policy(self.snapshot)
-        self.store = session.store(self.policy.config.settings)
+        self.store = Span(session, self.range).store(self.policy.config.settings)
         self._head = head_of(self.store, self.range)
         self.record = self._head.record
 

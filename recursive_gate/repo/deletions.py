@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from recursive_gate.repo.git import encode
 from recursive_gate.repo.repository import Repository
 
 
@@ -13,7 +12,5 @@ def deleted_before(repo: Repository, commit: str, paths: Collection[str]) -> set
     wanted = {path for path in paths if path.isprintable()}
     if not wanted:
         return set()
-    request = encode("\n".join([commit, "--", *wanted, ""]))
-    touching = repo.git.run("rev-list", "--first-parent", "--stdin", stdin=request, env={"GIT_LITERAL_PATHSPECS": "1"})
-    commits = [repo.objects.commit(one) for one in touching.split()]
+    commits = repo.objects.commits(repo.walks.touching(["--first-parent"], [commit], wanted))
     return {delta.path for deltas in repo.changes_of(commits) for delta in deltas if not delta.new} & wanted

@@ -57,6 +57,16 @@ class Objects:
             self._commits[commit] = self._parse_commit(commit, self._content(commit))
         return self._commits[commit]
 
+    def commits(self, commits: Sequence[str]) -> list[Commit]:
+        """Many in one request."""
+        if unknown := [commit for commit in dict.fromkeys(commits) if commit not in self._commits]:
+            self._ask(unknown)
+        for commit, content in [(commit, self._answer()[1]) for commit in unknown]:
+            if content is None:
+                raise _missing(commit)
+            self._commits[commit] = self._parse_commit(commit, content)
+        return [self._commits[commit] for commit in commits]
+
     def remember(self, commit: Commit) -> None:
         self._commits[commit.id] = commit
 

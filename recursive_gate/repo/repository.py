@@ -13,6 +13,7 @@ from recursive_gate.repo.diffs import Diffs
 from recursive_gate.repo.git import Git, decode, for_system
 from recursive_gate.repo.objects import Commit, Objects
 from recursive_gate.repo.partial import Promisor
+from recursive_gate.repo.walks import Walks
 
 DEEPEN = "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
 
@@ -46,6 +47,7 @@ class Repository:
         self._promisor = Promisor(self.git, self.settings)
         self.objects = Objects(self.git, len(self.empty_tree) // 2, self.shallow, self._promisor)
         self.diffs = Diffs(self.git)
+        self.walks = Walks(self.git, self.objects)
 
     def close(self) -> None:
         self.objects.close()
@@ -168,4 +170,5 @@ class Repository:
         """Streams what each commit changes against its first parent."""
         compared = [side for commit in commits for side in (commit.id, commit.first_parent) if side]
         self._promisor.fetch_trees(compared, ancestors=False)
+        self.objects.commits([commit.parents[0] for commit in commits if commit.parents])
         return self.diffs.each([(self.tree_of(commit.first_parent), commit.tree) for commit in commits])

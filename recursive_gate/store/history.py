@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 
 from recursive_gate.files import UNCOMMITTED, Delta
 from recursive_gate.repo.objects import Commit
@@ -12,6 +13,7 @@ from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.record import Record
 from recursive_gate.store.cache import Cache
 from recursive_gate.store.records import RecordStore
+from recursive_gate.store.scope import Scope
 from recursive_gate.store.texts import TextStore
 
 Progress = Callable[[str, int, int], None]
@@ -19,49 +21,82 @@ Progress = Callable[[str, int, int], None]
 # The cache keeps the newest commits of a walk, and one in 256 of the rest: those whose id starts so.
 _RECENT = 200
 _WAYPOINT = "00"
+# How many commits to diff before asking git to search all history for those that matter. A known record is
+# worth going further for.
+_SHORT_WALK, _LONG_WALK = 200, 10_000
+_EMPTY = Record()
 
 
 class History:
-    def __init__(self, repo: Repository, texts: TextStore, cache: Cache, locator: Locator) -> None:
+    """Edits outside the scope are ignored, so a record depends on its commit and the scope alone."""
+
+    def __init__(self, repo: Repository, texts: TextStore, cache: Cache, locator: Locator, scope: Scope) -> None:
         self._repo = repo
         self._texts = texts
         self._locator = locator
-        self._stored = RecordStore(cache, ascii((locator.settings.for_sealing(), sorted(repo.shallow))))
+        self._scope = scope
+        self._starts = ("",) if scope is None else tuple(f"{folder}/" for folder in scope)
+        self._stored = RecordStore(cache, ascii((locator.settings.for_sealing(), sorted(repo.shallow))), scope)
         self._records: dict[str, Record] = {}
+        self._start = self._stored.load_start()
 
     def at(self, commit: str | None) -> Record:
         if commit is None:
-            return Record()
+            return _EMPTY
         self.load([commit])
         return self._records[commit]
 
     def load(self, commits: Iterable[str]) -> None:
-        if unknown := [commit for commit in dict.fromkeys(commits) if not self._recall(commit)]:
-            self._replay(self._unknown_ancestry(unknown), None)
-            for commit in unknown:
-                self._stored.save(commit, self._records[commit])
+        unknown = [commit for commit in dict.fromkeys(commits) if not self._recall(commit)]
+        if not unknown:
+            return
+        ancestry = self._unknown_ancestry(unknown)
+        if ancestry is None:
+            self._search(unknown)
+        else:
+            self._replay_each(ancestry, None)
+        for commit in unknown:
+            self._stored.save(commit, self._records[commit])
 
     def load_all(self, commits: Sequence[Commit], progress: Progress | None = None) -> None:
         """`commits` has parents first."""
         inside = {commit.id for commit in commits}
         self.load(parent for commit in commits for parent in commit.parents if parent not in inside)
-        self._replay([commit for commit in commits if commit.id not in self._records], progress)
+        self._replay_each([commit for commit in commits if commit.id not in self._records], progress)
+
+    def eventful(self, tip: str) -> list[Commit]:
+        """The commits up to `tip` that may have changed a document, parents first, and `tip` itself."""
+        if self._scope is None:
+            commits = self._repo.commits([tip], None)
+            self.load_all(commits)
+            return commits
+        return self._repo.objects.commits(list(dict.fromkeys([*self._search([tip]), tip])))
 
     def after(self, parents: Sequence[Record], deltas: Iterable[Delta], commit: str = UNCOMMITTED) -> Record:
         edits = self._edits(deltas)
         self._texts.preload(edits)
         return seals.advance(parents, edits, commit, self._locator, self._texts.document)
 
+    def follows(self, path: str) -> bool:
+        return f"{path}/".startswith(self._starts)
+
     def _edits(self, deltas: Iterable[Delta]) -> list[seals.Edit]:
-        return [(place, delta.new) for delta in deltas if (place := self._locator.follow(delta.path))]
+        edits = []
+        for delta in deltas:
+            place = self._locator.follow(delta.path)
+            if place and self.follows(delta.path):
+                edits.append((place, delta.new))
+        return edits
 
     def _recall(self, commit: str) -> bool:
         if commit not in self._records and (record := self._stored.load(commit)):
             self._records[commit] = record
         return commit in self._records
 
-    def _unknown_ancestry(self, tips: list[str]) -> list[Commit]:
-        """The commits between `tips` and those whose record is known, parents first."""
+    def _unknown_ancestry(self, tips: list[str]) -> list[Commit] | None:
+        """The commits between `tips` and those whose record is known, parents first. None if a search is quicker."""
+        patience = _SHORT_WALK if self._start is None else _LONG_WALK
+        bare = set(self._start or ())  # They come before every document, and so do their parents.
         seen: dict[str, Commit] = {}
         needed: dict[str, Commit] = {}
         awaited = set(tips)
@@ -81,25 +116,64 @@ class History:
                         arrived.append(seen[parent])
             if not awaited:
                 return _parents_first(tips, needed)
-            stream = stream or self._repo.walk(*tips)
+            if self._scope is not None and len(seen) > patience:
+                return None
+            stream = stream or self._repo.walk("--ignore-missing", *tips, *bare)
             commit = next(stream)
             seen[commit.id] = commit
+            if commit.id in bare:
+                bare.update(commit.parents)
+                self._records.setdefault(commit.id, _EMPTY)
+                awaited.discard(commit.id)
             if commit.id in awaited:
                 arrived.append(commit)
 
-    def _replay(self, commits: Sequence[Commit], progress: Progress | None) -> None:
-        edits = []
-        for deltas in self._repo.changes_of(commits):
-            edits.append(self._edits(deltas) or ())
+    def _search(self, tips: list[str]) -> list[str]:
+        """Works out every record up to `tips` from the few commits that touch the scope, and returns those."""
+        assert self._scope is not None
+        found, self._start, parents = self._repo.walks.search(tips, self._scope)
+        self._stored.save_start(self._start)
+        for commit in chain(tips, *parents.values()):
+            if commit not in parents:
+                self._records.setdefault(commit, _EMPTY)
+        unknown = self._repo.objects.commits([commit for commit in found if commit not in self._records])
+        self._replay(parents, self._edits_by(unknown, None))
+        return found
+
+    def _replay_each(self, commits: Sequence[Commit], progress: Progress | None) -> None:
+        self._replay({commit.id: commit.parents for commit in commits}, self._edits_by(commits, progress))
+
+    def _edits_by(self, commits: Sequence[Commit], progress: Progress | None) -> dict[str, list[seals.Edit]]:
+        edits = {}
+        for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
+            if made := self._edits(deltas):
+                edits[commit.id] = made
             if progress:
-                progress("reading history", len(edits), len(commits))
-        self._texts.preload(edit for made in edits for edit in made)
-        for place, (commit, made) in enumerate(zip(commits, edits, strict=True)):
-            parents = [self._records[parent] for parent in commit.parents]
-            record = seals.advance(parents, made, commit.id, self._locator, self._texts.document)
-            self._records[commit.id] = record
-            if len(commits) - place <= _RECENT or commit.id.startswith(_WAYPOINT):
-                self._stored.save(commit.id, record)
+                progress("reading history", done, len(commits))
+        self._texts.preload(edit for made in edits.values() for edit in made)
+        return edits
+
+    def _replay(self, parents_of: Mapping[str, Sequence[str]], edits: Mapping[str, list[seals.Edit]]) -> None:
+        records = self._records
+        first_recent = len(parents_of) - _RECENT
+        for place, (commit, parents) in enumerate(parents_of.items()):
+            if commit in records:
+                continue
+            before = [records[parent] for parent in parents]
+            made = edits.get(commit, ())
+            if made or not _carries_over(before):
+                records[commit] = seals.advance(before, made, commit, self._locator, self._texts.document)
+            else:
+                records[commit] = before[0]
+            if place >= first_recent or commit.startswith(_WAYPOINT):
+                self._stored.save(commit, records[commit])
+
+
+def _carries_over(parents: list[Record]) -> bool:
+    """Whether a commit with no edits has its first parent's record. A merge makes provisional seals final."""
+    if len(parents) == 2:
+        return parents[0] is parents[1] and not parents[0].provisional
+    return len(parents) == 1
 
 
 def _parents_first(tips: list[str], commits: dict[str, Commit]) -> list[Commit]:

@@ -9,19 +9,31 @@ from typing import Any
 from recursive_gate.runs.record import Folder, Record, Slot
 from recursive_gate.store import codec
 from recursive_gate.store.cache import Cache, CacheDamaged
+from recursive_gate.store.scope import Scope
 
 
 class RecordStore:
-    def __init__(self, cache: Cache, circumstances: str) -> None:
-        """`circumstances` is everything besides the commit that a record depends on."""
+    def __init__(self, cache: Cache, circumstances: str, scope: Scope) -> None:
+        """`circumstances` is everything besides the commit and the scope that a record depends on."""
         self._cache = cache
         self._prefix = hashlib.blake2b(circumstances.encode(), digest_size=8).hexdigest()
+        # Folders are stored by their content, so every scope shares them.
+        folders = ascii(scope and sorted(scope))
+        self._records = f"record {self._prefix} {hashlib.blake2b(folders.encode(), digest_size=8).hexdigest()}"
         self._slots: dict[str, Slot] = {}
         self._shards: dict[str, dict[str, Slot]] = {}
         self._shard_keys: dict[int, str] = {}
 
+    def load_start(self) -> tuple[str, ...] | None:
+        """Commits that come before every document. None before the first search."""
+        start: tuple[str, ...] | None = self._cache.get(self._records)
+        return start
+
+    def save_start(self, commits: tuple[str, ...]) -> None:
+        self._cache.put(self._records, commits)
+
     def load(self, commit: str) -> Record | None:
-        stored = self._cache.get(f"record {self._prefix} {commit}")
+        stored = self._cache.get(f"{self._records} {commit}")
         if stored is None:
             return None
         keys, lost, provisional = stored
@@ -32,7 +44,7 @@ class RecordStore:
     def save(self, commit: str, record: Record) -> None:
         if self._cache.enabled:
             keys = [self._shard_keys.get(id(shard)) or self._save_shard(shard) for shard in record.shards]
-            self._cache.put(f"record {self._prefix} {commit}", (keys, sorted(record.lost), sorted(record.provisional)))
+            self._cache.put(f"{self._records} {commit}", (keys, sorted(record.lost), sorted(record.provisional)))
 
     def _save_shard(self, shard: dict[str, Slot]) -> str:
         for slot in shard.values():

@@ -15,6 +15,7 @@ from recursive_gate.runs.run import Run
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.cache import Cache
 from recursive_gate.store.history import History
+from recursive_gate.store.scope import Scope, Scopes
 from recursive_gate.store.texts import TextStore
 
 
@@ -28,15 +29,25 @@ class Survey(NamedTuple):
 
 
 class RunStore:
-    def __init__(self, repo: Repository, texts: TextStore, cache: Cache, settings: Settings) -> None:
+    def __init__(
+        self, repo: Repository, texts: TextStore, cache: Cache, settings: Settings, scope: Scope = None
+    ) -> None:
         self.repo = repo
         self.texts = texts
         self.settings = settings
         self.locator = Locator(settings)
-        self.history = History(repo, texts, cache, self.locator)
+        self.history = History(repo, texts, cache, self.locator, scope)
+        self.scopes = Scopes(repo, cache, self.locator)
+        self._narrowed = {scope: self}
         self._cache = cache
         self._surveys: dict[Slot, Survey] = {}
         self._runs: dict[Slot, Run] = {}
+
+    def within(self, scope: Scope) -> RunStore:
+        """A store with these settings that follows the history of that scope alone."""
+        if scope not in self._narrowed:
+            self._narrowed[scope] = RunStore(self.repo, self.texts, self._cache, self.settings, scope)
+        return self._narrowed[scope]
 
     def run(self, record: Record, folder: str) -> Run | None:
         slot = record.slot(folder)
