@@ -96,7 +96,7 @@ def _require_run_at(store: RunStore, span: Span, steps: Sequence[Step]) -> Itera
     if is_fixed:
         seen = [wanted]
     else:
-        seen = [span.config_at(commit).settings.require_run for commit in {asked.fork.base, asked.fork.tip}]
+        seen = [span.config_at(commit).settings.require_run for commit in {asked.fork.base, asked.excluded}]
     for step in steps:
         if not is_fixed and CONFIG_FILE in step.deltas:
             seen = [*seen, span.config_at(step.commit).settings.require_run]

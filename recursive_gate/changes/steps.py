@@ -77,7 +77,8 @@ class Step:
         earlier = before.member_at(member.path) if before else None
         if not (before and earlier and earlier.document and member.document and before.may_list(earlier)):
             return True
-        is_in_review = bool(member.form.lists_when) and not member.form.is_done_under(earlier.document.status)
+        stays_done = all(map(member.form.is_done_under, (earlier.document.status, member.document.status)))
+        is_in_review = bool(member.form.lists_when) and not stays_done
         return is_in_review or earlier.document.outline.list_digest != member.document.outline.list_digest
 
     def brings_a_phase(self, run: Run) -> bool:
