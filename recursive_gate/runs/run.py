@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.errors import GateError, nearest
@@ -135,15 +136,11 @@ class Run:
                 self.phases[phase.file] = member
         for member in named.values():
             member.kind = STRAY
+        files = tuple(phase.file for phase in self.sequence)
+        by_file = dict(zip(files, self.sequence, strict=True))
         for addendum in self.addenda:
-            name = basename(addendum.name)
-            addendum.phase = self._phase_starting(name)
-            if UPSTREAM_GAP in name:
-                addendum.about = self._phase_starting(name.partition(UPSTREAM_GAP)[2])
-
-    def _phase_starting(self, name: str) -> Phase | None:
-        starts = (phase for phase in self.sequence if name.startswith((f"{phase.stem}.", f"{phase.stem}-addendum")))
-        return max(starts, key=lambda phase: len(phase.stem), default=None)
+            adds_to, corrects = _phases_named(addendum.name, files)
+            addendum.phase, addendum.about = by_file.get(adds_to), by_file.get(corrects)
 
     @property
     def id(self) -> str | None:
@@ -284,6 +281,19 @@ class Run:
             return True
         later = (self.member_for("review"), self.member_for("tests"), *self.addenda)
         return any(member and member.begun and not member.locked for member in later)
+
+
+@lru_cache(maxsize=4096)
+def _phases_named(addendum: str, files: tuple[str, ...]) -> tuple[str, str]:
+    """Of these phases' files, the one that an addendum adds to and the earlier one that it corrects."""
+    name = basename(addendum)
+    return _file_starting(name, files), _file_starting(name.partition(UPSTREAM_GAP)[2], files)
+
+
+def _file_starting(name: str, files: tuple[str, ...]) -> str:
+    stems = {file.removesuffix(".md"): file for file in files}
+    starts = [stem for stem in stems if name.startswith((f"{stem}.", f"{stem}-addendum"))]
+    return stems[max(starts, key=len)] if starts else ""
 
 
 def _sealings(phases: dict[str, Member]) -> list[set[str]]:

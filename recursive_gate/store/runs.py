@@ -107,8 +107,6 @@ class RunStore:
 
     def _run(self, slot: Slot) -> Run:
         if slot not in self._runs:
-            if len(self._runs) > 64:
-                self._runs.clear()
             folder = slot.folder
             if slot.key:
                 places = ((self.locator.locate(join(folder.path, name)), held) for name, held in folder.files.items())

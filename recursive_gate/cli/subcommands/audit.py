@@ -8,6 +8,7 @@ import click
 
 import recursive_gate
 from recursive_gate.cli.options import progress_line, publish, with_format, with_rules
+from recursive_gate.report import FORMATS_WITH_REVIEW
 
 
 @click.command()
@@ -26,5 +27,8 @@ def audit(directory: str, revisions: str, format_: str, output: str | None, verb
       recursive-gate audit --format html --output audit.html
     """
     with progress_line() as progress:
-        report = recursive_gate.audit(directory, revisions, stories=format_ == "html", progress=progress, **options)
+        stories, review = format_ == "html", format_ in FORMATS_WITH_REVIEW
+        report = recursive_gate.audit(
+            directory, revisions, stories=stories, review=review, progress=progress, **options
+        )
     return publish(report, format_, output, verbose)
