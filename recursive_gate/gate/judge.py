@@ -83,10 +83,10 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 def _with_review(judgement: Judgement) -> Judgement:
     from recursive_gate.review.build import review_of
 
-    report, span, _, head, changes = judgement
+    report, span, store, head, changes = judgement
     session, asked = span.session, span.range
     policy = session.commit(session.repo.require(asked.policy_from)) if asked.policy_from else asked.head
-    review = review_of(changes, head, policy)
+    review = review_of(changes, head, store.texts, policy)
     commits = evidence.signatures(session, report.findings, (step.commit for step in review.runless))
     return judgement._replace(report=report._replace(review=review, commits=commits))
 

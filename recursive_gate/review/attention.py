@@ -5,23 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import DELETED
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, net_change
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename, net_change
 from recursive_gate.matching.change import Change, Standing
 from recursive_gate.review.model import Attention, Kind, ReviewedFile
+from recursive_gate.rules.diff.untested import is_prose, untested_in
 from recursive_gate.runs import paths
 
 _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|spec|e2e|__tests__|[\w.-]+[._-]tests)/", re.IGNORECASE)
 _TEST_NAME = re.compile(
     r"(?:^|/)(?:test[_-][^/.]+|tests?|conftest|[^/]+[._-](?:tests?|spec|cy)|[^/.]+(?:Tests?|Spec))\.\w+$"
 )
-_PROSE = (".md", ".mdx", ".rst", ".adoc")
 # They say what tools pass over, and nothing about the gate or an agent.
 _IGNORE_FILES = (".gitignore", ".prettierignore")
-
-
-def is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE)
 
 
 def is_test(path: str) -> bool:
@@ -47,6 +44,18 @@ def _stops_being_a_test(old: str, new: str) -> bool:
     if _TEST_NAME.search(old) and not is_prose(old):
         return not _TEST_NAME.search(new) or is_prose(new)
     return is_test(old) and not is_test(new)
+
+
+def of_untested(rows: Iterable[ReviewedFile], changes: Sequence[Change], head: StoredSide) -> Iterator[Attention]:
+    last_results: dict[tuple[str, str | None], str] = {}
+    for change in changes:
+        for file, run, results, tested_in in untested_in(change):
+            if not tested_in:
+                last_results[file.path, head.final_folder(run)] = basename(results.name)
+    for row in rows:
+        if name := last_results.get((row.path, row.folder)):
+            message = f"this file was {row.change} after the last tests or QA of {row.run}, in {name}"
+            yield Attention(Kind.UNTESTED, row.path, message, row.folder)
 
 
 def of_policy(changes: Sequence[Change]) -> Iterator[Attention]:

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
-from recursive_gate.matching.change import Change, Owned, Standing
+from recursive_gate.matching.change import Change, Owned, Standing, Texts
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.review import agreed, attention
+from recursive_gate.review import addenda, agreed, attention
 from recursive_gate.review.files import rows_of
 from recursive_gate.review.model import Attention, Kind, Qa, Review, ReviewedRun, RunlessCommit
-from recursive_gate.runs.run import Run
+from recursive_gate.runs.run import Member, Run
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
-def review_of(changes: Sequence[Change], head: StoredSide, policy: Snapshot) -> Review:
+def review_of(changes: Sequence[Change], head: StoredSide, texts: Texts, policy: Snapshot) -> Review:
     """`policy` holds the configuration and waivers that the range was judged under."""
     runs = _Runs(head)
     owned: dict[Run | None, list[Owned]] = {}
@@ -30,11 +30,18 @@ def review_of(changes: Sequence[Change], head: StoredSide, policy: Snapshot) -> 
                 owned.setdefault(None, []).append(file)
 
     rows = [row for run, files in owned.items() for row in rows_of(run, files, head)]
-    items = [*attention.of_files(rows, changes), *attention.of_policy(changes)]
-    items += (item for change in changes for item in agreed.amended(change))
+    described = [addenda.describe(run, member, texts) for run, member in _addenda(changes, runs)]
+    items = [
+        *(amended for _, amended in described if amended),
+        *(item for change in changes for item in agreed.amended(change)),
+        *attention.of_files(rows, changes),
+        *attention.of_untested(rows, changes, head),
+        *attention.of_policy(changes),
+    ]
     return Review(
         runs=tuple(_described(run) for run in owned if run),
         files=tuple(sorted(rows, key=lambda row: row.path)),
+        addenda=tuple(addendum for addendum, _ in described),
         attention=tuple(sorted(items, key=_place)),
         runless=tuple(_runless(changes)),
         policy=tuple((path, held.blob) for path in (CONFIG_FILE, WAIVERS_FILE) if (held := policy.file(path))),
@@ -54,6 +61,18 @@ class _Runs:
             last = self._head.run(folder)
             self._by_folder[folder] = last if last and last.exists else run
         return self._by_folder[folder]
+
+
+def _addenda(changes: Sequence[Change], runs: _Runs) -> Iterator[tuple[Run, Member]]:
+    """As they stand at the end. One may have been edited as a draft, or renumbered, since a step brought it."""
+    brought: dict[Run, set[str]] = {}
+    for change in changes:
+        for run, member in change.brought:
+            brought.setdefault(runs.final(run), set()).update((member.name, member.held.digest))
+    for run, known in brought.items():
+        for member in run.addenda:
+            if member.document and not known.isdisjoint((member.name, member.held.digest)):
+                yield run, member
 
 
 def _described(run: Run) -> ReviewedRun:
