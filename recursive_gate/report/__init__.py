@@ -15,6 +15,7 @@ FORMATS_WITH_REVIEW = ("json", "markdown", "html")
 class Style(NamedTuple):
     colour: bool = False
     verbose: bool = False
+    budget: int = 900_000  # Bytes of Markdown. GitHub drops a job's summary of more than 1 MiB.
 
 
 def render(report: Report, format: str = "text", style: Style | None = None) -> str:

@@ -49,6 +49,7 @@ class ReviewedRun(NamedTuple):
     requirements: tuple[str, ...]
     qa: Qa
     approvals: tuple[Approval, ...] = ()
+    titles: tuple[tuple[str, str], ...] = ()  # The first words of each requirement, with its id.
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
 
 

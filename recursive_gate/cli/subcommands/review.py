@@ -1,0 +1,26 @@
+"""`review`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+import recursive_gate
+from recursive_gate.cli.options import publish
+from recursive_gate.cli.subcommands.check import check
+
+
+@click.command(params=check.params)
+def review(directory: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
+    """Show a reviewer where a change left its plan.
+
+    It takes the options of check, and exits as check would.
+
+    \b
+    Examples:
+      recursive-gate review
+      recursive-gate review --base main --head HEAD --merge --format markdown
+    """
+    report = recursive_gate.check(directory, **options)
+    return publish(report, "brief" if format_ == "text" else format_, output, verbose)
