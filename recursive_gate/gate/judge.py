@@ -16,6 +16,7 @@ from recursive_gate.gate.report import Compared, Report
 from recursive_gate.gate.states import state_findings
 from recursive_gate.matching.change import Change
 from recursive_gate.policy import verdict
+from recursive_gate.policy.config import Policy
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.rules.catalog import RULES, findings_in_change
 from recursive_gate.rules.finding import ERROR, Finding
@@ -51,7 +52,7 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 
     @cache
     def under(settings: Settings) -> list[Finding]:
-        store = session.store(settings)
+        store = span.store(settings)
         states = state_findings(store, span, head_of(store, asked).record)
         return _each_once([*loosened, *states, *trial.findings(settings)])
 
@@ -60,10 +61,16 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
     if asked.is_forced and asked.fork.tip:
         findings = tuple(evidence.in_a_forced_push(found, asked.fork.tip) for found in findings)
     active = frozenset(rule for rule in options.rules if not own.is_off(rule))
-    notes += verdict.idle_waivers(policies.own, under(own.settings), _seen_whole(asked, active))
+    notes += verdict.idle_waivers(
+        _in_sight(policies.own, span.store(own.settings)), under(own.settings), _seen_whole(asked, active)
+    )
 
-    store, changes = session.store(own.settings), trial.changes(own.settings)
+    store, changes = span.store(own.settings), trial.changes(own.settings)
     head = trial.head(own.settings)
+    if not asked.is_audit and not store.survey(head.record).runs:
+        from recursive_gate.store.workflows import note_on_workflows
+
+        notes += note_on_workflows(session, asked.head, own.settings)
     report = Report(
         "audit" if asked.is_audit else "check",
         findings,
@@ -77,16 +84,16 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
         remote=session.repo.web_address(),
     )
     judgement = Judgement(report, span, store, head, changes)
-    return _with_review(judgement) if options.review else judgement
+    return _with_review(judgement, loosened) if options.review else judgement
 
 
-def _with_review(judgement: Judgement) -> Judgement:
+def _with_review(judgement: Judgement, loosened: list[Finding]) -> Judgement:
     from recursive_gate.review.build import review_of
 
     report, span, store, head, changes = judgement
     session, asked = span.session, span.range
     policy = session.commit(session.repo.require(asked.policy_from)) if asked.policy_from else asked.head
-    review = review_of(changes, head, store.texts, policy)
+    review = review_of(changes, head, store.texts, policy, {found.path: found.message for found in loosened})
     commits = evidence.signatures(session, report.findings, (step.commit for step in review.runless))
     return judgement._replace(report=report._replace(review=review, commits=commits))
 
@@ -105,10 +112,10 @@ class _Trial:
         return any(verdict.blocks(found, options.strict) for found in findings)
 
     def _head(self, settings: Settings) -> StoredSide:
-        return head_of(self.span.session.store(settings), self.span.range)
+        return head_of(self.span.store(settings), self.span.range)
 
     def _changes(self, settings: Settings) -> list[Change]:
-        return changes_in(self.span.session.store(settings), self.span, self.head(settings))
+        return changes_in(self.span.store(settings), self.span, self.head(settings))
 
     def _findings(self, settings: Settings) -> list[Finding]:
         asked = self.span.range
@@ -156,6 +163,16 @@ def _seen_whole(asked: Range, rules: frozenset[str]) -> frozenset[str]:
     if asked.is_audit:
         return rules if asked.fork.tip is None else frozenset()
     return frozenset(rule for rule in rules if RULES[rule].in_run)
+
+
+def _in_sight(policy: Policy, store: RunStore) -> Policy:
+    """Without the waivers about documents whose history only an audit follows."""
+    unseen = {
+        waiver
+        for waiver in policy.waivers
+        if not store.history.follows(waiver.path) and any(store.locator.sites(f"{waiver.path}/"))
+    }
+    return policy._replace(waivers=tuple(waiver for waiver in policy.waivers if waiver not in unseen))
 
 
 def _shallowness(span: Span) -> list[str]:

@@ -11,15 +11,16 @@ from recursive_gate.report import Style, folding, points, summary
 from recursive_gate.report.excerpt import excerpt
 from recursive_gate.report.markup import as_html, as_markdown, fence
 from recursive_gate.report.points import Name, Point, Strong, Words
-from recursive_gate.report.terminal import clean, shorten
+from recursive_gate.report.terminal import clean
 from recursive_gate.review.model import Review
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count
 
 _ALIKE_LISTED = 10
-_DIFF_LINES = 20
-_DIFF_WIDTH = 400
+_DIFF_LINES = 12
+_DIFF_LINES_AMONG_MANY = 4
+_DIFF_WIDTH = 200
 
 
 class _Room(NamedTuple):
@@ -36,6 +37,7 @@ _ROOMS += [_Room(in_view, min(in_view, 10)) for in_view in (1000, 300, 100, 30, 
 
 class _Parts(NamedTuple):
     blocking: list[Point]
+    old: list[Point]
     attention: list[Point]
     runs: list[Point]
     files: list[Point]
@@ -56,6 +58,10 @@ def render(report: Report, style: Style) -> str:
     return text
 
 
+def escape(text: str) -> str:
+    return as_markdown([text])
+
+
 def _parts(report: Report, folded: folding.Folded, verbose: bool) -> _Parts:
     review = report.review or Review()
     shown = sorted(folded.shown, key=lambda found: found.inherited)
@@ -69,7 +75,8 @@ def _parts(report: Report, folded: folding.Folded, verbose: bool) -> _Parts:
         number = len(addenda[0].details)
         files_label += f" and {number:,} {'addendum' if number == 1 else 'addenda'}"
     return _Parts(
-        blocking=[*_findings(report, blocking, verbose), *(Point((line,)) for line in folding.old_runs(folded.old))],
+        blocking=list(_findings(report, blocking, verbose)),
+        old=[Point((line,)) for line in folding.old_runs(folded.old)],
         attention=list(points.attention(report, review)),
         runs=list(points.runs(review)),
         files=[*points.files(review), *addenda],
@@ -82,11 +89,14 @@ def _parts(report: Report, folded: folding.Folded, verbose: bool) -> _Parts:
 
 def _opening(report: Report) -> str:
     said = []
-    if report.blocking:
-        said.append(count(len(report.blocking), "finding" if report.strict else "error"))
+    noun = "finding" if report.strict else "error"
+    old = sum(found.inherited for found in report.blocking)
+    for number, name in ((len(report.blocking) - old, noun), (old, f"old {noun}")):
+        if number:
+            said.append(count(number, name))
     if report.review and (report.review.attention or not said):
         said.append(points.things_to_look_at(report.review))
-    return ", and ".join(said).capitalize()
+    return ", ".join(said).capitalize()
 
 
 def _label(findings: list[Finding]) -> str:
@@ -97,7 +107,7 @@ def _label(findings: list[Finding]) -> str:
 
 
 def _paragraphs(report: Report, parts: _Parts, room: _Room) -> Iterator[str]:
-    yield f"## recursive-gate {as_markdown([summary.headline(report)])}"
+    yield f"## recursive-gate {escape(summary.headline(report))}"
     if parts.opening:
         yield f"**{parts.opening}.**"
     sections = {"Errors": parts.blocking, "To look at": parts.attention, "Runs": parts.runs}
@@ -113,11 +123,14 @@ def _paragraphs(report: Report, parts: _Parts, room: _Room) -> Iterator[str]:
         yield f"<details><summary>{parts.warnings_label}</summary>"
         yield "\n".join(_list(parts.warnings, room.in_a_fold)).rstrip()
         yield "</details>"
+    if parts.old:
+        yield "### From before this change"
+        yield "\n".join(_list(parts.old, room.in_view))
 
 
 def _ending(report: Report, folded: folding.Folded) -> Iterator[str]:
     for note in summary.advice(report):
-        yield f"> {as_markdown([note])}"
+        yield f"> {escape(note)}"
     outcomes = [f"{outcome.group} {outcome.verdict}" for outcome in summary.outcomes(report)]
     words = [f"Checks: {'; '.join(outcomes)}."]
     if hidden := folding.not_shown(report, folded):
@@ -131,7 +144,8 @@ def _list(items: Sequence[Point], most: int, indent: str = "") -> Iterator[str]:
     for item in items[:most]:
         yield f"{indent}- {as_markdown(item.words)}"
         if item.diff:
-            yield from (f"{indent}  {line}" for line in _fenced(item.diff))
+            lines = _DIFF_LINES if sum(bool(other.diff) for other in items[:10]) <= 2 else _DIFF_LINES_AMONG_MANY
+            yield from (f"{indent}  {line}" for line in _fenced(item.diff, lines))
         yield from _list(item.details, most, f"{indent}  ")
     if len(items) > most:
         yield f"{indent}- {_left_out(items, most)}"
@@ -148,16 +162,17 @@ def _left_out(items: Sequence[Point], most: int) -> str:
     return f"{len(items) - most:,} more did not fit here"
 
 
-def _fenced(diff: Sequence[str]) -> list[str]:
-    changed, left_out = excerpt(diff, _DIFF_LINES, _DIFF_WIDTH)
-    lines = [shorten(clean(line), _DIFF_WIDTH + 20) for line in changed]
+def _fenced(diff: Sequence[str], most: int) -> list[str]:
+    changed, left_out = excerpt(diff, most, _DIFF_WIDTH)
+    lines = [f"{line[0]} {clean(line[1:])}" for line in changed]
     if left_out:
-        lines.append(f" and {count(left_out, 'more changed line')}")
+        lines.append(f"  and {count(left_out, 'more changed line')}")
     ticks = fence("".join(lines), 3)
     return [f"{ticks}diff", *lines, ticks]
 
 
 def _findings(report: Report, findings: list[Finding], verbose: bool) -> Iterator[Point]:
+    looked_at = {item.path for item in report.review.attention} if report.review and not verbose else set()
     for group in folding.alike(findings, verbose):
         first = group[0]
         rule = Strong(f"{first.rule}, waived" if first.waived else first.rule)
@@ -166,6 +181,8 @@ def _findings(report: Report, findings: list[Finding], verbose: bool) -> Iterato
             files = [Point((Name(file),)) for file in first.files if file != first.path and not first.entry]
             words = (rule, " ", _place(first), f": {first.message}")
             yield Point(words, [*_first_few(files, verbose), *footer], first.diff)
+        elif not blocks(first, report.strict) and looked_at.issuperset(found.path for found in group):
+            yield Point((rule, f": {folding.title(group)}, as above"), footer)
         else:
             yield Point((rule, f": {folding.title(group)}"), [*_first_few(_members(group), verbose), *footer])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate import __version__
-from recursive_gate.files import basename
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
 from recursive_gate.gate.report import Report
 from recursive_gate.report.terminal import shorten
 from recursive_gate.review.model import Attention, Kind, Review, ReviewedFile, ReviewedRun
@@ -54,7 +54,7 @@ def attention(report: Report, review: Review) -> Iterator[Point]:
         if kind is Kind.AMENDED:
             yield _amended(items, where)
         elif kind is Kind.POLICY:
-            yield _with_details((Strong("Policy changed"),), [(Name(item.path), f": {item.message}") for item in items])
+            yield _policy(items)
         elif kind is Kind.NO_RUN and review.runless:
             yield _runless(report, review, len(items))
         else:
@@ -69,10 +69,16 @@ _TITLES = {
 }
 
 
-def _with_details(title: Words, lines: list[Words]) -> Point:
-    if len(lines) == 1:
-        return Point((*title, ": ", *lines[0]))
-    return Point(title, [Point(line) for line in lines])
+def _policy(items: list[Attention]) -> Point:
+    """The gate's own files each get a line, however many others came with them."""
+    title = Strong("Policy changed")
+    many = len(items) > _FOLDER_LINES
+    others = [item.path for item in items if many and item.path not in (CONFIG_FILE, WAIVERS_FILE)]
+    singled_out = [item for item in items if not many or item.path in (CONFIG_FILE, WAIVERS_FILE)]
+    details = [Point((Name(item.path), f": {item.message}")) for item in singled_out]
+    if others:
+        details += [Point(_folder(group)) for group in _by_folder(others)]
+    return Point((title, ": ", *details[0].words)) if len(details) == 1 else Point((title,), details)
 
 
 def _amended(items: list[Attention], where: Words) -> Point:
@@ -170,20 +176,20 @@ def runs(review: Review) -> Iterator[Point]:
 
 def _requirements(run: ReviewedRun, with_titles: bool) -> str:
     titles = dict(run.titles) if with_titles else {}
-    named = [f"{name} {shorten(titles.get(name, ''), _TITLE_LENGTH)}".strip() for name in run.requirements]
-    separator = "; " if titles else ", "
+    named = [f"{name} {shorten(titles.get(name, '').rstrip('.'), _TITLE_LENGTH)}".strip() for name in run.requirements]
+    separator = "; " if any(titles.values()) else ", "
+    listed = separator.join(named[:_REQUIREMENTS_NAMED])
     more = len(named) - _REQUIREMENTS_NAMED
-    return separator.join(name.removesuffix(".") for name in named[:_REQUIREMENTS_NAMED]) + (
-        f" and {more:,} more" if more > 0 else ""
-    )
+    return f"{listed} and {more:,} more" if more > 0 else listed
 
 
 def _qa(run: ReviewedRun) -> str:
     mode, name = run.qa
     if not mode and not name:
         return ""
-    by = f"signed off by {shorten(name, _TITLE_LENGTH).removesuffix('.')}" if name else "signed off by nobody"
-    return f"QA ({mode}) {by}" if mode else f"QA {by}"
+    by = f"signed off by {shorten(name, _TITLE_LENGTH).removesuffix('.')}" if name else "no sign-off"
+    typed = " (typed, not signed)" if name and run.approvals and run.qa_path not in dict(run.approvals) else ""
+    return f"QA: {mode}, {by}{typed}" if mode else f"QA: {by}{typed}"
 
 
 def _approvals(run: ReviewedRun) -> str:

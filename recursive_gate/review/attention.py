@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import DELETED
@@ -17,6 +17,16 @@ _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|spec|e2e|__tests__|[\w.-]+[._-]test
 _TEST_NAME = re.compile(
     r"(?:^|/)(?:test[_-][^/.]+|tests?|conftest|[^/]+[._-](?:tests?|spec|cy)|[^/.]+(?:Tests?|Spec))\.\w+$"
 )
+_AGENT_PROMPT = re.compile(r"(?:^|/)\.(?:agents|claude|cursor|gemini)/(?:skills/[^/]+/SKILL\.md$|commands/|agents/)")
+# By the manifest that each follows from.
+_LOCK_FILES = {
+    "package.json": ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"),
+    "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
+    "Cargo.toml": ("Cargo.lock",),
+    "go.mod": ("go.sum",),
+    "Gemfile": ("Gemfile.lock",),
+    "composer.json": ("composer.lock",),
+}
 # They say what tools pass over, and nothing about the gate or an agent.
 _IGNORE_FILES = (".gitignore", ".prettierignore")
 
@@ -25,10 +35,12 @@ def is_test(path: str) -> bool:
     return not is_prose(path) and bool(_TEST_NAME.search(path) or _TEST_FOLDER.search(path))
 
 
-def of_files(rows: Iterable[ReviewedFile], changes: Sequence[Change]) -> Iterator[Attention]:
+def of_files(rows: Sequence[ReviewedFile], changes: Sequence[Change]) -> Iterator[Attention]:
     runless = {file.path for change in changes for file in change.files_that_are(Standing.NO_RUN)}
+    # A lock file is news only where no manifest explains it.
+    explained = {(row.folder, name) for row in rows for name in _LOCK_FILES.get(basename(row.path), ())}
     for row in rows:
-        if row.planned is False:
+        if row.planned is False and (row.folder, basename(row.path)) not in explained:
             message = f"this file was {row.change}, and the plan of {row.run} does not name it"
             yield Attention(Kind.UNPLANNED, row.path, message, row.folder)
         if row.run is None and row.path in runless:
@@ -58,14 +70,20 @@ def of_untested(rows: Iterable[ReviewedFile], changes: Sequence[Change], head: S
             yield Attention(Kind.UNTESTED, row.path, message, row.folder)
 
 
-def of_policy(changes: Sequence[Change]) -> Iterator[Attention]:
+def of_policy(changes: Sequence[Change], loosened: Mapping[str, str]) -> Iterator[Attention]:
     steps = []
     for change in changes:
         if not change.is_import:
-            candidates = [*change.workflow_files, *filter(paths.is_setup_file, change.code)]
+            candidates = [*change.workflow_files, *filter(_sets_up_tools, change.code)]
             steps.append([change.deltas[path] for path in candidates if _is_policy(change, path)])
     for delta in net_change(steps):
-        yield Attention(Kind.POLICY, delta.path, f"{_what_it_sets(delta.path)} was {delta.action}")
+        message = loosened.get(delta.path) or f"{_what_it_sets(delta.path)} was {delta.action}"
+        yield Attention(Kind.POLICY, delta.path, message)
+
+
+def _sets_up_tools(path: str) -> bool:
+    """Code to the lists, though it steers hooks or agents."""
+    return paths.is_setup_file(path) or bool(_AGENT_PROMPT.search(path))
 
 
 def _is_policy(change: Change, path: str) -> bool:
@@ -79,4 +97,4 @@ def _what_it_sets(path: str) -> str:
         return "the list of waivers"
     if paths.is_setup_file(path):
         return "a file that sets up hooks or checks"
-    return "a file that instructs agents"
+    return "a file that steers agents"

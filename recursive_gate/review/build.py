@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
@@ -11,13 +11,19 @@ from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.review import addenda, agreed, attention
 from recursive_gate.review.files import rows_of
 from recursive_gate.review.model import Attention, Kind, Qa, Review, ReviewedRun, RunlessCommit
+from recursive_gate.review.titles import requirements_of
 from recursive_gate.runs.run import Member, Run
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
 
-def review_of(changes: Sequence[Change], head: StoredSide, texts: Texts, policy: Snapshot) -> Review:
-    """`policy` holds the configuration and waivers that the range was judged under."""
+def review_of(
+    changes: Sequence[Change], head: StoredSide, texts: Texts, policy: Snapshot, loosened: Mapping[str, str]
+) -> Review:
+    """`policy` holds the configuration and waivers that the range was judged under.
+
+    `loosened` says, for those of the two files that ask for less than before, in what way.
+    """
     runs = _Runs(head)
     owned: dict[Run | None, list[Owned]] = {}
     for change in changes:
@@ -36,10 +42,10 @@ def review_of(changes: Sequence[Change], head: StoredSide, texts: Texts, policy:
         *(item for change in changes for item in agreed.amended(change)),
         *attention.of_files(rows, changes),
         *attention.of_untested(rows, changes, head),
-        *attention.of_policy(changes),
+        *attention.of_policy(changes, loosened),
     ]
     return Review(
-        runs=tuple(_described(run) for run in owned if run),
+        runs=tuple(_described(run, texts) for run, files in owned.items() if run and (files or runs.remains(run))),
         files=tuple(sorted(rows, key=lambda row: row.path)),
         addenda=tuple(addendum for addendum, _ in described),
         attention=tuple(sorted(items, key=_place)),
@@ -62,6 +68,9 @@ class _Runs:
             self._by_folder[folder] = last if last and last.exists else run
         return self._by_folder[folder]
 
+    def remains(self, run: Run) -> bool:
+        return run is self._head.run(run.folder)
+
 
 def _addenda(changes: Sequence[Change], runs: _Runs) -> Iterator[tuple[Run, Member]]:
     """As they stand at the end. One may have been edited as a draft, or renumbered, since a step brought it."""
@@ -75,14 +84,16 @@ def _addenda(changes: Sequence[Change], runs: _Runs) -> Iterator[tuple[Run, Memb
                 yield run, member
 
 
-def _described(run: Run) -> ReviewedRun:
-    requirements, qa = run.member_for("requirements"), run.member_for("qa")
+def _described(run: Run, texts: Texts) -> ReviewedRun:
+    requirements, qa = requirements_of(run, texts), run.member_for("qa")
     signed = qa.sound if qa else None
     return ReviewedRun(
         id=run.id or basename(run.folder),
         folder=run.folder,
-        requirements=requirements.document.requirements if requirements and requirements.document else (),
+        requirements=tuple(requirement.id for requirement in requirements),
+        titles=requirements,
         qa=Qa(signed.qa_mode or None, signed.signed_off_by or None) if signed else Qa(),
+        qa_path=qa.path if qa else None,
         waits_for=run.next.file if run.next else None,
     )
 

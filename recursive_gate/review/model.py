@@ -50,6 +50,7 @@ class ReviewedRun(NamedTuple):
     qa: Qa
     approvals: tuple[Approval, ...] = ()
     titles: tuple[tuple[str, str], ...] = ()  # The first words of each requirement, with its id.
+    qa_path: str | None = None
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
 
 
