@@ -173,8 +173,10 @@ class Step:
         return any(not path.endswith((".md", "/.gitkeep")) for path, _ in self.base.tree.files_under(folder))
 
     def _is_home_ledger(self, path: str) -> bool:
-        """The `rlm` layout may keep its ledgers beside the `rlm` folder."""
-        beside = f"{path.removesuffix(basename(path))}rlm/"
+        """A layout may keep its ledgers beside its root."""
+        home = path.removesuffix(basename(path))
+        layouts = self._locator.settings.layouts
+        beside = tuple(f"{home}{root}/" for layout in layouts for root in layout.ledgers_beside)
         runs = (self.head.run(folder) for folder, _ in self.head.record.slots() if folder.startswith(beside))
         return any(run and run.layout for run in runs)
 

@@ -39,6 +39,7 @@ class Layout(NamedTuple):
     archive: str  # One more root, to which finished runs move.
     anywhere: bool = False  # Its roots may stand in any subfolder, as in a monorepo.
     shared_roots: tuple[str, ...] = ()  # Those of its roots that may hold code as well, such as a package of that name.
+    ledgers_beside: tuple[str, ...] = ()  # Those of its roots beside which its ledgers may stand.
     has_gates: bool = False  # Its documents end with gate lines.
     profile_in: str = ""  # The phase that may declare a workflow version.
     ids: tuple[str, ...] = ()  # Patterns for a run's name. With none, any name will do.
@@ -102,6 +103,7 @@ BUILT_IN = (
         archive=".codex/rlm-archive",
         anywhere=True,
         shared_roots=("rlm",),
+        ledgers_beside=("rlm",),
         has_gates=True,
         profile_in=_REQUIREMENTS.file,
     ),
@@ -127,6 +129,7 @@ BUILT_IN = (
         archive=".codex/rlm-archive",
         anywhere=True,
         shared_roots=("rlm",),
+        ledgers_beside=("rlm",),
         profile_in=_REQUIREMENTS.file,
     ),
 )

@@ -154,6 +154,8 @@ def test_a_file_list_counts_from_the_review_until_the_story_is_done(project):
     edit(project, STORY, "# Lockout", "# Lockouts")
     project.code("app/later.py")
     assert everything(project.at_merge()) == []
+    edit(project, STORY, "done", "review")
+    assert errors(project.at_merge()) == [("diff-unlisted", "app/later.py")]
 
 
 def test_a_story_that_lists_an_invented_file_cannot_land(project):
