@@ -53,7 +53,7 @@ class Story(NamedTuple):
     events: tuple[Event, ...]  # Oldest first.
     files: tuple[FileRow, ...]
     deliveries: tuple[Delivery, ...]  # Oldest first.
-    commits: tuple[str, ...]  # Those of its events and deliveries, and those that mended its errors; oldest first.
+    commits: tuple[str, ...]  # Those of its events and deliveries, and those that resolved its findings; oldest first.
     former_folders: tuple[str, ...]
     sign_off: SignOff | None
     by_git: bool
@@ -103,7 +103,7 @@ def _story(
     for file in files:
         for commit in file.steps:
             delivered.setdefault(commit, []).append(file)
-    repairs = [found.resolved_in for found in findings if found.resolved_in and found.severity == ERROR]
+    repairs = [found.resolved_in for found in findings if found.resolved_in]
     return Story(
         id=run.id,
         folder=run.folder,

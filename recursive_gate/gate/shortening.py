@@ -12,8 +12,8 @@ from recursive_gate.wording import count
 Mark = Callable[[int], str]  # What stands in for so many characters.
 Stretch = tuple[str, str]  # The same part of a line, before and after.
 
-# Text with no spaces, such as Chinese or a hash, is compared in pieces.
-_WORD = re.compile(r"\w{1,40}|\W{1,40}")
+# A path is one word, and takes its punctuation along. Chinese and the like are compared a character at a time.
+_WORD = re.compile(r"(?:`[^`\s]{1,200}`|\w[\w./-]{0,199}|.)[ ,;:|]{0,9}", re.ASCII | re.DOTALL)
 _CUT = re.compile(r"\[[\d,]+ characters cut\]")
 _REMARK = "\\ "  # How a unified diff starts a remark.
 # Matching is quadratic. With more words than this, difflib passes over the common ones.
@@ -79,9 +79,9 @@ def _sides(block: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def _pairs(block: list[str]) -> Iterator[tuple[int, int]]:
     """The places of each removed line and the added one that is most like it."""
-    words = [set(re.findall(r"\w+", line)) for line in block]
     removed = [at for at, line in enumerate(block) if line.startswith("-")]
     added = [at for at, line in enumerate(block) if line.startswith("+")]
+    words = [set(line[1:].split()) for line in block]
 
     def unlikeness(pair: tuple[int, int]) -> float:
         old, new = words[pair[0]], words[pair[1]]
@@ -105,7 +105,9 @@ def _narrowed_pair(old: str, new: str, width: int, mark: Mark) -> Stretch:
         if was == now:
             was = now = _cut_middle(was, context if place else 0, 0 if is_last else context, mark)
         else:
-            was, now = _cut_end(was, width // 2, mark), _cut_end(now, width // 2, mark)
+            shared = shared_start(was, now)
+            lead = _cut_middle(was[:shared], 0, context, mark)
+            was, now = (lead + _cut_end(text[shared:], width // 2, mark) for text in (was, now))
         if place > 1 and max(len(before + was), len(after + now)) > width:
             # Both stop at one place, so that neither seems to lack the other's words.
             old_rest, new_rest = (sum(map(len, side)) for side in zip(*stretches[place:], strict=True))

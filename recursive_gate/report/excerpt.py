@@ -10,10 +10,11 @@ from recursive_gate.gate.shortening import lines_cut, narrowed, shared_start
 
 def excerpt(diff: Sequence[str], most: int | None, width: int) -> tuple[list[str], int]:
     """Changed lines that start with - or +, and how many were left out. With `most`, each fits about `width`."""
-    lines = diff if most is None else narrowed(diff, width, lambda characters: "...")
-    changed = [text for _, text in changes(lines)]
-    shown = changed if most is None or len(changed) <= most + 1 else _both_sides(changed, most)
-    return shown, len(changed) - len(shown) + lines_cut(diff)
+    changed = [text for _, text in changes(diff)]
+    if most is None:
+        return changed, lines_cut(diff)
+    shown = changed if len(changed) <= most + 1 else _both_sides(changed, most)
+    return narrowed(shown, width, lambda characters: "..."), len(changed) - len(shown) + lines_cut(diff)
 
 
 def _both_sides(changed: list[str], most: int) -> list[str]:

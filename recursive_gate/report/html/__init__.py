@@ -16,11 +16,11 @@ from recursive_gate.report import Style, summary
 from recursive_gate.report.html.data import page_data
 
 _HERE = Path(__file__).parent
-_STYLES = ("base", "overview", "findings", "run", "print")
+_STYLES = ("base", "overview", "findings", "run", "review", "print")
 # They share one scope, so each comes after those whose constants it reads as it loads.
 _SCRIPTS = (
-    "dom", "report", "address", "parts", "filters", "compare", "rewrite",
-    "findings", "board", "overview", "timeline", "run", "changes", "main",
+    "dom", "report", "address", "place", "parts", "filters", "compare", "rewrite",
+    "findings", "board", "overview", "timeline", "run", "changes", "review", "main",
 )  # fmt: skip
 
 

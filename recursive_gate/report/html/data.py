@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
 from recursive_gate import __version__
+from recursive_gate.commands.members import home_of
 from recursive_gate.commands.timelines import Story
+from recursive_gate.files import STEM
 from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.report import Report
+from recursive_gate.gate.shortening import fewer_lines, is_shortened, narrowed
 from recursive_gate.report import summary
 from recursive_gate.report.html.highlights import GRAVITY, highlights, level_of
-from recursive_gate.report.html.stages import STAGES, mark_of, stage_of
+from recursive_gate.report.html.stages import mark_of, reasons_of, stage_of, stages_for
 from recursive_gate.report.terminal import clean
+from recursive_gate.review.model import Review, ReviewedRun
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 
@@ -26,10 +30,7 @@ DIFF_BUDGET = 3_000_000
 
 
 def page_data(report: Report) -> Fields:
-    """Commits and runs are named by their place in their table."""
-    commits = {commit: place for place, commit in enumerate(report.commits)}
-    ids = {found.folder: found.run for found in report.findings if found.folder and found.run}
-    ids = dict(sorted((ids | {story.folder: story.id for story in report.stories}).items()))
+    page = _Page(report)
     data = {
         "version": __version__,
         "kind": report.kind,
@@ -37,8 +38,9 @@ def page_data(report: Report) -> Fields:
         "strict": report.strict,
         "project": report.project,
         "subject": summary.subject(report),
-        "head": commits.get(report.compared.head_commit or ""),
+        "head": page.commit(report.compared.head_commit),
         "commitAddress": commit_address(report.remote),
+        "hasLocks": not report.stories or not all(story.by_git for story in report.stories),
         "checks": [outcome._asdict() for outcome in summary.outcomes(report)],
         "notes": summary.advice(report),
         "rules": [
@@ -52,11 +54,12 @@ def page_data(report: Report) -> Fields:
             }
             for rule in RULES.values()
         ],
-        "stages": STAGES,
+        "stages": stages_for(report.stories),
         "highlights": [highlight._asdict() for highlight in highlights(report)],
         "commits": _table({"id": commit, **signature._asdict()} for commit, signature in report.commits.items()),
-        "runs": list(_runs(report, ids, commits)),
-        "findings": _table(_findings(report, {folder: place for place, folder in enumerate(ids)}, commits)),
+        "runs": list(page.runs()),
+        "findings": _table(page.findings()),
+        "review": page.review(report.review) if report.review else None,
     }
     return {key: _visible(value) for key, value in data.items()}
 
@@ -68,61 +71,144 @@ def commit_address(remote: str) -> str:
     return remote + page if page else ""
 
 
-def _findings(report: Report, runs: Mapping[str, int], commits: Mapping[str, int]) -> Iterator[Fields]:
-    room = DIFF_BUDGET
-    for found in report.findings:
-        size = sum(map(len, found.diff))
-        fits = size <= room
-        room -= size if fits else 0
-        is_cut = not fits or len(found.diff) >= DIFF_LINES or any(len(line) >= LINE_LENGTH for line in found.diff)
-        yield {
-            "id": found.fingerprint,
-            "rule": found.rule,
-            "level": level_of(report, found),
-            "path": found.path,
-            "line": found.line,
-            "message": found.message,
-            "hint": found.hint,
-            "note": found.note,
-            "reason": found.reason,
-            "files": [file for file in found.files if found.files != (found.path,)],
-            "run": runs.get(found.folder or ""),
-            "commit": commits.get(found.commit or ""),
-            "sealedIn": commits.get(found.sealed_in or ""),
-            "resolvedIn": commits.get(found.resolved_in or ""),
-            "diff": found.diff if fits else (),
-            "isCut": is_cut,
-            # A check's changed text may not be in git yet.
-            "blobs": found.blobs if is_cut and report.kind == "audit" else (),
+class _Page:
+    """Commits and runs are named by their place in their table."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self._room = DIFF_BUDGET
+        self._commits = {commit: place for place, commit in enumerate(report.commits)}
+        self._stories = {story.folder: story for story in report.stories}
+        self._reviewed = {run.folder: run for run in report.review.runs} if report.review else {}
+        moved = {old: story.folder for story in report.stories for old in story.former_folders}
+        ids = {found.folder: found.run for found in report.findings if found.folder and found.run}
+        ids |= {run.folder: run.id for run in self._reviewed.values()}
+        ids |= {story.folder: story.id for story in report.stories}
+        self._ids = {folder: ids[folder] for folder in sorted(ids) if folder not in moved}
+        self._runs = {folder: place for place, folder in enumerate(self._ids)}
+        self._runs |= {old: self._runs[new] for old, new in moved.items()}
+
+    def commit(self, commit: str | None) -> int | None:
+        return self._commits.get(commit or "")
+
+    def run(self, folder: str | None) -> int | None:
+        return self._runs.get(folder or "")
+
+    def findings(self) -> Iterator[Fields]:
+        report = self._report
+        rewrites = {(found.path, found.blobs[1]): found.commit for found in report.findings if found.blobs}
+        for found in report.findings:
+            diff = self._fitted(found.diff)
+            is_cut = diff != found.diff or is_shortened(diff)
+            yield {
+                "id": found.fingerprint,
+                "rule": found.rule,
+                "level": level_of(report, found),
+                "isOld": found.inherited,
+                "path": found.path,
+                "name": _name_in_run(found),
+                "line": found.line,
+                "message": found.message,
+                "hint": found.hint,
+                "note": found.note,
+                "reason": found.reason,
+                "files": [file for file in found.files if found.files != (found.path,)],
+                "run": self.run(found.folder),
+                "commit": self.commit(found.commit),
+                "sealedIn": self.commit(found.sealed_in),
+                "resolvedIn": self.commit(found.resolved_in),
+                # A second rewrite is compared with the first.
+                "rewrittenIn": self.commit(rewrites.get((found.path, found.blobs[0]))) if found.blobs else None,
+                "diff": diff,
+                "isCut": is_cut,
+                "isWithheld": bool(found.blobs) and not found.diff,
+                # A check's changed text may not be in git yet.
+                "blobs": found.blobs if is_cut and report.kind == "audit" else (),
+            }
+
+    def runs(self) -> Iterator[Fields]:
+        findings: dict[int | None, list[Finding]] = {}
+        for found in self._report.findings:
+            findings.setdefault(self.run(found.folder), []).append(found)
+        uses = Counter(self._ids.values())
+        for place, (folder, run) in enumerate(self._ids.items()):
+            own, strict = findings.get(place, []), self._report.strict
+            yield {
+                "name": run if uses[run] == 1 else folder.removesuffix(STEM),
+                "folder": home_of(folder),
+                "mark": mark_of(own, strict),
+                "reasons": reasons_of(own, strict),
+                "story": self._story(self._stories[folder]) if folder in self._stories else None,
+                "review": _reviewed(self._reviewed[folder]) if folder in self._reviewed else None,
+            }
+
+    def review(self, review: Review) -> Fields:
+        attention = []
+        for item in review.attention:
+            shortened = tuple(narrowed(fewer_lines(item.diff, DIFF_LINES), LINE_LENGTH))
+            diff = self._fitted(shortened)
+            attention.append(
+                {
+                    "kind": item.kind,
+                    "path": item.path,
+                    "message": item.message,
+                    "run": self.run(item.folder),
+                    "source": item.source,
+                    "reason": item.reason,
+                    "diff": diff,
+                    "isCut": diff != item.diff,
+                }
+            )
+        files = (
+            {
+                "path": file.path,
+                "oldPath": file.old_path,
+                "change": file.change,
+                "run": self.run(file.folder),
+                "listedIn": (file.listed_in or "").removeprefix(f"{home_of(file.folder or '')}/"),
+                "planned": file.planned,
+            }
+            for file in review.files
+        )
+        runless = ({"commit": self.commit(step.commit), "files": len(step.files)} for step in review.runless)
+        return {"attention": _table(attention), "files": _table(files), "runless": _table(runless)}
+
+    def _story(self, story: Story) -> Fields:
+        deliveries = ({"commit": self.commit(part.commit), "files": len(part.files)} for part in story.deliveries)
+        return {
+            "stage": stage_of(story),
+            "layout": story.layout,
+            "byGit": story.by_git,
+            "phase": story.phase,
+            "next": story.next,
+            "commits": [self.commit(commit) for commit in story.commits],
+            "members": _table({"name": row.name, "kind": row.kind, "state": row.state} for row in story.members),
+            "events": _table({**event._asdict(), "commit": self.commit(event.commit)} for event in story.events),
+            "files": _table(row._asdict() for row in story.files),
+            "deliveries": _table(deliveries),
         }
 
-
-def _runs(report: Report, ids: Mapping[str, str], commits: Mapping[str, int]) -> Iterator[Fields]:
-    stories = {story.folder: story for story in report.stories}
-    findings: dict[str | None, list[Finding]] = {}
-    for found in report.findings:
-        findings.setdefault(found.folder, []).append(found)
-    uses = Counter(ids.values())
-    for folder, run in ids.items():
-        yield {
-            "name": run if uses[run] == 1 else folder,
-            "folder": folder,
-            "mark": mark_of(findings.get(folder, ()), report.strict),
-            "story": _story(stories[folder], commits) if folder in stories else None,
-        }
+    def _fitted(self, diff: Sequence[str]) -> Sequence[str]:
+        """Empty if the page has no room left for it."""
+        size = sum(map(len, diff))
+        if size > self._room:
+            return ()
+        self._room -= size
+        return diff
 
 
-def _story(story: Story, commits: Mapping[str, int]) -> Fields:
+def _reviewed(run: ReviewedRun) -> Fields:
+    titles = dict(run.titles)
     return {
-        "stage": stage_of(story),
-        "layout": story.layout,
-        "phase": story.phase,
-        "next": story.next,
-        "papers": _table({"name": paper.name, "kind": paper.kind, "state": paper.state} for paper in story.members),
-        "events": _table({**event._asdict(), "commit": commits[event.commit]} for event in story.events),
-        "files": _table(row._asdict() for row in story.files),
-        "deliveries": _table({"commit": commits[part.commit], "files": len(part.files)} for part in story.deliveries),
+        "requirements": [[name, titles.get(name, "")] for name in run.requirements],
+        "qaMode": run.qa.mode,
+        "signedOffBy": run.qa.signed_off_by,
+        "approvals": [[path.removeprefix(f"{home_of(run.folder)}/"), by] for path, by, *_ in run.approvals],
     }
+
+
+def _name_in_run(found: Finding) -> str:
+    return found.path.removeprefix(f"{home_of(found.folder)}/") if found.run and found.folder else found.path
 
 
 def _table(records: Iterable[Fields]) -> list[list[Any]]:

@@ -17,9 +17,9 @@ def test_a_check_has_findings_but_no_board(landed, visit, tmp_path):
     (tmp_path / "check.html").write_text(landed.cli("check", "--format", "html", "--ignore", "order", code=1).stdout)
     page = visit(tmp_path / "check.html")
     assert texts(page, "h1") == ["Check failed"]
-    assert texts(page, "nav a") == ["Overview", "Findings 1"]
+    assert texts(page, "nav a") == ["Overview", "Review 0", "Findings 1"]
     assert texts(page, ".outcome") == ["OK", "Skipped", "1 error", "OK", "OK"]
-    assert "these rules were not checked: phase-skipped, " in texts(page, ".notes")[0]
+    assert "phase-skipped" in texts(page, ".notes")[0].partition("these rules were not checked: ")[2]
     assert page.locator(".board").count() == 0
     follow(page, "07-export")
     assert texts(open_finding(page, "02-to-be-plan.md"), "ins")[-1] == "Not"
@@ -31,7 +31,7 @@ def test_a_check_has_findings_but_no_board(landed, visit, tmp_path):
 def test_a_repository_with_no_commits_or_no_runs(project, visit, tmp_path):
     project.git("init", "-q", str(tmp_path / "empty"))
     page = visit(Project(tmp_path / "empty").audit(stories=True))
-    assert texts(page, ".verdict") == ["Audit passed No findings. 0 commits up to HEAD"]
+    assert texts(page, ".verdict") == ["Audit passed No findings. empty 0 commits up to HEAD"]
     follow(page, "Findings")
     assert texts(page, "main") == ["Findings No rule found anything."]
     assert texts(visit(project.audit(stories=True)), ".nothing")[0].startswith("No runs yet.")
@@ -102,7 +102,7 @@ def test_350_runs_make_a_small_page_that_is_drawn_in_parts(visit, tmp_path):
     assert texts(page, ".lane .pager")[0].startswith("24 of 350 shown")
     page.get_by_role("button", name="Show all").click()
     assert page.locator(".card").count() == 350
-    last = report.findings[-1]
+    last = [found for found in report.findings if found.rule == "diff-no-run"][-1]
     go(page, f"view=findings&rule={last.rule}&open={last.fingerprint}")
     assert texts(page, "details[open] dd")[0] == last.path
     assert page.locator("details").count() == 50

@@ -7,6 +7,7 @@ from html_pages import PHONE, WIDE, follow, go, navigate, open_finding, overflow
 from recursive_gate.report import render
 
 axe, browser, demo, visit = html_pages.axe, html_pages.browser, html_pages.demo, html_pages.visit
+LOGIN = "03-account-login"
 
 
 @pytest.fixture(scope="module")
@@ -21,16 +22,15 @@ def short(demo, subject):
 def test_the_first_screen_has_the_verdict_the_checks_and_what_matters_most(audit, visit):
     page = visit(audit)
     assert page.title() == "Audit failed · storefront"
-    assert texts(page, ".verdict div p")[0].startswith("2 of 8 runs are broken. 3 errors (1 resolved), ")
+    assert texts(page, ".verdict div p")[0].startswith("1 of 8 runs is broken. 2 errors, ")
     assert texts(page, ".check :is(a, b)") == ["Hashes", "Order", "Addenda", "Diff", "Record"]
-    assert texts(page, ".outcome")[:3] == ["OK", "OK", "2 errors"]
-    assert texts(page, ".highlights h3")[:3] == [
+    assert texts(page, ".outcome")[:3] == ["OK", "OK", "1 error"]
+    assert texts(page, ".highlights h3")[:2] == [
         "A sealed document was rewritten or unlocked",
         "A changed file is in no file list",
-        "A sealed document is gone Resolved",
     ]
     assert texts(page, ".excerpt :is(del, ins)") == ["lock the account", "log a warning"]
-    last = page.locator(".highlights").bounding_box()
+    last = page.locator(".highlights > li").nth(1).bounding_box()
     assert last["y"] + last["height"] <= WIDE["height"]
 
 
@@ -49,8 +49,8 @@ def test_the_board_puts_each_run_under_its_phase_with_its_mark(audit, visit):
         "Verification": ["05-discount-codes", "Clean"],
         "Closeout": [],
     }
-    assert finished[::2] == ["04-order-export", "03-account-login", "02-card-payments", "01-product-search"]
-    assert finished[1::2] == ["Broken", "Broken", "Waived", "Clean"]
+    assert finished[::2] == ["03-account-login", "02-card-payments", "04-order-export", "01-product-search"]
+    assert finished[1::2] == ["Broken", "Waived", "Clean", "Clean"]
     page.get_by_label("State").select_option("broken")
     page.get_by_role("searchbox").fill("LOGIN")
     assert texts(page, ".card strong") == ["03-account-login"]
@@ -110,10 +110,10 @@ def test_a_waiver_shows_its_reason_and_never_the_redacted_text(audit, visit):
 def test_filters_combine_and_the_address_keeps_them(audit, visit):
     page = visit(audit, "#view=findings")
     page.get_by_label("Severity").select_option("error")
-    assert texts(page, ".path") == ["02-to-be-plan.md:14", "01-as-is.md", "shop/settings.py"]
+    assert texts(page, ".path") == ["02-to-be-plan.md:14", "shop/settings.py"]
     page.get_by_label("Rule").select_option("addenda")
     page.get_by_label("Author").select_option("coding agent")
-    assert texts(page, ".path") == ["02-to-be-plan.md:14", "01-as-is.md"]
+    assert texts(page, ".path") == ["02-to-be-plan.md:14"]
     page.get_by_label("Run", exact=True).select_option("03-account-login")
     page.get_by_role("searchbox").fill("warning five")
     open_finding(page, "02-to-be-plan.md")
@@ -140,7 +140,7 @@ def test_a_link_to_what_the_report_lacks_says_so(audit, visit):
 
 def test_the_keyboard_reaches_a_rewrite(audit, visit):
     page = visit(audit)
-    for _ in range(2):
+    for _ in range(3):
         page.keyboard.press("Tab")
     navigate(page, lambda: page.keyboard.press("Enter"))
     assert texts(page, ":focus") == ["Findings"]
@@ -174,7 +174,34 @@ def test_the_theme_follows_the_system_and_its_button_but_print_is_light_and_open
 def test_every_view_fits_and_is_accessible(audit, axe, visit, viewport, scheme):
     page = visit(audit, viewport=viewport, color_scheme=scheme)
     rewrite = next(found for found in audit.findings if found.diff).fingerprint
-    for view in ("q=0", f"view=findings&open={rewrite}", "view=changes", "view=run&run=03-account-login"):
+    for view in ("q=0", f"view=findings&open={rewrite}", "view=changes", "view=review", f"view=run&run={LOGIN}"):
         go(page, view)
         assert not overflows(page), view
         assert axe(page) == [], view
+
+
+def test_a_broken_card_says_why_and_is_found_by_its_words(audit, visit):
+    page = visit(audit)
+    assert texts(page, ".card .reason") == [
+        "A sealed document was rewritten or unlocked, and more",
+    ]
+    for words, found in (("broken unlocked", LOGIN), ("waived", "02-card-payments"), ("1 addendum", None)):
+        page.get_by_role("searchbox").fill(words)
+        assert texts(page, ".card strong") == [found or "01-product-search"]
+
+
+def test_a_search_finds_a_rewrite_by_the_commit_that_sealed_it(audit, visit):
+    rewrite = next(found for found in audit.errors if found.diff)
+    page = visit(audit, f"#view=findings&severity=error&q={rewrite.sealed_in[:7]}")
+    assert texts(page, ".path") == ["02-to-be-plan.md:14"]
+    go(page, f"view=changes&q={rewrite.sealed_in[:7]}")
+    assert texts(page, "td:first-child") == ["Rewritten"]
+
+
+def test_every_control_on_a_phone_has_room_for_a_finger(audit, visit):
+    page = visit(audit, viewport=PHONE)
+    for view in ("q=0", "view=findings&q=e", "view=review", f"view=run&run={LOGIN}"):
+        go(page, view)
+        controls = page.locator(":is(button, input, select, summary, nav a, .kinds a):visible")
+        sizes = controls.evaluate_all("(all) => all.map((one) => Math.min(one.offsetWidth, one.offsetHeight))")
+        assert min(sizes) >= 44, view

@@ -1,5 +1,6 @@
 // Who changed what after it was locked, across all runs: by the book with an addendum, or otherwise.
 
+const AFTER_THE_LOCK = report.hasLocks ? "After the lock" : "After the seal";
 const changesAfterLock = boardRuns
   .flatMap(eventsOf)
   .filter(({ action }) => ACTIONS[action].afterLock)
@@ -7,13 +8,13 @@ const changesAfterLock = boardRuns
   .sort((one, other) => isAddendum(one) - isAddendum(other) || timeOf(other.commit) - timeOf(one.commit));
 
 function isAddendum({ action }) {
-  return action === "addendum sealed";
+  return action === "addendum sealed" || action === "amended";
 }
 
 function changesView() {
   const items = changesAfterLock;
   const heading = [
-    el("h1", "After the lock"),
+    el("h1", AFTER_THE_LOCK),
     el("p.quiet", "Each rewrite, deletion, move and repair of a sealed document, newest first; then the addenda."),
   ];
   if (!items.length) return [heading, nothing("No sealed document of a run was changed or added to.")];
@@ -34,7 +35,7 @@ function changesView() {
       items,
       noun: "change",
       filters: [runFilter(items), action, authorFilter(items)],
-      wordsOf: (event) => [event.name, event.action, event.run.name, commitWords(event.commit)],
+      wordsOf: (event) => [event.name, event.action, event.run.name, [event.commit, event.sealedIn].map(commitWords)],
       draw: (some) => pagedTable(["Change", "Document", "Commit"], some, 50, cells),
     }),
   ];

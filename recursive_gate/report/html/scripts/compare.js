@@ -1,9 +1,13 @@
 // Turns unified diff lines into rows of old beside new, and finds the words that differ.
 
 // Matching is quadratic. Beyond this many pairs, the differing stretch is marked whole.
-const PAIRS_MATCHED = 400_000;
+const PAIRS_MATCHED = 4_000_000;
 // Lines that share less than this part of their words are not versions of each other.
 const ALIKE = 0.3;
+// What `shortening.py` puts in place of the text that it takes out of a long line.
+const CUT = /(\[[\d,]+ characters cut\])/u;
+// A quoted path is one word, or a new one would be pieced together from its neighbours.
+const WORD = new RegExp(`${CUT.source}|${/`[^`\s]*\/[^`\s]*`|[\p{L}\p{N}_]+|\s+|./u.source}`, "gu");
 
 // The pairs of places, in order, whose scores add up to the most. A score of 0 is no match.
 function bestPairs(left, right, score) {
@@ -38,10 +42,13 @@ function comparedRows(diff) {
     const text = line.slice(1);
     if (line[0] === "-") removed.push({ number: oldNumber++, text });
     else if (line[0] === "+") added.push({ number: newNumber++, text });
-    else {
+    else if (line[0] === "\\") {
+      flush();
+      rows.push({ gap: text.trim() });
+    } else {
       flush();
       const hunk = /^@@ -(\d+),\d+ \+(\d+),/.exec(line);
-      if (hunk && rows.length) rows.push({ gap: hunk[1] - oldNumber });
+      if (hunk && rows.length) rows.push({ gap: count(hunk[1] - oldNumber, "unchanged line") });
       if (hunk) [oldNumber, newNumber] = [Number(hunk[1]), Number(hunk[2])];
       else rows.push({ same: true, before: { number: oldNumber++, text }, after: { number: newNumber++, text } });
     }
@@ -73,7 +80,7 @@ function pairedLines(removed, added) {
 
 // For each side, its text as stretches of { text, changed }.
 function comparedWords(oldText, newText) {
-  const sides = [oldText, newText].map((text) => text.match(/[\p{L}\p{N}_]+|\s+|./gu) ?? []);
+  const sides = [oldText, newText].map((text) => text.match(WORD) ?? []);
   const [left, right] = sides;
   const shortest = Math.min(left.length, right.length);
   let [start, end] = [0, 0];
@@ -84,7 +91,8 @@ function comparedWords(oldText, newText) {
   const pairs = isSmall ? bestPairs(...middles, (one, other) => (one === other ? one.length : 0)) : [];
   return sides.map((words, side) => {
     const kept = new Set(pairs.map((pair) => start + pair[side]));
-    return stretches(words, (place) => place >= start && place < words.length - end && !kept.has(place));
+    const differs = (place) => place >= start && place < words.length - end && !kept.has(place);
+    return stretches(words, (place) => differs(place) && !CUT.test(words[place]));
   });
 }
 

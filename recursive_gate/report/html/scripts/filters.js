@@ -52,6 +52,7 @@ function filtered({ items, noun, filters, wordsOf, draw }) {
   };
   const update = () => {
     remember({ ...Object.fromEntries(controls.map(({ name, value }) => [name, value])), open: "" });
+    keepPlace({ open: [], linked: null });
     show();
   };
   const reset = () => {

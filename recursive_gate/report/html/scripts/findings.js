@@ -1,5 +1,7 @@
 // Findings, grouped by rule. A finding's details are drawn when it is opened.
 
+const OLD = "Before this change";
+
 function findingsView() {
   const heading = el("h1", "Findings");
   if (!findings.length) return [heading, nothing("No rule found anything.")];
@@ -10,7 +12,13 @@ function findingsView() {
     choices: [...LEVELS.keys()].filter((level) => levels.has(level)).map((level) => [level, levelName(level)]),
     keeps: (finding, level) => finding.level === level,
   };
-  const filters = [runFilter(findings), ruleFilter(), authorFilter(findings), severity];
+  const age = {
+    key: "age",
+    label: "Origin",
+    choices: findings.some(({ isOld }) => isOld) ? [["new", "This change"], ["old", OLD]] : [],
+    keeps: ({ isOld }, name) => isOld === (name === "old"),
+  };
+  const filters = [runFilter(findings), ruleFilter(), authorFilter(findings), severity, age];
   return [heading, filtered({ items: findings, noun: "finding", filters, wordsOf: findingWords, draw: findingGroups })];
 }
 
@@ -28,22 +36,25 @@ function ruleFilter() {
   };
 }
 
-function findingWords({ rule, path, message, reason, files, diff, run, commit }) {
-  return [rule, path, message, reason, files, diff, run?.name, commitWords(commit)];
+function findingWords(finding) {
+  const { rule, level, path, message, hint, note, reason, files, diff, run, commit, sealedIn, resolvedIn } = finding;
+  const labels = [rules.get(rule).summary, levelName(level), resolvedIn && "resolved"];
+  const history = [commit, sealedIn, resolvedIn].map(commitWords);
+  return [rule, labels, path, message, hint, note, reason, files, diff, run?.name, history];
 }
 
 // Within a run's own page, the groups stand under a heading and need not name the run.
 function findingGroups(some, { inRun = false } = {}) {
   const order = [...LEVELS.keys()];
-  const groups = [...grouped(some, ({ level, rule }) => `${level} ${rule}`).values()];
+  const groups = [...grouped(some, ({ level, rule, isOld }) => `${level} ${rule} ${isOld}`).values()];
   const rank = ([{ level, rule }]) => order.indexOf(level) * rules.size + rules.get(rule).gravity;
-  groups.sort((one, other) => rank(one) - rank(other));
-  const opened = address().get("open");
+  groups.sort((one, other) => one[0].isOld - other[0].isOld || rank(one) - rank(other));
+  const { linked } = readersPlace();
   return groups.map((group) => {
-    const [{ level, rule }] = group;
+    const [{ level, rule, isOld }] = group;
     const first = groups.length === 1 ? 50 : level === "error" ? 5 : 3;
     // A link to a finding must show it, however far down it is.
-    const place = group.findIndex(({ id }) => id === opened);
+    const place = group.findIndex(({ id }) => id === linked);
     if (place >= first) group.unshift(...group.splice(place, 1));
     return el(
       "div.panel.group",
@@ -51,27 +62,32 @@ function findingGroups(some, { inRun = false } = {}) {
         "div.group-head",
         badge(level, levelName(level)),
         el(inRun ? "h3" : "h2", rules.get(rule).summary),
+        isOld && badge("past", OLD),
         el("span.quiet", el("span.mono", rule), DOT, figure(group.length)),
       ),
-      pagedList("ul.findings", group, first, (finding) => findingRow(finding, inRun, finding.id === opened)),
+      pagedList("ul.findings", group, first, (finding) => findingRow(finding, inRun), rule),
     );
   });
 }
 
-function findingRow(finding, inRun, isOpen) {
+function findingRow(finding, inRun) {
   const { id, level, line, run, commit } = finding;
   const body = el("div.details");
   const draw = () => body.hasChildNodes() || fill(body, findingDetails(finding));
-  const track = () => remember({ open: row.open ? "" : id });
+  const track = () => {
+    const others = readersPlace().open.filter((other) => other !== id);
+    keepPlace({ open: row.open ? others : [...others, id] });
+    remember({ open: row.open ? "" : id });
+  };
   const row = el(
     "details.finding",
-    { "data-level": level, toggle: draw, draw },
+    { "data-level": level, "data-linked": id === address().get("open") ? "" : null, toggle: draw, draw },
     el(
       "summary",
       { click: track },
       el(
         "span.what",
-        el("span.mono.path", pathInRun(finding), line && el("span.quiet", `:${line}`)),
+        el("span.mono.path", finding.name, line && el("span.quiet", `:${line}`)),
         finding.resolvedIn && badge("ok", "Resolved", "repair"),
         el("span.message", prose(finding.message)),
       ),
@@ -83,7 +99,7 @@ function findingRow(finding, inRun, isOpen) {
     ),
     body,
   );
-  if (isOpen) openFinding(row);
+  if (readersPlace().open.includes(id)) openFinding(row);
   return row;
 }
 
@@ -95,7 +111,6 @@ function openFinding(row) {
 
 function findingDetails(finding) {
   const { run, commit, sealedIn, resolvedIn, level, files } = finding;
-  const fact = (term, ...value) => [el("dt", term), el("dd", value)];
   const step = (term, at) => at && fact(term, signature(at), el("span.quiet", DOT, at.subject));
   const isEdit = sealedIn && sealedIn !== commit;
   const needsFix = level !== "waived" && !resolvedIn;
@@ -108,15 +123,21 @@ function findingDetails(finding) {
       step(isEdit ? "Changed" : "Brought", commit),
       step("Resolved", resolvedIn),
       level === "waived" && fact("Waived", finding.reason),
-      files.length && fact("Files", pagedList("ul.mono", files, 8, (file) => file)),
+      files.length && fact("Files", pagedList("ul.mono", files, 8, (file) => file, finding.id)),
       needsFix && fact("Fix", advice(finding.hint), finding.note && el("p.quiet", prose(finding.note))),
     ),
     finding.diff.length && rewriteTable(finding),
+    finding.isWithheld && el("p.cut", withheld(finding)),
     finding.isCut &&
       el(
         "p.cut",
-        finding.diff.length ? "This is too long to show in full. " : "The page has no room for this comparison. ",
+        finding.diff.length ? "This was compared whole, and is too long to show in full. " : "The page has no room for this comparison. ",
         finding.blobs.length && ["To see it whole: ", el("code.command", `git diff ${finding.blobs.join(" ")}`)],
       ),
   ];
+}
+
+function withheld({ level }) {
+  const whose = level === "waived" ? "this rewrite" : "another rewrite of this document";
+  return `The comparison is withheld: ${whose} is waived, and may have removed a secret that the old text would show.`;
 }

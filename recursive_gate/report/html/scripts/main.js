@@ -2,14 +2,16 @@
 
 const VIEWS = new Map([
   ["", { draw: overviewView, tab: "Overview" }],
+  ["review", { draw: review ? reviewView : overviewView, tab: review && "Review", size: review?.attention.length }],
   ["findings", { draw: findingsView, tab: "Findings", size: findings.length }],
-  ["changes", { draw: changesView, tab: boardRuns.length && "After the lock", size: changesAfterLock.length }],
+  ["changes", { draw: changesView, tab: boardRuns.length && AFTER_THE_LOCK, size: changesAfterLock.length }],
   ["run", { draw: runView }],
 ]);
 const main = document.getElementById("view");
 const tabs = el("nav", { "aria-label": "Views" });
 
 function showView({ isNavigation }) {
+  const isLinked = beginPlace();
   const current = VIEWS.get(address().get("view")) ?? VIEWS.get("");
   const tabLink = ([name, view]) =>
     el(
@@ -22,12 +24,12 @@ function showView({ isNavigation }) {
   fill(main, current.draw());
 
   const heading = main.querySelector("h1");
-  const opened = main.querySelector("details[open] > summary");
+  const opened = main.querySelector("details[data-linked] > summary");
   document.title = [heading.textContent, report.project].filter(Boolean).join(DOT);
   heading.tabIndex = -1;
   if (isNavigation || opened) (opened ?? heading).focus({ preventScroll: true });
-  scrollTo(0, history.state?.scroll ?? 0);
-  if (!history.state) opened?.scrollIntoView({ block: "start" });
+  scrollTo(0, readersPlace().scroll);
+  if (isLinked) opened?.scrollIntoView({ block: "start" });
 }
 
 function switchTheme() {
@@ -51,11 +53,6 @@ function openForPrinting() {
   addEventListener("afterprint", () => closed.forEach((row) => (row.open = false)), { once: true });
 }
 
-// A view is drawn anew on the way back, after the browser would have restored its place.
-function keepScroll(event) {
-  if (event.target.closest("a")) history.replaceState({ scroll: scrollY }, "");
-}
-
 fill(
   document.getElementById("top"),
   el("p.brand", icon("lock"), el("strong", report.project || "recursive-gate"), el("span.quiet", report.kind)),
@@ -66,9 +63,8 @@ fill(
   document.getElementById("bottom"),
   joined([`Made by recursive-gate ${report.version}`, report.subject, commits[report.head]?.id]),
 );
-history.scrollRestoration = "manual";
+watchPlace();
 addEventListener("hashchange", () => showView({ isNavigation: true }));
 addEventListener("keydown", focusSearch);
 addEventListener("beforeprint", openForPrinting);
-addEventListener("click", keepScroll, { capture: true });
 showView({ isNavigation: false });

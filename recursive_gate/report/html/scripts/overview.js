@@ -1,17 +1,18 @@
 // The first screen: the verdict, the checks and what matters most; then the board.
 
 const QUESTIONS = {
-  hashes: "Is each lock true?",
+  hashes: report.hasLocks ? "Is each lock true?" : "Can each document be read?",
   order: "Did phases come in order?",
   addenda: "Was sealed text left alone?",
   diff: "Do the lists match the code?",
-  record: "Do QA and ledgers hold up?",
+  record: report.hasLocks ? "Do QA and ledgers hold up?" : "Is each run's record whole?",
 };
 const NAMED = 2;
 
 function overviewView() {
   return [
     verdictBanner(),
+    review && reviewDigest(),
     el("ul.checks", { "aria-label": "Checks" }, report.checks.map(checkTile)),
     notes(),
     highlightList(),
@@ -30,21 +31,32 @@ function verdictBanner() {
       el("h1", `${capitalized(report.kind)} ${report.ok ? "passed" : "failed"}`),
       el("p", joined(verdictSentences(), " ")),
     ),
-    el("p.scope", el("span", capitalized(report.subject)), head && el("span", joined([commitLink(head), day(head)]))),
+    el(
+      "p.scope",
+      report.project && el("strong", report.project),
+      el("span", report.subject),
+      head && el("span", joined([commitLink(head), day(head)])),
+    ),
   );
 }
 
 function verdictSentences() {
   const broken = boardRuns.filter((run) => run.mark === "broken").length;
   const errors = findings.filter(({ level }) => level === "error");
+  const [old, own] = [true, false].map((isOld) => findings.filter((finding) => finding.isOld === isOld));
   const allRuns = count(boardRuns.length, "run");
   return [
     broken && `${figure(broken)} of ${allRuns} ${broken === 1 ? "is" : "are"} broken.`,
     !broken && boardRuns.length && `${allRuns}, none broken.`,
-    findings.length ? `${errors.length ? "" : "No errors, "}${tally(findings)}.` : "No findings.",
+    old.length ? `This change: ${verdictTally(own).toLowerCase()}. Before it: ${tally(old)}.` : `${verdictTally(own)}.`,
     resolvedPart(errors) === "resolved" && "A resolved error still fails an audit.",
     report.strict && "Warnings count as failures.",
   ];
+}
+
+function verdictTally(some) {
+  if (!some.length) return "No findings";
+  return some.some(({ level }) => level === "error") ? tally(some) : `No errors, ${tally(some)}`;
 }
 
 function checkTile({ group, verdict, scope, ok }) {
@@ -66,8 +78,9 @@ function highlightList() {
   return section("What matters most", all, el("ol.panel.highlights", report.highlights.map(highlight)));
 }
 
-function highlight({ title, rule, level, example }) {
-  const some = findings.filter((finding) => finding.rule === rule && finding.level === level);
+function highlight({ title, rule, level, is_old: isOld, example }) {
+  const some = findings.filter((found) => found.rule === rule && found.level === level && found.isOld === isOld);
+  const age = findings.some((finding) => finding.isOld) && (isOld ? "old" : "new");
   const sample = findings[example];
   const resolved = resolvedPart(some);
   const open = (some.length === 1 || sample.diff.length) && sample.id;
@@ -79,10 +92,11 @@ function highlight({ title, rule, level, example }) {
       "div.told",
       el(
         "h3",
-        el("a", { href: addressOf({ view: "findings", rule, severity: level, open }) }, title),
+        el("a", { href: addressOf({ view: "findings", rule, severity: level, age, open }) }, title),
+        isOld && badge("past", OLD),
         resolved && badge("ok", capitalized(resolved), "repair"),
       ),
-      el("p.quiet", some.length > 1 && "Such as ", el("span.mono", pathInRun(sample)), ": ", prose(sample.message)),
+      el("p.quiet", some.length > 1 && "Such as ", el("span.mono", sample.name), ": ", prose(sample.message)),
       sample.diff.length && rewriteExcerpt(sample),
     ),
     el(

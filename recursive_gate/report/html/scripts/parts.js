@@ -53,7 +53,12 @@ function signature(commit) {
   return joined([commitLink(commit), day(commit), commit.author]);
 }
 
+function fact(term, ...value) {
+  return [el("dt", term), el("dd", value)];
+}
+
 function runLink(run) {
+  if (!run.story && !run.findings.length) return el("span", run.name);
   return el("a", { href: runAddress(run) }, run.name);
 }
 
@@ -77,7 +82,8 @@ function nothing(...text) {
 }
 
 // Draws the first items into `list`, and returns the controls that draw the rest.
-function pager(list, items, first, draw) {
+// A list is known again by its length and its first item, and by `owner` where those may repeat.
+function pager(list, items, first, draw, owner = "") {
   const controls = el("p.pager");
   let shown = 0;
   const show = (more) => {
@@ -99,16 +105,19 @@ function pager(list, items, first, draw) {
   // The button that had the focus is gone, so the keyboard carries on from the first new item.
   const reveal = (more) => {
     const [node] = show(more);
+    keepPlace({ shown: { ...readersPlace().shown, [key]: shown } });
     node.tabIndex = -1;
     node.focus({ preventScroll: true });
   };
   show(items.length <= first + 2 ? items.length : first);
+  const key = [owner, items.length, list.firstChild?.textContent.slice(0, 120)].join(" ");
+  if (readersPlace().shown?.[key] > shown) show(readersPlace().shown[key] - shown);
   return controls;
 }
 
-function pagedList(name, items, first, draw) {
+function pagedList(name, items, first, draw, owner) {
   const list = el(name);
-  return [list, pager(list, items, first, (item) => el("li", draw(item)))];
+  return [list, pager(list, items, first, (item) => el("li", draw(item)), owner)];
 }
 
 // `cells` gives an item's cells, one for each heading.

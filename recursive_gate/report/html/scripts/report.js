@@ -29,14 +29,30 @@ const findings = records(report.findings).map((finding) => ({
   commit: commits[finding.commit],
   sealedIn: commits[finding.sealedIn],
   resolvedIn: commits[finding.resolvedIn],
+  rewrittenIn: commits[finding.rewrittenIn],
 }));
 for (const finding of findings) finding.run?.findings.push(finding);
+const findingsById = new Map(findings.map((finding) => [finding.id, finding]));
+const reviewedRuns = runs.filter((run) => run.review);
+const review = report.review && {
+  attention: withRuns(report.review.attention),
+  files: withRuns(report.review.files),
+  runless: withCommits(report.review.runless),
+};
+
+function withRuns(table) {
+  return records(table).map((row) => ({ ...row, run: runs[row.run] }));
+}
+
+function withCommits(table) {
+  return records(table).map((row) => ({ ...row, commit: commits[row.commit] }));
+}
 
 function unpackedStory(story) {
-  const withCommits = (table) => records(table).map((row) => ({ ...row, commit: commits[row.commit] }));
   return {
     ...story,
-    papers: records(story.papers),
+    commits: story.commits.map((place) => commits[place]),
+    members: records(story.members),
     files: records(story.files),
     events: withCommits(story.events),
     deliveries: withCommits(story.deliveries),
@@ -45,8 +61,4 @@ function unpackedStory(story) {
 
 function timeOf(commit) {
   return Date.parse(commit.date);
-}
-
-function pathInRun({ path, run }) {
-  return run && path.startsWith(`${run.folder}/`) ? path.slice(run.folder.length + 1) : path;
 }

@@ -1,61 +1,79 @@
 // One run: its timeline, findings and documents, and its listed against its changed files.
 
-const LISTINGS = { named: "By name", pattern: "By folder or pattern", renamed: "By its other name", "": "In no list" };
+const LISTINGS = {
+  named: "By name",
+  pattern: "By folder, pattern or mention",
+  renamed: "By its other name",
+  unasked: "No list is asked for",
+  "": "In no list",
+};
+// In the order in which a reader wants them.
+const RESULT_TONES = [...LEVELS.keys(), "ok"];
 
 function runView() {
   const run = boardRuns.find(({ name }) => name === address().get("run"));
   const back = el("p.back", el("a", { href: addressOf({}) }, "\u2190 All runs"));
   if (!run) return [back, el("h1", "No such run"), nothing("The link names a run that is not in this report.")];
-  const { layout, next, phase } = run.story;
-  const standing = next ? ["At ", el("span.mono", phase), "; next to lock is ", el("span.mono", next)] : "Finished";
   return [
     back,
     el("div.title", el("h1", run.name), markBadge(run)),
-    el("p.quiet", joined([standing, el("span.mono", run.folder), layout])),
+    el("p.quiet", joined([standingOf(run.story), el("span.mono", run.folder), run.story.layout])),
+    run.review && el("div.about", runFacts(run)),
     section("Timeline", "Oldest first", timeline(run)),
     run.findings.length && section("Findings", tally(run.findings), findingGroups(run.findings, { inRun: true })),
-    paperSection(run),
+    memberSection(run),
     fileSection(run),
   ];
 }
 
-function paperSection({ story: { papers, events } }) {
-  const seals = grouped(events.filter(({ action }) => action === "sealed"), (event) => event.name);
+function standingOf({ next, phase, byGit }) {
+  if (!next) return "Finished";
+  if (byGit) return ["Under way; waiting for ", el("span.mono", next)];
+  return ["At ", el("span.mono", phase), "; next to lock is ", el("span.mono", next)];
+}
+
+function memberSection(run) {
+  const seals = sealsOf(run);
   const cells = ({ name, kind, state }) => {
-    const { tone, text, shape } = PAPER_STATES[state];
-    const seal = seals.get(name)?.[0].commit;
-    const unsealed = state === "draft" || state === "faulty" ? "Not sealed" : "Before this range";
+    const { tone, text, shape } = MEMBER_STATES[state];
+    const seal = seals.get(name);
+    const unsealed = ["draft", "editable", "faulty"].includes(state) ? "Not sealed" : "Before this range";
     return [
       el(kind === "addendum" ? "span.mono.addendum" : "span.mono", name),
       badge(tone, text, shape),
       seal ? signature(seal) : el("span.quiet", unsealed),
     ];
   };
-  const table = pagedTable(["Document", "State", "Sealed in"], papers, 20, cells);
-  return section("Documents", "In phase order, each with its addenda", table);
+  const table = pagedTable(["Document", "State", "Sealed in"], run.story.members, 20, cells);
+  return section("Documents", !run.story.byGit && "In phase order, each with its addenda", table);
 }
 
-function fileSection({ story: { files, next }, findings: own }) {
+function fileSection({ story: { files, next } }) {
   const title = "Listed against changed files";
-  if (!files.length) return section(title, null, nothing("This run has changed no code, and lists none."));
-  const unlisted = own.filter(({ rule }) => rule === "diff-unlisted" || rule === "diff-no-summary");
-  const faulted = new Set(unlisted.flatMap((finding) => [finding.path, ...finding.files]));
-  // In the order in which a reader wants them. Only the gate can call a file an error.
-  const outcomes = [
-    { tone: "error", text: "Not listed", holds: ({ listed, path }) => !listed && faulted.has(path) },
-    { tone: "warning", text: "Listed, but unchanged", holds: ({ changed }) => !changed },
-    { tone: "past", text: next ? "Not listed yet" : "Not listed, no finding", holds: ({ listed }) => !listed },
-    { tone: "ok", text: "Listed and changed", holds: () => true },
-  ];
-  const byOutcome = grouped(files, (file) => outcomes.find(({ holds }) => holds(file)));
-  const present = outcomes.filter((outcome) => byOutcome.has(outcome));
-  const rows = present.flatMap((outcome) => byOutcome.get(outcome).map((file) => ({ ...file, ...outcome })));
-  const totals = present.map((outcome) => `${outcome.text}: ${figure(byOutcome.get(outcome).length)}`);
-  const cells = ({ path, changed, listed, tone, text }) => [
+  if (!files.length) return section(title, null, nothing("In this range the run changed no code, and lists none."));
+  const rows = files.map((file) => ({ ...file, ...resultOf(file, next) }));
+  rows.sort((one, other) => RESULT_TONES.indexOf(one.tone) - RESULT_TONES.indexOf(other.tone));
+  const totals = [...grouped(rows, ({ text }) => text)].map(([text, some]) => `${text}: ${figure(some.length)}`);
+  const cells = ({ path, changed, listed, tone, text, cause }) => [
     el("span.mono", path),
     capitalized(changed) || "Unchanged",
     LISTINGS[listed],
-    badge(tone, text),
+    cause ? el("a", { href: findingAddress(cause) }, badge(tone, text)) : badge(tone, text),
   ];
   return section(title, joined(totals), pagedTable(["File", "In the diff", "In the lists", "Result"], rows, 20, cells));
+}
+
+// Only the gate can call a file an error, so a row takes its colour from its finding.
+function resultOf({ changed, listed, finding }, isUnderWay) {
+  const cause = findingsById.get(finding);
+  let text = "Not listed";
+  if (listed === "unasked") text = "Changed";
+  else if (listed && !changed) text = cause?.rule === "diff-invented" ? "Listed, but absent" : "Listed, but unchanged";
+  else if (listed) text = finding ? "Listed wrongly" : "Listed and changed";
+  if (cause) {
+    const outcome = cause.level === "waived" ? ", waived" : cause.resolvedIn && ", resolved";
+    return { tone: cause.level, text: text + (outcome ?? ""), cause };
+  }
+  if (listed && !finding) return { tone: "ok", text };
+  return { tone: "past", text: !listed && isUnderWay ? "Not listed yet" : `${text}, no finding` };
 }
