@@ -25,8 +25,8 @@ def rename(old: str, new: str) -> str:
     return f"git add -- {quote(old)} && git mv -- {quote(old)} {quote(new)}"
 
 
-def waive(rule: str, path: str) -> str:
-    return f"recursive-gate waive {rule} {quote(path)} --reason TEXT"
+def waive(rule: str, path: str, reason: str = "TEXT") -> str:
+    return f"recursive-gate waive {rule} {quote(path)} --reason {quote(reason)}"
 
 
 def count(number: int, thing: str) -> str:

@@ -13,7 +13,8 @@ from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.changes.stints import Stint, stints_in
-from recursive_gate.files import CONFIG_FILE
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
+from recursive_gate.matching.approval import Approval, is_signature
 from recursive_gate.matching.change import Change, Owned, Standing
 from recursive_gate.runs import seals
 from recursive_gate.runs.patterns import Pattern, matches
@@ -53,11 +54,31 @@ def changes_in(store: RunStore, span: Span, head: StoredSide) -> list[Change]:
     mark_resolved(steps, files, head)
     is_runless = any(file.standing is Standing.NO_RUN for owned in files for file in owned)
     nearest = _nearest_run(store, head) if is_runless else None
+    approvals = _approvals(store, span, head, steps, files)
     return [
-        _change(store, asked, head, step, owned, stints)._replace(nearest_run=nearest)
-        for step, owned, stints in zip(steps, files, ownership.around, strict=True)
+        _change(store, asked, head, step, owned, stints)._replace(nearest_run=nearest, approvals=tuple(approved))
+        for step, owned, stints, approved in zip(steps, files, ownership.around, approvals, strict=True)
         if not step.is_past
     ]
+
+
+def _approvals(
+    store: RunStore, span: Span, head: StoredSide, steps: list[Step], files: list[list[Owned]]
+) -> list[list[Approval]]:
+    roles = store.settings.require_approval
+    if not roles and not _brings_signatures(span, steps):
+        return [[] for _ in steps]
+    from recursive_gate.changes.approvals.steps import approvals_by_step
+
+    return approvals_by_step(span, head, steps, files, roles)
+
+
+def _brings_signatures(span: Span, steps: list[Step]) -> bool:
+    if any(is_signature(path) for step in steps for path in step.deltas):
+        return True
+    if not any(WAIVERS_FILE in step.deltas for step in steps):
+        return False
+    return any(waiver.signature for waiver in span.session.lenient_policy(span.range.head).waivers)
 
 
 def _own(store: RunStore, span: Span, head: StoredSide) -> tuple[list[Step], Ownership]:

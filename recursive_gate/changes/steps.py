@@ -7,6 +7,7 @@ from functools import cached_property
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import CONFIG_FILE, Delta, File, basename
+from recursive_gate.matching.approval import is_signature, keepers
 from recursive_gate.matching.change import Brought
 from recursive_gate.matching.claims import is_source
 from recursive_gate.runs import paths
@@ -155,6 +156,9 @@ class Step:
         if paths.is_ledger(path) or (basename(path) in paths.LEDGERS.values() and self._is_home_ledger(path)):
             return True
         if self._locator.is_own_file(path) and not paths.is_workflow_file(path):
+            return True
+        # A run that is one file has no folder of its own to keep its signatures in.
+        if is_signature(path) and any(keepers(side.record, path) for side in (self.head, self.base)):
             return True
         return any(self._is_in_run(site, path) for site in self._locator.sites(path))
 

@@ -9,6 +9,7 @@ from recursive_gate.commands.guard.protocols import Event
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
+from recursive_gate.rules.catalog import RULES
 from recursive_gate.store.session import Session
 
 # By these an agent says that a stop hook has already sent it back in this turn.
@@ -26,7 +27,7 @@ def may_send_back(event: Event) -> bool:
 def to_mend(session: Session, event: Event, options: Options) -> Report | None:
     """A report of only the errors that the change brought, if the agent is to go back for them."""
     report = judge(session, Workspace(session).range, options).report
-    own = tuple(found for found in report.blocking if not found.inherited)
+    own = tuple(found for found in report.blocking if not found.inherited and not RULES[found.rule].needs_a_person)
     if not own:
         return None
     report = report._replace(findings=own)

@@ -11,6 +11,8 @@ from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
+from recursive_gate.gate.approvals import verify_ahead, with_approvals
+from recursive_gate.gate.excuses import with_ways_through
 from recursive_gate.gate.policies import POLICY_FILES, Policies, choose_policies, loosenings
 from recursive_gate.gate.report import Compared, Report
 from recursive_gate.gate.states import state_findings
@@ -47,6 +49,8 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
     span = Span(session, asked._replace(policy_from=options.policy_from), progress)
     notes = [*asked.notes, *_shallowness(span)]
     policies = choose_policies(span, notes)
+    if asked.steps and policies.own.config.approvers:
+        verify_ahead(span)
     loosened = loosenings(span, policies)
     trial = _as_it_lands(_Trial(span), policies, options)
 
@@ -57,7 +61,8 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
         return _each_once([*loosened, *states, *trial.findings(settings)])
 
     own = policies.own.config
-    findings = evidence.finish(session, policies.apply(under, options.rules, options.strict), policies)
+    standing = policies.apply(under, options.rules, options.strict)
+    findings = tuple(with_ways_through(evidence.finish(session, standing, policies), asked, policies))
     if asked.is_forced and asked.fork.tip:
         findings = tuple(evidence.in_a_forced_push(found, asked.fork.tip) for found in findings)
     active = frozenset(rule for rule in options.rules if not own.is_off(rule))
@@ -94,6 +99,7 @@ def _with_review(judgement: Judgement, loosened: list[Finding]) -> Judgement:
     session, asked = span.session, span.range
     policy = session.commit(session.repo.require(asked.policy_from)) if asked.policy_from else asked.head
     review = review_of(changes, head, store.texts, policy, {found.path: found.message for found in loosened})
+    review = with_approvals(review, span, head, changes)
     commits = evidence.signatures(session, report.findings, (step.commit for step in review.runless))
     return judgement._replace(report=report._replace(review=review, commits=commits))
 
@@ -121,11 +127,12 @@ class _Trial:
         asked = self.span.range
         findings: list[Finding] = []
         for change in self.changes(settings):
+            own = [found._replace(commit=found.commit or change.commit) for found in findings_in_change(change)]
             # A whole history that is pushed at once is held to its lists from the commit that adopted the gate.
             if change.commit and asked.fork.tip is None and not asked.is_audit and _adopts_the_gate(change):
-                findings = [found for found in findings if found.required]
-                continue
-            findings += (found._replace(commit=found.commit or change.commit) for found in findings_in_change(change))
+                findings = [found for found in findings if found.required or RULES[found.rule].needs_a_person]
+                own = [found for found in own if RULES[found.rule].needs_a_person]
+            findings += own
         return findings if asked.is_audit else [found for found in findings if not found.resolved_in]
 
 

@@ -13,6 +13,7 @@ from recursive_gate.rules.diff.workflow_files import workflow_changed
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.patterns import idle_exceptions
 from recursive_gate.runs.settings import Settings
+from recursive_gate.store.session import Session
 from recursive_gate.wording import some
 
 POLICY_FILES = (CONFIG_FILE, WAIVERS_FILE)
@@ -35,6 +36,8 @@ def choose_policies(span: Span, notes: list[str]) -> Policies:
     if asked.policy_from is not None:
         notes.append(f"judged under the policy of {asked.policy_from} alone")
         policy = session.policy(session.commit(session.repo.require(asked.policy_from)))
+        if policy.config.approvers:
+            policy = _with_signed_waivers(session, policy, session.lenient_policy(asked.head))
         return Policies(policy, policy)
     own = session.policy(asked.head)
     notes += _idle_patterns(own.config.settings)
@@ -49,7 +52,19 @@ def choose_policies(span: Span, notes: list[str]) -> Policies:
         forked = session.commit(fork.base)
         config, waivers = (asked.head.file(file) == forked.file(file) for file in POLICY_FILES)
         own = Policy(base.config if config else own.config, base.waivers if waivers else own.waivers)
-    return Policies(own, base)
+    return Policies(own, _with_signed_waivers(session, base, own))
+
+
+def _with_signed_waivers(session: Session, trusted: Policy, own: Policy) -> Policy:
+    """A waiver that an approver has signed need not land first."""
+    brought = [waiver for waiver in own.waivers if waiver.signature and waiver not in trusted.waivers]
+    if not brought or not trusted.config.approvers:
+        return trusted
+    from recursive_gate.changes.approvals.trust import fault_of
+
+    approvers = dict(trusted.config.approvers)
+    signed = [waiver for waiver in brought if not fault_of(session, waiver, approvers)]
+    return trusted._replace(waivers=(*trusted.waivers, *signed))
 
 
 def _idle_patterns(settings: Settings) -> Iterator[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from recursive_gate.documents.document import Entry, Listing
 from recursive_gate.documents.receipts import Receipt
 from recursive_gate.files import Delta, File, Tree
+from recursive_gate.matching.approval import Approval
 from recursive_gate.matching.coverage import Claim
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.record import Record
@@ -124,6 +125,7 @@ class Change(NamedTuple):
     settings: Settings
     nearest_run: Run | None = None  # For code with no run: the one that it most likely belongs to.
     replaced: Side | None = None  # The old tip of a branch that is pushed by force.
+    approvals: tuple[Approval, ...] = ()  # Of the landings that begin with this step.
 
     @property
     def code(self) -> list[str]:

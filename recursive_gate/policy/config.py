@@ -12,6 +12,7 @@ class Config(NamedTuple):
     base: str = ""
     severities: tuple[tuple[str, str], ...] = ()
     settings: Settings = Settings()
+    approvers: tuple[tuple[str, str], ...] = ()  # The fingerprint of each key, and whose it is.
 
     def severity_of(self, finding: Finding) -> str:
         if finding.required:
@@ -28,6 +29,7 @@ class Waiver(NamedTuple):
     fingerprint: str
     reason: str
     expires: str = ""  # The last day on which it holds, as YYYY-MM-DD.
+    signature: str = ""  # An approver's, over every other field.
 
 
 class Policy(NamedTuple):

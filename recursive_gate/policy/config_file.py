@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
+from recursive_gate.documents.strict_yaml import Sequence
+from recursive_gate.errors import Unreadable
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.policy.config import Config
 from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, scalar, sequence
 from recursive_gate.policy.layouts import layouts_in_use
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
+from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.patterns import Pattern, translate
 from recursive_gate.runs.settings import Settings
 
 KEYS = (
     "base", "preset", "seal-at", "rules", "require-run", "ignore-paths", "locked-paths", "file-list-headings",
-    "layouts", "use-layouts",
+    "layouts", "use-layouts", "approvers", "require-approval",
 )  # fmt: skip
 
 
@@ -34,6 +37,7 @@ def _config(node: Any) -> Config:
         ignored=_patterns(top, "ignore-paths"),
         locked=_patterns(top, "locked-paths"),
         seal_at_merge="seal-at" in top and choice(top["seal-at"], "`seal-at`", ("commit", "merge")) == "merge",
+        require_approval=_roles(top),
         tolerated=tuple(rule for rule in sorted(severities) if RULES[rule].tolerable and severities[rule] != ERROR),
     )
     headings = tuple(
@@ -43,6 +47,7 @@ def _config(node: Any) -> Config:
         base=scalar(top["base"], "`base`") if "base" in top else "",
         severities=tuple(sorted(severities.items())),
         settings=settings._replace(require_run=_patterns(top, "require-run"), headings=headings),
+        approvers=_approvers(top),
     )
 
 
@@ -50,6 +55,33 @@ def _preset(top: dict[Any, Any]) -> dict[str, str]:
     if "preset" not in top or choice(top["preset"], "`preset`", ("default", "strict")) == "default":
         return {}
     return {rule.id: ERROR for rule in RULES.values() if rule.strict}
+
+
+def _roles(top: dict[Any, Any]) -> tuple[str, ...]:
+    items = sequence(top.get("require-approval"), "`require-approval`")
+    return tuple(sorted({choice(item, "a role in `require-approval`", ROLES) for item in items}))
+
+
+def _approvers(top: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
+    names: dict[str, str] = {}
+    for name, keys in mapping(top.get("approvers"), "`approvers`").items():
+        for key in keys if isinstance(keys, Sequence) else [keys]:
+            fingerprint = _fingerprint(key, f"the key of {name}")
+            owner = names.setdefault(fingerprint, scalar(name, "an approver's name"))
+            if owner != name.strip():
+                raise Wrong(key, f"{owner} and {name} have the same key", "give each approver a key of their own")
+    return tuple(sorted(names.items()))
+
+
+def _fingerprint(node: Any, what: str) -> str:
+    from recursive_gate.signing.keys import public_key
+
+    line = scalar(node, what)
+    try:
+        return public_key(line).fingerprint
+    except Unreadable as error:
+        remedy = "paste the one line of the .pub file, such as `ssh-ed25519 AAAA...`"
+        raise Wrong(node, f"{what} is not an SSH public key: {error.cause}", remedy) from None
 
 
 def _patterns(top: dict[Any, Any], key: str) -> tuple[Pattern, ...]:

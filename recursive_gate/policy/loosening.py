@@ -31,6 +31,9 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
     yield from (f"locked-paths gives up {text}" for text in _widened(now.locked, was.locked))
     yield from (f"`{heading}` now heads a file list" for heading in now.headings if heading not in was.headings)
     yield from (f"layout {layout.name} is changed or dropped" for layout in was.layouts if layout not in now.layouts)
+    dropped = (role for role in was.require_approval if role not in now.require_approval)
+    yield from (f"require-approval gives up {role}" for role in dropped)
+    yield from (f"{name} may approve with {key}" for key, name in new.approvers if (key, name) not in old.approvers)
     if now.seal_at_merge and not was.seal_at_merge:
         yield "seal-at is now merge"
     if old.base != new.base:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator
 
-from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.diff.workflow_files import WORKFLOW_CHANGED
 from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.wording import count, some
+
+_UNEXCUSED = "this change's own configuration or waiver cannot excuse it: land that first"
 
 
 def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str]) -> list[Finding]:
@@ -54,21 +55,12 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
         mine = weighed.get(finding.fingerprint)
         stands = blocks(finding, strict) or (finding.rule == WORKFLOW_CHANGED.id and not finding.waived)
         if stands and not finding.inherited and not (mine and (blocks(mine, strict) or not blocks(finding, strict))):
-            weighed[finding.fingerprint] = _unexcused(finding, mine) if blocks(finding, strict) else finding
+            weighed[finding.fingerprint] = finding._replace(note=_UNEXCUSED) if blocks(finding, strict) else finding
     return [
         finding
         for finding in weighed.values()
         if not (_yields(finding, weighed) and blocks(weighed[finding.yields_to], strict))
     ]
-
-
-def _unexcused(finding: Finding, own: Finding | None) -> Finding:
-    note = "this change's own configuration or waiver cannot excuse it: land that first"
-    if own is None or not own.waived:
-        return finding._replace(note=note)
-    # The usual fix would undo the very edit that is waived, which may be a redaction.
-    hint = f"send the waiver in a change of its own, and this one after it: git add -- {WAIVERS_FILE}"
-    return finding._replace(hint=hint, note=note)
 
 
 def idle_waivers(policy: Policy, findings: Iterable[Finding], judged: frozenset[str]) -> Iterator[str]:

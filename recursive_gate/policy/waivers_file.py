@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Waiver
 from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, required, scalar, sequence
 from recursive_gate.rules.catalog import RULES
 
-VERSION = "1"
+if TYPE_CHECKING:
+    from recursive_gate.signing.statements import Signed
+
+# Earlier releases read only the first version, so a file takes the second only for a signature.
+VERSION, WITH_SIGNATURES = "1", "2"
 PREAMBLE = (
     "# Findings that recursive-gate lets pass. Each waiver covers one exact text, and no later edit.\n"
     "# Add to it with `recursive-gate waive` or `recursive-gate baseline`; delete an entry to withdraw it.\n"
 )
-_KEYS = ("rule", "path", "fingerprint", "reason", "expires")
+_KEYS = ("rule", "path", "fingerprint", "reason", "expires", "signature")
 _NEEDS_NO_QUOTES = re.compile(r"\.?[A-Za-z][\w.-]*(?:/[\w.-]+)+", re.ASCII)
 
 
@@ -27,14 +32,34 @@ def read_waivers(data: bytes | None) -> tuple[Waiver, ...]:
 
 def write_waivers(waivers: Iterable[Waiver]) -> str:
     """Sorted, with one field a line, so that a review shows exactly what was added."""
-    entries = [
-        f"  - rule: {waiver.rule}\n"
-        f"    path: {waiver.path if _NEEDS_NO_QUOTES.fullmatch(waiver.path) else _quoted(waiver.path)}\n"
-        f"    fingerprint: {_quoted(waiver.fingerprint)}\n"
-        f"    reason: {_quoted(waiver.reason)}\n" + (f"    expires: {waiver.expires}\n" if waiver.expires else "")
-        for waiver in sorted(waivers)
+    ordered = sorted(waivers)
+    version = WITH_SIGNATURES if any(waiver.signature for waiver in ordered) else VERSION
+    entries = "".join(map(_entry, ordered))
+    return f"{PREAMBLE}version: {version}\nwaivers:{'' if entries else ' []'}\n{entries}"
+
+
+def _entry(waiver: Waiver) -> str:
+    path = waiver.path if _NEEDS_NO_QUOTES.fullmatch(waiver.path) else _quoted(waiver.path)
+    lines = [
+        f"  - rule: {waiver.rule}",
+        f"    path: {path}",
+        f"    fingerprint: {_quoted(waiver.fingerprint)}",
+        f"    reason: {_quoted(waiver.reason)}",
     ]
-    return f"{PREAMBLE}version: {VERSION}\nwaivers:{'' if entries else ' []'}\n{''.join(entries)}"
+    if waiver.expires:
+        lines.append(f"    expires: {waiver.expires}")
+    if waiver.signature:
+        lines.append(f"    signature: {_quoted(waiver.signature)}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def signed_waiver(waiver: Waiver) -> Signed:
+    """Every field as the file gives it back, however it is laid out there."""
+    from recursive_gate.signing.statements import Purpose, Signed
+
+    fields = {key: storable(value).strip() for key, value in waiver._asdict().items()}
+    signature = "".join(fields.pop("signature").split())
+    return Signed(Purpose.WAIVER, json.dumps(fields, sort_keys=True), signature)
 
 
 def parse_day(text: str) -> str:
@@ -54,8 +79,8 @@ def _quoted(text: str) -> str:
 
 def _waivers(node: Any) -> tuple[Waiver, ...]:
     top = mapping(node, "the waivers file")
-    if top and scalar(required(top, "version", "the waivers file"), "`version`") != VERSION:
-        cause = f"this release reads format version {VERSION}, not {top['version']}"
+    if top and scalar(required(top, "version", "the waivers file"), "`version`") not in (VERSION, WITH_SIGNATURES):
+        cause = f"this release reads format versions {VERSION} and {WITH_SIGNATURES}, not {top['version']}"
         raise Wrong(top["version"], cause, "upgrade recursive-gate")
     mapping(node, "the waivers file", ("version", "waivers"))
     return tuple(map(_waiver, sequence(top.get("waivers"), "`waivers`")))
@@ -71,4 +96,5 @@ def _waiver(node: Any) -> Waiver:
         except ValueError:
             raise Wrong(fields["expires"], f"`{fields['expires']}` is not a date", "write it as YYYY-MM-DD") from None
     rule = required(fields, "rule", "a waiver")
-    return Waiver(path, choice(rule, "`rule`", RULES), fingerprint, reason, expires)
+    signature = scalar(fields["signature"], "`signature`") if "signature" in fields else ""
+    return Waiver(path, choice(rule, "`rule`", RULES), fingerprint, reason, expires, signature)

@@ -44,6 +44,7 @@ class Rule(NamedTuple):
     is_news: bool = False  # Reported only by the change that brings it.
     is_passing: bool = False  # Honest work goes through this state, so an audit drops a warning that has ended.
     forgives: bool = False  # Once mended, it is a warning in an audit.
+    needs_a_person: bool = False  # Only an approver can mend it.
 
     gravity: int = 0  # Reports lead with the highest: an altered record, then an untrue one, then an untidy one.
     plural: str = ""  # The summary for several findings, with {} for their number.

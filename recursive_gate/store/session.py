@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.errors import GateError
@@ -18,6 +18,9 @@ from recursive_gate.store.cache import Cache, CacheDamaged
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.texts import TextStore
 
+if TYPE_CHECKING:
+    from recursive_gate.store.signatures import SignatureStore
+
 Result = TypeVar("Result")
 StrPath = str | os.PathLike[str]
 
@@ -28,6 +31,21 @@ class Session:
         self.cache = Cache(self.repo.common_dir if cached else None)
         self.texts = TextStore(self.repo.objects, self.cache)
         self._stores: dict[Settings, RunStore] = {}
+        self._signatures: SignatureStore | None = None
+
+    @property
+    def signatures(self) -> SignatureStore:
+        if self._signatures is None:
+            from recursive_gate.store.signatures import SignatureStore
+
+            self._signatures = SignatureStore(self.repo.objects, self.cache)
+        return self._signatures
+
+    def close(self) -> None:
+        if self._signatures:
+            self._signatures.close()
+        self.cache.close()
+        self.repo.close()
 
     def store(self, settings: Settings) -> RunStore:
         if settings not in self._stores:
@@ -99,6 +117,5 @@ def with_session(path: StrPath, work: Callable[[Session], Result], *, cache: boo
         session.cache.discard()
         return with_session(path, work, cache=False)
     finally:
-        session.cache.close()
-        session.repo.close()
+        session.close()
     return result

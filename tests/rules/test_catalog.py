@@ -8,12 +8,14 @@ from recursive_gate.rules.catalog import RULES
 ERRORS_AT_A_MERGE = (
     "lock-mismatch", "lock-malformed", "lock-unearned", "doc-unreadable", "phase-skipped", "phase-early",
     "phase-backfilled", "locked-edited", "locked-deleted", "addendum-unlocked", "diff-unlisted", "diff-no-summary",
-    "diff-invented", "receipt-invalid", "receipt-stale", "qa-failed", "qa-unsigned",
+    "diff-invented", "receipt-invalid", "receipt-stale", "qa-failed", "qa-unsigned", "approval-missing",
+    "approval-invalid",
 )  # fmt: skip
 # The rest of these need a person to write something first.
 MENDED_BY_THEIR_HINT = sorted(
     {*ERRORS_AT_A_MERGE, "status-unknown", "diff-unchanged"}
     - {"lock-unearned", "phase-skipped", "phase-backfilled", "qa-failed", "qa-unsigned"}
+    - {"approval-missing", "approval-invalid"}
 )
 
 

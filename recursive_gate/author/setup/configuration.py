@@ -1,13 +1,15 @@
-"""Writes `.recursive-gate.yaml`. A key that the file already has is never changed."""
+"""Writes `.recursive-gate.yaml`. A key that the file already has is never changed, but for new approvers."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import yaml
 
+from recursive_gate.author.setup.approvers import with_approver
 from recursive_gate.author.setup.editor import Editor, appended
 from recursive_gate.documents.text import to_text
 from recursive_gate.files import CONFIG_FILE
@@ -22,6 +24,8 @@ _HEADER = """\
 _EXPLAINED = {
     "require-run": ("Code that may only change within a run, in .gitignore syntax.", "['src/**']"),
     "preset": ("`strict` makes errors of the warnings about a record that is thin or late.", "strict"),
+    "approvers": ("Who may approve, each with an SSH public key.", "{lead@example.org: ssh-ed25519 AAAA...}"),
+    "require-approval": ("The phases that need an approver's signature to land.", "[plan, qa]"),
     "use-layouts": ("The workflows to check, in place of recursive-mode's.", "[recursive-mode, adr]"),
     "ignore-paths": ("Files that no summary needs to list.", "['*.lock']"),
     "rules": ("A rule's severity: error, warning or off.", "{diff-broad: error}"),
@@ -36,10 +40,13 @@ def present_settings(editor: Editor) -> dict[str, Any]:
 def plan_configuration(editor: Editor, wanted: Mapping[str, Any]) -> Config:
     """`wanted` has the file's own keys, with plain values. Returns the configuration as it will be."""
     present = present_settings(editor)
-    for key in filter(present.__contains__, wanted):
+    for key in (key for key in wanted if key in present and key != "approvers"):
         editor.left += _by_hand(key, wanted[key], present[key])
     new = {key: value for key, value in wanted.items() if key not in present}
     editor.edit(CONFIG_FILE, lambda text: _with_settings(text, new))
+    for name, keys in wanted.get("approvers", {}).items():
+        for key in keys:
+            editor.edit(CONFIG_FILE, partial(with_approver, name=name, key=key))
     return read_config(editor.plan.read(CONFIG_FILE) or b"")
 
 
@@ -56,7 +63,9 @@ def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
     for key in keys:
         comment, example = _EXPLAINED.get(key, ("", ""))
         lines = [f"# {comment}"] if comment else []
-        if key in settings:
+        if key == "approvers" and key in settings:
+            lines += yaml.safe_dump({key: settings[key]}, allow_unicode=True, width=10_000).splitlines()
+        elif key in settings:
             lines.append(f"{key}: {_as_yaml(settings[key])}")
         else:
             lines.append(f"# {key}: {example}")

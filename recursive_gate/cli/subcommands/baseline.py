@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import click
 
 from recursive_gate.author import waivers
+from recursive_gate.author.disk import Plan, one_at_a_time
+from recursive_gate.cli.boundary import tell
 from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.cli.waiving import add_waivers, require_reason, with_expiry, with_history
+from recursive_gate.cli.waiving import require_reason, with_expiry, with_history
+from recursive_gate.commands.audit import Request, audit_in
+from recursive_gate.commands.workspace import Workspace
+from recursive_gate.repo.snapshot import require_work_tree
+from recursive_gate.store.session import Session, with_session
 
 
 @click.command()
@@ -17,7 +21,7 @@ from recursive_gate.cli.waiving import add_waivers, require_reason, with_expiry,
 @with_history
 @with_base
 @in_directory
-def baseline(reason: str, expires: str, **where: Any) -> None:
+def baseline(reason: str, expires: str, in_history: bool, base: str | None, directory: str) -> None:
     """Waive every present error that also holds at the base.
 
     \b
@@ -25,4 +29,13 @@ def baseline(reason: str, expires: str, **where: Any) -> None:
       recursive-gate baseline
       recursive-gate baseline --audit --reason "Reviewed in the March audit"
     """
-    add_waivers(lambda session, plan, report: waivers.baseline(plan, report, reason, expires), merge=False, **where)
+
+    def work(session: Session) -> None:
+        require_work_tree(session.repo)
+        plan = Plan(session.repo)
+        with one_at_a_time(session.repo):
+            report = audit_in(session, Request()) if in_history else Workspace(session, base).report()
+            waivers.baseline(plan, report, reason, expires)
+            tell(*plan.carry_out())
+
+    with_session(directory, work)

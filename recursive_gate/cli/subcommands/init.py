@@ -13,6 +13,7 @@ import click
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.setup import agents, managers, source, trial, workflows
+from recursive_gate.author.setup.approvers import read_approver
 from recursive_gate.author.setup.configuration import present_settings
 from recursive_gate.author.setup.editor import Editor
 from recursive_gate.author.setup.managers import Manager
@@ -21,6 +22,7 @@ from recursive_gate.cli.boundary import tell, warn
 from recursive_gate.cli.options import in_directory
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.files import CONFIG_FILE
+from recursive_gate.runs.layouts import ROLES
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.wording import count
 
@@ -37,6 +39,17 @@ from recursive_gate.wording import count
 @click.option("--preset", type=click.Choice(("default", "strict")), help="`strict` makes errors of more findings.")
 @click.option(
     "--layout", "layouts", multiple=True, metavar="NAME", help="Also check this workflow, such as gsd or adr."
+)
+@click.option(
+    "--approver", "approvers", multiple=True, metavar="[NAME=]KEY.pub", help="Let this SSH key approve. Repeatable."
+)
+@click.option(
+    "--require-approval",
+    "roles",
+    multiple=True,
+    type=click.Choice(ROLES),
+    metavar="ROLE",
+    help="A phase that needs an approver's signature, such as plan or qa. Repeatable.",
 )
 @click.option("--baseline/--no-baseline", "waive_old", default=None, help="Waive the faults that are already there.")
 @click.option(
@@ -61,6 +74,8 @@ def init(
     require_run: tuple[str, ...],
     preset: str | None,
     layouts: tuple[str, ...],
+    approvers: tuple[str, ...],
+    roles: tuple[str, ...],
     waive_old: bool | None,
     named_agents: tuple[str, ...],
     guard: bool | None,
@@ -88,6 +103,7 @@ def init(
         offers.baseline(waive_old)
         settings |= offers.preset(preset)
         settings |= offers.layouts(layouts)
+        settings |= offers.approvals([read_approver(given, directory) for given in approvers], roles)
         setup = Setup(editor, Choices(manager, ci, offers.agents(named_agents, guard), settings, gate))
         setup.plan()
 
@@ -147,6 +163,21 @@ class _Offers:
             options = " ".join(f"--layout {name}" for name in found)
             self._editor.left.append(f"to check the other workflows that are here, run: recursive-gate init {options}")
         return {"use-layouts": workflows.layouts_with(self._editor, chosen)} if chosen else {}
+
+    def approvals(self, approvers: list[tuple[str, str]], roles: tuple[str, ...]) -> dict[str, Any]:
+        settings: dict[str, Any] = {}
+        for name, key in approvers:
+            settings.setdefault("approvers", {}).setdefault(name, []).append(key)
+        if roles:
+            settings["require-approval"] = list(roles)
+        left = self._editor.left
+        if approvers:
+            left.append(f"land {CONFIG_FILE} on the default branch first: a change cannot bring its own approver")
+        if approvers and not roles and not self._present.get("require-approval"):
+            left.append("to have every plan signed, run: recursive-gate init --require-approval plan")
+        if roles and not approvers and not self._present.get("approvers"):
+            left.append("nobody can approve yet; run: recursive-gate init --approver NAME=KEY.pub")
+        return settings
 
     def baseline(self, wanted: bool | None) -> None:
         report = self._editor.workspace.report()

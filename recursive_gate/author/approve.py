@@ -1,0 +1,16 @@
+"""`approve`: signs a document, and stores the signature in its run's folder."""
+
+from __future__ import annotations
+
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.signing import Signer
+from recursive_gate.commands.approvals import Request
+from recursive_gate.signing.statements import Purpose, write_approval
+from recursive_gate.wording import count
+
+
+def approve(plan: Plan, request: Request, signer: Signer) -> None:
+    signed = signer.sign(Purpose.APPROVAL, request.statement.text())
+    plan.write(request.signature, write_approval(signed))
+    code = f" and its code ({count(len(request.code), 'file')})" if request.covers_code else ""
+    plan.said += [f"{signer.name} approved {request.path}{code}", *signer.caveats()]

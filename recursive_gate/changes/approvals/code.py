@@ -1,0 +1,62 @@
+"""Whether the code that lands is the code that an approver saw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from recursive_gate.files import Delta, File
+from recursive_gate.repo.renames import find_renames
+from recursive_gate.signing.statements import Covered
+from recursive_gate.store.patches import line_digests
+from recursive_gate.store.session import Session
+
+# The changes of a file that an approver may have been shown, likeliest first.
+Readings = Callable[[str], Sequence[Delta]]
+
+
+def covering(session: Session, code: Sequence[Delta]) -> dict[str, Covered]:
+    """What a statement says about these changes."""
+    olds = {delta.path: delta.old for delta in code}
+    old_names = find_renames(session.repo, code).old_names
+    compared = [delta._replace(old=olds[old_names.get(delta.path, delta.path)]) for delta in code]
+    return {
+        delta.path: Covered(delta.old, delta.new, lines, old_names.get(delta.path, ""))
+        for delta, lines in zip(compared, line_digests(session, compared), strict=True)
+    }
+
+
+def uncovered(session: Session, approved: Mapping[str, Covered], code: Sequence[Delta], read: Readings) -> list[Delta]:
+    """The files that land otherwise than approved, those whose approved change was taken out included."""
+    landing = {delta.path: delta for delta in code}
+    renamed = {covered.renamed_from for covered in approved.values()}
+    open_files = [delta for delta in code if delta.path not in approved]
+    in_doubt: dict[str, Delta] = {}
+    to_compare: list[Delta] = []
+    for path, covered in approved.items():
+        if path in landing and (landing[path].old, landing[path].new) == (covered.old, covered.new):
+            continue
+        readings = _readings_of(path, covered, read)
+        # The base may hold the approved text already, and what a renamed file held is judged under its new name.
+        if (path not in landing or path in renamed) and readings[0].new == covered.new:
+            continue
+        if any((delta.old, delta.new) == (covered.old, covered.new) for delta in readings):
+            continue
+        in_doubt[path] = readings[0]
+        to_compare += (delta for delta in readings if _has_other_work(covered, delta.old))
+    for delta, lines in zip(to_compare, line_digests(session, to_compare), strict=True):
+        if lines == approved[delta.path].lines:
+            in_doubt.pop(delta.path, None)
+    return sorted([*open_files, *in_doubt.values()], key=lambda delta: delta.path)
+
+
+def _readings_of(path: str, covered: Covered, read: Readings) -> Sequence[Delta]:
+    readings = read(path)
+    if not covered.renamed_from or readings[0].old:
+        return readings
+    olds = dict.fromkeys(delta.old for delta in read(covered.renamed_from))
+    return [delta._replace(old=old) for old in olds for delta in readings]
+
+
+def _has_other_work(covered: Covered, old: File | None) -> bool:
+    """Without it, only the very same file will do. The same lines once more are a new change, too."""
+    return old not in (covered.old, covered.new)

@@ -1,0 +1,47 @@
+"""Tells a change that is refused how a waiver can count for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from recursive_gate.changes.ranges import Range
+from recursive_gate.files import WAIVERS_FILE
+from recursive_gate.gate.policies import Policies
+from recursive_gate.policy.config import Waiver
+from recursive_gate.policy.verdict import has_passed
+from recursive_gate.rules.finding import Finding
+from recursive_gate.wording import waive
+
+_TO_SIGN = "for a hotfix, an approver can sign a waiver, which counts in this same change"
+
+
+def with_ways_through(findings: Iterable[Finding], asked: Range, policies: Policies) -> Iterator[Finding]:
+    has_approvers = bool(policies.base.config.approvers) and not asked.is_audit
+    brought = set(policies.own.waivers) - set(policies.base.waivers)
+    waivers = {(one.rule, one.fingerprint): one for one in brought if not has_passed(one.expires)}
+    for found in findings:
+        waiver = waivers.get((found.rule, found.fingerprint))
+        if found.waived:
+            yield found
+        elif waiver and has_approvers:
+            # The usual fix would undo the very edit that is waived, which may be a redaction.
+            yield found._replace(hint=f"ask an approver to sign the waiver, and it counts here: {_again(waiver)} --key")
+        elif waiver:
+            yield found._replace(hint=_apart(waiver, asked))
+        elif found.required and has_approvers:
+            yield found._replace(note=f"{_TO_SIGN}: {waive(found.rule, found.path)} --key")
+        else:
+            yield found
+
+
+def _apart(waiver: Waiver, asked: Range) -> str:
+    tip = asked.fork.tip or ""
+    if asked.fork.label == "HEAD":  # The work is on the default branch itself.
+        commit = f"git add -- {WAIVERS_FILE} && git commit -m 'Add a waiver' -- {WAIVERS_FILE}"
+        return f"commit and push the waiver alone, and this change after it: {commit}"
+    return f"put the waiver on a branch of its own, and land that first: {_again(waiver)} --branch waivers-{tip[:7]}"
+
+
+def _again(waiver: Waiver) -> str:
+    expiry = f" --expires {waiver.expires}" if waiver.expires else ""
+    return waive(waiver.rule, waiver.path, waiver.reason) + expiry

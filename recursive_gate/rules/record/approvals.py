@@ -1,0 +1,82 @@
+"""What needs a person's approval has an approver's signature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.files import basename
+from recursive_gate.matching.approval import Approval, State
+from recursive_gate.matching.change import Change
+from recursive_gate.rules.diff.wording import held
+from recursive_gate.rules.finding import ERROR, WARNING, Finding
+from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.wording import command, some
+
+
+def problem_with(approval: Approval) -> str:
+    if approval.state is State.UNWRITTEN:
+        return "code lands before this document, which needs approval, is ready to be signed"
+    if approval.state is State.OUTDATED:
+        return f"the code is not as {approval.by} approved it: {some(approval.files)}"
+    if approval.state is State.UNSIGNED:
+        return "this needs an approver's signature, and has none"
+    if approval.signature:
+        return f"its signature, {basename(approval.signature)}, does not count: {approval.cause}"
+    return approval.cause
+
+
+def _hint(approval: Approval) -> str:
+    approve = command("approve", approval.path)
+    if approval.run is None:
+        return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
+    if approval.state is State.UNWRITTEN:
+        return f"finish the run up to here, and then ask an approver to run: {approve}"
+    if approval.state is State.UNSIGNED:
+        return f"ask an approver to run: {approve}"
+    return f"ask an approver to look again and sign anew: {approve}"
+
+
+def _finding(rule: Rule, approval: Approval) -> Finding:
+    code = "".join(f" {delta.path} {held(delta)}" for delta in approval.code)
+    return rule.finding(
+        approval.path,
+        problem_with(approval),
+        _hint(approval),
+        content=approval.digest + approval.cause + code,
+        run=approval.run,
+        files=approval.files,
+        resolved_in=approval.resolved_in,
+    )
+
+
+def _missing(change: Change) -> Iterator[Finding]:
+    for approval in change.approvals:
+        if approval.is_missing:
+            # A step that is no merge has landed too: by a squash, a rebase or a push.
+            yield _finding(APPROVAL_MISSING, approval)._replace(severity=ERROR if change.commit else WARNING)
+
+
+def _invalid(change: Change) -> Iterator[Finding]:
+    return (_finding(APPROVAL_INVALID, one) for one in change.approvals if one.state is State.INVALID)
+
+
+APPROVAL_MISSING = Rule(
+    "approval-missing",
+    "record",
+    Level.AT_MERGE,
+    "A document or its code lacks an approver's signature",
+    in_change=_missing,
+    any_layout=True,
+    needs_a_person=True,
+    gravity=1,
+)
+APPROVAL_INVALID = Rule(
+    "approval-invalid",
+    "record",
+    Level.ERROR,
+    "A signature fails, or its key is no approver's",
+    in_change=_invalid,
+    any_layout=True,
+    needs_a_person=True,
+    gravity=2,
+)

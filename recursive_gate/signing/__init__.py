@@ -1,0 +1,1 @@
+"""SSH keys and signatures, and what an approver signs."""
