@@ -18,11 +18,13 @@ from recursive_gate.errors import Refusal, explain
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.fetch import Fetcher
 from recursive_gate.repo.repository import Repository
-from recursive_gate.report import render
+from recursive_gate.report import Style, render
 from recursive_gate.report.github import annotation
 from recursive_gate.report.markdown import escape
 
 PASSED, FAILED, NO_VERDICT = 0, 1, 2
+# GitHub takes 65,536 characters, and the comment adds a marker and its commit.
+_COMMENT_BYTES = 65_000
 
 
 class Outcome(NamedTuple):
@@ -83,8 +85,7 @@ def _publish(report: Report, inputs: Inputs) -> Outcome:
     runner.save(path, render(report, format_))
     if inputs.sarif_file:
         runner.save(inputs.sarif_file, render(report, "sarif"))
-    markdown = render(report, "markdown")
-    runner.add_to_summary(markdown)
+    runner.add_to_summary(render(report, "markdown"))
     runner.set_outputs(
         verdict="pass" if report.ok else "fail",
         errors=len(report.errors),
@@ -92,7 +93,7 @@ def _publish(report: Report, inputs: Inputs) -> Outcome:
         waived=len(report.waived),
         report=os.path.abspath(path),
     )
-    return Outcome(PASSED if report.ok else FAILED, markdown)
+    return Outcome(PASSED if report.ok else FAILED, render(report, "markdown", Style(budget=_COMMENT_BYTES)))
 
 
 def _publish_empty_push() -> Outcome:

@@ -66,7 +66,7 @@ class Judge(NamedTuple):
 
     def push(self, push: Push, default_branch: str) -> Report | None:
         """None for a push that brings no new commit."""
-        options = Options(selection([self.select], [self.ignore]), self.strict, self.policy_from)
+        options = Options(selection([self.select], [self.ignore]), self.strict, self.policy_from, review=True)
 
         def work(session: Session) -> list[Report]:
             return judge_push(session, [update(*push)], options, default_branch or None)

@@ -29,9 +29,18 @@ class Blocked(Refusal):
 
 
 def lock(
-    workspace: Workspace, plan: Plan, path: str, *, renew_receipt: bool = False, strict: bool = False
+    workspace: Workspace,
+    plan: Plan,
+    path: str,
+    *,
+    renew_receipt: bool = False,
+    strict: bool = False,
+    despite: tuple[str, ...] = (),
 ) -> Report | None:
-    """Returns the warnings about the document, if it was locked now. With `strict` they are in the way too."""
+    """Returns the warnings about the document, if it was locked now. With `strict` they are in the way too.
+
+    `despite` has rules whose errors are shown, but are not in the way.
+    """
     run, member = workspace.find(path)
     if member.form:
         seals = "never seals" if member.form.trigger is Trigger.NEVER else f"is sealed once {member.form.moment}"
@@ -64,7 +73,7 @@ def lock(
     if strict:
         report = report._replace(findings=tuple(found._replace(severity=ERROR) for found in report.findings))
     # Nothing in the text can undo that a phase comes late.
-    if any(found.rule != PHASE_BACKFILLED.id for found in report.errors):
+    if any(found.rule not in (PHASE_BACKFILLED.id, *despite) for found in report.errors):
         raise Blocked(path, report)
     if loses_words(data):
         plan.save_copy(path, data)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count
 
+_COMMAND = re.compile(r"(?:^|(?<=: ))(?:recursive-gate|git) ")
 _ALIKE_LISTED = 10
 _DIFF_LINES = 12
 _DIFF_LINES_AMONG_MANY = 4
@@ -222,6 +224,12 @@ def _footer(report: Report, group: list[Finding]) -> Iterator[Words]:
     if first.waived:
         yield ("reason: ", "; ".join(dict.fromkeys(found.reason for found in group)))
     elif not all(found.resolved_in for found in group):
-        advice, name, rest = first.hint.rpartition("recursive-gate ")
-        fix = (advice, Name(name + rest)) if name else (Name(first.hint),)
-        yield (f"{folding.fix_label(group)}: ", *fix)
+        yield (f"{folding.fix_label(group)}: ", *_with_its_command(first.hint))
+        if first.note:
+            yield _with_its_command(first.note)
+
+
+def _with_its_command(advice: str) -> Words:
+    """The command that it ends with is set as code, so that it can be copied."""
+    start = _COMMAND.search(advice)
+    return (advice[: start.start()], Name(advice[start.start() :])) if start else (advice,)

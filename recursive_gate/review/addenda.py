@@ -12,7 +12,7 @@ from recursive_gate.rules.addenda.reasons import amendment_in, explained_by
 from recursive_gate.runs.run import Member, Run
 
 _AGREED = {"requirements": "the requirements were", "plan": "the plan was"}
-_LINES_QUOTED = 3
+_CONTEXT = 60
 _CHARACTERS_QUOTED = 600
 
 
@@ -38,10 +38,14 @@ def amended_message(what: str, reason: str, diff: tuple[str, ...]) -> str:
     """One line for a program's reader. A brief shows the reason and the diff themselves."""
     parts = [what, f'reason: "{reason}"' if reason else "no reason is given"]
     changed = [line for _, line in edits.changes(diff) if line[1:].strip()]
-    for label, sign in (("before", "-"), ("after", "+")):
-        lines = [line[1:].strip() for line in changed if line.startswith(sign)]
-        if lines:
-            words = " / ".join(lines[:_LINES_QUOTED])
-            is_cut = len(lines) > _LINES_QUOTED or len(words) > _CHARACTERS_QUOTED
-            parts.append(f'{label}: "{words[:_CHARACTERS_QUOTED]}{"..." if is_cut else ""}"')
+    sides = [" / ".join(line[1:].strip() for line in changed if line.startswith(sign)) for sign in "-+"]
+    start = 0
+    if max(map(len, sides)) > _CHARACTERS_QUOTED:
+        differences = (at for at, (old, new) in enumerate(zip(*sides, strict=False)) if old != new)
+        start = max(next(differences, min(map(len, sides))) - _CONTEXT, 0)
+    end = start + _CHARACTERS_QUOTED
+    for label, words in zip(("before", "after"), sides, strict=True):
+        if words:
+            opening, closing = "..." if start else "", "..." if len(words) > end else ""
+            parts.append(f'{label}: "{opening}{words[start:end]}{closing}"')
     return "; ".join(parts)

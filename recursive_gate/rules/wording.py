@@ -1,4 +1,4 @@
-"""What findings call a document, and the hint that several rules share."""
+"""What findings call a document, and the hints that several rules share."""
 
 from __future__ import annotations
 
@@ -34,3 +34,15 @@ def explain_by_addendum(member: Member, what: str) -> str:
     if member.form:
         return f"record {what} in {member.label}{', under Amendments' if member.form.seals_whole else ''}"
     return f"record {what} in an addendum: {command('addendum', member.path)}"
+
+
+def with_a_reason(path: str, *options: str) -> str:
+    """The end of a hint whose command writes a whole addendum. It runs as printed, but should be told why."""
+    return f"saying why with --message: {command('addendum', path, *options)}"
+
+
+def restore_or_keep(member: Member) -> tuple[str, str]:
+    """The hint and the note for an edit of a sealed text."""
+    place, options = ("under Amendments", ()) if member.form else ("in an addendum", ("--lock",))
+    hint = f"restore the sealed text; or keep the edit {place}, {with_a_reason(member.path, '--from-edit', *options)}"
+    return hint, f"to restore it: {command('restore', member.path)}"

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 from xml.etree import ElementTree
 
@@ -39,8 +40,9 @@ def test_the_text_report(project):
         "   | - Scope note: CSV export.\n"
         "   | + Scope note: Not CSV export.\n"
         f"   = locked in {sealed[:7]} ({day}), changed in {changed} (2026-03-02) by Test Author\n"
-        f"   = fix: recursive-gate addendum {PLAN} --from-edit --lock\n"
-        "   = that keeps the edit as an addendum; to drop the edit instead, use `recursive-gate restore`\n"
+        "   = fix: restore the sealed text; or keep the edit in an addendum, saying why with --message: "
+        f"recursive-gate addendum {PLAN} --from-edit --lock\n"
+        f"   = to restore it: recursive-gate restore {PLAN}\n"
         "\n"
         f"failed: the working tree against main ({base})\n"
         "hashes ok (7 documents)   order ok (1 run)   addenda 1 error (7 sealed)   "
@@ -109,19 +111,17 @@ def test_nothing_becomes_a_workflow_command(hostile, format):
 def test_markdown_has_no_markup_but_its_own(hostile):
     tokens = MarkdownIt("commonmark").enable("table").parse(render(hostile, "markdown"))
     inline = [child for token in tokens for child in token.children or ()]
-    assert not {token.type for token in tokens + inline} & {
-        "html_block",
-        "html_inline",
-        "link_open",
-        "image",
-        "em_open",
-    }
+    assert not {token.type for token in inline} & {"html_inline", "link_open", "image", "em_open"}
+    folds = "".join(token.content for token in tokens if token.type == "html_block")
+    assert set(re.findall(r"</?(\w+)", folds)) == {"details", "summary", "ul", "li", "code"}
+    assert "@team" in folds and "@" not in re.sub("<code>[^<]*</code>", "", folds)
     assert not any("@" in child.content for child in inline if child.type == "text")
     assert any("<img src=x" in token.content for token in tokens if token.type == "fence")
 
 
 def test_markdown_fits_a_step_summary(hostile):
-    text = render(hostile._replace(findings=hostile.findings * 3000), "markdown")
+    findings = [found._replace(folder=str(number)) for number in range(3000) for found in hostile.findings]
+    text = render(hostile._replace(findings=tuple(findings)), "markdown")
     assert len(text.encode()) < 1 << 20 and "did not fit" in text
 
 

@@ -45,8 +45,9 @@ def _unexplained(change: Change) -> Iterator[Finding]:
         if amendment.reason or not amendment.is_generated or explained_by(run, member, change.texts):
             continue
         later = explained_by(change.final.get(run.folder, run), member, change.texts)
+        resolved_in = later.held.commit if later else None
         yield ADDENDUM_UNEXPLAINED.about(
-            run, member, "this addendum gives no reason", _hint(member), resolved_in=later and later.held.commit
+            run, member, "this addendum gives no reason", _hint(member), resolved_in=resolved_in
         )
 
 

@@ -10,12 +10,12 @@ from recursive_gate.matching.change import Change, Standing
 from recursive_gate.matching.coverage import Claim
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum
+from recursive_gate.rules.wording import explain_by_addendum, with_a_reason
 from recursive_gate.runs import paths
 from recursive_gate.runs.locator import ADDENDUM
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import command, quote
+from recursive_gate.wording import quote
 
 
 def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
@@ -71,11 +71,11 @@ def _overclaim(rule: Rule, change: Change, claim: Claim, problem: str, file: str
     final = change.final.get(run.folder, run)
     later = _retracted(change, ((final, addendum) for addendum in _corrections(final) if addendum.seal))
     seals = (later[path].seal for path in claim.reading.paths if path in later)
-    hint = command("addendum", member.path, "--retract", quote(entry.text))
-    if member.form is None:
-        hint += " --lock"
-    elif not member.form.seals_whole:
-        hint = "take it off the list"
+    options = ("--retract", quote(entry.text), *(() if member.form else ("--lock",)))
+    correction = f"retract the entry, {with_a_reason(member.path, *options)}"
+    if member.form and not member.form.seals_whole:
+        correction = "take it off the list"
+    hint = f"if the file was meant to be part of this change, add it; or {correction}"
     return rule.about(
         run,
         member,
@@ -84,7 +84,6 @@ def _overclaim(rule: Rule, change: Change, claim: Claim, problem: str, file: str
         detail=entry.text,
         line=entry.line,
         entry=entry.text,
-        note="if the file was meant to be part of this change, add it instead",
         files=(file,),
         resolved_in=next((seal.commit for seal in seals if seal), None),
     )

@@ -26,10 +26,8 @@ def _unlisted(change: Change) -> Iterator[Finding]:
         run = file.runs[0]
         details: dict[str, Any] = {"severity": _severity([file]), "resolved_in": file.resolved_in}
         message = f"this file was {what_happened(file.delta)}, but no file list names it"
-        note = (
-            _CUT_SHORT if file.renames_cut_short else "if it is no part of this run, take it out of the change instead"
-        )
-        hint = list_by_addendum(run)
+        note = _CUT_SHORT if file.renames_cut_short else ""
+        hint = f"take it out of the change; or, if it belongs to {run.id}, {list_by_addendum(run)}"
         commit = file.steps[-1] if change.commit else file.commit
         yield DIFF_UNLISTED.finding(
             file.path, message, hint, content=held(file.delta), run=run, note=note, commit=commit, **details
@@ -72,7 +70,7 @@ def _no_summary(run: Run, files: list[Owned]) -> Finding:
         lock if phase.file in run.phases else f"write the summary with its file list, then run: {lock}",
         content=all_held(files),
         run=run,
-        note=f"to land a part of the run first: {list_by_addendum(run)}" if run.has_locked("plan") else "",
+        note=f"to land a part of the run first, {list_by_addendum(run)}" if run.has_locked("plan") else "",
         files=tuple(file.path for file in files),
         severity=_severity(files),
         resolved_in=resolutions[-1] if all(resolutions) else None,
@@ -113,7 +111,7 @@ def _after_lock(change: Change) -> Iterator[Finding]:
         if file.after_lock:
             last = max(reversed(file.claims), key=lambda claim: change.written.get(claim.member.held.blob, -1))
             message = f"this file changed after {last.member.name}, the last list that names it, was sealed"
-            hint = explain_by_addendum(last.member, "the later change")
+            hint = f"undo the later change, or {explain_by_addendum(last.member, 'it')}"
             yield DIFF_AFTER_LOCK.finding(
                 file.path, message, hint, content=held(file.delta), run=last.run, commit=file.commit
             )

@@ -49,8 +49,8 @@ def _hint(change: Change) -> str:
     if run is None:
         return "do this work in a run: write and lock its requirements and its plan first"
     if run.has_locked("summary"):
-        return f"do this work in a run of its own; or, if it follows up {run.id}, run: {list_by_addendum(run)}"
-    return f"if this is a part of {run.id}, write its summary; or, to land the part first: {list_by_addendum(run)}"
+        return f"take it out, or give it a run of its own; or, if it follows up {run.id}, {list_by_addendum(run)}"
+    return f"if this is a part of {run.id}, write its summary; or, to land the part first, {list_by_addendum(run)}"
 
 
 DIFF_NO_RUN = Rule(

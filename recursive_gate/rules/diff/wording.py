@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from recursive_gate.files import Delta
 from recursive_gate.matching.change import Owned
+from recursive_gate.rules.wording import with_a_reason
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command
 
 
 def held(delta: Delta) -> str:
@@ -27,6 +27,5 @@ def list_by_addendum(run: Run) -> str:
     assert summary
     if summary.form and not summary.form.seals_whole:
         return f"name it under {summary.form.lists[0]} in {run.path_of(summary)}"
-    if summary.form:
-        return command("addendum", run.path_of(summary), "--unlisted")
-    return command("addendum", run.path_of(summary), "--unlisted", "--lock")
+    options = ("--unlisted",) if summary.form else ("--unlisted", "--lock")
+    return f"list it in an addendum, {with_a_reason(run.path_of(summary), *options)}"

@@ -9,7 +9,7 @@ from recursive_gate.files import join
 from recursive_gate.matching.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
+from recursive_gate.rules.wording import noun, restore_or_keep
 from recursive_gate.runs.locator import LOOSE, NOTE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
@@ -72,10 +72,8 @@ def sealed_text_changed(run: Run, member: Member, fault: Finding) -> Finding:
     fault = fault._replace(blobs=(member.seal.blob, member.held.blob))
     if not run.layout:
         return fault
-    return fault._replace(
-        hint=command("addendum", member.path, "--from-edit", "--lock"),
-        note="that keeps the edit as an addendum; to drop the edit instead, use `recursive-gate restore`",
-    )
+    hint, note = restore_or_keep(member)
+    return fault._replace(hint=hint, note=note)
 
 
 def _case_twins(change: Change) -> Iterator[Finding]:

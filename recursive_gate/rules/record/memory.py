@@ -15,6 +15,8 @@ from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
 
+_HOW_TO_FOLDER = ".recursive/memory/skills/"
+
 
 def _stale_notes(change: Change) -> Iterator[Finding]:
     for run, member in change.locks("memory"):
@@ -36,13 +38,15 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
     for note, watched in sorted(notes):
         if _names_note(reviewed, note) or change.changed_during(run, note):
             continue
-        options = [path for entry in watched for path in read_entry(entry.text, run.home, run.folder).paths]
+        # A how-to note watches whatever its advice could be used on. Only what it owns can make it untrue.
+        entries = [entry for entry in watched if entry.firm or _HOW_TO_FOLDER not in note]
+        options = [path for entry in entries for path in read_entry(entry.text, run.home, run.folder).paths]
         taken_in = {*options, *(path for option in options for path in index.select(option))}
         files = [path for path in code if path in taken_in]
         if files:
             message = f"the note {basename(note)} is neither named here nor updated, and covers {some(files, 1)}"
             hint = f"update {note}, or {explain_by_addendum(member, 'why it still holds')}"
-            yield MEMORY_STALE.about(run, member, message, hint, detail=note)
+            yield MEMORY_STALE.about(run, member, message, hint, detail=note, gist=basename(note))
 
 
 def _names_note(text: str, note: str) -> bool:

@@ -67,7 +67,7 @@ def diff_after_lock(project, broken):
     project.commit()
     project.code("app/report.py")
     if not broken:
-        project.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
+        project.lock(SUMMARY_ADDENDUM, file_list("app/report.py") + "\n## Tests\n\nAll 12 tests passed.\n")
     return "app/report.py"
 
 

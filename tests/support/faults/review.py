@@ -19,4 +19,4 @@ def addendum_unexplained(project, broken):
     project.code("app/extra.py")
     reason = () if broken else ("--message", "The export needs a helper.")
     project.cli("addendum", SUMMARY, "--unlisted", "--lock", *reason)
-    return SUMMARY_ADDENDUM
+    return SUMMARY_ADDENDUM.replace(".addendum", ".correction.addendum")
