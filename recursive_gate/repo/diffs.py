@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from recursive_gate.files import Delta, File
-from recursive_gate.repo.git import WITHOUT_INDEX, Git, Process, decode
+from recursive_gate.repo.failures import failure
+from recursive_gate.repo.git import LITERAL_PATHS, WITHOUT_INDEX, Git, Process, as_lines, decode
 
 # A submodule's `ignore = all` would otherwise hide its changes.
 _COMMON = ("diff-tree", "--stdin", "-r", "--no-renames", "--ignore-submodules=none", "--no-ext-diff", "--no-textconv")
+_RAW = ("--raw", "-z", "--no-abbrev")
 _ABSENT = "000000"
+_MOST_PATHS = 100  # A command line has room for these.
 
 
 class Diffs:
@@ -26,7 +29,23 @@ class Diffs:
 
     def each(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Delta]]:
         """Streams many comparisons. Read them all before asking for another."""
-        return map(parse_raw, map(decode, self._answers(("--raw", "-z", "--no-abbrev"), pairs)))
+        return map(parse_raw, map(decode, self._answers(_RAW, pairs)))
+
+    def of_commits(self, parents: Mapping[str, Sequence[str]], paths: Collection[str]) -> dict[str, list[Delta]]:
+        """What each commit changes against its first parent, at least within `paths`. Any thread may call this."""
+        request = as_lines(" ".join([commit, *own[:1]]) for commit, own in parents.items())
+        limits = paths if len(paths) <= _MOST_PATHS else ()
+        options = (*_RAW, "--root", "--always", "--", *limits)
+        fields = iter(self._git.run(*_COMMON, *options, stdin=request, env=WITHOUT_INDEX | LITERAL_PATHS).split("\0"))
+        changes: dict[str, list[Delta]] = {}
+        for field in fields:
+            if field in parents:
+                deltas = changes[field] = []
+            elif field:
+                deltas.append(_delta(field, next(fields)))
+        if len(changes) != len(parents):
+            raise failure("diff-tree", "it passed over a commit that it could not read")
+        return changes
 
     def patches(self, old_tree: str, new_tree: str) -> dict[str, str]:
         """Each changed path's patch. git reduces a binary file's to one line."""
@@ -64,9 +83,10 @@ class Diffs:
 def parse_raw(output: str) -> list[Delta]:
     """Reads git's `--raw -z` format, without renames."""
     fields = output.split("\0")
-    deltas = []
-    for summary, path in zip(fields[::2], fields[1::2], strict=False):
-        old_mode, new_mode, old_blob, new_blob, _ = summary[1:].split(" ")
-        old = None if old_mode == _ABSENT else File(old_mode, old_blob)
-        deltas.append(Delta(path, old, None if new_mode == _ABSENT else File(new_mode, new_blob)))
-    return deltas
+    return [_delta(summary, path) for summary, path in zip(fields[::2], fields[1::2], strict=False)]
+
+
+def _delta(summary: str, path: str) -> Delta:
+    old_mode, new_mode, old_blob, new_blob, _ = summary[1:].split(" ")
+    old = None if old_mode == _ABSENT else File(old_mode, old_blob)
+    return Delta(path, old, None if new_mode == _ABSENT else File(new_mode, new_blob))

@@ -15,6 +15,14 @@ from recursive_gate.repo.failures import failure
 _NO_SUCH_FILE = os.path.join(os.path.dirname(__file__), "no-such-file")
 _TRUE_HISTORY = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": _NO_SUCH_FILE, "GIT_OPTIONAL_LOCKS": "0"}
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "core.warnAmbiguousRefs=false")
+_IN_BULK = {"GIT_FLUSH": "0"}  # Otherwise git writes to a pipe once for each commit.
+# git refuses literal paths beside any of the other modes, which a user's environment may set.
+LITERAL_PATHS = {
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_GLOB_PATHSPECS": "0",
+    "GIT_NOGLOB_PATHSPECS": "0",
+    "GIT_ICASE_PATHSPECS": "0",
+}
 WITHOUT_INDEX = {"GIT_INDEX_FILE": _NO_SUCH_FILE}
 
 # Any pipe takes this much without blocking.
@@ -109,7 +117,7 @@ class Git:
         self, *args: str, stdin: bytes = b"", accept: Sequence[int] = (0,), env: Mapping[str, str] | None = None
     ) -> str:
         """The command's output. Any exit code outside `accept` is a failure, never an empty result."""
-        handle = self._execute(args, env)
+        handle = self._execute(args, {**_IN_BULK, **(env or {})})
         output, complaint = handle.proc.communicate(stdin)
         if handle.proc.returncode not in accept:
             raise failure(args[0], decode(complaint))

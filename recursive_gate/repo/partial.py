@@ -27,6 +27,7 @@ class Promisor:
         left_out = re.search(r"tree:(\d+)", settings.get(f"remote.{self._remote}.partialclonefilter", ""))
         self._tree_depth = int(left_out[1]) if left_out else None
         self._with_trees: set[str] = set()
+        self._with_all_trees: set[str] = set()  # Their ancestors' too.
 
     def fetch_blobs(self, blobs: Sequence[str]) -> None:
         if not self._remote or len(blobs) < 2:
@@ -38,8 +39,10 @@ class Promisor:
     def fetch_trees(self, revisions: Sequence[str], *, ancestors: bool) -> None:
         if self._tree_depth is None or not revisions:
             return
-        if not ancestors and self._with_trees.issuperset(revisions):
+        fetched = self._with_all_trees if ancestors else self._with_trees
+        if fetched.issuperset(revisions):
             return
+        fetched.update(revisions)
         self._with_trees.update(revisions)
         # A tree comes with all that are beneath it, so the first level that the clone left out is enough.
         options = ["--objects", "--missing=print", "--filter=blob:none", f"--filter=tree:{self._tree_depth + 1}"]

@@ -47,7 +47,7 @@ class Repository:
         self._promisor = Promisor(self.git, self.settings)
         self.objects = Objects(self.git, len(self.empty_tree) // 2, self.shallow, self._promisor)
         self.diffs = Diffs(self.git)
-        self.walks = Walks(self.git, self.objects)
+        self.walks = Walks(self.git, self._promisor)
 
     def close(self) -> None:
         self.objects.close()

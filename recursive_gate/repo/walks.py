@@ -5,17 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from recursive_gate.repo.git import Git, as_lines
-from recursive_gate.repo.objects import Objects
+from recursive_gate.repo.git import LITERAL_PATHS, Git, as_lines
+from recursive_gate.repo.partial import Promisor
 
 _PARENTS_FIRST = ("--topo-order", "--reverse")
-# git refuses literal paths beside any of the other modes, which a user's environment may set.
-_LITERAL_PATHS = {
-    "GIT_LITERAL_PATHSPECS": "1",
-    "GIT_GLOB_PATHSPECS": "0",
-    "GIT_NOGLOB_PATHSPECS": "0",
-    "GIT_ICASE_PATHSPECS": "0",
-}
 
 
 class Search(NamedTuple):
@@ -25,9 +18,9 @@ class Search(NamedTuple):
 
 
 class Walks:
-    def __init__(self, git: Git, objects: Objects) -> None:
+    def __init__(self, git: Git, promisor: Promisor) -> None:
         self._git = git
-        self._objects = objects
+        self._promisor = promisor
         self._searches: list[tuple[frozenset[str], frozenset[str], Search]] = []
 
     def search(self, tips: Sequence[str], paths: frozenset[str]) -> Search:
@@ -36,17 +29,19 @@ class Walks:
             if known_tips == frozenset(tips) and known_paths >= paths:
                 return search
         found = self.touching(["--full-history", *_PARENTS_FIRST], tips, paths)
-        before = self._objects.commit(found[0]).parents if found else tuple(tips)
-        # A walk that is limited to paths does not tell true parents, so that takes a second.
-        listing = self._git.run("rev-list", *_PARENTS_FIRST, "--parents", *tips, "--not", *before, "--")
-        search = Search(found, before, {ids[0]: ids[1:] for ids in map(str.split, listing.splitlines())})
+        search = Search(found, tuple(tips), {})
+        if found:
+            # A walk that is limited to paths does not tell true parents, so that takes a second.
+            listing = self._git.run("rev-list", *_PARENTS_FIRST, "--parents", *tips, "--not", f"{found[0]}^@", "--")
+            parents = {ids[0]: ids[1:] for ids in map(str.split, listing.splitlines())}
+            search = Search(found, tuple(parents[found[0]]), parents)
         self._searches.append((frozenset(tips), paths, search))
         return search
 
     def touching(self, options: Sequence[str], tips: Sequence[str], paths: Collection[str]) -> list[str]:
         """What `git rev-list` names with these options."""
-        self._objects.fetch_trees(tips)
+        self._promisor.fetch_trees(tips, ancestors=True)
         # A command line is too short for many paths, and a line cannot hold every name.
         plain = {path for path in paths if path.isprintable()}
         arguments = [*options, *tips, "--stdin", "--", *(path for path in paths if path not in plain)]
-        return self._git.run("rev-list", *arguments, stdin=as_lines(["--", *plain]), env=_LITERAL_PATHS).split()
+        return self._git.run("rev-list", *arguments, stdin=as_lines(["--", *plain]), env=LITERAL_PATHS).split()

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from recursive_gate.files import UNCOMMITTED, Delta
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.repo.walks import Search
 from recursive_gate.runs import seals
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.record import Record
@@ -130,30 +132,46 @@ class History:
 
     def _search(self, tips: list[str]) -> list[str]:
         """Works out every record up to `tips` from the few commits that touch the scope, and returns those."""
-        assert self._scope is not None
-        found, self._start, parents = self._repo.walks.search(tips, self._scope)
+        from concurrent.futures import ThreadPoolExecutor
+
+        scope = self._scope
+        assert scope is not None
+
+        def ask_git() -> tuple[Search, dict[str, list[Delta]]]:
+            search = self._repo.walks.search(tips, scope)
+            unknown = {commit: search.parents[commit] for commit in search.found if commit not in self._records}
+            return search, self._repo.diffs.of_commits(unknown, scope)
+
+        self._repo.objects.fetch_trees(tips)
+        with ThreadPoolExecutor() as beside:
+            asking = beside.submit(ask_git)
+            self._read_ahead(Snapshot(self._repo, tips[-1]), scope)
+        (found, self._start, parents), changes = asking.result()
         self._stored.save_start(self._start)
         for commit in chain(tips, *parents.values()):
             if commit not in parents:
                 self._records.setdefault(commit, _EMPTY)
-        unknown = self._repo.objects.commits([commit for commit in found if commit not in self._records])
-        self._replay(parents, self._edits_by(unknown, None))
+        self._replay(parents, changes.items())
         return found
 
+    def _read_ahead(self, tip: Snapshot, scope: frozenset[str]) -> None:
+        """While git searches, reads the documents that are sure to be needed."""
+        added = [Delta(path, None, file) for folder in scope for path, file in tip.files_under(folder)]
+        self._texts.preload(self._edits(added))
+
     def _replay_each(self, commits: Sequence[Commit], progress: Progress | None) -> None:
-        self._replay({commit.id: commit.parents for commit in commits}, self._edits_by(commits, progress))
+        def changes() -> Iterator[tuple[str, list[Delta]]]:
+            for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
+                if progress:
+                    progress("reading history", done, len(commits))
+                yield commit.id, deltas
 
-    def _edits_by(self, commits: Sequence[Commit], progress: Progress | None) -> dict[str, list[seals.Edit]]:
-        edits = {}
-        for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
-            if made := self._edits(deltas):
-                edits[commit.id] = made
-            if progress:
-                progress("reading history", done, len(commits))
+        self._replay({commit.id: commit.parents for commit in commits}, changes())
+
+    def _replay(self, parents_of: Mapping[str, Sequence[str]], changes: Iterable[tuple[str, list[Delta]]]) -> None:
+        """A commit that is not among the `changes` has none."""
+        edits = {commit: made for commit, deltas in changes if (made := self._edits(deltas))}
         self._texts.preload(edit for made in edits.values() for edit in made)
-        return edits
-
-    def _replay(self, parents_of: Mapping[str, Sequence[str]], edits: Mapping[str, list[seals.Edit]]) -> None:
         records = self._records
         first_recent = len(parents_of) - _RECENT
         for place, (commit, parents) in enumerate(parents_of.items()):
