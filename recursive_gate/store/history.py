@@ -157,7 +157,7 @@ class History:
     def _read_ahead(self, tip: Snapshot, scope: frozenset[str]) -> None:
         """While git searches, reads the documents that are sure to be needed."""
         added = [Delta(path, None, file) for folder in scope for path, file in tip.files_under(folder)]
-        self._texts.preload(self._edits(added))
+        self._texts.preload(self._edits(sorted(added)))
 
     def _replay_each(self, commits: Sequence[Commit], progress: Progress | None) -> None:
         def changes() -> Iterator[tuple[str, list[Delta]]]:
@@ -178,7 +178,7 @@ class History:
             if commit in records:
                 continue
             before = [records[parent] for parent in parents]
-            made = edits.get(commit, ())
+            made = edits.get(commit, [])
             if made or not _carries_over(before):
                 records[commit] = seals.advance(before, made, commit, self._locator, self._texts.document)
             else:

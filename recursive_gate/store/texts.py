@@ -49,8 +49,9 @@ class TextStore:
     def preload(self, files: Iterable[tuple[Place, File | None]]) -> None:
         """Reads many documents in one stream."""
         regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
-        wanted = {_key(place, file) for place, file in regular if place.kind != RECEIPT}
-        names = {_name(*key): key for key in wanted - self._documents.keys()}
+        # In the order given: git reads a pack several times faster when like blobs come together.
+        wanted = [_key(place, file) for place, file in regular if place.kind != RECEIPT]
+        names = {_name(*key): key for key in wanted if key not in self._documents}
         for name, document in self._cache.get_many(list(names)).items():
             self._documents[names.pop(name)] = document
         self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])

@@ -32,6 +32,8 @@ def test_restoring_more_documents_starts_no_more_git_processes(landed):
 
 @pytest.mark.parametrize("command", [["check"], ["check", "--base", "main~1", "--steps"], ["audit"], ["export"]])
 def test_the_number_of_git_processes_does_not_grow(landed, command):
+    landed.finish("app/second.py", folder=".recursive/run/09-second")
+    landed.land()
     few = git_processes(landed, *command, "--no-cache")
     for number in range(4):
         landed.finish(f"app/part{number}.py", folder=f".recursive/run/1{number}-more")

@@ -40,7 +40,7 @@ def export(
 
     def work(session: Session) -> None:
         with progress_line() as progress:
-            report = audit_in(session, Request(revision, run=run, stories=True, progress=progress))
+            report = audit_in(session, Request(revision, run=run, stories=True, progress=progress, runs_only=True))
         written = 0
         with output_file(output) if output and output != "-" else nullcontext() as file:
             for line in lines_of(session, report, include_waived=include_waived):
