@@ -13,7 +13,7 @@ ARCHIVE = ".recursive/archive/07-export"
 
 def follow_up(project, path, file):
     project.code(file)
-    project.lock(path, file_list(file))
+    project.lock(path, file_list(file) + "\n## Test Results\n\n- `pytest`: 12 passed\n")
 
 
 @pytest.fixture
