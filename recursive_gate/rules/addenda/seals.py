@@ -9,7 +9,7 @@ from recursive_gate.matching.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
+from recursive_gate.rules.wording import noun, restore_or_keep
 from recursive_gate.runs.forms import Form, Trigger
 from recursive_gate.runs.numbers import next_free
 from recursive_gate.runs.run import Member, Run
@@ -50,12 +50,8 @@ def _edited_without_a_header(run: Run, member: Member, form: Form) -> Finding:
     found = found._replace(sealed_in=member.seal.commit or None)
     if not member.document.readable:
         return found
-    return found._replace(
-        hint=command("addendum", member.path, "--from-edit"),
-        note="that keeps the edit under Amendments; to drop the edit instead, use `recursive-gate restore`",
-        blobs=(member.seal.blob, member.held.blob),
-        form=form,
-    )
+    hint, note = restore_or_keep(member)
+    return found._replace(hint=hint, note=note, blobs=(member.seal.blob, member.held.blob), form=form)
 
 
 def _free_number(run: Run, member: Member) -> str | None:
