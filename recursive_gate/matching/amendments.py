@@ -78,5 +78,7 @@ def _correction(markdown: Markdown) -> tuple[str, ...]:
     for section in markdown.under("correction", whole=True):
         for block in markdown.blocks(section):
             if block.kind is Kind.FENCE and block.lines[0].endswith("diff"):
-                return tuple(line for line in block.lines[1:] if line.startswith(("@@", "-", "+", " ")) or not line)
+                # As written: a block's own lines have lost the space that marks context.
+                lines = markdown.lines[block.line + 1 : block.line + len(block.lines)]
+                return tuple(line for line in lines if not line or line.startswith(("@@", "-", "+", " ")))
     return ()

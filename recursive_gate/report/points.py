@@ -96,7 +96,8 @@ def _why(item: Attention) -> Words:
 
 
 def said(reason: str) -> str:
-    return f'"{shorten(reason, _REASON_LENGTH)}"' if reason else "no reason is given"
+    words = shorten(reason.replace("**", ""), _REASON_LENGTH)
+    return f'"{words}"' if reason else "no reason is given"
 
 
 def _runless(report: Report, review: Review, files: int) -> Point:
@@ -165,13 +166,17 @@ def _listed(names: Iterable[str]) -> Words:
 
 
 def runs(review: Review) -> Iterator[Point]:
-    has_room = len(review.runs) <= _RUNS_WITH_TITLES
-    for run in review.runs:
+    queued = [run.id for run in review.runs if run.is_queued]
+    begun = [run for run in review.runs if not run.is_queued]
+    has_room = len(begun) <= _RUNS_WITH_TITLES
+    for run in begun:
         sentences = [_requirements(run, has_room), _qa(run), _approvals(run)]
         if run.waits_for:
             sentences.append(f"Unfinished: {run.waits_for} is next")
         said = "".join(f" {sentence}." for sentence in sentences if sentence)
         yield Point((Strong("Run"), " ", Name(run.id), f":{said}" if said else ""))
+    if queued:
+        yield Point((Strong("Not begun"), ": ", *a_few(queued)))
 
 
 def _requirements(run: ReviewedRun, with_titles: bool) -> str:
@@ -204,6 +209,7 @@ def files(review: Review) -> Iterator[Point]:
     groups: dict[tuple[str, str], list[ReviewedFile]] = {}
     for file in review.files:
         groups.setdefault((file.folder or "", file.listed_in or ""), []).append(file)
+    unplanned = {(item.path, item.folder) for item in review.attention if item.kind is Kind.UNPLANNED}
     for _, rows in sorted(groups.items()):
         run, listed_in = rows[0].run, rows[0].listed_in
         if run is None:
@@ -212,12 +218,12 @@ def files(review: Review) -> Iterator[Point]:
             title = (Name(run), ", in no list")
         else:
             title = (Name(run), ", listed in ", Name(basename(listed_in)))
-        yield Point(title, [Point(_file(row)) for row in rows])
+        yield Point(title, [Point(_file(row, (row.path, row.folder) in unplanned)) for row in rows])
 
 
-def _file(row: ReviewedFile) -> Words:
+def _file(row: ReviewedFile, is_unplanned: bool) -> Words:
     origin = (" from ", Name(row.old_path)) if row.old_path else ()
-    return (Name(row.path), f" {row.change}", *origin, ", not in the plan" if row.planned is False else "")
+    return (Name(row.path), f" {row.change}", *origin, ", not in the plan" if is_unplanned else "")
 
 
 def other_addenda(review: Review) -> Iterator[Point]:

@@ -94,8 +94,13 @@ def _described(run: Run, texts: Texts) -> ReviewedRun:
         titles=requirements,
         qa=Qa(signed.qa_mode or None, signed.signed_off_by or None) if signed else Qa(),
         qa_path=qa.path if qa else None,
+        is_queued=not run.by_git and all(_is_queued(member) for member in run.members),
         waits_for=run.next.file if run.next else None,
     )
+
+
+def _is_queued(member: Member) -> bool:
+    return not member.locked and (member.role == "requirements" or not member.begun)
 
 
 def _runless(changes: Sequence[Change]) -> Iterator[RunlessCommit]:

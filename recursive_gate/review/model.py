@@ -51,6 +51,7 @@ class ReviewedRun(NamedTuple):
     approvals: tuple[Approval, ...] = ()
     titles: tuple[tuple[str, str], ...] = ()  # The first words of each requirement, with its id.
     qa_path: str | None = None
+    is_queued: bool = False  # It has only a draft of its requirements.
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
 
 

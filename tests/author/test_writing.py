@@ -137,7 +137,7 @@ def test_from_edit_keeps_the_edit_wherever_it_is(landed, state):
     {"on disk": lambda: None, "committed": landed.commit, "landed": landed.land}.get(state, landed.staged)()
     if state == "only staged":
         landed.write(PLAN, sealed)
-    landed.cli("addendum", PLAN, "--from-edit", "--lock")
+    landed.cli("addendum", PLAN, "--from-edit", "--lock", "-m", "R1 can wait.")
     (addendum,) = (landed.path / FOLDER / "addenda").iterdir()
     assert landed.read(PLAN) == sealed and "+LockHash: R1 is off\n" in addendum.read_text()
     assert "staged" not in state or landed.check(staged=True).ok
@@ -149,8 +149,8 @@ def test_an_edit_of_a_summarys_list_still_counts_as_an_addendum(project):
     project.commit()
     project.code("app/extra.py")
     project.lock(SUMMARY, file_list("app/report.py", "app/extra.py"))
-    project.cli("addendum", SUMMARY, "--from-edit", "--lock")
-    assert everything(project.at_merge()) == []
+    project.cli("addendum", SUMMARY, "--from-edit", "--lock", "-m", "The list was wrong.")
+    assert everything(project.at_merge()) == [("diff-untested", "app/extra.py")]
 
 
 def test_a_mere_unlock_needs_no_addendum(landed):
@@ -224,7 +224,7 @@ def test_a_write_that_fails_halfway_leaves_the_old_state(landed):
 def test_an_old_edit_that_lists_a_file_long_gone_still_becomes_an_addendum(landed):
     landed.lock(SUMMARY, file_list("app/report.py", "app/gone.py"))
     landed.land()
-    landed.follow(landed.check().errors[0].hint)
+    landed.follow(f"{landed.check().errors[0].hint} --message 'The list was wrong.'")
     assert everything(landed.at_merge()) == []
 
 

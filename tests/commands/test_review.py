@@ -77,6 +77,23 @@ def test_a_dropped_requirement_shows_its_reason_and_both_wordings(project):
         assert all(words in said for words in ("Nobody asked for files", "download as CSV", "stay on screen"))
 
 
+def test_the_lines_around_a_correction_are_not_shown_as_changed(project):
+    project.finish()
+    project.lock(PLAN, "- R1: export\n- R2: import\n+ R3: print\n")
+    project.commit()
+    project.write(PLAN, project.read(PLAN).replace("R2: import", "R2: later"))
+    project.cli("addendum", PLAN, "--from-edit", "--lock", "-m", "No time.")
+    (item,) = project.at_merge().review.attention
+    assert item.message.endswith('before: "- R2: import"; after: "- R2: later"')
+
+
+def test_queued_runs_share_a_line(project):
+    project.finish()
+    for name in ("08-import", "09-print"):
+        project.draft(f".recursive/run/{name}/00-requirements.md")
+    assert "- **Not begun**: `08-import`, `09-print`\n" in render(project.at_merge(), "markdown")
+
+
 def test_a_renamed_test_is_removed_only_if_it_stops_being_one(project):
     for name in ("kept", "parked", "gone"):
         project.write(f"tests/test_{name}.py", f"assert {name}()\n" * 20)

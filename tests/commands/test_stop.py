@@ -26,7 +26,7 @@ def test_each_agent_is_sent_back_once_with_the_fix(landed):
         answer = stop(landed, event)
         reason = answer.pop("reason" if decision else "followup_message")
         assert answer == ({"decision": decision} if decision else {}), name
-        assert "locked-edited" in reason and f"fix: recursive-gate addendum {PLAN}" in reason
+        assert "locked-edited" in reason and f": recursive-gate addendum {PLAN}" in reason
         assert stop(landed, event | repeat) == {}, name
 
 

@@ -165,7 +165,7 @@ def test_awkward_names_round_trip_through_an_addendum(project):
     project.finish()
     project.code(*names, os.fsdecode(b"caf\xe9.py"))
     assert len(project.check().errors) == len(names) + 1
-    project.cli("addendum", SUMMARY, "--unlisted", "--lock")
+    project.cli("addendum", SUMMARY, "--unlisted", "--lock", "-m", "They belong to the export.")
     assert everything(project.at_merge()) == []
 
 

@@ -122,7 +122,7 @@ def test_in_a_package_a_pattern_that_fits_anything_still_covers_nothing(project)
 def test_a_follow_up_addendum_speaks_only_of_its_own_change(landed):
     landed.code("app/extra.py")
     landed.lock(SUMMARY_ADDENDUM, file_list("app/extra.py", "app/report.py"))
-    assert everything(landed.check()) == [("diff-unchanged", SUMMARY_ADDENDUM)]
+    assert everything(landed.check()) == [("diff-unchanged", SUMMARY_ADDENDUM), ("diff-untested", "app/extra.py")]
     landed.remove("app/extra.py")
     landed.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
     assert everything(landed.check()) == []
@@ -285,7 +285,7 @@ def test_a_list_sealed_with_the_last_edit_is_the_last_word(project):
     project.code("app/report.py")
     assert "diff-after-lock" not in rules(project.check())
     project.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
-    assert everything(project.at_merge()) == []
+    assert rules(project.at_merge()) == ["diff-untested"]
 
 
 def test_an_unreadable_draft_lists_nothing(project):
