@@ -63,10 +63,11 @@ def request_for(workspace: Workspace, path: str) -> Request:
     asked = unsigned(run, member)
     covers_code = asked.role in CODE_ROLES
     code = _code(workspace, run) if covers_code else []
-    statement = Statement(run.folder, member.label, asked.role, asked.digest, covering(workspace.session, code))
+    fork = workspace.range.fork
+    covered = covering(workspace.session, code)
+    statement = Statement(run.folder, member.label, asked.role, asked.digest, covered, fork.base or "")
     uncommitted = tuple(delta.path for delta in code if delta.path in workspace.snapshot.uncommitted)
-    base = workspace.range.fork.label
-    return Request(member.path, asked.signature, statement, covers_code, tuple(code), uncommitted, base)
+    return Request(member.path, asked.signature, statement, covers_code, tuple(code), uncommitted, fork.label)
 
 
 def exhibits(workspace: Workspace, request: Request) -> Exhibits:
@@ -91,7 +92,10 @@ def _code(workspace: Workspace, run: Run) -> list[Delta]:
         is_untracked = file.delta.new is not None and workspace.index.file(file.path) is None
         return file.standing.is_fault and is_untracked
 
-    return net_change([code_of(file for file in change.files_of(run) if not lies_about(file))])
+    code = net_change([code_of(file for file in change.files_of(run) if not lies_about(file))])
+    # A list also answers for what others did to its files while the run was under way. Those lines are not the run's.
+    own = {delta.path: delta for delta in workspace.snapshot.changes_since(workspace.range.fork.base)}
+    return [own.get(delta.path, delta) for delta in code]
 
 
 def _require_ready(workspace: Workspace, member: Member) -> None:

@@ -25,7 +25,8 @@ def with_ways_through(findings: Iterable[Finding], asked: Range, policies: Polic
             yield found
         elif waiver and has_approvers:
             # The usual fix would undo the very edit that is waived, which may be a redaction.
-            yield found._replace(hint=f"ask an approver to sign the waiver, and it counts here: {_again(waiver)} --key")
+            hint = f"ask an approver to sign the waiver, and it counts here: {_again(waiver)} --key"
+            yield found._replace(hint=hint, note="unsigned, a waiver must land before the change that it excuses")
         elif waiver:
             yield found._replace(hint=_apart(waiver, asked))
         elif found.required and has_approvers:

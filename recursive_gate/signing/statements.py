@@ -54,6 +54,7 @@ class Statement(NamedTuple):
     role: str
     digest: str
     code: dict[str, Covered]
+    base: str = ""  # The commit that the code was compared with. It tells two approvals of the same code apart.
 
     def text(self) -> str:
         code = {path: _write_covered(covered) for path, covered in sorted(self.code.items())}

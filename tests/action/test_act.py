@@ -6,6 +6,8 @@ import sys
 import github
 import github_host
 import pytest
+from approvers import requiring
+from project import PLAN, QA
 from tools import absent
 
 PORT = 8080  # In a network namespace of the test's own.
@@ -68,6 +70,18 @@ def test_a_tampered_pull_request(landed, act, name):
     event, merge = github.pull_request(landed)
     code, log = act(landed, name, event, merge if name == "pull_request" else "main", python=sys.executable)
     assert code == 1 and "title=recursive-gate locked-edited" in log and "outputs fail 1" in log, log
+
+
+@pytest.mark.parametrize("signed", [(PLAN, QA), (PLAN,)], ids=["signed", "half signed"])
+def test_a_pull_request_that_needs_approval(project, act, signed):
+    lead = requiring(project, "plan, qa")
+    project.finish()
+    lead.approve(*signed)
+    code, log = act(project, "pull_request", *github.pull_request(project), sparse=True)
+    if QA in signed:
+        assert code == 0 and "outputs pass 0" in log, log
+    else:
+        assert code == 1 and "outputs fail 1" in log and f"file={QA}" in log and "approval-missing" in log, log
 
 
 def test_a_push_of_a_new_branch(project, act):

@@ -116,6 +116,56 @@ def test_a_plan_lands_ahead_of_its_code(project):
     assert_every_way(project)
 
 
+@pytest.mark.parametrize("how", LANDINGS)
+def test_others_work_in_its_file_while_a_run_is_under_way(project, how):
+    lead = requiring(project, "plan, qa")
+    project.plan()
+    lead.approve(PLAN)
+    project.commit()
+    land(project, how)
+    on_main(project, {CODE: "import csv\n" + project.read(CODE)})
+    project.git("merge", "-q", "main")
+    phase_by_phase(project, lead)
+    on_main(project, {CODE: "import io\n" + project.git("show", f"main:{CODE}") + "\n"})
+    assert_every_way(project)
+
+
+def test_a_commit_slipped_in_below_the_approved_code_is_refused_every_way(project):
+    lead = requiring(project, "qa", "require-run: ['app/**']\n")
+    project.plan()
+    plan = project.commit()
+    phase_by_phase(project, lead)
+    project.git("switch", "-qc", "slipped", plan)
+    project.write(CODE, "import backdoor\n" + project.read(CODE))
+    project.commit()
+    project.git("rebase", "-q", "slipped", "work")
+    assert_every_way(project, (MISSING, QA))
+
+
+def test_another_run_changes_its_file_while_a_run_is_under_way(project):
+    lead = requiring(project, "qa", "require-run: ['app/**']\n")
+    project.plan(NEXT)
+    project.commit()
+    phase_by_phase(project, lead)
+    land(project, "rebase")
+    project.finish(folder=NEXT)
+    lead.approve(QA.replace(FOLDER, NEXT))
+    assert_every_way(project)
+
+
+def test_reverted_code_lands_again_with_a_new_approval(project):
+    lead = requiring(project, "qa")
+    before = project.read(CODE)
+    phase_by_phase(project, lead)
+    land(project, "merge")
+    project.write(CODE, before)
+    project.land()
+    follow_up(project)
+    assert errors(project.at_merge()) == [(MISSING, QA)]
+    lead.approve(QA)
+    assert_every_way(project)
+
+
 def test_an_addendum_to_the_plan_keeps_its_signature_under_a_new_number(project):
     lead = requiring(project, "plan")
     project.plan()
@@ -143,14 +193,15 @@ def test_a_run_under_another_name_does_not(project):
     assert finding.rule == INVALID and "another run" in finding.message
 
 
-def test_a_copy_under_the_next_number_is_not_approved(project):
+@pytest.mark.parametrize("copy", [MOVED, f"packages/web/{FOLDER}"])
+def test_a_copy_under_the_same_name_is_not_approved(project, copy):
     lead = requiring(project, "plan")
     project.plan()
     lead.approve(PLAN)
     project.land()
-    shutil.copytree(project.path / FOLDER, project.path / MOVED)
+    shutil.copytree(project.path / FOLDER, project.path / copy)
     (finding,) = project.at_merge().errors
-    assert (finding.rule, finding.path) == (INVALID, PLAN.replace(FOLDER, MOVED)) and "a copy" in finding.message
+    assert (finding.rule, finding.path) == (INVALID, PLAN.replace(FOLDER, copy)) and "a copy" in finding.message
 
 
 def test_a_change_cannot_bring_its_own_approver_in_an_earlier_commit(project):

@@ -30,8 +30,7 @@ def uncovered(session: Session, approved: Mapping[str, Covered], code: Sequence[
     landing = {delta.path: delta for delta in code}
     renamed = {covered.renamed_from for covered in approved.values()}
     open_files = [delta for delta in code if delta.path not in approved]
-    in_doubt: dict[str, Delta] = {}
-    to_compare: list[Delta] = []
+    in_doubt: dict[str, Sequence[Delta]] = {}
     for path, covered in approved.items():
         if path in landing and (landing[path].old, landing[path].new) == (covered.old, covered.new):
             continue
@@ -41,12 +40,20 @@ def uncovered(session: Session, approved: Mapping[str, Covered], code: Sequence[
             continue
         if any((delta.old, delta.new) == (covered.old, covered.new) for delta in readings):
             continue
-        in_doubt[path] = readings[0]
-        to_compare += (delta for delta in readings if _has_other_work(covered, delta.old))
-    for delta, lines in zip(to_compare, line_digests(session, to_compare), strict=True):
-        if lines == approved[delta.path].lines:
-            in_doubt.pop(delta.path, None)
-    return sorted([*open_files, *in_doubt.values()], key=lambda delta: delta.path)
+        in_doubt[path] = readings
+    # The likeliest reading nearly always settles it, and spares comparing the others.
+    for part in (slice(1), slice(1, None)):
+        deltas = [delta for readings in in_doubt.values() for delta in readings[part]]
+        for path in _with_the_approved_lines(session, approved, deltas):
+            del in_doubt[path]
+    open_files += (readings[0] for readings in in_doubt.values())
+    return sorted(open_files, key=lambda delta: delta.path)
+
+
+def _with_the_approved_lines(session: Session, approved: Mapping[str, Covered], deltas: list[Delta]) -> set[str]:
+    deltas = [delta for delta in deltas if _has_other_work(approved[delta.path], delta.old)]
+    digests = zip(deltas, line_digests(session, deltas), strict=True)
+    return {delta.path for delta, lines in digests if lines == approved[delta.path].lines}
 
 
 def _readings_of(path: str, covered: Covered, read: Readings) -> Sequence[Delta]:

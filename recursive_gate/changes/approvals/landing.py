@@ -48,7 +48,7 @@ class Landing:
         *,
         is_complete: bool,
     ) -> None:
-        """`widened` gives a file's change together with those around it, which the same branch may have made."""
+        """`widened` gives a file's change, and then as a branch with other ends would have made it."""
         self._session = session
         self._stages = stages
         self._approvers = approvers

@@ -6,22 +6,19 @@ comes after what it approves. So a run's plain commits are cut into the longest 
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from itertools import accumulate
+from functools import partial
 
 from recursive_gate.changes.approvals.landing import Landing, Stage, code_of
+from recursive_gate.changes.approvals.readings import Line
 from recursive_gate.changes.approvals.trust import Approvers, Trust, fault_of
 from recursive_gate.changes.ranges import Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.matching.approval import Approval, State, is_signature, signed_runs
 from recursive_gate.matching.change import Owned
-
-# How many other changes of a file, on either side of a landing, its branch may have made.
-_NEIGHBOURS = 10
+from recursive_gate.runs.run import Run
 
 
 def approvals_by_step(
@@ -38,7 +35,7 @@ def approvals_by_step(
         found[place] += _invalid_waivers(span, trust, step)
         for stage in _stages(place, step, files[place], roles[place]):
             by_run.setdefault(head.final_folder(stage.run), []).append(stage)
-    cutter = _Cutter(span, trust, steps)
+    cutter = _Cutter(span, trust, Line(span, head, steps, files))
     for stages in by_run.values():
         for place, approvals in cutter.approvals(stages):
             found[place] += approvals
@@ -77,7 +74,7 @@ def _stages(place: int, step: Step, files: Sequence[Owned], roles: frozenset[str
         folders += signed_runs(step.head.record, delta.path)
     by_folder: dict[str, list[Owned]] = {folder: [] for folder in folders}
     for file in files:
-        for run in file.runs:
+        for run in _landing_it(step, file):
             by_folder.setdefault(step.head.final_folder(run), []).append(file)
     for folder, own in by_folder.items():
         now = step.head.run(folder)
@@ -85,15 +82,20 @@ def _stages(place: int, step: Step, files: Sequence[Owned], roles: frozenset[str
             yield Stage(place, step, now, roles, code_of(own), signatures)
 
 
+def _landing_it(step: Step, file: Owned) -> Sequence[Run]:
+    """A run that was only under way meanwhile, and lists the file later, does not land another run's change."""
+    if len(file.runs) < 2:
+        return file.runs
+    listing = [claim.run for claim in file.claims if step.head.record.holds_text(claim.member.held.digest)]
+    return list({step.head.final_folder(run): run for run in listing}.values()) or file.runs
+
+
 class _Cutter:
-    def __init__(self, span: Span, trust: Trust, steps: Sequence[Step]) -> None:
+    def __init__(self, span: Span, trust: Trust, line: Line) -> None:
         self._span = span
         self._trust = trust
-        self._steps = steps
-        # Steps share a number where no merge parts them.
-        borders = [step.lands or (place > 0 and steps[place - 1].lands) for place, step in enumerate(steps)]
-        self._stretch = list(accumulate(map(int, borders)))
-        self._config_changes = [place for place, step in enumerate(steps) if CONFIG_FILE in step.deltas]
+        self._line = line
+        self._config_changes = [place for place, step in enumerate(line.steps) if CONFIG_FILE in step.deltas]
 
     def approvals(self, stages: list[Stage]) -> Iterator[tuple[int, list[Approval]]]:
         """For each landing of one run: the place of its first step, and its approvals."""
@@ -106,8 +108,8 @@ class _Cutter:
 
     def _ends(self, stages: list[Stage], start: int) -> list[int]:
         """Where a landing that begins at `start` can end."""
-        stretch = self._stretch[stages[start].place]
-        return [at + 1 for at in range(start, len(stages)) if self._stretch[stages[at].place] == stretch]
+        stretch = self._line.stretch[stages[start].place]
+        return [at + 1 for at in range(start, len(stages)) if self._line.stretch[stages[at].place] == stretch]
 
     def _longest_passing(self, stages: list[Stage], start: int) -> int | None:
         ends = reversed(self._ends(stages, start))
@@ -132,9 +134,9 @@ class _Cutter:
 
     def _landing(self, stages: list[Stage]) -> Landing:
         asked = self._span.range
-        widened = partial(self._widened, stages)
+        readings = partial(self._line.readings, stages)
         is_complete = asked.merge or asked.steps
-        return Landing(self._span.session, stages, self._approvers(stages), widened, is_complete=is_complete)
+        return Landing(self._span.session, stages, self._approvers(stages), readings, is_complete=is_complete)
 
     def _approvers(self, stages: list[Stage]) -> Approvers:
         """Those at its base, less those whom other work retired in the meantime."""
@@ -142,28 +144,6 @@ class _Cutter:
         own = {stage.place for stage in stages}
         for place in self._config_changes:
             if stages[0].place < place < stages[-1].place and place not in own:
-                left = self._trust.approvers(self._steps[place].head.tree)
+                left = self._trust.approvers(self._line.steps[place].head.tree)
                 approvers = {key: name for key, name in approvers.items() if key in left}
         return approvers
-
-    def _widened(self, stages: list[Stage], delta: Delta) -> list[Delta]:
-        changing = [stage for stage in stages if any(own.path == delta.path for own in stage.code)] or stages
-        first, last = changing[0].place, changing[-1].place
-        places = self._places.get(delta.path, [])
-        earlier = places[: bisect_left(places, first)][-_NEIGHBOURS:]
-        later = places[bisect_right(places, last) :][:_NEIGHBOURS]
-        olds, news = [delta.old], [delta.new]
-        olds += (self._steps[place].deltas[delta.path].old for place in reversed(earlier))
-        for place in later:
-            if self._stretch[place] == self._stretch[last]:
-                news.append(self._steps[place].deltas[delta.path].new)
-        return [Delta(delta.path, old, new) for old in olds for new in news]
-
-    @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        """The steps that change each file."""
-        places: dict[str, list[int]] = {}
-        for place, step in enumerate(self._steps):
-            for path in step.deltas if not step.is_past else ():
-                places.setdefault(path, []).append(place)
-        return places

@@ -48,9 +48,15 @@ class Trust:
         session, asked = self._span.session, self._span.range
         if asked.policy_from is not None:
             return session.commit(session.repo.require(asked.policy_from))
-        if asked.steps and (asked.fork.tip is None or (asked.is_audit and self._span.has_landed)):
+        if is_history(self._span):
             return None
         return session.commit(asked.landed[0] if asked.landed else asked.fork.tip)
+
+
+def is_history(span: Span) -> bool:
+    """Whether its steps have landed one after another, and are not one change that is about to."""
+    asked = span.range
+    return asked.steps and (asked.fork.tip is None or (asked.is_audit and span.has_landed))
 
 
 def signer(session: Session, signed: Signed, approvers: Approvers) -> str:
