@@ -123,7 +123,7 @@ class Step:
         return before is not None and member.name in before.seals and member.altered
 
     def _is_workflow_file(self, path: str) -> bool:
-        if not self._is_record(path):
+        if path not in self._record:
             return self._is_the_workflows(path)
         # No list is asked for the record, so it must not be a place to keep code.
         new = self.deltas[path].new
@@ -139,7 +139,7 @@ class Step:
         return {delta.old for delta in self.deltas.values() if not delta.new}
 
     def _is_code(self, path: str) -> bool:
-        if self._is_the_workflows(path) or self._is_record(path):
+        if self._is_the_workflows(path) or path in self._record:
             return False
         return not matches(self._locator.settings.ignored, path)
 
@@ -151,6 +151,10 @@ class Step:
         if config and not config.old:
             return True
         return not self.in_play and not matches(self._locator.settings.require_run, path)
+
+    @cached_property
+    def _record(self) -> set[str]:
+        return set(filter(self._is_record, self.deltas))
 
     def _is_record(self, path: str) -> bool:
         if paths.is_ledger(path) or (basename(path) in paths.LEDGERS.values() and self._is_home_ledger(path)):

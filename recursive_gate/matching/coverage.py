@@ -23,7 +23,7 @@ class Claim(NamedTuple):
 
     @property
     def reading(self) -> Reading:
-        return read_entry(self.entry.text, self.run.home, posixpath.dirname(self.member.path))
+        return read_entry(self.entry.text, self.run.home, self.member.path.rpartition("/")[0])
 
     @property
     def is_broad(self) -> bool:

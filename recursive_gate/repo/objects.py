@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta, timezone
 from typing import NamedTuple
 
 from recursive_gate.errors import GateError
@@ -53,17 +54,10 @@ class Objects:
         return commit
 
     def commit(self, commit: str) -> Commit:
-        if commit not in self._commits:
-            self._commits[commit] = self._parse_commit(commit, self._content(commit))
-        return self._commits[commit]
+        return self._commits.get(commit) or self.commits([commit])[0]
 
     def commits(self, commits: Sequence[str]) -> list[Commit]:
-        """Many in one request."""
-        if unknown := [commit for commit in dict.fromkeys(commits) if commit not in self._commits]:
-            self._ask(unknown)
-        for commit, content in [(commit, self._answer()[1]) for commit in unknown]:
-            if content is None:
-                raise _missing(commit)
+        for commit, content in self._contents(commits, self._commits):
             self._commits[commit] = self._parse_commit(commit, content)
         return [self._commits[commit] for commit in commits]
 
@@ -71,22 +65,20 @@ class Objects:
         self._commits[commit.id] = commit
 
     def signature(self, commit: str) -> Signature:
-        if commit not in self._signatures:
-            self._signatures[commit] = _parse_signature(self._content(commit))
-        return self._signatures[commit]
+        return self.signatures([commit])[commit]
+
+    def signatures(self, commits: Sequence[str]) -> dict[str, Signature]:
+        for commit, content in self._contents(commits, self._signatures):
+            self._signatures[commit] = _parse_signature(content)
+        return {commit: self._signatures[commit] for commit in commits}
 
     def tree(self, tree: str) -> dict[str, File]:
         return self._trees[tree] if tree in self._trees else self.trees([tree])[0]
 
     def trees(self, trees: Sequence[str]) -> list[dict[str, File]]:
-        """Many in one request, since waiting for git costs more than reading a tree."""
         if len(self._trees) > 4096:
             self._trees.clear()
-        if unknown := [tree for tree in dict.fromkeys(trees) if tree not in self._trees]:
-            self._ask(unknown)
-        for tree, content in [(tree, self._answer()[1]) for tree in unknown]:
-            if content is None:
-                raise _missing(tree)
+        for tree, content in self._contents(trees, self._trees):
             self._trees[tree] = dict(self._parse_tree(content))
         return [self._trees[tree] for tree in trees]
 
@@ -145,12 +137,15 @@ class Objects:
             raise self._process.failure()
         return found.decode(), content
 
-    def _content(self, name: str) -> bytes:
-        self._ask([name])
-        content = self._answer()[1]
-        if content is None:
-            raise _missing(name)
-        return content
+    def _contents(self, names: Iterable[str], known: Container[str]) -> Iterator[tuple[str, bytes]]:
+        """Of those that are not `known`. All in one request, since waiting for git costs more than reading."""
+        unknown = [name for name in dict.fromkeys(names) if name not in known]
+        if unknown:
+            self._ask(unknown)
+        for name, content in [(name, self._answer()[1]) for name in unknown]:
+            if content is None:
+                raise _missing(name)
+            yield name, content
 
     def _parse_commit(self, commit: str, content: bytes) -> Commit:
         tree, *fields = content.partition(b"\n\n")[0].split(b"\n")
@@ -171,13 +166,12 @@ class Objects:
 
 
 def _parse_signature(content: bytes) -> Signature:
-    from datetime import UTC, datetime
-
     head, _, message = content.decode("utf-8", "replace").partition("\n\n")
     line = next((line[7:] for line in head.split("\n") if line.startswith("author ")), "")
     try:
         seconds, zone = line.rpartition(">")[2].split()
-        date = datetime.fromtimestamp(int(seconds), datetime.strptime(zone, "%z").tzinfo)
+        offset = timedelta(hours=int(zone[:3]), minutes=int(zone[0] + zone[3:5]))
+        date = datetime.fromtimestamp(int(seconds), timezone(offset))
     except (ValueError, OverflowError, OSError):
         date = datetime.fromtimestamp(0, UTC)
     return Signature(line.partition("<")[0].strip(), date.isoformat(), message.partition("\n")[0][:200])
