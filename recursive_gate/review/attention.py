@@ -17,7 +17,9 @@ _TEST_FOLDER = re.compile(r"(?:^|/)(?:tests?|spec|e2e|__tests__|[\w.-]+[._-]test
 _TEST_NAME = re.compile(
     r"(?:^|/)(?:test[_-][^/.]+|tests?|conftest|[^/]+[._-](?:tests?|spec|cy)|[^/.]+(?:Tests?|Spec))\.\w+$"
 )
-_AGENT_PROMPT = re.compile(r"(?:^|/)\.(?:agents|claude|cursor|gemini)/(?:skills/[^/]+/SKILL\.md$|commands/|agents/)")
+_AGENT_PROMPT = re.compile(
+    r"(?:^|/)\.(?:agents|claude|cursor|gemini)/(?:skills/[^/]+/SKILL\.md$|(?:commands|agents|rules)/)"
+)
 # By the manifest that each follows from.
 _LOCK_FILES = {
     "package.json": ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"),

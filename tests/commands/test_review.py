@@ -125,6 +125,11 @@ def test_policy_says_how_it_was_loosened(landed):
     assert "diff-unlisted" in report.review.attention[0].message
 
 
+def test_an_agents_rules_are_policy_though_a_list_names_them(project):
+    project.finish(".claude/rules/style.md")
+    assert attention(project.at_merge()) == [("policy", ".claude/rules/style.md")]
+
+
 def test_later_results_answer_for_untested_code(project):
     project.finish()
     project.commit()
