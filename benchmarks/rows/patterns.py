@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import gc
+import itertools
 import re
+import statistics
 import time
 from collections.abc import Callable, Iterator
 
@@ -33,9 +35,9 @@ def in_the_configuration(patterns: list[str], paths: list[str]) -> int:
     return sum(matches(translated, path) for path in paths)
 
 
-def seconds_for(work: Work, shape: str, size: int, round_: int) -> float:
-    """Each round has patterns of its own, so that none finds them compiled."""
-    names = [f"{number}r{round_}" for number in range(size)]
+def seconds_for(work: Work, shape: str, size: int, turn: int) -> float:
+    """Each turn has patterns of its own, so that none finds them compiled."""
+    names = [f"{number}r{turn:02}" for number in range(size)]
     patterns = [shape.format(n=name) for name in names]
     paths = [SHAPES[shape].format(n=name, k=k) for name in names for k in range(FILES_EACH)]
     re.purge()
@@ -49,11 +51,13 @@ def seconds_for(work: Work, shape: str, size: int, round_: int) -> float:
 
 
 def growth(work: Work, shape: str) -> float:
-    small = large = 0.0
-    for round_ in range(ROUNDS):
-        small += seconds_for(work, shape, PATTERNS // 10, 2 * round_)
-        large += seconds_for(work, shape, PATTERNS, 2 * round_ + 1)
-    return large / small
+    """The small size runs ten times in each round, so that a busy moment is as likely to slow either."""
+    turns = itertools.count()
+    ratios = []
+    for _ in range(ROUNDS):
+        small = statistics.mean(seconds_for(work, shape, PATTERNS // 10, next(turns)) for _ in range(10))
+        ratios.append(seconds_for(work, shape, PATTERNS, next(turns)) / small)
+    return statistics.median(ratios)
 
 
 def rows(bench: Bench) -> Iterator[Row]:

@@ -93,9 +93,11 @@ class Owners:
         if table is None:
             asked = Range(session.commit(tip), Fork("", base, base), steps=True, is_audit=True)
             table = {}
+            alike: dict[Owner, Owner] = {}  # The files of a large commit share one, which the cache keeps once.
             for change in changes_in(self._store, Span(session, asked), head_of(self._store, asked)):
                 for file in change.files:
-                    table.setdefault(file.path, []).append(Owner.of(file))
+                    owner = Owner.of(file)
+                    table.setdefault(file.path, []).append(alike.setdefault(owner, owner))
             session.cache.put(key, table)
         return table
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import pickle
 from enum import Enum
@@ -9,12 +10,17 @@ from typing import Any
 
 
 def dumps(value: Any) -> bytes:
-    """Takes plain values, and the gate's own named tuples and enums. Equal values give equal bytes."""
+    """Takes plain values, and the gate's own named tuples and enums."""
+    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+
+def digest(value: Any) -> str:
+    """Equal values give equal digests."""
     output = io.BytesIO()
     pickler = pickle.Pickler(output, pickle.HIGHEST_PROTOCOL)
     pickler.fast = True  # Without its memo, the bytes do not depend on which objects are shared.
     pickler.dump(value)
-    return output.getvalue()
+    return hashlib.blake2b(output.getvalue(), digest_size=12).hexdigest()
 
 
 def loads(data: bytes) -> Any:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,10 +15,9 @@ class RecordStore:
     def __init__(self, cache: Cache, circumstances: str, scope: Scope) -> None:
         """`circumstances` is everything besides the commit and the scope that a record depends on."""
         self._cache = cache
-        self._prefix = hashlib.blake2b(circumstances.encode(), digest_size=8).hexdigest()
+        self._prefix = codec.digest(circumstances)
         # Folders are stored by their content, so every scope shares them.
-        folders = ascii(scope and sorted(scope))
-        self._records = f"record {self._prefix} {hashlib.blake2b(folders.encode(), digest_size=8).hexdigest()}"
+        self._records = f"record {self._prefix} {codec.digest(scope and sorted(scope))}"
         self._slots: dict[str, Slot] = {}
         self._shards: dict[str, dict[str, Slot]] = {}
         self._shard_keys: dict[int, str] = {}
@@ -71,7 +69,7 @@ class RecordStore:
         return folder
 
     def _put(self, value: Any) -> str:
-        key = self._prefix + hashlib.blake2b(codec.dumps(value), digest_size=12).hexdigest()
+        key = self._prefix + codec.digest(value)
         self._cache.put(key, value)
         return key
 
