@@ -66,7 +66,7 @@ def test_it_is_a_warning_until_it_lands(project):
 
 
 def test_code_after_the_approval_is_refused_every_way_until_it_is_approved(project):
-    lead = requiring(project, "qa")
+    lead = requiring(project, "qa", "require-run: ['app/**']\n")
     phase_by_phase(project, lead)
     project.code(CODE)
     (finding,) = project.at_merge().errors
@@ -74,6 +74,16 @@ def test_code_after_the_approval_is_refused_every_way_until_it_is_approved(proje
     assert_every_way(project, (MISSING, QA))
     lead.approve(QA)
     assert_every_way(project)
+
+
+def test_where_code_needs_no_run_an_audit_cannot_tell_a_late_commit_from_separate_work(project):
+    phase_by_phase(project, requiring(project, "qa"))
+    project.code(CODE)
+    found = verdicts(project)
+    assert found.pop("audit of a rebase") == []
+    assert found == {question: [(MISSING, QA)] for question in found}
+    land(project, "rebase")
+    assert (MISSING, QA) in everything(project.audit())
 
 
 @pytest.mark.parametrize("how", LANDINGS)

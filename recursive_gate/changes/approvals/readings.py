@@ -55,10 +55,10 @@ class Line:
             step = self.steps[place]
             is_its_alone = place < stage.place and self._owners.get((step.commit, path)) == {folder}
             if is_its_alone and not step.is_past and not step.lands:
-                return stage.place if self._may_have_no_run(path) else place
+                return stage.place if self.may_have_no_run(path) else place
         return stage.place
 
-    def _may_have_no_run(self, path: str) -> bool:
+    def may_have_no_run(self, path: str) -> bool:
         """At a push, the old tip says which commits are others' work. In history only the policy can."""
         if not is_history(self._span):
             return False

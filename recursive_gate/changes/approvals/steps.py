@@ -103,6 +103,7 @@ class _Cutter:
         while start < len(stages):
             end = self._longest_passing(stages, start) or self._end_of_failure(stages, start)
             approvals = self._landing(stages[start:end]).approvals
+            approvals = [one._replace(in_doubt=self._is_in_doubt(one, stages[start:end])) for one in approvals]
             yield stages[start].place, [self._as_mended(one, stages, start, end) for one in approvals]
             start = end
 
@@ -111,18 +112,28 @@ class _Cutter:
         stretch = self._line.stretch[stages[start].place]
         return [at + 1 for at in range(start, len(stages)) if self._line.stretch[stages[at].place] == stretch]
 
-    def _longest_passing(self, stages: list[Stage], start: int) -> int | None:
-        ends = reversed(self._ends(stages, start))
+    def _longest_passing(self, stages: list[Stage], start: int, beyond: int = 0) -> int | None:
+        ends = (end for end in reversed(self._ends(stages, start)) if end > beyond)
         return next((end for end in ends if self._landing(stages[start:end]).passes), None)
 
     def _end_of_failure(self, stages: list[Stage], start: int) -> int:
-        """A landing that fails lasts until approved code follows, so that it reads as its pull request did."""
+        """A landing that fails lasts until newly signed code follows, so that it reads as its pull request did."""
         *inner, last = self._ends(stages, start)
         for end in inner:
-            passing = self._longest_passing(stages, end)
+            signed = next((at for at in range(end, last) if stages[at].signatures), last)
+            passing = self._longest_passing(stages, end, beyond=signed)
             if passing and any(stage.code for stage in stages[end:passing]):
                 return end
         return last
+
+    def _is_in_doubt(self, approval: Approval, stages: list[Stage]) -> bool:
+        """In history, a plain commit right after a run may be its review fix, or may be someone else's work."""
+        if not approval.is_fault or not approval.code:
+            return False
+        telling = [stage for stage in stages if stage.code] if approval.state is State.OUTDATED else stages
+        if not telling or any(stage.step.lands or stage.step.brought or stage.signatures for stage in telling):
+            return False
+        return all(self._line.may_have_no_run(delta.path) for delta in approval.code)
 
     def _as_mended(self, approval: Approval, stages: list[Stage], start: int, end: int) -> Approval:
         if not approval.is_fault:

@@ -12,6 +12,8 @@ from recursive_gate.rules.finding import ERROR, WARNING, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import command, some
 
+_IN_DOUBT = "the commit may be separate work; with `require-run`, this is an error"
+
 
 def problem_with(approval: Approval) -> str:
     if approval.state is State.UNWRITTEN:
@@ -36,13 +38,15 @@ def _hint(approval: Approval) -> str:
     return f"ask an approver to look again and sign anew: {approve}"
 
 
-def _finding(rule: Rule, approval: Approval) -> Finding:
+def _finding(rule: Rule, approval: Approval, is_due: bool = True) -> Finding:
     code = "".join(f" {delta.path} {held(delta)}" for delta in approval.code)
     return rule.finding(
         approval.path,
         problem_with(approval),
         _hint(approval),
         content=approval.digest + approval.cause + code,
+        severity=ERROR if is_due and not approval.in_doubt else WARNING,
+        note=_IN_DOUBT if approval.in_doubt else "",
         run=approval.run,
         files=approval.files,
         resolved_in=approval.resolved_in,
@@ -53,7 +57,7 @@ def _missing(change: Change) -> Iterator[Finding]:
     for approval in change.approvals:
         if approval.is_missing:
             # A step that is no merge has landed too: by a squash, a rebase or a push.
-            yield _finding(APPROVAL_MISSING, approval)._replace(severity=ERROR if change.commit else WARNING)
+            yield _finding(APPROVAL_MISSING, approval, is_due=change.commit is not None)
 
 
 def _invalid(change: Change) -> Iterator[Finding]:
