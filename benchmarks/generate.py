@@ -17,6 +17,7 @@ from recursive_gate.runs import profiles
 from recursive_gate.runs.layouts import BUILT_IN, OPTIONAL, Phase
 
 STRICT = "preset: strict\n"
+GATES = "## TODO\n\n- [x] Done\n\n## Coverage Gate\n\nCoverage: PASS\n\n## Approval Gate\n\nApproval: PASS\n"
 DOCUMENT_BYTES = 15_000
 FILES_PER_RUN = 12
 PHASES = [phase for phase in BUILT_IN[0].phases if phase.need != OPTIONAL]

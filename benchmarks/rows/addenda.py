@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from generate import STRICT, importing, locked
+from generate import GATES, STRICT, importing, locked
 from timing import A_TENTH, GATE, SLOW_ROUNDS, Bench, Job, Row
 
 from recursive_gate.files import CONFIG_FILE
@@ -14,7 +14,6 @@ from recursive_gate.files import CONFIG_FILE
 ADDENDA = 500
 RUN = "0001-work"
 SUMMARY = "03-implementation-summary"
-GATES = "## TODO\n\n- [x] Done\n\n## Coverage Gate\n\nCoverage: PASS\n\n## Approval Gate\n\nApproval: PASS\n"
 
 
 def build(addenda: int, folder: Path) -> None:

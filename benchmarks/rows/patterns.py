@@ -1,67 +1,51 @@
-"""5,000 `**` patterns over 20,000 files, against a tenth of each, in processor time."""
+"""A change of 20,000 files that 5,000 `**` patterns take in, against a tenth of each."""
 
 from __future__ import annotations
 
-import gc
-import itertools
-import re
-import statistics
-import time
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
-from timing import A_TENTH, Bench, Row
+from generate import GATES, importing, locked
+from timing import A_TENTH, GATE, SLOW_ROUNDS, Bench, Job, Row
 
-from recursive_gate.matching.globs import PathIndex
-from recursive_gate.runs.patterns import matches, translate
+from recursive_gate.files import CONFIG_FILE
 
-PATTERNS, FILES_EACH, ROUNDS, TARGET = 5_000, 4, 3, 12
+PATTERNS, FILES_EACH = 5_000, 4
 # A pattern, and the files that it takes in. The plain text that tells patterns apart is first, inside or last.
-SHAPES = {
-    "src/part{n}/**/*.py": "src/part{n}/deep/file{k}.py",
-    "src/**/part{n}/*.py": "src/deep/part{n}/file{k}.py",
-    "src/**/*_part{n}.py": "src/deep/file{k}_part{n}.py",
-}
-
-Work = Callable[[list[str], list[str]], int]
-
-
-def in_a_file_list(patterns: list[str], paths: list[str]) -> int:
-    index = PathIndex(paths)
-    return sum(len(index.select(pattern)) for pattern in patterns)
+SHAPES = (
+    ("src/part{n}/**/*.py", "src/part{n}/deep/file{k}.py"),
+    ("src/**/part{n}/*.py", "src/deep/part{n}/file{k}.py"),
+    ("src/**/*_part{n}.py", "src/deep/file{k}_part{n}.py"),
+)
+ADDENDUM = ".recursive/run/0001-work/addenda/03-implementation-summary.addendum-01.md"
 
 
-def in_the_configuration(patterns: list[str], paths: list[str]) -> int:
-    translated = tuple(filter(None, map(translate, patterns)))
-    return sum(matches(translated, path) for path in paths)
+def build(size: int, folder: Path) -> None:
+    """Each branch passes only if every file is taken in: `listed` by a file list, `ignored` by `ignore-paths`."""
+    patterns, code = [], {}
+    for number in range(size):
+        pattern, file = SHAPES[number % len(SHAPES)]
+        patterns.append(pattern.format(n=number))
+        code |= {file.format(n=number, k=k): f"# {number} {k}\n" for k in range(FILES_EACH)}
+    with importing(folder, files=100) as history:
+        main = history.commit("main", "Adopt the gate", {CONFIG_FILE: "require-run: [src/]\n"}, history.start())
+        tip, written = history.run("0001-work", main)
+        main = history.commit("main", "Merge the run", written, main, tip)
 
+        entries = "".join(f"- `{pattern}`\n" for pattern in patterns)
+        addendum = locked("", f"\n## Files Changed\n\n{entries}\n{GATES}")
+        history.commit("listed", "Generate", {ADDENDUM: addendum, **code}, main)
 
-def seconds_for(work: Work, shape: str, size: int, turn: int) -> float:
-    """Each turn has patterns of its own, so that none finds them compiled."""
-    names = [f"{number}r{turn:02}" for number in range(size)]
-    patterns = [shape.format(n=name) for name in names]
-    paths = [SHAPES[shape].format(n=name, k=k) for name in names for k in range(FILES_EACH)]
-    re.purge()
-    gc.collect()
-    began = time.process_time()
-    taken = work(patterns, paths)
-    seconds = time.process_time() - began
-    if taken != len(paths):
-        raise SystemExit(f"{shape} took in {taken} of {len(paths)} files")
-    return seconds
-
-
-def growth(work: Work, shape: str) -> float:
-    """The small size runs ten times in each round, so that a busy moment is as likely to slow either."""
-    turns = itertools.count()
-    ratios = []
-    for _ in range(ROUNDS):
-        small = statistics.mean(seconds_for(work, shape, PATTERNS // 10, next(turns)) for _ in range(10))
-        ratios.append(seconds_for(work, shape, PATTERNS, next(turns)) / small)
-    return statistics.median(ratios)
+        config = f"require-run: [src/]\nignore-paths: {json.dumps(patterns)}\n"
+        history.commit("ignored", "Generate", code, history.commit("ignored", "Ignore", {CONFIG_FILE: config}, main))
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    gc.set_threshold(200_000, 20, 100)  # As the command line does.
-    for where, work in (("in a file list", in_a_file_list), ("in the configuration", in_the_configuration)):
-        worst = max(growth(work, shape) for shape in SHAPES)
-        yield Row(f"5,000 `**` patterns {where}, over 20,000 files", worst, A_TENTH, TARGET)
+    folders = [bench.repository(f"{size}-patterns", partial(build, size)) for size in (PATTERNS, PATTERNS // 10)]
+    for where, branch in (("in a file list", "listed"), ("in the configuration", "ignored")):
+        check = [GATE, "check", "--no-cache", "--merge", "--base", f"{branch}~", "--head", branch]
+        many, few = (Job(check, folder, exits=(0,)) for folder in folders)
+        work = f"5,000 `**` patterns {where}, over 20,000 files: `check`"
+        yield Row(work, bench.ratio(many, few, rounds=SLOW_ROUNDS), A_TENTH, 12)

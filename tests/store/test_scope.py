@@ -111,3 +111,23 @@ def test_export_holds_a_run_to_a_setting_from_before_the_commits_that_it_reads(p
     project.commit()
     assert errors(project.audit()) == [("diff-unlisted", "app/legacy.py")]
     assert project.cli("export").stdout == ""
+
+
+@pytest.mark.parametrize("option", ["--filter=tree:0", "--filter=blob:none", "--depth=253"])
+def test_a_search_works_in_a_clone_that_lacks_things(landed, option):
+    landed.tamper()
+    landed.land()
+    grow_old(landed)
+    landed.git("config", "uploadpack.allowFilter", "true")
+    clone = landed.clone("clone", option, "--branch=main")
+    processes = git_processes(clone, "check")
+    assert any("--full-history" in line for line in processes)
+    assert sum(" fetch " in f" {line}" for line in processes) <= 3
+    assert errors(clone.check()) == [("locked-edited", PLAN)]
+
+
+def test_a_search_is_literal_whatever_the_environment_says(landed):
+    landed.tamper()
+    landed.land()
+    grow_old(landed)
+    assert "locked-edited" in landed.cli("check", code=1, GIT_GLOB_PATHSPECS="1", GIT_ICASE_PATHSPECS="1").stdout
