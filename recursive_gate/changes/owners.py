@@ -14,6 +14,7 @@ from recursive_gate.changes.cutting import LOOK_BACK
 from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.repo.objects import Commit
+from recursive_gate.store import codec
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
 
@@ -61,7 +62,7 @@ class Owners:
         for merge, side in graph.merged_by_each(self._chain, commits).items():
             self._steps.update(dict.fromkeys((commit.id for commit in side), self._steps[merge]))
         self._places = {commit.id: place for place, commit in enumerate(commits)}
-        self._blocks: dict[int, dict[str, list[Owner]]] = {}
+        self._blocks: dict[int, dict[str, bytes]] = {}
 
     def age(self, commit: str) -> tuple[int, int]:
         """Sorts commits as they landed, oldest first. Uncommitted work comes last."""
@@ -76,28 +77,29 @@ class Owners:
         number = self._steps[commit] // BLOCK
         if number not in self._blocks:
             self._blocks[number] = self._load(number)
-        candidates = [owner for name in names for owner in self._blocks[number].get(name, ())]
+        table = self._blocks[number]
+        candidates: list[Owner] = [owner for name in names if name in table for owner in codec.loads(table[name])]
         for wanted in (commit, self.landing(commit)):
             for owner in candidates:
                 if wanted in owner.commits:
                     return owner
         return None
 
-    def _load(self, number: int) -> dict[str, list[Owner]]:
+    def _load(self, number: int) -> dict[str, bytes]:
+        """By path. Each file's owners stay encoded, since a question is about one file in thousands."""
         session = self._session
         first, last = self._stretch_around(number)
         base, tip = self._chain[first].first_parent, self._chain[last].id
         circumstances = ascii((self._store.settings, sorted(session.repo.shallow)))
         key = f"owners {base} {tip} {hashlib.blake2b(circumstances.encode(), digest_size=8).hexdigest()}"
-        table: dict[str, list[Owner]] | None = session.cache.get(key)
+        table: dict[str, bytes] | None = session.cache.get(key)
         if table is None:
             asked = Range(session.commit(tip), Fork("", base, base), steps=True, is_audit=True)
-            table = {}
-            alike: dict[Owner, Owner] = {}  # The files of a large commit share one, which the cache keeps once.
+            owners: dict[str, list[Owner]] = {}
             for change in changes_in(self._store, Span(session, asked), head_of(self._store, asked)):
                 for file in change.files:
-                    owner = Owner.of(file)
-                    table.setdefault(file.path, []).append(alike.setdefault(owner, owner))
+                    owners.setdefault(file.path, []).append(Owner.of(file))
+            table = {path: codec.dumps(found) for path, found in owners.items()}
             session.cache.put(key, table)
         return table
 

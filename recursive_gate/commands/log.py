@@ -7,8 +7,11 @@ from typing import NamedTuple
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.events import Chronicle, Event
 from recursive_gate.commands.members import SignOff, State, sign_off_in, state_of
+from recursive_gate.commands.status import approvals_in
+from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError
 from recursive_gate.files import join
+from recursive_gate.matching.approval import Approval
 from recursive_gate.repo.objects import Signature
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.store.session import Session
@@ -26,6 +29,7 @@ class Custody(NamedTuple):
     links: list[Link]  # Oldest first, with the addenda about the document.
     notes: list[str]
     sign_off: SignOff | None
+    approvals: list[Approval]  # Of the document and its addenda.
 
 
 def custody(session: Session, path: str) -> Custody:
@@ -62,4 +66,9 @@ def custody(session: Session, path: str) -> Custody:
         raise GateError(f"{path} has no history", "check the spelling; see `recursive-gate status`")
     notes = [f"this clone is shallow, so the chain may start late: {DEEPEN}"] if repo.shallow else []
     sign_off = sign_off_in(member) if run and member is run.member_for("qa") else None
-    return Custody(path, state_of(member) if member else State.REMOVED, links, notes, sign_off)
+    approvals = []
+    if run and member and session.config(snapshot).approvers:
+        paths = {path, *(addendum.path for addendum in addenda)}
+        signed = approvals_in(Workspace(session, snapshot=snapshot), [run])
+        approvals = [approval for approval in signed.get(run.folder, ()) if approval.path in paths]
+    return Custody(path, state_of(member) if member else State.REMOVED, links, notes, sign_off, approvals)

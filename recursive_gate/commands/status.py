@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from recursive_gate.changes.ranges import Span
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.members import MemberRow, SignOff, State, label, member_rows, phase_rows, sign_off_in
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError
+from recursive_gate.gate.approvals import approvals_of
+from recursive_gate.matching.approval import Approval
 from recursive_gate.repo.git import for_system
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.forms import Trigger
@@ -38,6 +42,7 @@ class RunStatus(NamedTuple):
     errors: tuple[Finding, ...]
     warnings: tuple[Finding, ...]
     sign_off: SignOff | None
+    approvals: tuple[Approval, ...]
     in_play: bool
     is_touched: bool  # Its working tree has changed it since the default branch.
     is_archived: bool
@@ -105,8 +110,10 @@ def _runs_in(session: Session) -> list[RunStatus]:
     report = workspace.report()
     in_play = {run.folder for run in workspace.change.in_play}
     errors, warnings = _by_folder(report.errors), _by_folder(report.warnings)
+    present = workspace.store.runs(workspace.record)
+    approvals = approvals_in(workspace, present)
     runs = []
-    for run in workspace.store.runs(workspace.record):
+    for run in present:
         assert run.id and run.layout
         phases = phase_rows(run)
         upcoming, action = _next_step(run, phases)
@@ -121,6 +128,7 @@ def _runs_in(session: Session) -> list[RunStatus]:
             errors=tuple(errors.get(run.folder, ())),
             warnings=tuple(warnings.get(run.folder, ())),
             sign_off=sign_off_in(run.member_for("qa")),
+            approvals=tuple(approvals.get(run.folder, ())),
             in_play=run.folder in in_play,
             is_touched=run.folder in report.touched,
             is_archived=run.is_archived,
@@ -128,6 +136,12 @@ def _runs_in(session: Session) -> list[RunStatus]:
         )
         runs.append(described)
     return runs
+
+
+def approvals_in(workspace: Workspace, runs: list[Run]) -> dict[str, list[Approval]]:
+    """By run folder: what is signed, and what waits for a signature."""
+    head = StoredSide(workspace.store, workspace.snapshot, workspace.record)
+    return approvals_of(Span(workspace.session, workspace.range), head, runs, [workspace.change])
 
 
 def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:

@@ -40,7 +40,7 @@ def in_a_forced_push(found: Finding, old_tip: str) -> Finding:
 
 def signatures(session: Session, findings: Iterable[Finding], more: Iterable[str] = ()) -> dict[str, Signature]:
     named = {commit for found in findings for commit in (found.commit, found.sealed_in, found.resolved_in) if commit}
-    return {commit: session.repo.objects.signature(commit) for commit in sorted({*named, *more})}
+    return session.repo.objects.signatures(sorted({*named, *more}))
 
 
 def _place(found: Finding) -> tuple[object, ...]:

@@ -9,9 +9,10 @@ from typing import Any
 from recursive_gate.commands.members import MemberRow, State
 from recursive_gate.commands.status import Board, RunStatus, Stage
 from recursive_gate.files import STEM
+from recursive_gate.matching.approval import State as ApprovalState
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump, finding_fields
-from recursive_gate.report.sign_offs import sign_off_fields, sign_off_words
+from recursive_gate.report.sign_offs import approval_fields, approval_words, sign_off_fields, sign_off_words
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.wording import count, some
 
@@ -22,6 +23,7 @@ _MARKS = {
     State.MISSING: (".", "dim"),
     State.OPTIONAL: (" ", "dim"),
 }
+_HOLDING = (ApprovalState.SIGNED, ApprovalState.RETIRED)
 _BROKEN = ("!", "red")
 _LEGEND = "# sealed   o draft   . to come   ! broken"
 _SHORT_TITLES = {"requirements": "req", "worktree": "wt"}
@@ -46,6 +48,7 @@ def _fields(run: RunStatus) -> dict[str, Any]:
         "in_play": run.in_play,
         "worktree": run.worktree,
         "qa": sign_off_fields(run.sign_off),
+        "approvals": list(map(approval_fields, run.approvals)),
         "phases": [{"file": row.name, "role": row.role, "state": row.state} for row in run.phases],
         "addenda": [{"file": row.name, "phase": row.phase or None, "state": row.state} for row in run.addenda],
         "blockers": list(map(finding_fields, run.errors)),
@@ -133,6 +136,10 @@ def _outlook(run: RunStatus, paint: Palette) -> str:
         outlook = clean(run.action if run.by_git else run.next)
     if run.sign_off:
         outlook += paint(f"; {shorten(clean(sign_off_words(run.sign_off)), _SIGN_OFF_WIDTH)}", "dim")
+    if waiting := sum(approval.is_fault for approval in run.approvals):
+        return outlook + paint(f"; {count(waiting, 'approval')} wanted", "yellow")
+    if approvers := dict.fromkeys(approval.by for approval in run.approvals if approval.state in _HOLDING):
+        return outlook + paint(f"; approved by {clean(some(list(approvers), 2))}", "green")
     return outlook
 
 
@@ -157,6 +164,7 @@ def _details(run: RunStatus, paint: Palette) -> Iterator[str]:
             yield f"  {paint(mark, colour)} {clean(row.name)}{remark}"
     if run.sign_off:
         yield clean(sign_off_words(run.sign_off))
+    yield from (clean(approval_words(approval)) for approval in run.approvals)
     for finding in (*run.errors, *run.warnings):
         label = paint(f"{finding.severity}[{finding.rule}]", "red" if finding in run.errors else "yellow")
         yield f"{label} {clean(finding.path.removeprefix(f'{run.folder}/'))}: {clean(finding.message)}"

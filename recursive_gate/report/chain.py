@@ -10,7 +10,7 @@ from recursive_gate.commands.members import State
 from recursive_gate.files import basename
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
-from recursive_gate.report.sign_offs import sign_off_fields, sign_off_words
+from recursive_gate.report.sign_offs import approval_fields, approval_words, sign_off_fields, sign_off_words
 from recursive_gate.report.terminal import Palette, clean, shorten
 
 _COLOURS = {
@@ -38,6 +38,7 @@ def render_json(custody: Custody) -> str:
         "path": custody.path,
         "state": custody.state,
         "qa": sign_off_fields(custody.sign_off),
+        "approvals": list(map(approval_fields, custody.approvals)),
         "events": [_fields(link) for link in custody.links],
         "notes": custody.notes,
     }
@@ -75,5 +76,6 @@ def render_text(custody: Custody, style: Style) -> str:
             lines.append(paint(f"{'':>23}| {clean(basename(path))}", "dim"))
     if custody.sign_off:
         lines.append(f"it says: {clean(sign_off_words(custody.sign_off))}")
+    lines += [clean(approval_words(approval)) for approval in custody.approvals]
     lines += [f"note: {note}" for note in custody.notes]
     return "\n".join([*lines, f"now: {_STATES[custody.state]}", ""])

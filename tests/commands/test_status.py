@@ -1,5 +1,6 @@
 import json
 
+from approvers import requiring
 from project import FOLDER, NEXT, PLAN, QA, REQUIREMENTS, Project, reference_hash
 
 
@@ -73,3 +74,17 @@ def test_a_run_that_goes_on_in_a_linked_worktree_is_shown_as_it_stands_there(lan
     assert [run["worktree"] for run in runs(linked)] == [None, None]
     linked.write(".recursive-gate.yaml", "no-such-key: 1\n")
     assert f"note: the runs in the worktree {linked.path} are left out" in landed.cli("status").stdout
+
+
+def test_status_and_log_say_what_is_approved_and_what_waits(project):
+    lead = requiring(project, "plan")
+    project.finish()
+    project.commit()
+    assert runs(project)[0]["approvals"] == [{"path": PLAN, "state": "unsigned", "by": None}]
+    assert "1 approval wanted" in project.cli("status").stdout
+    lead.approve(PLAN)
+    project.land()
+    assert f"approved by {lead.name}" in project.cli("status").stdout
+    for command in (["status", "07"], ["log", PLAN]):
+        assert f"approval of 02-to-be-plan.md: signed with the key of {lead.name}" in project.cli(*command).stdout
+    assert "approval" not in project.cli("log", QA).stdout

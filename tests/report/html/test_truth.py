@@ -1,8 +1,9 @@
 """Histories about which it is easy to say something untrue."""
 
 import html_pages
+from approvers import requiring
 from html_pages import follow, go, navigate, open_finding, texts
-from project import ANALYSIS, CONFIG, FOLDER, MOVED, NEXT, PLAN, REQUIREMENTS, SUMMARY_ADDENDUM, file_list
+from project import ANALYSIS, CONFIG, FOLDER, MOVED, NEXT, PLAN, QA, REQUIREMENTS, SUMMARY_ADDENDUM, file_list
 
 browser, visit = html_pages.browser, html_pages.visit
 RUN = "#view=run&run=07-export"
@@ -176,3 +177,15 @@ def test_a_workflow_with_no_locks_hears_of_none(project, visit):
     assert not [word for word in ("LockHash", " lock ", "*") if word in said]
     follow(page, "1-2-export.md")
     assert texts(page, ".rewrite :is(del, ins)") == ["CSV", "PDF"]
+
+
+def test_a_signature_is_told_from_a_sign_off_that_anyone_can_type(project, visit):
+    lead = requiring(project, "plan")
+    project.finish()
+    project.lock(QA, "R1\n\nQA Execution Mode: human\n\n## User Sign-Off\n\n- Approved by: the product owner\n")
+    project.commit()
+    lead.approve(PLAN)
+    assert texts(visit(project.at_merge()), ".reviewed dd")[1:] == [
+        "Human; signed off by the product owner, in the document's own words",
+        f"02-to-be-plan.md by {lead.name}",
+    ]
