@@ -34,7 +34,7 @@ class SigningKey(NamedTuple):
 
 
 def verify(signed: Signed, scratch: Path) -> Outcome:
-    """Writes the file `scratch`. Raises GateError unless ssh-keygen gives an answer about the signature itself."""
+    """Uses the file `scratch`. Raises GateError unless ssh-keygen gives an answer about the signature itself."""
     if not signed.is_well_formed:
         return Outcome(fault=_DAMAGED)
     scratch.write_bytes(signed.armored.encode())
@@ -43,6 +43,8 @@ def verify(signed: Signed, scratch: Path) -> Outcome:
         done = subprocess.run(command, input=signed.message.encode(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     except FileNotFoundError:
         raise GateError(f"a signature must be checked, and {SSH_KEYGEN} is not installed", _INSTALL) from None
+    finally:
+        scratch.unlink()
     said = done.stdout.decode(errors="replace")
     good = _GOOD.search(said)
     if good and done.returncode == 0:
