@@ -11,8 +11,6 @@ from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
-from recursive_gate.gate.approvals import verify_ahead, with_approvals
-from recursive_gate.gate.excuses import with_ways_through
 from recursive_gate.gate.policies import POLICY_FILES, Policies, choose_policies, loosenings
 from recursive_gate.gate.report import Compared, Report
 from recursive_gate.gate.states import state_findings
@@ -50,6 +48,8 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
     notes = [*asked.notes, *_shallowness(span)]
     policies = choose_policies(span, notes)
     if asked.steps and policies.own.config.approvers:
+        from recursive_gate.gate.approvals import verify_ahead
+
         verify_ahead(span)
     loosened = loosenings(span, policies)
     trial = _as_it_lands(_Trial(span), policies, options)
@@ -61,8 +61,11 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
         return _each_once([*loosened, *states, *trial.findings(settings)])
 
     own = policies.own.config
-    standing = policies.apply(under, options.rules, options.strict)
-    findings = tuple(with_ways_through(evidence.finish(session, standing, policies), asked, policies))
+    findings = evidence.finish(session, policies.apply(under, options.rules, options.strict), policies)
+    if policies.base.config.approvers or policies.own.waivers != policies.base.waivers:
+        from recursive_gate.gate.excuses import with_ways_through
+
+        findings = tuple(with_ways_through(findings, asked, policies))
     if asked.is_forced and asked.fork.tip:
         findings = tuple(evidence.in_a_forced_push(found, asked.fork.tip) for found in findings)
     active = frozenset(rule for rule in options.rules if not own.is_off(rule))
@@ -93,6 +96,7 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 
 
 def _with_review(judgement: Judgement, loosened: list[Finding]) -> Judgement:
+    from recursive_gate.gate.approvals import with_approvals
     from recursive_gate.review.build import review_of
 
     report, span, store, head, changes = judgement
