@@ -80,7 +80,8 @@ function attentionItem(item) {
     el(
       "div.told",
       el("p.mono.path", path),
-      el("p", prose(message)),
+      // The message of an amendment only sums up its reason and its comparison.
+      !source && el("p", prose(message)),
       source && el("p.quiet", "In ", el("span.mono", source), reason ? `: ${reason}` : ", which gives no reason"),
       diff.length && comparisonTable(item, sides),
       isCut && el("p.cut", "This is too long to show in full."),
