@@ -81,10 +81,10 @@ class Demo:
         lock = f"LockHash: `{hashlib.sha256((header + body).encode()).hexdigest()}`\n" if locked else ""
         self.write(self.path(name), header + lock + body)
 
-    def plan(self) -> None:
+    def plan(self, found: str = "") -> None:
         self.document(REQUIREMENTS)
         self.commit(f"Lock the requirements of {self.run}", MAINTAINER)
-        self.document(ANALYSIS)
+        self.document(ANALYSIS, found)
         self.document(PLAN)
         self.commit("Lock the analysis and the plan")
 
@@ -117,13 +117,12 @@ def _by_the_book(demo: Demo) -> None:
 
 
 def _waived_redaction(demo: Demo) -> None:
-    demo.start("02-card-payments", "take card payments through the sandbox at pay.internal.example")
-    demo.plan()
+    demo.start("02-card-payments", "take card payments through the sandbox")
+    demo.plan(found="\nThe sandbox is at pay.internal.example.\n")
     demo.implement("Take card payments", "shop/payments.py", "tests/test_payments.py")
     demo.verify()
     demo.land()
-    demo.needs = ("take card payments through the sandbox",)
-    demo.document(ANALYSIS)
+    demo.document(ANALYSIS, "\nThe sandbox is on an internal host.\n")
     demo.gate("waive", "locked-edited", demo.path(ANALYSIS), "--reason", "Removes an internal host name")
     demo.commit("Redact a host name from the analysis", MAINTAINER)
 
