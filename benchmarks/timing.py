@@ -71,6 +71,9 @@ class Bench(NamedTuple):
         """A clone that the caller may change."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         git(folder, "clone", "-q", str(source), ".")
+        # Until the index is a second younger than a file, git reads that file in every comparison.
+        time.sleep(1)
+        git(folder, "update-index", "--refresh", "--force-write-index")
         return folder
 
     def seconds(self, *jobs: Job) -> float:
