@@ -19,6 +19,8 @@ from recursive_gate.store.scope import Scope
 from recursive_gate.store.texts import TextStore
 
 Progress = Callable[[str, int, int], None]
+_Changed = tuple[str, list[Delta]]  # A commit, against its first parent.
+_Edits = dict[str, list[seals.Edit]]  # By commit.
 
 # The cache keeps the newest commits of a walk, and one in 256 of the rest: those whose id starts so.
 _RECENT = 200
@@ -56,7 +58,8 @@ class History:
         if ancestry is None:
             self._search(unknown)
         else:
-            self._replay_each(ancestry, None)
+            edits = self._edits_by(self._changes_of(ancestry, None))
+            self._replay({commit.id: commit.parents for commit in ancestry}, edits)
         for commit in unknown:
             self._stored.save(commit, self._records[commit])
 
@@ -64,7 +67,9 @@ class History:
         """`commits` has parents first."""
         inside = {commit.id for commit in commits}
         self.load(parent for commit in commits for parent in commit.parents if parent not in inside)
-        self._replay_each([commit for commit in commits if commit.id not in self._records], progress)
+        unknown = [commit for commit in commits if commit.id not in self._records]
+        edits = self._edits_by(self._changes_of(unknown, progress), self._locator.settings.headings)
+        self._replay({commit.id: commit.parents for commit in unknown}, edits)
 
     def eventful(self, tip: str) -> list[Commit]:
         """The commits up to `tip` that may have changed a document, parents first, and `tip` itself."""
@@ -151,7 +156,7 @@ class History:
         for commit in chain(tips, *parents.values()):
             if commit not in parents:
                 self._records.setdefault(commit, _EMPTY)
-        self._replay(parents, changes.items())
+        self._replay(parents, self._edits_by(changes.items()))
         return found
 
     def _read_ahead(self, tip: Snapshot, scope: frozenset[str]) -> None:
@@ -159,19 +164,19 @@ class History:
         added = [Delta(path, None, file) for folder in scope for path, file in tip.files_under(folder)]
         self._texts.preload(self._edits(sorted(added)))
 
-    def _replay_each(self, commits: Sequence[Commit], progress: Progress | None) -> None:
-        def changes() -> Iterator[tuple[str, list[Delta]]]:
-            for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
-                if progress:
-                    progress("reading history", done, len(commits))
-                yield commit.id, deltas
+    def _changes_of(self, commits: Sequence[Commit], progress: Progress | None) -> Iterator[_Changed]:
+        for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
+            if progress:
+                progress("reading history", done, len(commits))
+            yield commit.id, deltas
 
-        self._replay({commit.id: commit.parents for commit in commits}, changes())
-
-    def _replay(self, parents_of: Mapping[str, Sequence[str]], changes: Iterable[tuple[str, list[Delta]]]) -> None:
-        """A commit that is not among the `changes` has none."""
+    def _edits_by(self, changes: Iterable[_Changed], lists: tuple[str, ...] | None = None) -> _Edits:
+        """Also reads the documents that they write. `lists` is as for `TextStore.preload`."""
         edits = {commit: made for commit, deltas in changes if (made := self._edits(deltas))}
-        self._texts.preload(edit for made in edits.values() for edit in made)
+        self._texts.preload((edit for made in edits.values() for edit in made), lists)
+        return edits
+
+    def _replay(self, parents_of: Mapping[str, Sequence[str]], edits: _Edits) -> None:
         records = self._records
         first_recent = len(parents_of) - _RECENT
         for place, (commit, parents) in enumerate(parents_of.items()):

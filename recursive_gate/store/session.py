@@ -45,6 +45,7 @@ class Session:
         if self._signatures:
             self._signatures.close()
         self.cache.close()
+        self.texts.close()
         self.repo.close()
 
     def store(self, settings: Settings) -> RunStore:

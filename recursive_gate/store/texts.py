@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -13,16 +15,21 @@ from recursive_gate.errors import Unreadable
 from recursive_gate.files import SUBMODULE, File
 from recursive_gate.repo.objects import Objects
 from recursive_gate.runs.forms import Form
+from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.locator import ADDENDUM, RECEIPT, Place
 from recursive_gate.store.cache import Cache
 
 if TYPE_CHECKING:
     from recursive_gate.documents.header import Parsed
+    from recursive_gate.store.lookahead import Lookahead
 
 # Only these roles, and addenda, are read in a way of their own.
 _READ_SPECIALLY = ("requirements", "summary", "tests", "qa")
 # How much text stays parsed, in case its file lists are asked for.
 _CHARACTERS_KEPT = 8 << 20
+# The phases that may say what code changed, and how many lists repay starting a second process.
+_MAY_LIST = ROLES[ROLES.index("summary") :]
+_MANY_LISTS = 100
 
 
 class TextStore:
@@ -35,6 +42,11 @@ class TextStore:
         self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
         self._parsed: dict[str, Parsed] = {}
         self._characters = 0
+        self._lookahead: Lookahead | None = None
+
+    def close(self) -> None:
+        if self._lookahead:
+            self._lookahead.close()
 
     def document(self, place: Place, file: File) -> Document:
         if not file.is_regular:
@@ -46,8 +58,8 @@ class TextStore:
             self.preload([(place, file)])
         return self._documents[key]
 
-    def preload(self, files: Iterable[tuple[Place, File | None]]) -> None:
-        """Reads many documents in one stream."""
+    def preload(self, files: Iterable[tuple[Place, File | None]], lists: tuple[str, ...] | None = None) -> None:
+        """Reads many documents in one stream. `lists`, the project's own headings, says that their lists come next."""
         regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
         # In the order given: git reads a pack several times faster when like blobs come together.
         wanted = [_key(place, file) for place, file in regular if place.kind != RECEIPT]
@@ -57,6 +69,9 @@ class TextStore:
         self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])
         if not names:
             return
+        if lists is not None:
+            unread = set(names.values())
+            self._look_ahead([(place, file) for place, file in regular if _key(place, file) in unread], lists)
         readings: dict[str, list[str | Form]] = {}
         for blob, reading in names.values():
             readings.setdefault(blob, []).append(reading)
@@ -64,6 +79,25 @@ class TextStore:
             for reading in readings[blob]:
                 document = self._documents[blob, reading] = self._read(blob, data, reading)
                 self._remember(blob, _name(blob, reading), document)
+
+    def _look_ahead(self, files: list[tuple[Place, File]], headings: tuple[str, ...]) -> None:
+        is_addendum = {file.blob: place.kind == ADDENDUM for place, file in files if _may_list(place)}
+        if self._lookahead or len(is_addendum) < _MANY_LISTS or os.cpu_count() == 1 or not sys.executable:
+            return
+        from recursive_gate.store.lookahead import Job, Lookahead
+
+        self._objects.prefetch([file.blob for _, file in files])
+        # The oldest are asked for first, so the two processes meet in the middle.
+        jobs = (
+            Job(_listing_name(blob, is_addendum[blob], headings, None), data, is_addendum[blob], headings)
+            for blob, data in self._objects.blobs(list(reversed(is_addendum)), DATA_LIMIT)
+            if data and b"LOCKED" in data
+        )
+        try:
+            self._lookahead = Lookahead(jobs)
+        except OSError:
+            for _ in jobs:
+                pass  # git's answers must be read to the end.
 
     def _read(self, blob: str, data: bytes | None, reading: str | Form) -> Document:
         if data is None:
@@ -83,24 +117,27 @@ class TextStore:
         """Where `form` says where the lists are, nothing else is one."""
         if form and not (form.lists or form.plans_files):
             return Listing()
-        name = f"listing {blob} {addendum} {headings!a} {_short(form) if form else ''}"
+        name = _listing_name(blob, addendum, headings, form)
         if name not in self._listings:
             listing = self._cache.get(name)
             if listing is None:
-                from recursive_gate.documents.file_lists import read_listing
-
-                try:
-                    if form and form.lists:
-                        listing = read_listing(self._parse_lists(blob, form), headings=form.lists)
-                    else:
-                        listing = read_listing(self._parse(blob), addendum=addendum, headings=headings)
-                except Unreadable:
-                    listing = Listing()  # A draft past a limit lists nothing; a locked one is already a finding.
+                ready = self._lookahead.ready.get(name) if self._lookahead else None
+                listing = ready or self._read_listing(blob, addendum, headings, form)
                 self._remember(blob, name, listing)
             if len(self._listings) > 256:
                 self._listings.clear()  # History moves on; only the runs at hand are asked for again.
             self._listings[name] = listing
         return self._listings[name]
+
+    def _read_listing(self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None) -> Listing:
+        from recursive_gate.documents.file_lists import read_listing
+
+        try:
+            if form and form.lists:
+                return read_listing(self._parse_lists(blob, form), headings=form.lists)
+            return read_listing(self._parse(blob), addendum=addendum, headings=headings)
+        except Unreadable:
+            return Listing()  # A draft past a limit lists nothing; a locked one is already a finding.
 
     def receipt(self, file: File) -> Receipt:
         if not file.is_regular:
@@ -164,6 +201,14 @@ class TextStore:
 
 def _is_unread(place: Place) -> bool:
     return place.form is not None and place.form.is_unread
+
+
+def _may_list(place: Place) -> bool:
+    return place.form is None and (place.kind == ADDENDUM or place.role in _MAY_LIST)
+
+
+def _listing_name(blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None) -> str:
+    return f"listing {blob} {addendum} {headings!a} {_short(form) if form else ''}"
 
 
 def _name(blob: str, reading: str | Form) -> str:
