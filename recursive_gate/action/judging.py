@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recursive_gate.commands.audit import audit
-from recursive_gate.commands.check import Options, check
+from recursive_gate.commands.check import check
 from recursive_gate.commands.push import judge_push, update
+from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import selection
 from recursive_gate.store.session import Session, with_session

@@ -48,16 +48,22 @@ def changes_in(store: RunStore, span: Span, head: StoredSide) -> list[Change]:
     steps, ownership = _own(store, span, head)
     files = ownership.files
     backports = Backports(asked, partial(_files_in, store, span))
-    for place, (step, in_force) in enumerate(zip(steps, _require_run_at(store, span, steps), strict=True)):
+    in_force = list(_require_run_at(store, span, steps))
+    for place, step in enumerate(steps):
         if not step.is_past:
-            files[place] = [_marked(file, store, in_force) for file in backports.recognised(step, files[place])]
+            files[place] = [_marked(file, store, in_force[place]) for file in backports.recognised(step, files[place])]
     mark_resolved(steps, files, head)
     is_runless = any(file.standing is Standing.NO_RUN for owned in files for file in owned)
     nearest = _nearest_run(store, head) if is_runless else None
     approvals = _approvals(store, span, head, steps, files)
+    needs_runs = asked.steps and bool(store.settings.require_run)
     return [
-        _change(store, asked, head, step, owned, stints)._replace(nearest_run=nearest, approvals=tuple(approved))
-        for step, owned, stints, approved in zip(steps, files, ownership.around, approvals, strict=True)
+        _change(store, asked, head, step, files[place], ownership.around[place])._replace(
+            nearest_run=nearest,
+            approvals=tuple(approvals[place]),
+            must_be_complete=needs_runs and any(in_force[place]) and not step.is_import,
+        )
+        for place, step in enumerate(steps)
         if not step.is_past
     ]
 

@@ -150,7 +150,8 @@ class Step:
         config = self.deltas.get(CONFIG_FILE)
         if config and not config.old:
             return True
-        return not self.in_play and not matches(self._locator.settings.require_run, path)
+        settings = self._locator.settings
+        return not (self.in_play or settings.refuses_runless or matches(settings.require_run, path))
 
     @cached_property
     def _record(self) -> set[str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from recursive_gate.changes.branches import Fork
 from recursive_gate.changes.focus import focus_on_runs
 from recursive_gate.changes.ranges import Range
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.timelines import stories_of
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
@@ -16,7 +17,6 @@ from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import RULES, selection
 from recursive_gate.rules.finding import Finding
-from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import named_folders
 from recursive_gate.store.history import Progress
 from recursive_gate.store.session import Session, StrPath, with_session
@@ -69,7 +69,7 @@ def audit_in(session: Session, request: Request) -> Report:
     judgement = judge(session, asked, options, request.progress)
     report = judgement.report
     findings, notes = list(report.findings), list(report.notes)
-    folders = _folders_of(judgement.head.record, request.run, findings) if request.run else None
+    folders = _folders_of(judgement.head, request.run, findings) if request.run else None
     if folders is not None:
         report = report._replace(review=report.review and report.review.of_runs(folders))
         findings = [found for found in findings if found.folder in folders]
@@ -97,9 +97,12 @@ def _range(session: Session, revisions: str) -> Range:
     return Range(session.commit(tip, last or "HEAD"), fork, steps=True, is_audit=True)
 
 
-def _folders_of(record: Record, wanted: str, findings: list[Finding]) -> set[str]:
-    known = {folder for folder, _ in record.slots()} | {found.folder for found in findings if found.folder}
-    return set(named_folders(known, wanted))
+def _folders_of(head: StoredSide, wanted: str, findings: list[Finding]) -> set[str]:
+    """Every folder that the run has had."""
+    known = {folder for folder, _ in head.record.slots()} | {found.folder for found in findings if found.folder}
+    final = {folder: head.final_folder(run) if (run := head.run(folder)) else folder for folder in known}
+    meant = {final[folder] for folder in named_folders(known, wanted)}
+    return {folder for folder in known if final[folder] in meant}
 
 
 def _day(since: str | date | None) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from recursive_gate.changes.ranges import Range, compare
+from recursive_gate.changes.ranges import compare
 from recursive_gate.errors import GateError
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
@@ -52,10 +52,3 @@ def check(
         return judge(session, asked, options).report
 
     return with_session(path, work, cache=cache)
-
-
-__all__ = ["Options", "check", "report_on"]
-
-
-def report_on(session: Session, asked: Range, options: Options) -> Report:
-    return judge(session, asked, options).report

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from recursive_gate.changes import graph
 from recursive_gate.changes.build import changes_in, head_of
 from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
@@ -145,7 +146,8 @@ def _as_it_lands(trial: _Trial, policies: Policies, options: Options) -> _Trial:
     span, asked = trial.span, trial.span.range
     if not asked.steps or asked.fork.base is None or len(span.commits) < 2:
         return trial
-    if any(len(commit.parents) > 1 for commit in span.commits) or not trial.blocks(policies, options):
+    merges_a_branch = len(graph.first_parent_chain(span.commits)) < len(span.commits)
+    if merges_a_branch or not trial.blocks(policies, options):
         return trial
     whole = _Trial(Span(span.session, asked._replace(steps=False, merge=True)))
     return trial if whole.blocks(policies, options) else whole

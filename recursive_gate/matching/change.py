@@ -124,6 +124,7 @@ class Change(NamedTuple):
     locator: Locator
     settings: Settings
     nearest_run: Run | None = None  # For code with no run: the one that it most likely belongs to.
+    must_be_complete: bool = False  # A plain commit under `require-run`, which may be a squashed pull request.
     replaced: Side | None = None  # The old tip of a branch that is pushed by force.
     approvals: tuple[Approval, ...] = ()  # Of the landings that begin with this step.
 

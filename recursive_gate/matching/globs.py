@@ -76,12 +76,6 @@ class PathIndex:
         return sorted(self._places)
 
 
-def select(pattern: str, paths: Iterable[str]) -> list[str]:
-    """For one pattern. For many, keep a PathIndex."""
-    start = _plain_pieces(pattern)[0]
-    return PathIndex(path for path in paths if path.startswith(start)).select(pattern)
-
-
 def _plain_pieces(pattern: str) -> list[str]:
     return re.split(r"[*?]", pattern)
 

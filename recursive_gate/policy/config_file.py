@@ -11,6 +11,7 @@ from recursive_gate.policy.config import Config
 from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, scalar, sequence
 from recursive_gate.policy.layouts import layouts_in_use
 from recursive_gate.rules.catalog import RULES
+from recursive_gate.rules.diff.runless import DIFF_NO_RUN
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.patterns import Pattern, translate
@@ -39,14 +40,14 @@ def _config(node: Any) -> Config:
         seal_at_merge="seal-at" in top and choice(top["seal-at"], "`seal-at`", ("commit", "merge")) == "merge",
         require_approval=_roles(top),
         tolerated=tuple(rule for rule in sorted(severities) if RULES[rule].tolerable and severities[rule] != ERROR),
-    )
-    headings = tuple(
-        scalar(item, "a heading") for item in sequence(top.get("file-list-headings"), "`file-list-headings`")
+        require_run=_patterns(top, "require-run"),
+        refuses_runless=severities.get(DIFF_NO_RUN.id) == ERROR,
+        headings=_headings(top),
     )
     return Config(
         base=scalar(top["base"], "`base`") if "base" in top else "",
         severities=tuple(sorted(severities.items())),
-        settings=settings._replace(require_run=_patterns(top, "require-run"), headings=headings),
+        settings=settings,
         approvers=_approvers(top),
     )
 
@@ -55,6 +56,11 @@ def _preset(top: dict[Any, Any]) -> dict[str, str]:
     if "preset" not in top or choice(top["preset"], "`preset`", ("default", "strict")) == "default":
         return {}
     return {rule.id: ERROR for rule in RULES.values() if rule.strict}
+
+
+def _headings(top: dict[Any, Any]) -> tuple[str, ...]:
+    items = sequence(top.get("file-list-headings"), "`file-list-headings`")
+    return tuple(scalar(item, "a heading") for item in items)
 
 
 def _roles(top: dict[Any, Any]) -> tuple[str, ...]:

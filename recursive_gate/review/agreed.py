@@ -12,8 +12,7 @@ from recursive_gate.review.model import Attention, Kind
 from recursive_gate.runs.run import Member, Run
 
 _AGREED_ROLES = ("requirements", "plan", "decisions")
-_DIFF_LINES = 400
-_CHARACTERS_SHOWN = 20_000
+_LONGEST_REASON = 2000
 _CORRECTION = re.compile(r"^(`{3,})diff\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
 
 
@@ -52,7 +51,7 @@ def _rewritten(change: Change, run: Run, earlier: Member, member: Member) -> Att
         old, new = (Parts(text, member.form).sealed_text for text in _texts(change, earlier, member))
         diff = edits.unified(old, new)
     message = f"the {member.form.called} of {run.id} changed beside code"
-    return Attention(Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff[:_DIFF_LINES]))
+    return Attention(Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff))
 
 
 def _appended(change: Change, run: Run, earlier: Member, member: Member) -> Attention:
@@ -62,7 +61,6 @@ def _appended(change: Change, run: Run, earlier: Member, member: Member) -> Atte
     (text,) = _texts(change, member)
     known = set(earlier.document.outline.amendments)
     added = "\n".join(block for block in Parts(text, member.form).amendment_blocks if essence(block) not in known)
-    added = added[:_CHARACTERS_SHOWN]
     diff = [line for _, lines in _CORRECTION.findall(added) for line in lines.splitlines()]
     return Attention(
         Kind.AMENDED,
@@ -70,6 +68,6 @@ def _appended(change: Change, run: Run, earlier: Member, member: Member) -> Atte
         f"the {member.form.called} of {run.id} gained an amendment",
         run.folder,
         source=member.path,
-        reason=" ".join(_CORRECTION.sub("", added).split()),
-        diff=tuple(diff[:_DIFF_LINES]),
+        reason=" ".join(_CORRECTION.sub("", added).split())[:_LONGEST_REASON],
+        diff=tuple(diff),
     )

@@ -40,6 +40,14 @@ def findings_in_run(run: Run, texts: Texts) -> list[Finding]:
 
 
 def findings_in_change(change: Change) -> list[Finding]:
+    findings = _found_in(change)
+    if change.must_be_complete and change.brought and not change.merge:
+        # What the rest of the range makes good was work in progress. What it leaves open has landed.
+        findings += (found for found in _found_in(change._replace(merge=True)) if not found.resolved_in)
+    return findings
+
+
+def _found_in(change: Change) -> list[Finding]:
     findings = []
     for rule in RULES.values():
         for found in rule.in_change(change) if rule.in_change else ():

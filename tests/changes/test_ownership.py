@@ -106,6 +106,57 @@ def test_code_with_no_summary_is_refused_however_it_lands(strict):
     lands_red(strict, "app/report.py")
 
 
+def test_an_invented_file_is_refused_however_it_lands(strict):
+    strict.finish(summary=file_list("app/report.py", "app/ghost.py"))
+    lands_red(strict, SUMMARY)
+
+
+def test_a_draft_addendum_is_refused_however_it_lands(strict):
+    strict.finish()
+    strict.commit()
+    strict.draft(SUMMARY_ADDENDUM)
+    lands_red(strict, SUMMARY_ADDENDUM)
+
+
+def test_a_draft_addendum_that_the_branch_goes_on_to_lock_is_no_error(strict):
+    strict.finish()
+    strict.draft(SUMMARY_ADDENDUM)
+    strict.commit()
+    strict.lock(SUMMARY_ADDENDUM)
+    lands_green(strict)
+
+
+@pytest.mark.parametrize("how", LANDINGS)
+def test_a_run_that_lands_before_its_qa_is_incomplete_however_it_lands(strict, how):
+    strict.finish()
+    strict.remove(QA)
+    strict.commit()
+    assert all(("run-incomplete", QA) in everything(report) for report in verdicts_after(strict, how))
+
+
+def test_a_branch_that_caught_up_with_main_stays_green_as_a_fast_forward(strict):
+    commit_code(strict, "app/report.py", "app/legacy.py")
+    strict.git("switch", "-q", "main")
+    before = commit_code(strict, "README.md")
+    strict.git("switch", "-q", "work")
+    strict.git("merge", "-q", "--no-edit", "main")
+    strict.finish("app/report.py", "app/legacy.py")
+    assert strict.at_merge().ok
+    strict.git("branch", "-f", "main", "work")
+    assert [errors(report) for report in verdicts_since(strict, before)[:3]] == [[]] * 3
+
+
+@pytest.mark.parametrize(
+    ("config", "found"),
+    [("", ("warning", "workflow-changed")), ("rules: {diff-no-run: error}\n", ("error", "diff-no-run"))],
+)
+def test_an_agents_settings_are_code_where_all_code_needs_a_run(project, config, found):
+    project.write(CONFIG, config)
+    project.land()
+    project.write(".claude/settings.json", "{}\n")
+    assert [(one.severity, one.rule) for one in project.at_merge().findings] == [found]
+
+
 def test_without_require_run_a_squash_with_no_summary_is_a_warning(project):
     project.plan()
     project.code("app/report.py")

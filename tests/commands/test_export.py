@@ -1,6 +1,6 @@
 import json
 
-from project import FOLDER, NEXT, PHASES, PLAN, SUMMARY_ADDENDUM, file_list
+from project import FOLDER, MOVED, NEXT, PHASES, PLAN, SUMMARY_ADDENDUM, file_list
 
 
 def test_export_gives_true_runs_with_a_patch_that_applies(project):
@@ -25,6 +25,16 @@ def test_export_gives_true_runs_with_a_patch_that_applies(project):
     project.git("switch", "-q", "--detach", start)
     assert project.run("git", "apply", "--exclude=*.png", stdin=line["diff"]).returncode == 0
     assert project.read("app/report.py").strip() == project.git("show", "main:app/report.py")
+
+
+def test_a_run_keeps_its_errors_under_a_new_name(project):
+    project.finish(summary=file_list("README.md"))
+    project.land()
+    project.git("mv", FOLDER, MOVED)
+    project.land()
+    for name in ("07-export", "08-export"):
+        done = project.cli("export", "--run", name)
+        assert not done.stdout and "08-export: it has errors: diff-unlisted" in done.stderr
 
 
 def test_export_finds_code_that_was_committed_before_its_summary(project):

@@ -29,7 +29,7 @@ from recursive_gate.rules.catalog import RULES
 RELEASE = Path(__file__).with_name("release-0.1.0")
 SURFACE = json.loads((RELEASE / "surface.json").read_text())
 VERDICTS = json.loads((RELEASE / "verdicts.json").read_text())
-# Changed on purpose. The settings that `init --guard` writes were code to the release, and are now a workflow file.
+# A corrected result: what `init` writes needs no run in the commit that adopts the gate.
 NO_LONGER_FOUND = {"error diff-no-run .claude/settings.json 540ac4f1fe3de6e310f14f2d592c5b3b"}
 
 

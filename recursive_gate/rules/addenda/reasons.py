@@ -14,12 +14,12 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
 if TYPE_CHECKING:
-    from recursive_gate.matching.amendments import Amendment
+    from recursive_gate.documents.amendments import Amendment
 
 
 def amendment_in(addendum: Member, texts: Texts) -> Amendment:
     # Imported here, so that a commit with no addendum does not load the Markdown reader.
-    from recursive_gate.matching.amendments import Amendment, read_amendment
+    from recursive_gate.documents.amendments import Amendment, read_amendment
 
     try:
         return read_amendment(texts.text(File(addendum.held.mode, addendum.held.blob)))
