@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from recursive_gate.gate.report import Report
     from recursive_gate.rules.finding import Finding
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Finding", "GateError", "Report", "audit", "check"]
 
 # Loaded on first use, so that `guard` and `--help` do not pay for the engine.

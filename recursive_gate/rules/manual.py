@@ -10,6 +10,8 @@ from recursive_gate.rules.catalog import GROUPS, RULES
 def page(rule: str) -> str:
     declared = RULES[rule]
     lead = f"{declared.summary}. Group: {declared.group}. Default: {declared.default}."
+    if declared.strict:
+        lead += " An error under `preset: strict`."
     body = Path(__file__).with_name("pages").joinpath(f"{rule}.md").read_text(encoding="utf-8")
     return f"### {rule}\n\n{lead}\n\n{body}"
 

@@ -272,7 +272,7 @@ def test_code_in_an_unfinished_commit_on_main_is_not_forgotten(project, config, 
     project.finish()
     report = project.staged()
     assert (everything(report), report.ok) == ([("diff-unlisted", "app/legacy.py")], ok)
-    project.follow(report.findings[0].hint)
+    project.follow(f"{report.findings[0].hint} --message 'It went in with the plan.'")
     assert everything(project.staged()) == []
 
 

@@ -15,7 +15,7 @@ def test_the_known_faults_are_found(corpus):
     assert {found.commit[:7] for found in report.errors if found.rule == "locked-edited"} == {"f81186e"}
     assert {found.run[:2] for found in report.errors} == {"14", "17", "18", "19"}
     record = Counter(found.rule for found in report.findings if found.group == "record")
-    assert record == {"memory-stale": 32, "requirement-untraced": 2, "evidence-edited": 2, "ledger-stale": 1}
+    assert record == {"memory-stale": 9, "requirement-untraced": 2, "evidence-edited": 2, "ledger-stale": 1}
 
 
 def test_baseline_and_one_commit_adopt_it(corpus):

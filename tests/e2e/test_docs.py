@@ -2,16 +2,17 @@
 
 import json
 import re
+import shutil
 
 import jsonschema
 import pytest
 import yaml
-from project import FOLDER, PLAN, ROOT, TOOLS, Project, everything
+from project import CONFIG, FOLDER, PLAN, ROOT, TOOLS, Project, everything
 
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(page, heading, language):
@@ -31,7 +32,7 @@ def test_the_tutorial(tmp_path):
     script = "exec 2>&1\n" + "".join(blocks("README.md", "Tutorial", "sh"))
     done = Project(tmp_path).run("bash", "-ec", script, PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
     assert done.returncode == 0 and "\nrefused\n" in done.stdout, done.stdout
-    shown = "".join(blocks("README.md", "Tutorial", "text")).splitlines()
+    shown = "".join(re.findall(r"(?ms)^```text\n(.*?)^```$", (ROOT / "README.md").read_text())).splitlines()
     assert [line for line in shown if line not in done.stdout.splitlines()] == []
 
 
@@ -54,8 +55,26 @@ def test_every_input_and_output_of_the_action_is_described():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        file = page.parent / (target or page.name)
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings], target
+
+
+def test_a_rule_and_a_layout_each_take_one_source_file(landed, tmp_path):
+    package = shutil.copytree(ROOT / "recursive_gate", tmp_path / "copy/recursive_gate")
+    (package / "rules/diff/secrets.py").write_text(blocks("docs/architecture.md", "A rule", "python")[0])
+    with open(package / "policy/workflows.yaml", "a") as workflows:
+        workflows.write(blocks("docs/architecture.md", "A layout", "yaml")[0])
+    landed.write(CONFIG, "use-layouts: [rfc]\nrules: {diff-key: error}\n")
+    landed.write("docs/rfcs/1.md", "Status: final\n\nUse CSV.\n")
+    landed.commit()
+    landed.write("docs/rfcs/1.md", "Status: final\n\nUse XML.\n")
+    landed.code("app/server.pem")
+    said = landed.cli("check", code=1, PYTHONPATH=str(package.parent)).stdout
+    assert "error[diff-key]: a key file changed" in said and "error[locked-edited]: the RFC was rewritten" in said
 
 
 def test_the_workflows_are_valid(tool, tmp_path):

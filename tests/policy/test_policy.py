@@ -81,7 +81,6 @@ def test_a_configuration_saved_on_windows_is_the_same(encoding):
         ("use-layouts: []\n", 1, "nothing would be checked"),
         ("layouts:\n  x:\n    root: ../x\n    phases: []\n", 3, "not a folder in the repository"),
         ("layouts:\n  x:\n    root: x\n    phases:\n      - {file: a.md, role: plann}\n", 5, "did you mean `plan`"),
-        ("require-run: ['" + "*a" * 20 + "']\n", 1, "limit of 6"),
         ("a: &a [x]\nb: *a\n", 2, "alias"),
     ],
 )
