@@ -65,7 +65,8 @@ _MAY_OPEN_A_LEAF = frozenset("#`~<-*_=|:")
 
 def split_cells(row: str) -> list[str]:
     """The pieces between bars that are not escaped."""
-    cells = [cell.strip() for cell in _BAR.split(row)]
+    pieces = _BAR.split(row) if "\\|" in row else row.split("|")
+    cells = [cell.strip() for cell in pieces]
     if not cells[0]:
         del cells[0]
     if cells and not cells[-1]:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable
 from recursive_gate.documents.receipts import Receipt, read_receipt
@@ -27,16 +27,18 @@ if TYPE_CHECKING:
 _READ_SPECIALLY = ("requirements", "summary", "tests", "qa")
 # How much text stays parsed, in case its file lists are asked for.
 _CHARACTERS_KEPT = 8 << 20
-# The phases that may say what code changed, and how many lists repay starting a second process.
+# The phases that may say what code changed, and how many such documents repay starting a second process.
 _MAY_LIST = ROLES[ROLES.index("summary") :]
-_MANY_LISTS = 100
+_MANY_DOCUMENTS = 100
+
+_Key = tuple[str, str | Form]  # A blob, and the way in which it is read.
 
 
 class TextStore:
     def __init__(self, objects: Objects, cache: Cache) -> None:
         self._objects = objects
         self._cache = cache
-        self._documents: dict[tuple[str, str | Form], Document] = {}
+        self._documents: dict[_Key, Document] = {}
         self._listings: dict[str, Listing] = {}
         self._receipts: dict[str, Receipt] = {}
         self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
@@ -66,38 +68,53 @@ class TextStore:
         names = {_name(*key): key for key in wanted if key not in self._documents}
         for name, document in self._cache.get_many(list(names)).items():
             self._documents[names.pop(name)] = document
-        self._objects.prefetch([file.blob for place, file in regular if place.kind == RECEIPT])
-        if not names:
-            return
-        if lists is not None:
-            unread = set(names.values())
-            self._look_ahead([(place, file) for place, file in regular if _key(place, file) in unread], lists)
-        readings: dict[str, list[str | Form]] = {}
-        for blob, reading in names.values():
-            readings.setdefault(blob, []).append(reading)
-        for blob, data in self._objects.blobs(list(readings), DOCUMENT_LIMIT):
-            for reading in readings[blob]:
-                document = self._documents[blob, reading] = self._read(blob, data, reading)
-                self._remember(blob, _name(blob, reading), document)
+        receipts = [file.blob for place, file in regular if place.kind == RECEIPT]
+        self._objects.prefetch([*receipts, *(blob for blob, _ in names.values() if blob not in self._objects.unstored)])
+        unread = dict.fromkeys(names.values())
+        may_list = (_key(place, file) for place, file in regular if _may_list(place))
+        shared = self._share([key for key in dict.fromkeys(may_list) if key in unread], lists)
+        self._read_all([key for key in unread if key not in shared])
+        # From the other end, so that the two processes meet in the middle.
+        self._read_all(list(reversed(shared)))
 
-    def _look_ahead(self, files: list[tuple[Place, File]], headings: tuple[str, ...]) -> None:
-        is_addendum = {file.blob: place.kind == ADDENDUM for place, file in files if _may_list(place)}
-        if self._lookahead or len(is_addendum) < _MANY_LISTS or os.cpu_count() == 1 or not sys.executable:
-            return
+    def _share(self, keys: list[_Key], headings: tuple[str, ...] | None) -> dict[_Key, None]:
+        """Those that a second process has begun to read."""
+        if self._lookahead or len(keys) < _MANY_DOCUMENTS or os.cpu_count() == 1 or not sys.executable:
+            return {}
         from recursive_gate.store.lookahead import Job, Lookahead
 
-        self._objects.prefetch([file.blob for _, file in files])
-        # The oldest are asked for first, so the two processes meet in the middle.
-        jobs = (
-            Job(_listing_name(blob, is_addendum[blob], headings, None), data, is_addendum[blob], headings)
-            for blob, data in self._objects.blobs(list(reversed(is_addendum)), DATA_LIMIT)
-            if data and b"LOCKED" in data
-        )
+        readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
+
+        def job(blob: str, data: bytes) -> Job:
+            reading = readings[blob]
+            listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
+            return Job(_name(blob, reading), data, reading, listing, headings or ())
+
+        jobs = (job(blob, data) for blob, data in self._objects.blobs(list(readings), DATA_LIMIT) if data)
         try:
             self._lookahead = Lookahead(jobs)
         except OSError:
             for _ in jobs:
                 pass  # git's answers must be read to the end.
+        return dict.fromkeys(keys)
+
+    def _ready(self, name: str) -> Any:
+        return self._lookahead.ready.get(name) if self._lookahead else None
+
+    def _read_all(self, keys: list[_Key]) -> None:
+        readings: dict[str, list[str | Form]] = {}
+        for blob, reading in keys:
+            if document := self._ready(_name(blob, reading)):
+                self._store(blob, reading, document)
+            else:
+                readings.setdefault(blob, []).append(reading)
+        for blob, data in self._objects.blobs(list(readings), DOCUMENT_LIMIT):
+            for reading in readings[blob]:
+                self._store(blob, reading, self._ready(_name(blob, reading)) or self._read(blob, data, reading))
+
+    def _store(self, blob: str, reading: str | Form, document: Document) -> None:
+        self._documents[blob, reading] = document
+        self._remember(blob, _name(blob, reading), document)
 
     def _read(self, blob: str, data: bytes | None, reading: str | Form) -> Document:
         if data is None:
@@ -121,8 +138,7 @@ class TextStore:
         if name not in self._listings:
             listing = self._cache.get(name)
             if listing is None:
-                ready = self._lookahead.ready.get(name) if self._lookahead else None
-                listing = ready or self._read_listing(blob, addendum, headings, form)
+                listing = self._ready(name) or self._read_listing(blob, addendum, headings, form)
                 self._remember(blob, name, listing)
             if len(self._listings) > 256:
                 self._listings.clear()  # History moves on; only the runs at hand are asked for again.
@@ -220,8 +236,7 @@ def _short(form: Form) -> str:
     return sha256(ascii(form))[:16]
 
 
-def _key(place: Place, file: File) -> tuple[str, str | Form]:
-    """The blob, and the way in which it is read."""
+def _key(place: Place, file: File) -> _Key:
     if place.form:
         return file.blob, place.form
     if place.kind == ADDENDUM:

@@ -41,9 +41,11 @@ def _ledger(change: Change, run: Run, member: Member, name: str) -> Iterator[Fin
 
 
 def _names_run(text: str, run_id: str) -> bool:
+    if run_id in text:
+        return True
     number = run_id.partition("-")[0]
-    by_number = number.isdigit() and re.search(rf"(?i)\brun[ `*#-]{{0,3}}0*{number.lstrip('0') or '0'}(?![\w-])", text)
-    return run_id in text or bool(by_number)
+    by_number = rf"(?i)\brun[ `*#-]{{0,3}}0*{number.lstrip('0') or '0'}(?![\w-])"
+    return number.isdigit() and bool(re.search(by_number, text))
 
 
 LEDGER_STALE = Rule(
