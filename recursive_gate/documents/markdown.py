@@ -58,7 +58,7 @@ class Markdown:
 
     def line_at(self, offset: int) -> int:
         """The line that holds `offset`, or that starts after the line end there."""
-        start, lines = self._counted
+        start, lines = self._counted if offset > self._counted[0] // 2 else (0, 0)
         if start <= offset:
             lines += self.text.count("\n", start, offset + 1)
         else:

@@ -12,6 +12,7 @@ from recursive_gate.repo.git import Git, Process, as_lines, decode
 from recursive_gate.repo.partial import Promisor
 
 _CHUNK = 1 << 20
+_BYTES_KEPT = 8 << 20
 
 
 class Commit(NamedTuple):
@@ -40,6 +41,8 @@ class Objects:
         self._commits: dict[str, Commit] = {}
         self._signatures: dict[str, Signature] = {}
         self._trees: dict[str, dict[str, File]] = {}
+        self._recent: dict[str, bytes] = {}  # Blobs.
+        self._bytes_kept = 0
         # Content that git does not have yet: a path on disk, or the bytes themselves.
         self.unstored: dict[str, str | bytes] = {}
 
@@ -84,6 +87,9 @@ class Objects:
 
     def blob(self, blob: str, limit: int) -> bytes | None:
         """The content, or None if it is longer than `limit`."""
+        content = self._recent.get(blob)
+        if content is not None and len(content) <= limit:
+            return content
         return dict(self.blobs([blob], limit))[blob]
 
     def blobs(self, blobs: Sequence[str], limit: int) -> Iterator[tuple[str, bytes | None]]:
@@ -96,10 +102,19 @@ class Objects:
             found, content = self._answer(limit)
             if not found:
                 raise _missing(blob)
+            if content and blob not in self._recent:
+                self._keep(blob, content)
             yield blob, content
         for blob in blobs:
             if blob in self.unstored:
                 yield blob, _read_unstored(self.unstored[blob], limit)
+
+    def _keep(self, blob: str, content: bytes) -> None:
+        """Rules often come back to a text, and waiting for git costs more than reading."""
+        if self._bytes_kept > _BYTES_KEPT:
+            self._recent, self._bytes_kept = {}, 0
+        self._recent[blob] = content
+        self._bytes_kept += len(content)
 
     def prefetch(self, blobs: Sequence[str]) -> None:
         """In a partial clone, gets those that are missing in one request."""

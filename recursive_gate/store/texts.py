@@ -81,8 +81,11 @@ class TextStore:
         """Those that a second process has begun to read."""
         if self._lookahead or len(keys) < _MANY_DOCUMENTS or os.cpu_count() == 1 or not sys.executable:
             return {}
-        from recursive_gate.store.lookahead import Job, Lookahead
+        from recursive_gate.store.lookahead import Lookahead
+        from recursive_gate.store.worker import Job
 
+        # This process has the other phases to read too, so it keeps only the oldest third.
+        keys = keys[len(keys) // 3 :]
         readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
 
         def job(blob: str, data: bytes) -> Job:
