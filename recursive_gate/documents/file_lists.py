@@ -22,6 +22,7 @@ _PLAN_KEYS = ("filesmodified", "plannedfiles")
 # Fences in any other language hold code, not pasted git output.
 _PLAIN_FENCES = ("", "text", "txt", "plain", "plaintext", "console", "sh", "bash", "shell", "powershell", "diff", "git")
 _POSSIBLE_LABEL = re.compile(r"\n[^A-Za-z`\n]*+(?:[xX]\][ *_]*+)?([A-Za-z][\w ,/'-]{1,80}+)[(*:]")
+_BAR_OF_A_TABLE = re.compile(r"\|(?:(?<=[-:\n].)|(?<=[-:] .))")
 _ONE_PATH = re.compile(r"`([\w./@*$-]++)`")
 _RESULT_COLUMN = re.compile(r"(?:tests? )?(?:results?|outcome|verdict|pass(?:ed|ing)?(?: fail)?|failed|duration)$")
 _CHANGE_COLUMN = re.compile(r"\b(?:chang|action|modifi|purpose|description|what|why)")
@@ -190,7 +191,7 @@ class _Scanner:
 
     def _may_start_a_list(self, text: str) -> bool:
         """In plain prose only a label or a table can, and most sections have none that would."""
-        if "\n|" in text or "-|" in text or "- |" in text or ":|" in text or ": |" in text or "</" in text:
+        if ("|" in text and _BAR_OF_A_TABLE.search(text)) or ("<" in text and "</" in text):
             text = text.lower()
             return any(word in text for word in self._list_words)
         titles = _POSSIBLE_LABEL.findall(text.replace("|", "\n"))

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from recursive_gate.documents import inline
 from recursive_gate.documents.blocks import Block, BlockReader, Kind, heading_text
 
-# A heading in the first column, or a line that may be some other heading or an underline.
-_LANDMARK = re.compile(r"\n(?:(#{1,6}+)(?![^ \t\n])([^\n]*+)|[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n])))")
-# Where none of these stands, nothing is hidden.
-_OPENERS = ("```", "~~~", "<!", "<?", "]:")
+_PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
+_MAYBE_A_HEADING = r"[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n]))"
+_MAYBE_A_FENCE_OR_DEFINITION = r"[- \t>*+0-9.)]*+(?:```|~~~|\[[^\]\n]*+(?:\]:|\n|(?<=\\)\]))"
+_LANDMARK = re.compile(rf"\n(?:{_PLAIN_HEADING}|{_MAYBE_A_HEADING}|{_MAYBE_A_FENCE_OR_DEFINITION})")
+_COMMENT_OPENERS = ("<!", "<?")
 _NOT_WORDS = re.compile(r"[\W_]+")
 
 # What may stand before a field's name: a quote mark, a bullet, emphasis.
@@ -104,7 +105,7 @@ class Markdown:
     def _headings(self) -> list[_Heading]:
         """Most stretches between two `#` headings can hide nothing and hold no other heading, and are passed over."""
         text = self.text
-        openers = [opener for opener in _OPENERS if opener[0] in text and opener in text]
+        openers = [opener for opener in _COMMENT_OPENERS if opener in text] if "<" in text else []
         headings = [_Heading("", 0, 0, 0)]
         is_plain = True
         position = 0

@@ -18,7 +18,6 @@ _STRAY_BULLET = re.compile(r"(?:[-*+\u2022]|[0-9]{1,9}+[.)])[ \t]++")
 _DIVIDER = re.compile(r"[-|: \t]++$")
 _ENDS_A_THOUGHT = (".", ":", "!", "  ", "\\", "; ")
 _STARTS_A_THOUGHT = re.compile(r"[^\w`(]|[A-Z][\w /-]{0,40}+:|[MADR]\s|\S++$|\S++ ++\|")
-_NEEDS_CARE = re.compile(r"[\n<~\[&]")
 _SILENT = (Kind.DEFINITION, Kind.RULE)
 
 
@@ -44,7 +43,7 @@ def statements(blocks: list[Block]) -> Iterator[Statement]:
     for block in blocks:
         kind = block.kind
         text = "\n".join(block.lines)
-        if block.opens_item and kind is Kind.PARAGRAPH and not _NEEDS_CARE.search(text):
+        if block.opens_item and kind is Kind.PARAGRAPH and not _needs_care(text):
             joiner.add_item(text, block)
         elif kind is Kind.FENCE or kind is Kind.CODE:
             joiner.add(Statement(kind, block.line, text, block.depth))
@@ -56,6 +55,10 @@ def statements(blocks: list[Block]) -> Iterator[Statement]:
             for offset, line in enumerate(inline.shown(text).split("\n")):
                 joiner.add_line(line, block, offset)
     return joiner.finish()
+
+
+def _needs_care(text: str) -> bool:
+    return "\n" in text or "<" in text or "~" in text or "[" in text or "&" in text
 
 
 class _Joiner:
