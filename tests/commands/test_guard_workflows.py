@@ -54,3 +54,39 @@ def test_a_workflow_whose_seals_only_warn_is_not_guarded(project):
     project.write(CONFIG, "layouts: {firm: {like: spec-kit, rules: {locked-edited: error}}}\n")
     project.land()
     edit(project, "CSV", "PDF", code=2, path=spec)
+
+
+def test_the_guard_goes_by_the_severity_that_the_configuration_sets(project):
+    spec = "specs/001-export/spec.md"
+    project.write(spec, "# Export\n\nI want CSV.\n")
+    project.write("specs/001-export/tasks.md", "- [x] Write it\n")
+    project.write(STORY, TEXT)
+    for severity, code in (("error", 2), ("warning", 0)):
+        project.write(CONFIG, f"use-layouts: [spec-kit, bmad]\nrules: {{locked-edited: {severity}}}\n")
+        project.land()
+        for path in (spec, STORY):
+            edit(project, "CSV", "PDF", code=code, path=path)
+
+
+def test_a_story_that_is_replaced_whole_is_judged_by_its_new_text(project):
+    project.write(CONFIG, "use-layouts: [bmad]\n")
+    project.write(STORY, TEXT)
+    project.land()
+    for text, code in ((TEXT.replace("[ ]", "[x]"), 0), (TEXT.replace("CSV", "PDF"), 2)):
+        added = "".join(f"+{line}\n" for line in text.splitlines())
+        whole = f"*** Begin Patch\n*** Delete File: {STORY}\n*** Add File: {STORY}\n{added}*** End Patch"
+        guard(project, "apply_patch", code, command=whole)
+
+
+def test_the_tools_of_copilot_in_vs_code_and_a_command_given_as_words(project):
+    project.write(CONFIG, "use-layouts: [bmad]\n")
+    project.write(STORY, TEXT)
+    project.land()
+    tick, rewrite = (
+        {"filePath": STORY, "oldString": old, "newString": new} for old, new in (("[ ]", "[x]"), ("CSV", "PDF"))
+    )
+    assert guard(project, "replace_string_in_file", **tick) == ""
+    guard(project, "replace_string_in_file", 2, **rewrite)
+    guard(project, "multi_replace_string_in_file", 2, replacements=[tick, rewrite])
+    guard(project, "run_in_terminal", 2, command=f"rm {STORY}")
+    guard(project, "shell", 2, command=["bash", "-lc", f"rm {STORY}"])

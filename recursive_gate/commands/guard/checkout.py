@@ -14,6 +14,7 @@ from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.settings import Settings
 
 if TYPE_CHECKING:
+    from recursive_gate.policy.config import Config
     from recursive_gate.store.session import Session
 
 Value = TypeVar("Value")
@@ -120,10 +121,11 @@ def _seals_at_head(session: Session) -> dict[str, str]:
     from recursive_gate.commands.workspace import Workspace
 
     workspace = Workspace(session, snapshot=session.commit(session.repo.head()))
+    config = workspace.policy.config
     seals = {}
     for folder, slot in workspace.record.slots():
         site = workspace.store.locator.site_of(folder)
-        if site and site.layout and _only_warns(site.layout):
+        if site and site.layout and _only_warns(site.layout, config):
             continue
         for name, seal in slot.folder.seals.items():
             if seal.commit and not seal.moved_to:
@@ -131,9 +133,10 @@ def _seals_at_head(session: Session) -> dict[str, str]:
     return seals
 
 
-def _only_warns(layout: Layout) -> bool:
+def _only_warns(layout: Layout, config: Config) -> bool:
     """What the commit hook would let through, the guard must not refuse."""
     from recursive_gate.rules.addenda.seals import LOCKED_EDITED
     from recursive_gate.rules.finding import ERROR
 
-    return dict(layout.severities).get(LOCKED_EDITED.id, ERROR) != ERROR
+    severities = dict(layout.severities) | dict(config.severities)
+    return severities.get(LOCKED_EDITED.id, ERROR) != ERROR

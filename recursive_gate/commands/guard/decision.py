@@ -74,15 +74,13 @@ def _keep_the_hooks(words: str) -> Objection:
 def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path: str) -> Objection | None:
     if isinstance(effect, Remove | Move) and path in _COMMIT_HOOKS:
         return _keep_the_hooks(f"{'rm' if isinstance(effect, Remove) else 'mv'} {path}")
-    if isinstance(effect, Remove) and os.path.isdir(os.path.join(checkout.top, path)):
-        return _to_removing_folder(checkout, path)
+    if isinstance(effect, Remove | Move) and _is_folder(os.path.join(checkout.top, path)):
+        return _to_losing_folder(effect, checkout, path)
     place = checkout.locator.locate(path)
     if place is None or place.kind == RECEIPT:
         return None
-    if isinstance(effect, Move):
-        destination = checkout.relative(os.path.realpath(effect.destination))
-        if checkout.locator.locate(destination):
-            return None  # A seal follows its document to another place in the record.
+    if isinstance(effect, Move) and _stays_in_the_record(effect, checkout):
+        return None
     if place.form:
         return _to_changing_agreed_text(effect, checkout, path, place.form)
     if not _is_sealed(checkout, path):
@@ -97,6 +95,20 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
         f"If it has been changed, `{command('restore', path)}` puts it back. "
         f"Write the correction in an addendum: {command('addendum', path)}",
     )
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _stays_in_the_record(move: Move, checkout: Checkout, rest: str = "") -> bool:
+    """A seal follows its document there. `rest` is the document's path below a folder that moves."""
+    destination = checkout.relative(os.path.realpath(move.destination))
+    if destination.startswith("../"):
+        return False
+    # The same script may first make the destination a folder.
+    inside = f"{destination}/{os.path.basename(os.path.normpath(move.path))}"
+    return any(checkout.locator.locate(place + rest) for place in (destination, inside))
 
 
 def _to_changing_agreed_text(effect: Effect, checkout: Checkout, path: str, form: Form) -> Objection | None:
@@ -130,14 +142,19 @@ def _rewrites(write: Write, checkout: Checkout, path: str, form: Form) -> bool:
         return False
 
 
-def _to_removing_folder(checkout: Checkout, folder: str) -> Objection | None:
-    sealed = (path for path in checkout.seals if path.startswith(f"{folder}/"))
-    inside = sorted(path for path in sealed if os.path.lexists(os.path.join(checkout.top, path)))
-    if not inside:
+def _to_losing_folder(effect: Remove | Move, checkout: Checkout, folder: str) -> Objection | None:
+    lost = []
+    for path in sorted(path for path in checkout.seals if path.startswith(f"{folder}/")):
+        is_kept = isinstance(effect, Move) and _stays_in_the_record(effect, checkout, path.removeprefix(folder))
+        if not is_kept and os.path.lexists(os.path.join(checkout.top, path)):
+            lost.append(path)
+    if not lost:
         return None
+    place = checkout.locator.locate(lost[0])
+    held = "sealed" if place and place.form else "locked"
     return Objection(
-        f"{folder} holds locked documents, which must not be deleted.",
-        f"Keep it, or move it whole with `git mv`. Corrections go in an addendum: {command('addendum', inside[0])}",
+        f"{folder} holds {held} documents, which must not be deleted or moved out of the workflow's folders.",
+        f"Keep it there; a run may be renamed or archived. To correct a document: {command('addendum', lost[0])}",
     )
 
 

@@ -19,12 +19,16 @@ def is_patch(text: str) -> bool:
 
 def patch_effects(patch: str, folder: str) -> Iterator[Effect]:
     parts = _FILE.split(patch.replace("\r\n", "\n"))
-    for verb, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        path = os.path.join(folder, name.strip())
+    files = list(zip(parts[1::3], map(str.strip, parts[2::3]), parts[3::3], strict=True))
+    added = {name for verb, name, _ in files if verb == "Add"}
+    for verb, name, body in files:
+        path = os.path.join(folder, name)
         if verb == "Delete":
-            yield Remove(path)
+            # To replace a file whole, a patch deletes it and adds it again.
+            if name not in added:
+                yield Remove(path)
         elif verb == "Add":
-            yield Write(path)
+            yield Write(path, partial(_added, body))
         else:
             if moved := _MOVE.match(body):
                 destination = os.path.join(folder, moved[1].strip())
@@ -32,6 +36,10 @@ def patch_effects(patch: str, folder: str) -> Iterator[Effect]:
                 yield Write(destination)
             if re.search(r"(?m)^[-+]", body):
                 yield Write(path, partial(_patched, body))
+
+
+def _added(body: str, text: str) -> str:
+    return "".join(f"{line[1:]}\n" for line in body.split("\n") if line.startswith("+"))
 
 
 def _patched(body: str, text: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -15,15 +16,15 @@ from recursive_gate.commands.guard.protocols import Event
 # Every agent's names for these tools and their arguments. Tools are in lower case.
 _EDITORS = (
     "edit", "multiedit", "write", "notebookedit", "apply_patch", "create", "str_replace_editor", "write_file",
-    "replace",
+    "replace", "create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file",
 )  # fmt: skip
-_SHELLS = ("bash", "powershell", "shell", "run_shell_command")
+_SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
 _PATH = ("file_path", "notebook_path", "path", "filePath")
 _SHELL_FOLDER = ("workdir", "working_directory", "dir_path", "cwd")
 _PATCH = ("command", "input", "patch")
 _WHOLE_TEXT = ("content", "contents", "file_text")
-_OLD_TEXT = ("old_string", "old_str")
-_NEW_TEXT = ("new_string", "new_str")
+_OLD_TEXT = ("old_string", "old_str", "oldString")
+_NEW_TEXT = ("new_string", "new_str", "newString")
 
 
 def effects_of(event: Event, folder: str) -> Iterable[Effect]:
@@ -38,7 +39,9 @@ def effects_of(event: Event, folder: str) -> Iterable[Effect]:
     patch = _first(arguments, _PATCH)
     if patch and is_patch(patch):
         return patch_effects(patch, folder)
-    return [Write(_path(arguments, folder), partial(_edited, arguments))]
+    replacements = arguments.get("replacements")  # Each names its own file.
+    edits = replacements if isinstance(replacements, list) else [arguments]
+    return [Write(_path(edit, folder), partial(_edited, edit)) for edit in edits]
 
 
 def _call(event: Event) -> tuple[str, dict[str, Any]]:
@@ -60,8 +63,10 @@ def _call(event: Event) -> tuple[str, dict[str, Any]]:
 def _shell_effects(tool: str, arguments: dict[str, Any], folder: str) -> Iterable[Effect]:
     from recursive_gate.commands.guard.programs import script_effects
 
-    script = _first(arguments, ("command",))
-    if script is None:
+    script = arguments.get("command")
+    if isinstance(script, list):
+        script = shlex.join(map(str, script))
+    if not isinstance(script, str):
         raise ValueError("it names no command")
     if tool == "powershell":
         script = script.replace("\\", "/")
