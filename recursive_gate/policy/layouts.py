@@ -89,7 +89,16 @@ def _layout(name: Any, node: Any) -> Layout:
         instructions=tuple(filter(None, map(_pattern, strings(fields, "instructions")))),
         severities=_severities(fields),
     )
-    return _with_others(layout, fields["others"]) if "others" in fields else layout
+    if "others" in fields:
+        layout = _with_others(layout, fields["others"])
+    if "archive" not in fields and _seals_in_an_archive(layout):
+        raise Wrong(name, f"{what} has `seal: archive`, but no `archive`", "name the folder that finished runs move to")
+    return layout
+
+
+def _seals_in_an_archive(layout: Layout) -> bool:
+    phases = (*layout.phases, layout.others)
+    return any(phase and phase.form and phase.form.trigger is Trigger.ARCHIVE for phase in phases)
 
 
 def _has_a_seal(phase: Any) -> bool:

@@ -4,6 +4,7 @@
 gsd:
   root: [.planning/phases/*, .planning/quick/*]
   archive: .planning/milestones/*/*
+  ids: ["*[0-9]*"]
   anywhere: true
   own-files: [.planning/]
   phases:
@@ -14,11 +15,11 @@ gsd:
     - file: "*-SUMMARY.md"
       role: summary
       seal: commit
-      lists: [key-files, Files Created/Modified]
+      lists: [key-files, Files Created/Modified, Files Created, Files Modified, Files Changed]
 
 bmad:
-  root: [_bmad-output/implementation-artifacts]
-  ids: ["[0-9]*-[0-9]*", "spec-*", "tech-spec-*"]
+  root: [_bmad-output/implementation-artifacts, _bmad-output/implementation-artifacts/stories]
+  ids: ["[0-9]*-[0-9]*", "story-[0-9]*", "spec-*", "tech-spec-*"]
   anywhere: true
   own-files: [_bmad-output/]
   instructions: [_bmad/]
@@ -27,7 +28,7 @@ bmad:
       role: plan
       called: story
       seal: {status: [ready-for-dev, in-progress, review, in-review, ready-for-review, implementation-complete, completed, done]}
-      sections: [Story, Acceptance Criteria, frozen-after-approval, intent-contract]
+      sections: [Story, User Story, Acceptance Criteria, frozen-after-approval, intent-contract]
       lists: [File List]
       lists-when: [review, in-review, ready-for-review, implementation-complete, completed, done]
 
@@ -43,7 +44,8 @@ openspec:
   others: {role: requirements, called: spec, seal: archive}
 
 adr:
-  root: [docs/adr, doc/adr, docs/adrs, docs/decisions, docs/architecture/decisions, doc/architecture/decisions]
+  root: [docs/adr, doc/adr, docs/adrs, docs/decisions, docs/architecture/decisions, doc/architecture/decisions,
+    docs/adr/*, docs/decisions/*]
   ids: ["[0-9]*", "adr[0-9]*", "adr[-_][0-9]*"]
   anywhere: true
   own-files: ["**/doc*/adr*/*.md", "**/doc*/**/decisions/*.md"]

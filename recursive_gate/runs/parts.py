@@ -10,27 +10,27 @@ from functools import cached_property
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, words
 from recursive_gate.files import basename
 from recursive_gate.runs.forms import Form
+from recursive_gate.runs.statuses import PROGRESS, is_progress, is_undecided, status_among, status_word
 
-_FRONT_MATTER = re.compile(r"---[ \t]*+\n.*?\n---[ \t]*+(?=\n|\Z)", re.DOTALL)
-_KEY = re.compile(r"[\"']?([A-Za-z][\w -]{0,60}+)[\"']?:")
-_FIELD = re.compile(rf"{LEAD}([A-Za-z][A-Za-z _-]{{0,30}}?){COLON}")
-# The status may share its line with other fields, or be a row of a table.
-_STATUS = re.compile(rf"(?:^{LEAD}|[|·][ \t]*+[*_]{{0,3}}+)status(?:{COLON}|[*_ \t]*+\|)([^|·]*+)", re.IGNORECASE)
-_STATUS_HEADING = re.compile(r"[#\s\d.*_]*+status[*_\s]*+(?::(.*)|#*+\s*+)$", re.IGNORECASE)
-_MAY_HAVE_PARTS = re.compile(r"amendment|status(?![^\S\n]*+[a-z])")
-_STRUCK = re.compile(r"~~[^~]*+~~")
-_NOT_A_WORD = re.compile(r"[\W_]+")
-
-# Below the header, `Status: 404` is content. Only a word of progress makes a status line there.
-_PROGRESS = (
-    "draft|proposed|pending|planned|backlog|to.?do|open|ready(?:.for.(?:dev|review))?|in.(?:progress|review)|review"
-    "|blocked|accepted|approved|implemented|done|complete|completed|superseded|deprecated"
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*+\n.*?\n\1[ \t]*+(?=\n|\Z)", re.DOTALL)  # YAML or TOML.
+_KEY = re.compile(r"[\"']?([A-Za-z][\w -]{0,60}+)[\"']?[:=]")
+# A field may be a row of a table.
+_FIELD = re.compile(rf"(?:\|[ \t]*+)?{LEAD}([A-Za-z][A-Za-z _-]{{0,30}}?)(?:{COLON}|[*_ \t]*+\|)")
+# The status may share its line with other fields.
+_STATUS = re.compile(
+    rf"(?:^{LEAD}|[|·][ \t]*+[*_]{{0,3}}+|[ \t]\*\*)status(?:{COLON}|[*_ \t]*+(?:\||$))([^|·]*+)", re.IGNORECASE
 )
-_PROGRESS_LINE = re.compile(rf"^{LEAD}status{COLON}[^\w\n]*+({_PROGRESS})[^\w\n]*+$", re.IGNORECASE | re.MULTILINE)
+_STATUS_HEADING = re.compile(r"[\W\d_]*+status[*_\s]*+(?::(.*)|#*+\s*+)$", re.IGNORECASE)
+_MAY_HAVE_PARTS = re.compile(r"amendment|status(?![^\S\n]*+[a-z])")
+_REMARK = re.compile(r"\(| [-\u2013\u2014] ")
+
+_PROGRESS_LINE = re.compile(rf"^{LEAD}status{COLON}[^\w\n]*+({PROGRESS})[^\w\n]*+$", re.IGNORECASE | re.MULTILINE)
 _RULE_LINE = re.compile(r"^[-*_=|: \t]++$", re.MULTILINE)  # Also the line under a table's head.
 _QUOTE_MARKS = re.compile(r"^[ \t]*+>[ \t>]*+", re.MULTILINE)
 _STAR_BULLET = re.compile(r"^[ \t]*+\*(?=[ \t])", re.MULTILINE)
 _BOX = re.compile(r"\[(?<![^\s|]\[)[ xX~/-]\](?![(\[])")
+_TICKS = "\u2705\u2713\u2714\u2611\u2610\u2b1c\ufe0f"  # Boxes that are drawn with one character.
+_EMPHASIS = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")  # An underscore that is not inside a word.
 # Kiro marks a task that may be left out with a star after its box.
 _TASK = re.compile(r"\n[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]++\[([ xX~/-])\](?![(\[])(\\?\*(?!\*))?")
 
@@ -44,8 +44,12 @@ _RELATION = (
 )
 # \0 stands for a reference to another run. A title may follow the last one.
 _POINTER = re.compile(
-    rf"[\W_]{{0,12}}?(?:{_RELATION}[\W_]{{0,8}}?)?\0(?:[\W_]|and)*?(?:[:(\u2013\u2014-][^\n]{{0,100}})?$", re.IGNORECASE
+    r"[\W_]{0,12}?(?:(?:note|update|warning)[\W_]{1,8}?)?(?:this (?:adr|decision|record) (?:is|was|has been) )?"
+    rf"[*_]{{0,3}}(?P<relation>{_RELATION}[\W_]{{0,8}}?)?\0(?:[\W_]|and)*?(?P<title>[:(\u2013\u2014-][^\n]{{0,100}})??$",
+    re.IGNORECASE,
 )
+_ALERT = re.compile(r"[ \t]*+>[ \t]*+\[![A-Za-z]++\][ \t]*+$")
+_STATUS_TAG = re.compile(rf"[(\[](?:{PROGRESS})[)\]]", re.IGNORECASE)
 _OWN_NUMBER = re.compile(r"^[# ]*+(?:[A-Z]{2,8}[-_ ]?)?\d{1,6}(?=[.:)]| [-\u2013\u2014])")
 _POINTER_LENGTH = 600
 _ABOVE_LINKS = ("links", "references", "related", "see also", "more information")
@@ -57,7 +61,11 @@ def essence(text: str) -> str:
         text = _PROGRESS_LINE.sub("", text)
     for pattern in (_QUOTE_MARKS, _RULE_LINE, _BOX):
         text = pattern.sub("", text)
-    return "".join(_STAR_BULLET.sub("-", text).split())
+    if not text.isascii():
+        for tick in _TICKS:
+            text = text.replace(tick, "")
+    text = _STAR_BULLET.sub("-", text).replace("\\_", "_").replace("\\*", "*")
+    return "".join(_EMPHASIS.sub("*", text).split())
 
 
 class Parts:
@@ -85,12 +93,15 @@ class Parts:
             self._free(range(len(self.lines)))
             for lines in self._named_parts():
                 self.sealed[lines.start : lines.stop] = self.lines[lines.start : lines.stop]
-        self._free_the_header()
+        self._free_front_matter()
+        self._free_the_header(self._header)
         self._free_sections()
+        if not self.status and self._sections and self._has_progress(self._own_lines[0]):
+            self._free_the_header(self._own_lines[0])  # It stands under a heading such as Metadata.
         if self.form.links_to:
             self._free_pointers()
         if not self.status and (line := _PROGRESS_LINE.search(self._markdown.prose)):
-            self.status = _status_word(line[1])
+            self.status = status_word(line[1])
 
     @cached_property
     def _markdown(self) -> Markdown:
@@ -139,13 +150,13 @@ class Parts:
         return "\n".join(kept)
 
     def _read_sections(self) -> Iterator[tuple[str, range]]:
-        """Each title, less any remark in brackets, with its lines. The document's own title heads no part of it."""
+        """Each title, less any remark after it, with its lines. The document's own title heads no part of it."""
         markdown = self._markdown
         starts = [markdown.line_at(section.start) - 1 for section in markdown.sections]
         line_of = {section.start: line for section, line in zip(markdown.sections, starts, strict=True)}
         for number, (section, start) in enumerate(zip(markdown.sections, starts, strict=True)):
             if number > 0 or section.level > 1:
-                title = words(self.lines[start].partition("(")[0])
+                title = words(_REMARK.split(self.lines[start])[0]) or section.title
                 yield title, range(start, line_of.get(section.end, len(self.lines)))
 
     @cached_property
@@ -185,46 +196,91 @@ class Parts:
     def _free(self, lines: range) -> None:
         self.sealed[lines.start : lines.stop] = [None] * len(lines)
 
-    def _free_the_header(self) -> None:
-        may_change = {words(title) for title in self.form.may_change}
+    @cached_property
+    def _may_change(self) -> set[str]:
+        return {words(title) for title in self.form.may_change}
+
+    @property
+    def _header(self) -> range:
+        end = self._sections[0][1].start if self._sections else len(self.lines)
+        return range(self._body_start, end)
+
+    def _free_front_matter(self) -> None:
         for key, lines in self._keys:
             if key == "status":
-                value = self.lines[lines.start].partition(":")[2].partition(" #")[0]
-                self.status = self.status or _status_word(value)
-            if key == "status" or key in may_change:
+                value = _KEY.sub("", self.lines[lines.start], count=1).partition(" #")[0]
+                self._note_status(value, value)
+            if key == "status" or key in self._may_change:
                 self._free(lines)
-        end = self._sections[0][1].start if self._sections else len(self.lines)
-        prose = self._prose
-        has_status_line = False
-        for number in range(self._body_start, end):
-            field = _FIELD.match(prose[number])
-            status = None if has_status_line else _STATUS.search(prose[number])
+
+    def _note_status(self, value: str, line: str) -> None:
+        if not self.status and not is_undecided(line):
+            self.status = status_word(value)
+
+    def _has_progress(self, lines: range) -> bool:
+        found = (_STATUS.search(self._prose[number]) for number in lines)
+        return any(status and is_progress(status[1]) for status in found)
+
+    def _free_the_header(self, lines: range) -> None:
+        has_status = False
+        for number in lines:
+            line = self._prose[number]
+            status = None if has_status else _STATUS.search(line)
             if status:
-                has_status_line = True
-                self.status = self.status or _status_word(status[1])
-                rest = prose[number][: status.start()] + prose[number][status.end() :]
-                self.sealed[number] = rest if self.sealed[number] and words(rest) else None
-            elif field and words(field[1]) in may_change:
+                has_status = True
+                if self._free_status_column(number):
+                    continue
+                self._free_status_field(number, status, lines.stop)
+                line = self.sealed[number] or ""
+            if (field := _FIELD.match(line)) and words(field[1]) in self._may_change:
                 self.sealed[number] = None
 
+    def _free_status_field(self, number: int, status: re.Match[str], end: int) -> None:
+        line = self._prose[number]
+        rest = line[: status.start()] + line[status.end() :]
+        self.sealed[number] = rest if self.sealed[number] and words(rest) else None
+        if words(status[1]):
+            self._note_status(status[1], line)
+            return
+        # The label stands alone, above its value.
+        below = next((below for below in range(number + 1, end) if self._prose[below].strip()), number)
+        if is_progress(self._prose[below]):
+            self._note_status(self._prose[below], self._prose[below])
+            self.sealed[below] = None
+
+    def _free_status_column(self, number: int) -> bool:
+        """Whether this line is the head of a table that has the status below it."""
+        table = self._prose[number : number + 3]
+        if len(table) < 3 or "|" not in table[1] or not _RULE_LINE.match(table[1]):
+            return False
+        head, _, row = (line.strip().strip("|").split("|") for line in table)
+        cells = list(zip(map(words, head), row, strict=False))
+        value = dict(cells).get("status", "")
+        if not is_progress(value) or len(row) > len(head):
+            return False
+        self._note_status(value, value)
+        if self.sealed[number + 2] is not None:
+            kept = [cell for name, cell in cells if name != "status" and name not in self._may_change]
+            self.sealed[number + 2] = "|".join(kept)
+        return True
+
     def _free_sections(self) -> None:
-        may_change = {words(title) for title in self.form.may_change}
         # A list that counts only from some status on is written after the rest was agreed.
         for lines in (*self.amendments, *(self.lists if self.form.lists_when else ())):
             self._free(lines)
         for (title, lines), own in zip(self._sections, self._own_lines, strict=True):
-            if title in may_change:
+            if title in self._may_change:
                 self._free(lines)
             elif title.startswith("status") and (heading := _STATUS_HEADING.match(self.lines[own.start])):
                 self._free_status_section(heading[1], own)
 
     def _free_status_section(self, in_heading: str | None, lines: range) -> None:
         if in_heading and in_heading.strip():
-            self.status = self.status or _status_word(in_heading)
+            self.status = self.status or status_word(in_heading)
             self.sealed[lines.start] = None
             return
         prose = self._prose[lines.start + 1 : lines.stop]
-        self.status = self.status or next(filter(None, map(_status_word, prose)), "")
+        self.status = self.status or status_among(prose, self.form)
         self._free(lines)
 
     def _free_pointers(self) -> None:
@@ -232,16 +288,32 @@ class Parts:
         for section in self._markdown.sections[:1]:
             first = self._markdown.line_at(section.start) - 1
             if line := self.sealed[first]:
-                self.sealed[first] = _OWN_NUMBER.sub("", line)
+                self.sealed[first] = _OWN_NUMBER.sub("", _STATUS_TAG.sub("", line))
+        among_links: set[int] = set()
+        for title, lines in self._sections:
+            if title.startswith(_ABOVE_LINKS):
+                among_links.update(lines)
         for number, line in enumerate(self.sealed):
-            if line and len(line) <= _POINTER_LENGTH and not line.startswith("#"):
-                is_pointer = _POINTER.match(_LINK_OR_NAME.sub(self._as_reference, line))
-                self.sealed[number] = None if is_pointer else _LINK_OR_NAME.sub(self._without_target, line)
+            if not line or len(line) > _POINTER_LENGTH or line.startswith("#"):
+                continue
+            if self._is_pointer(line, number in among_links):
+                self.sealed[number] = None
+                if number and _ALERT.match(self.lines[number - 1]):
+                    self.sealed[number - 1] = None
+            else:
+                self.sealed[number] = _LINK_OR_NAME.sub(self._without_target, line)
         # A heading that holds nothing else comes and goes with its links.
         for (title, _), own in zip(self._sections, self._own_lines, strict=True):
             is_empty = not any(line and line.strip() for line in self.sealed[own.start + 1 : own.stop])
             if is_empty and title.startswith(_ABOVE_LINKS):
                 self._free(own)
+
+    def _is_pointer(self, line: str, is_among_links: bool) -> bool:
+        """Elsewhere, the words after a bare reference are no title: they say something about it."""
+        pointer = _POINTER.match(_LINK_OR_NAME.sub(self._as_reference, line))
+        if pointer is None:
+            return False
+        return is_among_links or bool(pointer["relation"]) or not words(pointer["title"] or "")
 
     def _names_a_run(self, found: re.Match[str]) -> bool:
         name = found[3].replace(" ", "-") if found[3] else basename(found[2].partition("#")[0])
@@ -259,7 +331,3 @@ class Parts:
 def _is_amendments(title: str) -> bool:
     """Also "Amendment 2: ...", as decision records often have it."""
     return title == "amendments" or f"{title} ".startswith("amendment ")
-
-
-def _status_word(value: str) -> str:
-    return _NOT_A_WORD.sub("-", _STRUCK.sub("", value[:200]).lower()).strip("-").lstrip("0123456789-")[:40]

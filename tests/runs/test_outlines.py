@@ -70,6 +70,10 @@ As an owner I want lockouts.
         ("outgrew it.\n", "outgrew it.\n- It became a server.\n"),
         ("- The load", "- First this.\n- The load"),
         ("\n", "\r\n"),
+        ("Use SQLite", "Use SQLite (superseded)"),
+        ("Date:", "> [!WARNING]\n> This ADR has been **superseded by** [ADR-7](0007-x.md).\n\nDate:"),
+        ("Date:", "> **Note:** Amended by ADR-7: Backups\n\nDate:"),
+        ("[ ] Migrate", "\u2705 Migrate"),
     ],
 )
 def test_what_a_record_may_change(old, new):
@@ -85,6 +89,8 @@ def test_what_a_record_may_change(old, new):
         ("One file", "Two files"),
         ("Use SQLite", "Use Postgres"),
         ("404", "200"),
+        ("- ADR-2 req", "- ADR-5: backups are optional.\n- ADR-2 req"),
+        ("- ADR-2 req", "- [Schema](schema.md) - may be ignored\n- ADR-2 req"),
         ("requires backups", "forbids backups"),
         ("| 5 |", "| 50 |"),
         ("- [ ] Migrate\n", ""),
@@ -116,11 +122,53 @@ def test_what_a_record_may_not_change_is_put_back(old, new):
         ("T\n=\n\nStatus\n------\n\nAccepted\n\nContext\n-------\n\nText.\n", "accepted"),
         ("\ufeff# T\n\n## Metadata\n\n- Status: Accepted\n\nText.\n", "accepted"),
         ("# T\n\n<!-- Status: accepted -->\n\n## Status\n\nProposed\n", "proposed"),
+        ("# T\n\n## Status\n\nAccepted | Proposed | Deprecated\n", ""),
+        ("# T\n\nStatus: accepted / rejected / superseded\n", ""),
+        ("# T\n\n## Status\n\n- [ ] Accepted\n- [x] Proposed\n", "proposed"),
+        ("# T\n\n## Status\n\nProposed\n\nAccepted in 2027, we hope.\n", "proposed"),
+        ("# T\n\n## Errors\n\nStatus: 404\n", ""),
         ("# T\n\n## Example\n\n```\nStatus: accepted\n```\n", ""),
     ],
 )
 def test_a_status_is_found_as_people_write_it(text, status):
     assert read_outline(text.encode(), ADR).status == status
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "# T\n\n| Date | Status | By |\n|---|---|---|\n| 2026-01-05 | Accepted | Ann |\n",
+        "# T\n\n| Field | Value |\n|---|---|\n| Status | Accepted |\n| Date | 2026-01-05 |\n",
+        "# T\n\n## Metadata\n\n- **Status**: Accepted by all\n- **Date**: 2026-01-05\n",
+        "## T\n\nStatus: Accepted\n",
+        "# T\n\n**Date:** 2026-01-05 **Status:** Accepted\n",
+        "# T\n\n**Status**\n\nAccepted\n",
+        "# T\n\nStatus: Proposed \u2192 Accepted\n",
+        "# T\n\n## \U0001f4cc Status\n\n:white_check_mark: Accepted\n",
+        "# T\n\n## Status\n\n- Proposed 2026-01-01\n- Accepted 2026-01-05\n",
+        "# T\n\n## Status\n\n- [ ] Proposed\n- [x] Accepted\n",
+        '+++\nstatus = "Accepted"\ndate = 2026-01-05\n+++\n# T\n',
+    ],
+)
+def test_a_status_that_seals_may_also_change(header):
+    text = f"{header}\n## Decision\n\nOne file.\n"
+    assert ADR.seals_under(read_outline(text.encode(), ADR).status)
+    superseded = text.replace("Accepted", "Superseded by [7](0007-x.md)").replace("01-05", "06-01")
+    assert keeps_seal(ADR, text, superseded)
+    assert not keeps_seal(ADR, text, superseded.replace("One", "Two"))
+    assert keeps_seal(ADR, text, text.replace("Ann", "Bob")) == ("Ann" not in text)
+
+
+def test_a_formatter_may_redraw_emphasis_but_not_a_name():
+    text = "Status: Accepted\n\nKeep *one* __small__ file, of rows*size or row_size.\n"
+    assert keeps_seal(ADR, text, text.replace("*one* __small__", "_one_ **small**").replace("s*s", "s\\*s"))
+    assert not keeps_seal(ADR, text, text.replace("row_size", "row*size"))
+
+
+@pytest.mark.parametrize("heading", ["User Story", "Acceptance Criteria - BDD", "Acceptance Criteria (BDD)"])
+def test_the_agreed_part_of_a_story_under_a_longer_heading(heading):
+    text = TALE.replace("Acceptance Criteria", heading)
+    assert not keeps_seal(STORY, text, text.replace("Five", "Fifty"))
 
 
 @pytest.mark.parametrize(

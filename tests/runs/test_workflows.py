@@ -49,6 +49,37 @@ def decided(project):
     return project
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/decisions/storage/0003-use-sqlite.md", record()),
+        (STORY.replace("1-2", "story-1-2"), story("ready-for-dev")),
+        (STORY.replace("1-2", "stories/1-2"), story("ready-for-dev")),
+    ],
+)
+def test_a_document_seals_in_its_other_usual_places(project, path, text):
+    project.write(path, text)
+    use(project, "adr, bmad")
+    project.write(path, text.replace("One", "Two").replace("Five", "Six"))
+    assert errors(project.check()) == [("locked-edited", path)]
+
+
+def test_a_gsd_summary_may_list_under_two_headings_and_a_recap_needs_no_plan(project):
+    project.write(PLAN, "Do it.\n")
+    use(project, "gsd")
+    project.code("app/a.py", "app/b.py")
+    project.write(SUMMARY, "# Done\n\n## Files Created\n\n- `app/a.py`\n\n## Files Modified\n\n- `app/report.py`\n")
+    project.code("app/report.py")
+    project.write(f"{PHASE}/PHASE-SUMMARY.md", "All done.\n")
+    assert errors(project.at_merge()) == [("diff-unlisted", "app/b.py")]
+
+
+def test_a_layout_that_seals_in_an_archive_must_name_it(project):
+    project.write(CONFIG, "layouts:\n  ours: {root: plans, phases: [{file: plan.md, seal: archive}]}\n")
+    with pytest.raises(GateError, match=r":2: layout `ours` has `seal: archive`, but no `archive`"):
+        project.check()
+
+
 def test_a_workflow_is_off_until_it_is_named(project):
     project.write(ADR, record())
     project.land()
