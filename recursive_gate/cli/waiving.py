@@ -1,9 +1,10 @@
-"""What `baseline` and `waive` share."""
+"""What `baseline`, `waive` and `init` share."""
 
 from __future__ import annotations
 
 import click
 
+from recursive_gate.commands.workspace import Workspace
 from recursive_gate.policy.verdict import has_passed
 from recursive_gate.policy.waivers_file import parse_day
 
@@ -22,6 +23,17 @@ def require_reason(ctx: click.Context, param: click.Parameter, value: str) -> st
     if not value.strip():
         raise click.BadParameter("say why, for whoever reviews the waiver")
     return value.strip()
+
+
+def note_on_lint(workspace: Workspace) -> list[str]:
+    """The gate asks no list to name its own files, but recursive-mode's lint does."""
+    runs = [run.id for run in workspace.change.in_play if run.profile]
+    if not runs:
+        return []
+    return [
+        f"recursive-mode's own lint counts what was written as a change of {runs[0]}: "
+        "list it in that run, or commit it on another branch"
+    ]
 
 
 with_expiry = click.option(

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from recursive_gate.author.setup.editor import Editor, appended
-from recursive_gate.author.setup.texts import NOTE_HEADING
+from recursive_gate.author.setup.texts import NOTE_HEADING, NOTES
 from recursive_gate.errors import GateError
 
 SHARED_INSTRUCTIONS = "AGENTS.md"
@@ -20,6 +20,8 @@ _GUARD, _STOP = "recursive-gate guard", "recursive-gate hook stop"
 _GUARD_LINE = f"{_GUARD}; test $? -ne 2; exit $((2*$?))"
 _STOP_LINE = f"{_STOP}; exit 0"
 _RELEASED_ENTRY = {"matcher": "Edit|MultiEdit|Write|NotebookEdit", "hooks": [{"type": "command", "command": _GUARD}]}
+
+_SHELL_TOOLS = frozenset(("Bash", "bash", "Shell", "run_shell_command"))
 
 Entry = dict[str, Any]
 
@@ -124,6 +126,9 @@ def plan_hooks(editor: Editor, name: str) -> None:
 
 def _with_note(note: str, text: str) -> str:
     """It goes last, outside the block that recursive-mode's installer rewrites."""
+    for earlier in NOTES:
+        if earlier in text:
+            return text.replace(earlier, note)  # The layouts may have changed. A note that someone edited stays.
     imports_shared = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", text)
     return text if NOTE_HEADING in text or imports_shared else appended(text, note)
 
@@ -132,7 +137,9 @@ def _with_hooks(agent: Agent, text: str) -> str:
     try:
         before, settings = json.loads(text.strip() or "{}"), json.loads(text.strip() or "{}")
     except (ValueError, RecursionError) as error:
-        raise _not_settings(agent, f"it is not plain JSON: {error}") from None
+        has_comments = re.search(r"(?m)(?:^|\s)/[/*]", text)
+        cause = "it has comments, which would be lost" if has_comments else f"it is not plain JSON: {error}"
+        raise _not_settings(agent, cause) from None
     if not isinstance(settings, dict):
         raise _not_settings(agent, "it is not a JSON object")
     settings = {**agent.required, **settings}
@@ -145,12 +152,21 @@ def _with_hooks(agent: Agent, text: str) -> str:
             raise _not_settings(agent, f"`{event}` is not a list")
         if _RELEASED_ENTRY in entries:
             entries.remove(_RELEASED_ENTRY)  # It sees no shell.
-        if call not in json.dumps(entries):
+        if not any(call in json.dumps(other) and _matches_as_much(other, entry) for other in entries):
             entries.append(entry)
     if settings == before:
         return text
     indent = re.search(r"(?m)^[ \t]+", text)
     return json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+
+
+def _matches_as_much(theirs: Any, ours: Entry) -> bool:
+    """A hook that was set up by hand for the edit tools does not see the shell."""
+    matcher = theirs.get("matcher") if isinstance(theirs, dict) else None
+    if not isinstance(matcher, str) or not re.fullmatch(r"[\w|]+", matcher):
+        return True  # Every tool, or a pattern that someone has thought about.
+    shells = _SHELL_TOOLS.intersection(ours.get("matcher", "").split("|"))
+    return not shells or not shells.isdisjoint(matcher.split("|"))
 
 
 def _not_settings(agent: Agent, cause: str) -> GateError:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from recursive_gate.author.setup.editor import put_first
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.signing.keys import public_key
@@ -42,19 +43,12 @@ def with_approver(text: str, name: str, key: str) -> str:
         return f"{text[: heading.end_mark.index]}: {{{entry}}}{text[approvers.end_mark.index :]}"
     keys = next((keys for owner, keys in approvers.value if owner.value == name), None)
     if keys is None:
-        return _put_first(text, approvers, entry)
+        return put_first(text, approvers, entry)
     if isinstance(keys, yaml.SequenceNode):
         is_there = any(key in one.value for one in keys.value)
-        return text if is_there else _put_first(text, keys, key if keys.flow_style else f"- {key}")
+        return text if is_there else put_first(text, keys, key)
     if key in keys.value:
         return text
     both = json.dumps([keys.value.strip(), key], ensure_ascii=False)
     written = text[keys.start_mark.index : keys.end_mark.index].rstrip()
     return text[: keys.start_mark.index] + both + text[keys.start_mark.index + len(written) :]
-
-
-def _put_first(text: str, collection: yaml.CollectionNode, item: str) -> str:
-    start = collection.start_mark.index
-    if collection.flow_style:
-        return f"{text[: start + 1]}{item}{', ' if collection.value else ''}{text[start + 1 :]}"
-    return f"{text[:start]}{item}\n{' ' * collection.start_mark.column}{text[start:]}"

@@ -1,8 +1,9 @@
-"""Writes `.recursive-gate.yaml`. A key that the file already has is never changed, but for new approvers."""
+"""Writes `.recursive-gate.yaml`. Of the keys that it already has, only `approvers` and `use-layouts` are added to."""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import yaml
 
 from recursive_gate.author.setup.approvers import with_approver
-from recursive_gate.author.setup.editor import Editor, appended
+from recursive_gate.author.setup.editor import Editor, appended, put_first
 from recursive_gate.documents.text import to_text
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.policy.config import Config
@@ -40,10 +41,13 @@ def present_settings(editor: Editor) -> dict[str, Any]:
 def plan_configuration(editor: Editor, wanted: Mapping[str, Any]) -> Config:
     """`wanted` has the file's own keys, with plain values. Returns the configuration as it will be."""
     present = present_settings(editor)
-    for key in (key for key in wanted if key in present and key != "approvers"):
-        editor.left += _by_hand(key, wanted[key], present[key])
+    for key in wanted:
+        if key in present and key not in ("approvers", "use-layouts"):
+            editor.left += _by_hand(key, wanted[key], present[key])
     new = {key: value for key, value in wanted.items() if key not in present}
     editor.edit(CONFIG_FILE, lambda text: _with_settings(text, new))
+    for name in wanted.get("use-layouts", ()):
+        editor.edit(CONFIG_FILE, partial(_with_layout, name=name))
     for name, keys in wanted.get("approvers", {}).items():
         for key in keys:
             editor.edit(CONFIG_FILE, partial(with_approver, name=name, key=key))
@@ -56,7 +60,30 @@ def _by_hand(key: str, wanted: Any, present: Any) -> list[str]:
     return [] if wanted == present else [f"set `{key}: {wanted}` in {CONFIG_FILE}"]
 
 
+def _with_layout(text: str, name: str) -> str:
+    top = yaml.compose(text, yaml.BaseLoader)
+    assert top
+    layouts = next(value for key, value in top.value if key.value == "use-layouts")
+    if any(item.value.lower() == name.lower() for item in layouts.value):
+        return text
+    return put_first(text, layouts, _as_yaml(name))
+
+
 def _with_settings(text: str, settings: Mapping[str, Any]) -> str:
+    top = yaml.compose(text, yaml.BaseLoader)
+    if isinstance(top, yaml.MappingNode) and not _is_open_ended(text, top):
+        lines = [f"{key}: {_as_yaml(value)}" for key, value in settings.items()]
+        separator = ", " if top.flow_style else "\n" + " " * top.start_mark.column
+        return put_first(text, top, separator.join(lines)) if lines else text
+    return _with_settings_appended(text, settings)
+
+
+def _is_open_ended(text: str, top: yaml.MappingNode) -> bool:
+    """Whether a line at the end of the file would be one more key."""
+    return not top.flow_style and top.start_mark.column == 0 and not re.search(r"(?m)^\.\.\.", text)
+
+
+def _with_settings_appended(text: str, settings: Mapping[str, Any]) -> str:
     keys = list(settings)
     if not text.strip():
         text, keys = _HEADER, list({**_EXPLAINED, **settings})

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+import yaml
+
 from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents.text import BOM, encoding_of, to_text
@@ -46,3 +48,13 @@ def appended(text: str, addition: str) -> str:
     if not text.strip():
         return addition
     return text.rstrip("\n") + "\n\n" + addition
+
+
+def put_first(text: str, collection: yaml.CollectionNode, item: str) -> str:
+    """`text` with one more item at the start of one of its YAML lists or mappings."""
+    start = collection.start_mark.index
+    if collection.flow_style:
+        comma = ", " if collection.value else ""
+        return f"{text[: start + 1]}{item}{comma}{text[start + 1 :]}"
+    dash = "- " if isinstance(collection, yaml.SequenceNode) else ""
+    return f"{text[:start]}{dash}{item}\n{' ' * collection.start_mark.column}{text[start:]}"

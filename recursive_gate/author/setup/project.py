@@ -57,16 +57,21 @@ class Setup:
         self._workspace = editor.workspace
         self._choices = choices
         self.hook_id = "recursive-gate"  # The gate's name to pre-commit or prek.
+        self._layouts = self._workspace.policy.config.settings.layouts
+
+    @property
+    def _has_hashes(self) -> bool:
+        """Only then does a formatter do harm."""
+        return not all(layout.by_git for layout in self._layouts)
 
     def plan(self) -> None:
         editor, choices = self._editor, self._choices
+        self._layouts = plan_configuration(editor, choices.settings).settings.layouts
         self._plan_git_hooks()
-        layouts = plan_configuration(editor, choices.settings).settings.layouts
-        note = texts.NOTE_WITHOUT_LOCKS if all(layout.by_git for layout in layouts) else texts.AGENT_NOTE
-        agents.plan_notes(editor, [*choices.agents, *agents.in_use(editor)], note)
+        agents.plan_notes(editor, [*choices.agents, *agents.in_use(editor)], texts.note_for(self._layouts))
         for name in choices.agents:
             agents.plan_hooks(editor, name)
-        if editor.first_present(_PRETTIER_FILES):
+        if self._has_hashes and editor.first_present(_PRETTIER_FILES):
             editor.edit(".prettierignore", self._with_prettier_kept_off)
         if choices.ci:
             editor.edit(WORKFLOW_FILE, self._workflow)
@@ -77,7 +82,7 @@ class Setup:
         for path in (prek_config.FILE, pre_commit_config.FILE, pre_commit_config.OTHER_FILE):
             if path == gate_goes_in:
                 editor.edit(path, partial(self._with_hooks_listed, path, add_gate=True))
-            elif editor.plan.exists(path):
+            elif self._has_hashes and editor.plan.exists(path):
                 self._keep_formatters_off(path)
         if manager is Manager.LEFTHOOK:
             path = editor.first_present(lefthook_config.FILES) or lefthook_config.FILES[0]
@@ -105,6 +110,8 @@ class Setup:
         if add_gate:
             text = syntax.with_gate(text, self._choices.source)
             self.hook_id = min(name for name in syntax.hook_ids(text) if name.startswith("recursive-gate"))
+        if not self._has_hashes:
+            return text
         pattern = f"(^|/)({'|'.join(map(re.escape, self._roots()))})/"
         text, by_hand = syntax.with_formatters_kept_off(text, pattern)
         self._editor.left += [f"add {pattern} to the `exclude` of the hook {name}" for name in by_hand]
@@ -113,7 +120,7 @@ class Setup:
     def _roots(self) -> list[str]:
         """The folders that hold hashed documents. `rlm` is a common package name, so it counts only with a run."""
         runs = self._workspace.store.runs(self._workspace.record)
-        layouts = [layout for layout in self._workspace.policy.config.settings.layouts if not layout.by_git]
+        layouts = [layout for layout in self._layouts if not layout.by_git]
         roots = {".recursive/run", *(run.site.root for run in runs if run.site and not run.by_git)}
         roots.update(layout.roots[0] for layout in layouts if not layout.anywhere)
         archives = {layout.archive for layout in layouts if layout.archive and layout.roots[0] in roots}

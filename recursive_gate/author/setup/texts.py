@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
+
+from recursive_gate.runs.layouts import Layout
 
 COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 MARK = "recursive-gate hook"
@@ -18,17 +21,31 @@ Every commit and pull request is checked by `recursive-gate`.
 - When the gate refuses, run the command after `fix:`. Do not skip the hook, and do not change the gate's
   configuration or waivers to get past it.
 """
-AGENT_NOTE = _NOTE.format("""\
+_WITH_LOCKS = """\
 - Lock a finished phase with the workflow's own lock tool, or with `recursive-gate lock PATH`.
   `recursive-gate status` shows the next one.
 - Committing a locked document seals it. `--reopen` and `--fix` are only for a lock that is not sealed yet.
 - Never edit, delete or rehash a sealed document. Corrections go in addenda: `recursive-gate addendum PATH`.
-- List every changed file in the implementation summary, or in an addendum to it.""")
-NOTE_WITHOUT_LOCKS = _NOTE.format("""\
+- List every changed file in the implementation summary, or in an addendum to it."""
+_WITHOUT_LOCKS = """\
 - Text that has been agreed is sealed; `recursive-gate status` shows which. Never rewrite or delete it.
   Boxes and status lines may still change.
 - Corrections go under Amendments: `recursive-gate addendum PATH --message TEXT`.
-- Where the workflow keeps a list of changed files, name every one.""")
+- Where the workflow keeps a list of changed files, name every one."""
+AGENT_NOTE = _NOTE.format(_WITH_LOCKS)
+NOTE_WITHOUT_LOCKS = _NOTE.format(_WITHOUT_LOCKS)
+NOTE_FOR_BOTH = _NOTE.format(f"""\
+{_WITH_LOCKS}
+- In a workflow with no lock headers, agreed text is sealed too, but for its boxes and status lines.
+  Corrections go under Amendments: `recursive-gate addendum PATH --message TEXT`.""")
+NOTES = (AGENT_NOTE, NOTE_WITHOUT_LOCKS, NOTE_FOR_BOTH)
+
+
+def note_for(layouts: Sequence[Layout]) -> str:
+    by_git = [layout.by_git for layout in layouts]
+    if all(by_git):
+        return NOTE_WITHOUT_LOCKS
+    return NOTE_FOR_BOTH if any(by_git) else AGENT_NOTE
 
 
 def hook_script(name: str) -> str:

@@ -20,11 +20,12 @@ from recursive_gate.author.setup.managers import Manager
 from recursive_gate.author.setup.project import Choices, Setup
 from recursive_gate.cli.boundary import tell, warn
 from recursive_gate.cli.options import in_directory
+from recursive_gate.cli.waiving import note_on_lint
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.store.session import Session, with_session
-from recursive_gate.wording import count
+from recursive_gate.wording import count, some
 
 
 @click.command()
@@ -100,12 +101,12 @@ def init(
         manager = None if hooks == "none" else managers.choose(editor, hooks)
         offers = _Offers(editor, asks)
         settings = offers.require_run(require_run)
-        offers.baseline(waive_old)
         settings |= offers.preset(preset)
         settings |= offers.layouts(layouts)
         settings |= offers.approvals([read_approver(given, directory) for given in approvers], roles)
         setup = Setup(editor, Choices(manager, ci, offers.agents(named_agents, guard), settings, gate))
         setup.plan()
+        offers.baseline(waive_old)
 
         said = _write_files(editor, dry_run)
         if manager:
@@ -114,7 +115,7 @@ def init(
         if manager and not dry_run:
             _try_the_hook(editor, manager, setup.hook_id)
         if editor.plan.writes and not dry_run:
-            editor.left.append("commit these files")
+            editor.left += _how_to_commit(editor)
         tell(*(f"next: {step}" for step in editor.left))
 
     def work_alone(session: Session) -> None:
@@ -180,7 +181,11 @@ class _Offers:
         return settings
 
     def baseline(self, wanted: bool | None) -> None:
-        report = self._editor.workspace.report()
+        """Under the configuration as it will be, since a new layout or preset finds more."""
+        workspace = self._editor.workspace
+        if configuration := self._editor.plan.contents.get(CONFIG_FILE):
+            workspace = workspace.holding({CONFIG_FILE: configuration})
+        report = workspace.report()
         old = sum(found.inherited for found in report.errors)
         if not old:
             return
@@ -218,6 +223,21 @@ def _write_files(editor: Editor, dry_run: bool) -> list[str]:
     if not dry_run:
         said += editor.plan.carry_out(stage_too=False)
     return said
+
+
+def _how_to_commit(editor: Editor) -> list[str]:
+    in_tree = [path for path in editor.plan.writes if not os.path.isabs(path)]
+    if not in_tree:
+        return []
+    steps = ["commit these files", *note_on_lint(editor.workspace)]
+    if ignored := _ignored(editor, in_tree):
+        steps.append(f"git ignores {some(ignored)}, so teammates get none of that unless you add it with --force")
+    return steps
+
+
+def _ignored(editor: Editor, paths: list[str]) -> list[str]:
+    listed = editor.repo.git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *paths)
+    return [path for path in listed.split("\0") if path]
 
 
 def _install(editor: Editor, manager: Manager, dry_run: bool) -> list[str]:

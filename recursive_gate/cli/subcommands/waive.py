@@ -10,7 +10,7 @@ from recursive_gate.author.signing import Signer
 from recursive_gate.author.waiver_branch import commit_apart
 from recursive_gate.cli.boundary import tell
 from recursive_gate.cli.options import completing, in_directory, with_base
-from recursive_gate.cli.waiving import require_reason, with_expiry, with_history
+from recursive_gate.cli.waiving import note_on_lint, require_reason, with_expiry, with_history
 from recursive_gate.commands.approvals import about_to_land
 from recursive_gate.commands.audit import Request, audit_in
 from recursive_gate.commands.workspace import Workspace, from_top
@@ -71,7 +71,7 @@ def waive(
             if branch is None:
                 plan = Plan(session.repo)
                 waivers.waive(plan, report, findings, new)
-                tell(*plan.carry_out())
+                tell(*plan.carry_out(), *note_on_lint(workspace))
             else:
                 tell(*commit_apart(session, workspace.range.fork, branch, new))
 

@@ -130,3 +130,13 @@ def test_a_sparse_checkout_loses_nothing_that_is_not_on_disk(project):
     assert "updated .claude/settings.json" in said and "workflows" not in said
     assert json.loads(project.read(".claude/settings.json"))["model"] == "x"
     assert project.read(".github/copilot-instructions.md").startswith("Be brief.\n")
+
+
+@pytest.mark.parametrize(("matcher", "entries"), [("Edit|Write", 2), ("Edit|Write|Bash", 1), (".*", 1)])
+def test_a_guard_that_was_set_up_by_hand_is_joined_by_one_that_sees_the_shell(project, matcher, entries):
+    theirs = {"matcher": matcher, "hooks": [{"type": "command", "command": "recursive-gate guard"}]}
+    project.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [theirs]}}))
+    for _ in range(2):
+        init(project, "--guard")
+    written = json.loads(project.read(".claude/settings.json"))["hooks"]["PreToolUse"]
+    assert written[0] == theirs and len(written) == entries

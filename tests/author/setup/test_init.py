@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import yaml
-from project import CONFIG, PLAN, WAIVERS, Project
+from project import CONFIG, PLAN, REQUIREMENTS, WAIVERS, Project
 
 from recursive_gate.author.setup.pre_commit_config import with_formatters_kept_off, with_gate
 from recursive_gate.author.setup.source import Source
@@ -223,3 +223,59 @@ def test_a_broken_list_of_hooks_stops_init_only_if_the_gate_goes_in_it(project):
     project.write(PRE_COMMIT, "repos: [\n")
     assert PRE_COMMIT in project.cli("init", code=2).stderr
     assert f"{PRE_COMMIT} is not valid YAML" in project.cli("init", "--hooks", "plain").stdout
+
+
+def test_a_baseline_covers_the_old_faults_of_a_layout_that_is_turned_on_with_it(project):
+    for decision in ("CSV", "XML"):
+        project.write("docs/adr/0001-format.md", f"# Format\n\nStatus: accepted\n\nUse {decision}.\n")
+        project.land()
+    assert "the 1 error already here" in project.cli("init", "--layout", "adr", "--dry-run").stdout
+    project.cli("init", "--hooks", "none", "--layout", "adr", "--baseline")
+    report = project.at_merge()
+    assert report.ok and [found.rule for found in report.waived] == ["locked-edited"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "use-layouts: [adr]  # Ours.\n",
+        "use-layouts:\n  - adr\n",
+        "{use-layouts: [adr]}\n",
+        "use-layouts:\n- adr\n...\n",
+    ],
+)
+def test_layouts_and_settings_are_added_to_any_shape_of_configuration(project, text):
+    project.write(CONFIG, text)
+    project.cli("init", "--hooks", "none", "--layout", "spec-kit", "--preset", "strict", "--require-run", "app/**")
+    written = {"use-layouts": ["spec-kit", "adr"], "preset": "strict", "require-run": ["app/**"]}
+    assert yaml.safe_load(project.read(CONFIG)) == written and project.read(CONFIG).count("#") >= text.count("#")
+    assert "spec-kit" in project.cli("init", "--hooks", "none", "--layout", "speckit", code=2).stderr
+
+
+def test_the_note_follows_the_layouts_unless_someone_has_edited_it(project):
+    project.write("CLAUDE.md", "Be brief.\n")
+    project.cli("init", "--hooks", "none")
+    edited = project.read("CLAUDE.md").replace("Never", "Never ever")
+    project.write("CLAUDE.md", edited)
+    project.cli("init", "--hooks", "none", "--layout", "gsd")
+    assert "recursive-gate lock" not in project.read("AGENTS.md") and project.read("CLAUDE.md") == edited
+    project.cli("init", "--hooks", "none", "--layout", "recursive-mode")
+    assert "recursive-gate lock" in project.read("AGENTS.md") and "Amendments" in project.read("AGENTS.md")
+
+
+def test_formatters_are_left_alone_where_nothing_is_hashed(project):
+    project.write(".prettierrc", "{}")
+    project.write(PRE_COMMIT, EXISTING)
+    project.cli("init", "--hooks", "plain", "--layout", "adr")
+    assert project.read(PRE_COMMIT) == EXISTING and not (project.path / ".prettierignore").exists()
+
+
+def test_it_says_what_git_ignores_and_what_the_lint_of_a_run_would_count(project):
+    project.write(".gitignore", ".claude/\n")
+    said = project.cli("init", "--hooks", "none", "--guard").stdout
+    assert "git ignores .claude/settings.json," in said and "own lint" not in said
+    project.land()
+    project.plan()
+    project.lock(REQUIREMENTS, header="Workflow version: `recursive-mode-audit-v2`\n")
+    said = project.cli("init", "--hooks", "none", "--agent", "cursor").stdout
+    assert "own lint counts what was written as a change of 07-export" in said and "git ignores" not in said
