@@ -5,11 +5,11 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.files import STEM, basename, join
+from recursive_gate.files import STEM
 from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.locator import NOTE, PHASE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Member, Run, label
 
 
 class State(StrEnum):
@@ -60,11 +60,6 @@ def phase_rows(run: Run) -> tuple[MemberRow, ...]:
 def home_of(folder: str) -> str:
     """The folder on disk that holds a run's files. A pair or one file has none of its own."""
     return folder.rpartition("/")[0] if folder.endswith(STEM) else folder
-
-
-def label(folder: str, name: str) -> str:
-    """A member's path within the folder on disk."""
-    return basename(join(folder, name)) if name.startswith(STEM) else name
 
 
 def state_of(member: Member) -> State:

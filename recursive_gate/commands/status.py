@@ -9,18 +9,20 @@ from typing import NamedTuple
 
 from recursive_gate.changes.ranges import Span
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.commands.members import MemberRow, SignOff, State, label, member_rows, phase_rows, sign_off_in
+from recursive_gate.commands.members import MemberRow, SignOff, State, member_rows, phase_rows, sign_off_in
 from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError
+from recursive_gate.files import STEM
 from recursive_gate.gate.approvals import approvals_of
 from recursive_gate.matching.approval import Approval
 from recursive_gate.repo.git import for_system
 from recursive_gate.rules.finding import Finding
-from recursive_gate.runs.forms import Trigger
-from recursive_gate.runs.layouts import Phase
+from recursive_gate.runs.layouts import BUILT_IN
 from recursive_gate.runs.locator import ADDENDUM
-from recursive_gate.runs.run import Run, named_folders
+from recursive_gate.runs.outlook import next_step
+from recursive_gate.runs.run import Run, label, named_folders
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.store.workflows import note_on_workflows
 from recursive_gate.wording import command
 
 
@@ -62,25 +64,41 @@ class Board(NamedTuple):
     runs: list[RunStatus]
     notes: list[str]
     archived: int = 0  # How many runs are left out for that.
+    starts: tuple[str, ...] = ()  # For each layout in use, the file with which a run of it starts.
 
 
 def status(session: Session, wanted: str | None = None) -> Board:
-    runs = _runs_in(session)
+    workspace = Workspace(session)
+    runs = _runs_in(workspace)
     notes: list[str] = []
     for worktree in _other_worktrees(session):
         try:
-            theirs = with_session(worktree, _runs_in, cache=session.cache.enabled)
+            theirs = with_session(worktree, lambda other: _runs_in(Workspace(other)), cache=session.cache.enabled)
         except GateError as error:
             notes.append(f"the runs in the worktree {worktree} are left out: {error.cause}")
             continue
         for run in theirs:
             if run.is_touched:
                 runs = _joined(runs, run._replace(worktree=worktree, in_play=False))
+    if not runs:
+        notes += note_on_workflows(session, workspace.snapshot, workspace.policy.config.settings)
     if not wanted:
         current = [run for run in runs if not run.is_archived]
-        return Board(current, notes, len(runs) - len(current))
+        return Board(current, notes, len(runs) - len(current), _starts(workspace))
     folders = named_folders({run.folder for run in runs}, wanted)
     return Board([run for run in runs if run.folder in folders], notes)
+
+
+def _starts(workspace: Workspace) -> tuple[str, ...]:
+    layouts = workspace.policy.config.settings.layouts
+    if layouts[: len(BUILT_IN)] == BUILT_IN:
+        layouts = (BUILT_IN[0], *layouts[len(BUILT_IN) :])  # The others are its older forms.
+    starts = []
+    for layout in layouts:
+        file = layout.phases[0].file
+        name = f"<id>/{file}" if layout.has_folders else file.replace(STEM, "<id>")
+        starts.append(f"{layout.roots[0]}/{name}")
+    return tuple(starts)
 
 
 def _other_worktrees(session: Session) -> Iterator[str]:
@@ -105,8 +123,7 @@ def _joined(runs: list[RunStatus], theirs: RunStatus) -> list[RunStatus]:
     return [*(run for run in runs if run not in waiting), theirs]
 
 
-def _runs_in(session: Session) -> list[RunStatus]:
-    workspace = Workspace(session)
+def _runs_in(workspace: Workspace) -> list[RunStatus]:
     report = workspace.report()
     in_play = {run.folder for run in workspace.change.in_play}
     errors, warnings = _by_folder(report.errors), _by_folder(report.warnings)
@@ -116,7 +133,7 @@ def _runs_in(session: Session) -> list[RunStatus]:
     for run in present:
         assert run.id and run.layout
         phases = phase_rows(run)
-        upcoming, action = _next_step(run, phases)
+        upcoming, action = _upcoming(run, phases)
         described = RunStatus(
             id=run.id,
             folder=run.folder,
@@ -151,9 +168,11 @@ def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
     return grouped
 
 
-def _next_step(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
+def _upcoming(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
     if run.by_git:
-        return (label(run.folder, run.next.file), _git_step(run, run.next)) if run.next else (None, "")
+        if run.next is None:
+            return None, ""
+        return label(run.folder, run.next.file), next_step(run, run.next)
     for phase, row in zip(run.sequence, rows, strict=True):
         if row.state is State.FAULTY:
             task = f"mend the faulty lock of {phase.file}"
@@ -163,20 +182,3 @@ def _next_step(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
             continue
         return phase.file, f"{task}, then run: {command('lock', run.path_of(phase))}"
     return None, ""
-
-
-def _git_step(run: Run, phase: Phase) -> str:
-    """These workflows have no `lock`: a step of their own seals a document."""
-    member, form = run.phases.get(phase.file), phase.form
-    if member is None or member.document is None or form is None:
-        return f"write {label(run.folder, phase.file)}"
-    status = member.document.status or "not set"
-    if member.locked and form.lists_when:
-        return f"list its files, and set its status to {form.lists_when[0]} (it is {status})"
-    if form.trigger is Trigger.STATUS:
-        return f"once agreed, set its status to {form.statuses[0]} (it is {status})"
-    if form.trigger is Trigger.TICKED:
-        return f"finish and tick every task in {label(run.folder, form.sibling)}"
-    if form.trigger is Trigger.SIBLING:
-        return f"write {label(run.folder, form.sibling)}"
-    return "once it is done, archive it" if form.trigger is Trigger.ARCHIVE else f"commit {member.label}"

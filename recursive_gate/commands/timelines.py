@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.commands.events import Chronicle, Event
-from recursive_gate.commands.members import MemberRow, SignOff, label, member_rows, sign_off_in
+from recursive_gate.commands.members import MemberRow, SignOff, member_rows, sign_off_in
 from recursive_gate.files import net_change
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.rules.diff.lists import DIFF_NO_SUMMARY, DIFF_UNLISTED
 from recursive_gate.rules.finding import ERROR, Finding
-from recursive_gate.runs.run import Run
+from recursive_gate.runs.run import Run, label
 
 
 class Listed(StrEnum):

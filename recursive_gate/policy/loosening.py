@@ -8,6 +8,7 @@ from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy.config import Config, Policy
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.wording import count, some
 
@@ -30,7 +31,7 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
     yield from (f"require-run gives up {text}" for text in _widened(now.require_run, was.require_run))
     yield from (f"locked-paths gives up {text}" for text in _widened(now.locked, was.locked))
     yield from (f"`{heading}` now heads a file list" for heading in now.headings if heading not in was.headings)
-    yield from (f"layout {layout.name} is changed or dropped" for layout in was.layouts if layout not in now.layouts)
+    yield from _in_layouts(was.layouts, now.layouts)
     dropped = (role for role in was.require_approval if role not in now.require_approval)
     yield from (f"require-approval gives up {role}" for role in dropped)
     yield from (f"{name} may approve with {key}" for key, name in new.approvers if (key, name) not in old.approvers)
@@ -38,6 +39,13 @@ def _in_config(old: Config, new: Config) -> Iterator[str]:
         yield "seal-at is now merge"
     if old.base != new.base:
         yield f"base is now {new.base or 'the default branch'}"
+
+
+def _in_layouts(old: tuple[Layout, ...], new: tuple[Layout, ...]) -> Iterator[str]:
+    kept = {layout.name for layout in new}
+    if dropped := [layout.name for layout in old if layout.name not in kept]:
+        yield f"runs of {some(dropped, 2)} are no longer checked"
+    yield from (f"layout {layout.name} is changed" for layout in old if layout.name in kept and layout not in new)
 
 
 def _level(config: Config, rule: Rule) -> Level:

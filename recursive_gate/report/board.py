@@ -61,10 +61,7 @@ def render_text(board: Board, style: Style, *, detailed: bool = False) -> str:
     if not board.runs and board.archived:
         lines = [f"No run is under way; {board.archived:,} archived."]
     elif not board.runs:
-        lines = [
-            "No runs yet. One starts with .recursive/run/<id>/00-requirements.md,",
-            "or as the workflow that `use-layouts` names in .recursive-gate.yaml has it.",
-        ]
+        lines = [f"No runs yet. One starts with {clean(' or '.join(board.starts))}"]
     elif detailed:
         lines = [line for run in board.runs for line in ("", *_details(run, paint))][1:]
     else:

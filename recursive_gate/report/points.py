@@ -92,6 +92,8 @@ def _amended(items: list[Attention], where: Words) -> Point:
 def _why(item: Attention) -> Words:
     if not item.source:
         return (item.message,)
+    if item.source == item.path:
+        return (said(item.reason),)
     return (said(item.reason), " (", Name(basename(item.source)), ")")
 
 
@@ -171,7 +173,9 @@ def runs(review: Review) -> Iterator[Point]:
     has_room = len(begun) <= _RUNS_WITH_TITLES
     for run in begun:
         sentences = [_requirements(run, has_room), _qa(run), _approvals(run)]
-        if run.waits_for:
+        if run.next_step:
+            sentences.append(f"Unfinished: {run.next_step}")
+        elif run.waits_for:
             sentences.append(f"Unfinished: {run.waits_for} is next")
         said = "".join(f" {sentence}." for sentence in sentences if sentence)
         yield Point((Strong("Run"), " ", Name(run.id), f":{said}" if said else ""))

@@ -14,6 +14,9 @@ from recursive_gate.runs.run import Member, Run
 _AGREED_ROLES = ("requirements", "plan", "decisions")
 _LONGEST_REASON = 2000
 _CORRECTION = re.compile(r"^(`{3,})diff\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+# What `addendum` writes around a reason: the day, and a list of files.
+_DAY = re.compile(r"^\d{4}-\d\d-\d\d: ", re.MULTILINE)
+_FILE_LIST = re.compile(r"^Files (?:not )?changed:\s*+(?:- `[^\n]*+\s*+)++", re.MULTILINE)
 
 
 def amended(change: Change) -> Iterator[Attention]:
@@ -68,6 +71,12 @@ def _appended(change: Change, run: Run, earlier: Member, member: Member) -> Atte
         f"the {member.form.called} of {run.id} gained an amendment",
         run.folder,
         source=member.path,
-        reason=" ".join(_CORRECTION.sub("", added).split())[:_LONGEST_REASON],
+        reason=_reason_in(added),
         diff=tuple(diff),
     )
+
+
+def _reason_in(amendments: str) -> str:
+    words = _FILE_LIST.sub("", _CORRECTION.sub("", amendments))
+    reasons = (" ".join(entry.split()) for entry in _DAY.split(words))
+    return " / ".join(filter(None, reasons))[:_LONGEST_REASON]

@@ -41,6 +41,7 @@ def of_files(rows: Sequence[ReviewedFile], changes: Sequence[Change]) -> Iterato
     runless = {file.path for change in changes for file in change.files_that_are(Standing.NO_RUN)}
     # A lock file is news only where no manifest explains it.
     explained = {(row.folder, name) for row in rows for name in _LOCK_FILES.get(basename(row.path), ())}
+    removed: dict[str, Attention] = {}  # Each once, though several runs may share the file.
     for row in rows:
         if row.planned is False and (row.folder, basename(row.path)) not in explained:
             message = f"this file was {row.change}, and the plan of {row.run} does not name it"
@@ -48,10 +49,13 @@ def of_files(rows: Sequence[ReviewedFile], changes: Sequence[Change]) -> Iterato
         if row.run is None and row.path in runless:
             yield Attention(Kind.NO_RUN, row.path, f"this file was {row.change} outside any run")
         if row.change == DELETED and is_test(row.path):
-            yield Attention(Kind.TESTS_REMOVED, row.path, "this test file was deleted", row.folder)
+            removed.setdefault(
+                row.path, Attention(Kind.TESTS_REMOVED, row.path, "this test file was deleted", row.folder)
+            )
         if row.old_path and _stops_being_a_test(row.old_path, row.path):
             message = f"this test file became `{row.path}`, which is not named like a test"
-            yield Attention(Kind.TESTS_REMOVED, row.old_path, message, row.folder)
+            removed.setdefault(row.old_path, Attention(Kind.TESTS_REMOVED, row.old_path, message, row.folder))
+    yield from removed.values()
 
 
 def _stops_being_a_test(old: str, new: str) -> bool:

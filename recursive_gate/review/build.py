@@ -12,7 +12,8 @@ from recursive_gate.review import addenda, agreed, attention
 from recursive_gate.review.files import rows_of
 from recursive_gate.review.model import Attention, Kind, Qa, Review, ReviewedRun, RunlessCommit
 from recursive_gate.review.titles import requirements_of
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.outlook import next_step
+from recursive_gate.runs.run import Member, Run, label
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
 
@@ -51,6 +52,7 @@ def review_of(
         attention=tuple(sorted(items, key=_place)),
         runless=tuple(_runless(changes)),
         policy=tuple((path, held.blob) for path in (CONFIG_FILE, WAIVERS_FILE) if (held := policy.file(path))),
+        has_locks=not changes or not all(layout.by_git for layout in changes[-1].settings.layouts),
     )
 
 
@@ -87,6 +89,7 @@ def _addenda(changes: Sequence[Change], runs: _Runs) -> Iterator[tuple[Run, Memb
 def _described(run: Run, texts: Texts) -> ReviewedRun:
     requirements, qa = requirements_of(run, texts), run.member_for("qa")
     signed = qa.sound if qa else None
+    upcoming = run.next
     return ReviewedRun(
         id=run.id or basename(run.folder),
         folder=run.folder,
@@ -95,7 +98,8 @@ def _described(run: Run, texts: Texts) -> ReviewedRun:
         qa=Qa(signed.qa_mode or None, signed.signed_off_by or None) if signed else Qa(),
         qa_path=qa.path if qa else None,
         is_queued=not run.by_git and all(_is_queued(member) for member in run.members),
-        waits_for=run.next.file if run.next else None,
+        waits_for=label(run.folder, upcoming.file) if upcoming else None,
+        next_step=next_step(run, upcoming) if upcoming and run.by_git else "",
     )
 
 

@@ -53,6 +53,7 @@ class ReviewedRun(NamedTuple):
     qa_path: str | None = None
     is_queued: bool = False  # It has only a draft of its requirements.
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
+    next_step: str = ""  # What is left to do, where git alone seals.
 
 
 class ReviewedFile(NamedTuple):
@@ -84,6 +85,7 @@ class Review(NamedTuple):
     attention: tuple[Attention, ...] = ()
     runless: tuple[RunlessCommit, ...] = ()  # Oldest first, where the range is judged by its steps.
     policy: tuple[tuple[str, str], ...] = ()  # The files that the range was judged under, each with its blob id.
+    has_locks: bool = True  # False where git alone seals every layout in use.
 
     def of_runs(self, folders: Collection[str]) -> Review:
         return Review(
@@ -92,4 +94,5 @@ class Review(NamedTuple):
             addenda=tuple(addendum for addendum in self.addenda if addendum.folder in folders),
             attention=tuple(item for item in self.attention if item.folder in folders),
             policy=self.policy,
+            has_locks=self.has_locks,
         )

@@ -305,6 +305,11 @@ def _sealings(phases: dict[str, Member]) -> list[set[str]]:
     return [names for _, names in sorted(by_age.items())]
 
 
+def label(folder: str, name: str) -> str:
+    """A member's path within the folder on disk."""
+    return basename(join(folder, name)) if name.startswith(STEM) else name
+
+
 def _id(folder: str) -> str:
     return basename(folder).removesuffix(STEM)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from recursive_gate.files import Tree
+from recursive_gate.files import CONFIG_FILE, Tree
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.locator import PHASE, Locator
 from recursive_gate.runs.settings import Settings
@@ -41,7 +41,20 @@ def note_on_workflows(session: Session, tree: Tree, settings: Settings) -> list[
         return []
     in_use = [layout.name for layout in settings.layouts if layout.by_git]
     line = f"use-layouts: [{', '.join([*in_use, *names])}]"
-    return [f"there are documents of {' and '.join(names)} here, which nothing checks; to turn that on, set `{line}`"]
+    listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return [f"there are documents of {listed} here, which nothing checks; to turn that on, set `{line}`"]
+
+
+def note_on_an_empty_audit(session: Session, tip: str | None) -> list[str]:
+    """An audit goes by the configuration that is committed, which right after `init` names no workflow yet."""
+    audited = session.commit(tip)
+    settings = session.lenient_policy(audited).config.settings
+    repo = session.repo
+    if repo.has_work_tree and tip == repo.head():
+        on_disk = session.lenient_policy(session.working_tree()).config.settings
+        if on_disk.layouts != settings.layouts:
+            return [f"no run was found, and the layouts in {CONFIG_FILE} count in an audit only once it is committed"]
+    return note_on_workflows(session, audited, settings)
 
 
 def _off(session: Session, settings: Settings) -> tuple[Layout, ...]:

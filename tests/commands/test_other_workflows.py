@@ -79,3 +79,44 @@ def test_a_rewrite_shows_only_what_was_sealed(project):
     project.write(STORY, text.replace("CSV", "PDF").replace("None.", "Some."))
     (found,) = project.check().errors
     assert [line for line in found.diff if line[0] in "-+"] == ["-I export CSV.", "+I export PDF."]
+
+
+def test_a_command_that_finds_no_run_says_why(project):
+    project.write(PLAN, "# Plan\n")
+    project.land()
+    for command in ("status", "audit"):
+        assert "set `use-layouts: [gsd]`" in project.cli(command).stdout
+    project.write(CONFIG, "use-layouts: [gsd]\n")
+    assert "only once it is committed" in project.cli("audit").stdout
+    project.commit()
+    assert "note:" not in project.cli("audit").stdout
+    adopt(project, "adr")
+    assert project.cli("status").stdout.startswith("No runs yet. One starts with docs/adr/<id>.md\n")
+
+
+def test_the_brief_and_the_page_speak_of_no_locks_and_no_stars(project):
+    adopt(project, "bmad")
+    text = "# Export\n\nStatus: ready-for-dev\n\n## Story\n\nI export CSV.\n\n### File List\n"
+    project.write(STORY, text)
+    project.land()
+    project.write(STORY, text.replace("CSV", "PDF"))
+    project.cli("addendum", STORY, "--from-edit", "--message", "Clerks print it")
+    said = project.cli("review").stdout
+    assert '- Amended 1-2-export.md: "Clerks print it"\n' in said
+    assert "Unfinished: list its files, and set its status to review" in said
+    project.write(STORY, project.read(STORY).replace("ready-for-dev", "review"))
+    project.code("app/report.py")
+    project.cli("addendum", STORY, "--unlisted", "--message", "One more file")
+    assert '"Clerks print it / One more file"\n' in project.cli("review").stdout
+    assert '"hasLocks":false' in project.cli("check", "--format", "html").stdout
+
+
+def test_a_test_file_that_two_runs_share_is_one_thing_to_look_at(project):
+    project.code("tests/test_export.py")
+    adopt(project, "openspec")
+    for change in ("add-export", "add-import"):
+        project.write(f"openspec/changes/{change}/proposal.md", f"# Why\n\n{change}\n")
+    project.remove("tests/test_export.py")
+    assert [(item.kind, item.path) for item in project.at_merge().review.attention] == [
+        ("tests-removed", "tests/test_export.py")
+    ]

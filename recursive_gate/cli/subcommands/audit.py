@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import click
@@ -9,6 +10,8 @@ import click
 import recursive_gate
 from recursive_gate.cli.options import progress_line, publish, with_format, with_rules
 from recursive_gate.report import FORMATS_WITH_REVIEW
+from recursive_gate.store.session import with_session
+from recursive_gate.store.workflows import note_on_an_empty_audit
 
 
 @click.command()
@@ -31,4 +34,7 @@ def audit(directory: str, revisions: str, format_: str, output: str | None, verb
         report = recursive_gate.audit(
             directory, revisions, stories=stories, review=review, progress=progress, **options
         )
+    if not report.compared.runs:
+        explain = partial(note_on_an_empty_audit, tip=report.compared.head_commit)
+        report = report._replace(notes=(*report.notes, *with_session(directory, explain, cache=options["cache"])))
     return publish(report, format_, output, verbose)

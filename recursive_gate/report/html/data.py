@@ -40,7 +40,7 @@ def page_data(report: Report) -> Fields:
         "subject": summary.subject(report),
         "head": page.commit(report.compared.head_commit),
         "commitAddress": commit_address(report.remote),
-        "hasLocks": not report.stories or not all(story.by_git for story in report.stories),
+        "hasLocks": _has_locks(report),
         "checks": [outcome._asdict() for outcome in summary.outcomes(report)],
         "notes": summary.advice(report),
         "rules": [
@@ -62,6 +62,12 @@ def page_data(report: Report) -> Fields:
         "review": page.review(report.review) if report.review else None,
     }
     return {key: _visible(value) for key, value in data.items()}
+
+
+def _has_locks(report: Report) -> bool:
+    if report.stories:
+        return not all(story.by_git for story in report.stories)
+    return report.review is None or report.review.has_locks
 
 
 def commit_address(remote: str) -> str:
