@@ -43,9 +43,14 @@ def amended_message(what: str, reason: str, diff: tuple[str, ...]) -> str:
     if max(map(len, sides)) > _CHARACTERS_QUOTED:
         differences = (at for at, (old, new) in enumerate(zip(*sides, strict=False)) if old != new)
         start = max(next(differences, min(map(len, sides))) - _CONTEXT, 0)
-    end = start + _CHARACTERS_QUOTED
     for label, words in zip(("before", "after"), sides, strict=True):
         if words:
-            opening, closing = "..." if start else "", "..." if len(words) > end else ""
-            parts.append(f'{label}: "{opening}{words[start:end]}{closing}"')
+            parts.append(f'{label}: "{_cut(words, start)}"')
     return "; ".join(parts)
+
+
+def _cut(words: str, start: int) -> str:
+    end = start + _CHARACTERS_QUOTED
+    opening = "..." if start else ""
+    closing = "..." if len(words) > end else ""
+    return opening + words[start:end] + closing

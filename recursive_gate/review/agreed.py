@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from recursive_gate.documents import edits
-from recursive_gate.files import REGULAR, File, basename
+from recursive_gate.files import REGULAR, STEM, File, basename, join
 from recursive_gate.matching.change import Change
 from recursive_gate.review.model import Attention, Kind
+from recursive_gate.runs.locator import Place
 from recursive_gate.runs.run import Member, Run
 
 _AGREED_ROLES = ("requirements", "plan", "decisions")
@@ -20,24 +21,59 @@ _FILE_LIST = re.compile(r"^Files (?:not )?changed:\s*+(?:- `[^\n]*+\s*+)++", re.
 
 
 def amended(change: Change) -> Iterator[Attention]:
+    kept = set()
     for run, member in change.brought:
-        earlier = _as_it_was(change, run, member) if member.form and member.role in _AGREED_ROLES else None
+        earlier = _as_it_was(change, run, member) if _is_agreed(member) else None
         if not (earlier and earlier.document and member.document and earlier.document.outline.has_sealed_part):
             continue
+        kept.add(earlier.path)
         if earlier.held.digest != member.held.digest and change.files:
             yield _rewritten(change, run, earlier, member)
         elif not member.altered and set(member.document.outline.amendments) - set(earlier.document.outline.amendments):
             yield _appended(change, run, earlier, member)
+    if change.files:
+        yield from _dropped(change, kept)
+
+
+def _is_agreed(member: Member) -> bool:
+    return member.form is not None and member.role in _AGREED_ROLES
 
 
 def _as_it_was(change: Change, run: Run, member: Member) -> Member | None:
-    """At the base. A run may have moved since, to a name that ends with its old one."""
+    """At the base. A run may have moved since, and gained a date or another number."""
     folders = [run.folder]
     if change.deltas[member.path].old is None:
-        gone = (change.locator.locate(path) for path, delta in change.deltas.items() if not delta.new)
-        folders = [place.folder for place in gone if place and run.folder.endswith(basename(place.folder))]
+        folders = [place.folder for place in _gone(change) if _slug(place.folder) == _slug(run.folder)]
     before = filter(None, map(change.base.run, dict.fromkeys(folders)))
     return next((other for old in before for other in old.members if other.name == member.name), None)
+
+
+def _gone(change: Change) -> Iterator[Place]:
+    for path, delta in change.deltas.items():
+        if not delta.new and (place := change.locator.locate(path)):
+            yield place
+
+
+def _slug(folder: str) -> str:
+    """A name that is all number stays whole."""
+    name = basename(folder).removesuffix(STEM)
+    return name.lstrip("0123456789.-") or name
+
+
+def _dropped(change: Change, kept: set[str]) -> Iterator[Attention]:
+    """Drafts that left a run which goes on. A sealed one is a finding."""
+    for place in _gone(change):
+        path = join(place.folder, place.name)
+        if place.form is None or place.role not in _AGREED_ROLES or path in kept:
+            continue
+        run = change.head.run(place.folder)
+        if run and run.exists and run.member_at(path) is None and not _is_elsewhere(change, path):
+            message = f"the {place.form.called} of {run.id} was deleted beside code"
+            yield Attention(Kind.AMENDED, path, message, run.folder)
+
+
+def _is_elsewhere(change: Change, path: str) -> bool:
+    return any(delta.new == change.deltas[path].old for delta in change.deltas.values())
 
 
 def _texts(change: Change, *members: Member) -> list[str]:

@@ -19,6 +19,11 @@ _TEST_NAME = re.compile(
 )
 _AGENT_PROMPT = re.compile(
     r"(?:^|/)\.(?:agents|claude|cursor|gemini)/(?:skills/[^/]+/SKILL\.md$|(?:commands|agents|rules)/)"
+    r"|^\.github/(?:agents|prompts)/|(?:^|/)\.kiro/steering/"
+)
+_HOOK = re.compile(
+    r"\.(?:claude|cursor|gemini|github)/hooks/|\.(?:husky|githooks)/|\.?lefthook(?:-local)?\.(?:ya?ml|toml|json)$"
+    r"|\.claude/settings\.local\.json$|\.github/workflows/recursive-gate\.yaml$"
 )
 # By the manifest that each follows from.
 _LOCK_FILES = {
@@ -89,7 +94,11 @@ def of_policy(changes: Sequence[Change], loosened: Mapping[str, str]) -> Iterato
 
 def _sets_up_tools(path: str) -> bool:
     """Code to the lists, though it steers hooks or agents."""
-    return paths.is_setup_file(path) or bool(_AGENT_PROMPT.search(path))
+    return _is_hook(path) or bool(_AGENT_PROMPT.search(path))
+
+
+def _is_hook(path: str) -> bool:
+    return paths.is_setup_file(path) or bool(_HOOK.match(path))
 
 
 def _is_policy(change: Change, path: str) -> bool:
@@ -101,6 +110,6 @@ def _what_it_sets(path: str) -> str:
         return "the gate's configuration"
     if path == WAIVERS_FILE:
         return "the list of waivers"
-    if paths.is_setup_file(path):
+    if _is_hook(path):
         return "a file that sets up hooks or checks"
     return "a file that steers agents"

@@ -120,3 +120,30 @@ def test_a_test_file_that_two_runs_share_is_one_thing_to_look_at(project):
     assert [(item.kind, item.path) for item in project.at_merge().review.attention] == [
         ("tests-removed", "tests/test_export.py")
     ]
+
+
+def amendments(project):
+    return [(item.path, item.diff[1:3]) for item in project.at_merge().review.attention if item.kind == "amended"]
+
+
+def test_a_spec_that_is_renumbered_shows_only_if_it_changed_too(project):
+    project.write("specs/001-export/spec.md", "CSV.\n")
+    adopt(project, "spec-kit")
+    project.git("mv", "specs/001-export", "specs/002-export")
+    project.code("app/report.py")
+    assert amendments(project) == []
+    project.write("specs/002-export/spec.md", "PDF.\n")
+    assert amendments(project) == [("specs/002-export/spec.md", ("-CSV.", "+PDF."))]
+
+
+def test_a_spec_that_is_deleted_beside_code_shows_and_one_that_moves_does_not(project):
+    spec, moved = (f"openspec/changes/add-export/specs/{name}/spec.md" for name in ("csv", "export"))
+    project.write("openspec/changes/add-export/proposal.md", "Why.\n")
+    project.write(spec, "It SHALL export CSV.\n")
+    adopt(project, "openspec")
+    project.write(moved, project.read(spec))
+    project.remove(spec)
+    project.code("app/report.py")
+    assert amendments(project) == []
+    project.remove(moved)
+    assert amendments(project) == [(spec, ())]

@@ -125,6 +125,12 @@ def test_policy_says_how_it_was_loosened(landed):
     assert "diff-unlisted" in report.review.attention[0].message
 
 
+def test_every_hook_and_prompt_is_policy_and_other_tools_files_are_not(project):
+    policy = [".claude/hooks/check.sh", ".github/prompts/plan.prompt.md", ".husky/commit-msg", "lefthook.toml"]
+    project.finish(*policy, "app/hooks/use_report.py", ".github/dependabot.yml")
+    assert attention(project.at_merge()) == [("policy", path) for path in policy]
+
+
 def test_an_agents_rules_are_policy_though_a_list_names_them(project):
     project.finish(".claude/rules/style.md")
     assert attention(project.at_merge()) == [("policy", ".claude/rules/style.md")]
