@@ -89,14 +89,9 @@ class Workspace:
 def from_top(session: Session, start: str, given: str) -> str:
     """A path as the user typed it, made relative to the top. Hints print paths from the top, so those work anywhere."""
     top = session.repo.top
-    given = given.replace("\\", "/") if not os.path.lexists(os.path.join(start, given)) else given
-    options = [os.path.join(start, given), os.path.join(top, given.lstrip("/"))]
-    for exists in (os.path.lexists, lambda path: os.path.isdir(os.path.dirname(path))):
-        if chosen := next(filter(exists, options), None):
-            break
-    else:
-        chosen = given if os.path.isabs(given) and not given.startswith(("/.", "/rlm/")) else options[1]
-    folder, name = os.path.split(os.path.abspath(chosen))
+    if not os.path.lexists(os.path.join(start, given)):
+        given = given.replace("\\", "/")
+    folder, name = os.path.split(os.path.abspath(_likeliest(given, start, top)))
     inside = os.path.join(folder, name)
     if not f"{inside}{os.sep}".startswith(os.path.join(top, "")):
         inside = os.path.join(os.path.realpath(folder), name)
@@ -104,3 +99,17 @@ def from_top(session: Session, start: str, given: str) -> str:
     if path == ".." or path.startswith("../"):
         raise GateError(f"{given} is outside the repository", f"name a path inside {top}")
     return "" if path == "." else path
+
+
+def _likeliest(given: str, start: str, top: str) -> str:
+    """The reading under which the file exists, or else its folder."""
+    from_here, from_the_top = os.path.join(start, given), os.path.join(top, given.lstrip("/"))
+    for path in (from_here, from_the_top):
+        if os.path.lexists(path):
+            return path
+    for path in (from_here, from_the_top):
+        if os.path.isdir(os.path.dirname(path)):
+            return path
+    # Documents write the top as `/`.
+    is_absolute = os.path.isabs(given) and not given.startswith(("/.", "/rlm/"))
+    return given if is_absolute else from_the_top

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report import Style, text
+from recursive_gate.report import Style, folding, text
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
@@ -60,9 +60,7 @@ def _about_a_list(group: list[Finding]) -> list[str]:
     lines += [f"- {found.message}" for found in group[:_ENTRIES_LISTED]]
     if len(group) > _ENTRIES_LISTED:
         lines.append(f"- and {len(group) - _ENTRIES_LISTED:,} more; --verbose lists them")
-    is_one_fix = all(found.hint == first.hint for found in group)
-    label = "fix" if is_one_fix else "fix (and likewise the others)"
-    return [*lines, f"{label}: {first.hint}"]
+    return [*lines, f"{folding.fix_label(group)}: {first.hint}"]
 
 
 def _data(value: str) -> str:

@@ -72,10 +72,12 @@ _TITLES = {
 def _policy(items: list[Attention]) -> Point:
     """The gate's own files each get a line, however many others came with them."""
     title = Strong("Policy changed")
-    many = len(items) > _FOLDER_LINES
-    others = [item.path for item in items if many and item.path not in (CONFIG_FILE, WAIVERS_FILE)]
-    singled_out = [item for item in items if not many or item.path in (CONFIG_FILE, WAIVERS_FILE)]
-    details = [Point((Name(item.path), f": {item.message}")) for item in singled_out]
+    details, others = [], []
+    for item in items:
+        if len(items) <= _FOLDER_LINES or item.path in (CONFIG_FILE, WAIVERS_FILE):
+            details.append(Point((Name(item.path), f": {item.message}")))
+        else:
+            others.append(item.path)
     if others:
         details += [Point(_folder(group)) for group in _by_folder(others)]
     return Point((title, ": ", *details[0].words)) if len(details) == 1 else Point((title,), details)

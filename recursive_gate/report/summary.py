@@ -41,11 +41,10 @@ def outcomes(report: Report) -> list[Outcome]:
         words = [count(number, word) for number, word in zip(numbers, ("error", "warning"), strict=True) if number]
         ok = not numbers[0] and not (report.strict and numbers[1])
         verdict = ", ".join((["ok"] if ok else []) + words)
-        found.append(
-            Outcome(group, verdict, scopes.get(group, ""), ok)
-            if group in checked
-            else Outcome(group, "skipped", "", True)
-        )
+        if group in checked:
+            found.append(Outcome(group, verdict, scopes.get(group, ""), ok))
+        else:
+            found.append(Outcome(group, "skipped", "", True))
     return found
 
 

@@ -79,7 +79,9 @@ def edit(diff: Sequence[str], style: Style, most: int = _DIFF_LINES) -> Iterator
     lines, left_out = excerpt(diff, None if style.verbose else most, _WIDTH)
     for text in lines:
         line = f"{text[0]} {clean(text[1:])}"
-        yield _barred(line if style.verbose else shorten(line, _WIDTH), paint, "red" if text[0] == "-" else "green")
+        if not style.verbose:
+            line = shorten(line, _WIDTH)
+        yield _barred(line, paint, "red" if text[0] == "-" else "green")
     if left_out:
         yield _barred(f"and {count(left_out, 'more changed line')}", paint)
 
