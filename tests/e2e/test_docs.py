@@ -129,7 +129,8 @@ def test_another_hook_manager_refuses_a_commit_that_only_deletes(landed, tool, t
     if manager == "prek":
         landed.cli("init", "--hooks", "pre-commit")
         landed.run("rm", "-r", ".git/hooks")
-    recipe(landed, manager)
+    (script,) = (block for block in blocks("docs/hooks.md", "Without `init`", "sh") if manager in block)
+    assert landed.run("sh", "-ec", script).returncode == 0
     landed.git("add", "-A")
     landed.git("commit", "-m", "Add the hook")
     landed.git("rm", "-q", PLAN)
