@@ -65,6 +65,9 @@ def _in_use(editor: Editor) -> Manager | None:
         return Manager.PLAIN
     if editor.plan.exists(prek_config.FILE):
         return Manager.PREK
+    # Only prek reads the shorter name, and a new file under the longer one would hide it.
+    if editor.first_present((pre_commit_config.FILE, pre_commit_config.OTHER_FILE)) == pre_commit_config.OTHER_FILE:
+        return Manager.PREK
     if editor.first_present(lefthook_config.FILES):
         return Manager.LEFTHOOK
     if editor.plan.exists(".husky"):

@@ -24,6 +24,7 @@ LEFTHOOK_YAML = f"pre-commit:\n  jobs:\n    - run: {THEIRS}\n"
 SETUPS = {
     "prek.toml": ("prek", "prek.toml", PREK_TOML, ["install"]),
     "prek": ("prek", ".pre-commit-config.yaml", PRE_COMMIT_YAML, ["install"]),
+    "prek, .yml": ("prek", ".pre-commit-config.yml", PRE_COMMIT_YAML, ["install"]),
     "lefthook": ("lefthook", "lefthook.yml", LEFTHOOK_YAML, ["install"]),
     "husky": ("husky", ".husky/pre-commit", f"{THEIRS}\n", []),
 }
@@ -165,3 +166,9 @@ def test_the_gate_is_added_to_any_shape_of_prek_file(text):
     assert ours["hooks"][0]["entry"] == "recursive-gate hook pre-commit" and by_hand == []
     excludes = [repo["hooks"][0]["exclude"] for repo in theirs]
     assert excludes == [f"^vendor/|{PLAN}" if "vendor" in text else PLAN] * text.count("builtin")
+
+
+def test_a_list_of_hooks_that_only_prek_reads_is_not_hidden_by_a_new_one(landed, tool):
+    adopt(landed, tool, "prek, .yml", installed=False)
+    assert TRIED in landed.cli("init").stdout and not (landed.path / ".pre-commit-config.yaml").exists()
+    assert_enforced(landed)
