@@ -2,75 +2,98 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from recursive_gate.changes.branches import Fork, usual_branch
-from recursive_gate.changes.ranges import Range
+from recursive_gate.changes.branches import Fork, shared_branches
+from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.steps import Step
+from recursive_gate.files import UNCOMMITTED, Delta
 from recursive_gate.matching.change import Owned, Standing
-from recursive_gate.repo.picks import changed_lines, sources_of_picks
+from recursive_gate.repo.picks import sources_of_picks
 from recursive_gate.repo.snapshot import Snapshot
+
+_SOURCE = re.compile(r"\(cherry picked from commit ([0-9a-f]{40,64})\)")
 
 
 class Backports:
-    def __init__(self, asked: Range, files_in: Callable[[Range], Sequence[Owned]]) -> None:
+    def __init__(self, span: Span, files_in: Callable[[Range], Sequence[Owned]]) -> None:
         """`files_in` is the ownership pass, for the landed commits that a backport names."""
-        self._range = asked
-        self._repo = asked.head.repo
+        self._span = span
+        self._repo = span.session.repo
         self._files_in = files_in
         self._originals: dict[str, dict[str, Owned]] = {}
 
     def recognised(self, step: Step, files: list[Owned]) -> list[Owned]:
         if not any(file.standing.is_fault for file in files) or not self._sources:
             return files
-        originals: dict[str, Owned | None] = {}
+        originals: dict[str, Owned] = {}
+        new_work: set[str] = set()
         for commit, deltas in step.commits:
-            repeated = self._repeated_by(commit)
-            for delta in deltas:
-                # One commit of its own is enough to make the file new work.
-                if originals.get(delta.path, True):
-                    originals[delta.path] = repeated.get(delta.path)
+            repeated = self._repeated_by(commit, deltas, step)
+            originals.update(repeated)
+            new_work.update(delta.path for delta in deltas if delta.path not in repeated)
         # A merge can write a file too, so the net change must be what the picks left.
         left = {delta.path: delta.new for _, deltas in step.commits for delta in deltas}
         recognised = []
         for file in files:
-            original = originals.get(file.path)
-            if (
-                original
-                and file.standing.is_fault
-                and file.steps == (step.commit,)
-                and left[file.path] == file.delta.new
-            ):
+            is_only_picked = file.path in originals and file.path not in new_work and file.steps == (step.commit,)
+            if is_only_picked and file.standing.is_fault and left[file.path] == file.delta.new:
+                original = originals[file.path]
                 file = file._replace(standing=Standing.BACKPORTED, runs=original.runs, claims=original.claims)
             recognised.append(file)
         return recognised
 
     @cached_property
     def _sources(self) -> dict[str, list[str]]:
-        tips = [tip for tip in self._range.tips if tip != self._range.fork.base]
-        return sources_of_picks(self._repo, tips, self._range.excluded) if tips else {}
+        asked = self._span.range
+        tips = [tip for tip in asked.tips if tip != asked.fork.base]
+        sources = sources_of_picks(self._repo, tips, asked.excluded) if tips else {}
+        # A pick that stopped at a conflict has its message waiting.
+        if not asked.head.is_commit and (pending := _SOURCE.findall(self._repo.state_file("MERGE_MSG"))):
+            sources[UNCOMMITTED] = pending
+        return sources
 
-    def _repeated_by(self, commit: str) -> dict[str, Owned]:
+    def _repeated_by(self, commit: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+        from recursive_gate.store.patches import line_digests
+
+        repo, session = self._repo, self._span.session
+        tip = commit or self._span.range.head.commit
         repeated = {}
         for source in self._sources.get(commit, ()):
             # Picking a commit that this branch already holds undoes its revert, which is new work.
-            if not self._repo.objects.resolve(source) or self._repo.contains(commit, source):
+            if not tip or not repo.objects.resolve(source) or repo.contains(tip, source):
                 continue
-            mine, theirs = changed_lines(self._repo, commit), changed_lines(self._repo, source)
-            for path, original in self._listed_in(source).items():
-                if path in mine and mine[path] == theirs.get(path):
-                    repeated[path] = original
+            listed = self._listed_in(source)
+            theirs = {delta.path: delta for delta in repo.changes(repo.objects.commit(source).first_parent, source)}
+            mine = [delta for delta in deltas if delta.path in listed and delta.path in theirs]
+            mine = self._without_reverted(mine, source, step)
+            wanted = line_digests(session, [theirs[delta.path] for delta in mine])
+            for delta, lines, original_lines in zip(mine, line_digests(session, mine), wanted, strict=True):
+                if lines == original_lines:
+                    repeated[delta.path] = listed[delta.path]
         return repeated
+
+    def _without_reverted(self, deltas: list[Delta], source: str, step: Step) -> list[Delta]:
+        """A branch that holds the original and would still take its change has reverted it."""
+        asked = self._span.range
+        target = step.base.tree if asked.steps else Snapshot(self._repo, asked.fork.tip)
+        if not (step.lands and target.commit and self._repo.contains(target.commit, source)):
+            return deltas
+        return [delta for delta in deltas if target.file(delta.path) != step.base.tree.file(delta.path)]
 
     def _listed_in(self, source: str) -> dict[str, Owned]:
         if source not in self._originals:
-            default = usual_branch(self._repo)
-            tips = [tip for tip in default.copies.values() if self._repo.contains(tip, source)] if default else []
+            tip = next((tip for tip in self._shared_tips if self._repo.contains(tip, source)), None)
             parent = self._repo.objects.commit(source).first_parent
             files: Sequence[Owned] = ()
-            if tips and parent:
-                files = self._files_in(Range(Snapshot(self._repo, tips[0]), Fork("", parent, parent), steps=True))
+            if tip and parent:
+                files = self._files_in(Range(Snapshot(self._repo, tip), Fork("", parent, parent), steps=True))
             listed = (file for file in files if file.standing is Standing.LISTED)
             self._originals[source] = {file.path: file for file in listed if source in (*file.commits, *file.steps)}
         return self._originals[source]
+
+    @cached_property
+    def _shared_tips(self) -> list[str]:
+        return [tip for branch in shared_branches(self._span.session) for tip in branch.copies.values()]

@@ -91,6 +91,17 @@ def usual_branch(repo: Repository, notes: list[str] | None = None) -> Branch | N
     return branch
 
 
+def shared_branches(session: Session, usual: Branch | None = None) -> list[Branch]:
+    """Those on which changes land: the usual default branch, after the one that it names as `base`, if any."""
+    repo = session.repo
+    usual = usual or usual_branch(repo)
+    if usual is None:
+        return []
+    tips = list(usual.copies.values())
+    base = session.lenient_policy(session.commit(tips[0])).config.base if tips else ""
+    return [find_branch(repo, base), usual] if base else [usual]
+
+
 def _first_found(repo: Repository, names: Sequence[str]) -> Branch | None:
     branches = (find_branch(repo, name) for name in names if name)
     return next((branch for branch in branches if branch.copies), None)

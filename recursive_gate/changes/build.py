@@ -47,7 +47,7 @@ def changes_in(store: RunStore, span: Span, head: StoredSide) -> list[Change]:
     asked = span.range
     steps, ownership = _own(store, span, head)
     files = ownership.files
-    backports = Backports(asked, partial(_files_in, store, span))
+    backports = Backports(span, partial(_files_in, store, span))
     in_force = list(_require_run_at(store, span, steps))
     for place, step in enumerate(steps):
         if not step.is_past:
@@ -131,9 +131,12 @@ def _require_run_at(store: RunStore, span: Span, steps: Sequence[Step]) -> Itera
 
 
 def _marked(file: Owned, store: RunStore, in_force: list[tuple[Pattern, ...]]) -> Owned:
-    if file.standing.is_fault and matches(store.settings.require_run, file.path):
-        return file._replace(required=any(matches(patterns, file.path) for patterns in in_force))
-    return file
+    if not (file.standing.is_fault or file.in_doubt) or not matches(store.settings.require_run, file.path):
+        return file
+    required = any(matches(patterns, file.path) for patterns in in_force)
+    if file.standing.is_fault:
+        return file._replace(required=required)
+    return file._replace(in_doubt=not required)  # Separate work would have been refused.
 
 
 def _change(
@@ -161,6 +164,7 @@ def _change(
         written=written,
         merge=asked.merge or step.lands,
         is_import=step.is_import,
+        may_hold_several=step.may_hold_several,
         texts=store.texts,
         locator=store.locator,
         settings=store.settings,

@@ -72,6 +72,18 @@ def before(store: RunStore, steps: Sequence[Step]) -> list[Step]:
     return past
 
 
+def holds_merged_runs(store: RunStore, commits: Sequence[Commit]) -> bool:
+    """Whether a merge on their first-parent chain brings a list."""
+    chain = graph.first_parent_chain(commits)
+    merged = graph.merged_by_each(chain, commits)
+    for commit in chain:
+        if commit.id in merged:
+            deltas = store.repo.changes(commit.first_parent, commit.id)
+            if Step(store.locator, commit.id, deltas, _sides(store, commit)).lists:
+                return True
+    return False
+
+
 def _sides(store: RunStore, commit: Commit) -> tuple[StoredSide, StoredSide]:
     return StoredSide.at(store, commit.first_parent), StoredSide.at(store, commit.id)
 
@@ -89,7 +101,7 @@ class _Cutter:
         for commit, deltas in zip(chain, list(repo.changes_of(chain)), strict=True):
             if side := merged.get(commit.id):
                 landing = self._step(commit, deltas, side)
-                if not self._may_hold_several(commit, side) or self._is_sound(landing):
+                if self._stays_whole(landing):
                     yield landing
                     continue
                 yield from self.along(side)
@@ -98,11 +110,23 @@ class _Cutter:
                 deltas = graph.written_by_merge(Snapshot(repo, commit.id), commit.first_parent, commit.parents[1:])
             yield self._step(commit, deltas, [])
 
+    def _stays_whole(self, landing: Step) -> bool:
+        if not landing.may_hold_several:
+            return True
+        return landing.commit not in self._span.range.unfolded and self._is_sound(landing)
+
     def _step(self, commit: Commit, deltas: list[Delta], side: list[Commit]) -> Step:
         inner = partial(graph.non_merge_changes, self._store.repo, side) if side else None
-        is_import = not commit.parents and self._span.range.fork.tip is None
-        sides = _sides(self._store, commit)
-        return Step(self._store.locator, commit.id, deltas, sides, inner, lands=bool(side), is_import=is_import)
+        return Step(
+            self._store.locator,
+            commit.id,
+            deltas,
+            _sides(self._store, commit),
+            inner,
+            lands=bool(side),
+            is_import=not commit.parents and self._span.range.fork.tip is None,
+            may_hold_several=bool(side) and self._may_hold_several(commit, side),
+        )
 
     def _may_hold_several(self, merge: Commit, side: list[Commit]) -> bool:
         """A pull, a catch-up or a release brings changes that landed one by one, and need not add up to one."""
@@ -111,10 +135,11 @@ class _Cutter:
         span = self._span
         if merge.parents[1] in span.mainline and merge.id not in span.mainline:
             return True
+        for line in span.shared_lines:
+            if merge.id not in line and any(commit.id in line for commit in side):
+                return True
         # At a push the old tip says what has landed. A message can be written by anyone.
         is_on_the_old_tip = span.range.is_push or merge.first_parent == span.range.fork.tip
         if not is_on_the_old_tip and graph.is_pull(self._store.repo.objects.signature(merge.id).subject):
             return True
-        chain = graph.first_parent_chain(side)
-        merges = [commit for commit in chain if commit.id in graph.merged_by_each(chain, side)]
-        return any(self._step(one, self._store.repo.changes(one.first_parent, one.id), []).lists for one in merges)
+        return holds_merged_runs(self._store, side)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from recursive_gate.files import UNCOMMITTED
 from recursive_gate.repo.git import decode, encode
-from recursive_gate.repo.renames import RENAME_LIMIT
+from recursive_gate.repo.renames import RENAME_LIMIT, find_renames
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
 
@@ -44,6 +45,32 @@ def touch_of_line(repo: Repository, path: str, line: int) -> Touch:
         return Touch(UNCOMMITTED, path)
     name = next(field for field in blame if field.startswith("filename ")).removeprefix("filename ")
     return Touch(commit, _unquoted(name))
+
+
+def later_names(repo: Repository, tip: str, paths: Collection[str]) -> dict[str, str]:
+    """For those of `paths` that are gone because `tip` or a first parent renamed them: the name that each has now."""
+    tree = Snapshot(repo, tip)
+    names = {path: path for path in paths if path.isprintable() and not tree.file(path)}
+    found = {}
+    tried: set[str] = set()
+    while names:
+        tried.update(names.values())
+        new_names = _last_renames(repo, tip, set(names.values()))
+        names = {path: new_names[name] for path, name in names.items() if name in new_names}
+        found.update({path: name for path, name in names.items() if tree.file(name)})
+        names = {path: name for path, name in names.items() if path not in found and name not in tried}
+    return found
+
+
+def _last_renames(repo: Repository, tip: str, paths: set[str]) -> dict[str, str]:
+    """The new name of each path whose last deletion was a rename."""
+    new_names = {}
+    commits = repo.objects.commits(repo.walks.touching(["--first-parent"], [tip], paths))
+    for deltas in list(repo.changes_of(commits)):
+        if deleted := paths.intersection(delta.path for delta in deltas if not delta.new):
+            paths = paths - deleted
+            new_names.update({old: new for new, old in find_renames(repo, deltas).old_names.items() if old in deleted})
+    return new_names
 
 
 def _name_before(repo: Repository, parent: str, touch: Touch) -> str | None:

@@ -77,7 +77,7 @@ class Ownership:
     def _listed(self, file: Owned, place: int) -> tuple[int, Owned] | None:
         stints = self.around[place]
         found = {stint: claims for stint in stints if (claims := stint.claims_on(file.path, place))}
-        for stint in stints if not found and not (file.delta.old and file.delta.new) else ():
+        for stint in stints if not found else ():
             other = self._other_names(stint).get(file.path)
             if other and (claims := stint.claims_on(other, place)):
                 found[stint] = claims
@@ -92,7 +92,11 @@ class Ownership:
             after_lock=all(_is_after_lock(file, stint, claims) for stint, claims in found.items()),
             before_plan=all(_is_before_plan(file, stint) for stint in found),
         )
-        return next((step for step, _ in listed if step >= place), place), file
+        step = self._steps[place]
+        is_beside_the_run = file.after_lock or all(place in stint.lead_in for stint in found)
+        if is_beside_the_run and not step.in_play and not step.lands and self._may_have_landed_alone(step):
+            file = file._replace(in_doubt=True)
+        return next((at for at, _ in listed if at >= place), place), file
 
     def _other_names(self, stint: Stint) -> dict[str, str]:
         """A list may give only one of a renamed file's two names."""
@@ -124,7 +128,16 @@ class Ownership:
             return False
         if step.touches(stint.run):
             return True
-        return not self._steps[end].code and any(path in stint.coverage.claims for path in step.code)
+        listed = [path for path in step.code if path in stint.coverage.claims]
+        if self._may_have_landed_alone(step):
+            # A file that the run goes on to change is on its list anyway, so sharing it shows nothing.
+            later = self._steps[place + 1 : end]
+            listed = [path for path in listed if not any(path in other.deltas for other in later)]
+        return bool(listed) and not self._steps[end].code
+
+    def _may_have_landed_alone(self, step: Step) -> bool:
+        """An old tip says where a pull request began. In a whole history, nothing does."""
+        return step.is_past or (self._range.steps and self._range.fork.tip is None)
 
     def _unlisted(self, file: Owned, place: int, stints: list[Stint]) -> tuple[int, Owned]:
         step, asked = self._steps[place], self._range

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 from recursive_gate.changes import graph
-from recursive_gate.changes.branches import NAME_THE_BASE, Fork, default_branch, named_base, nearest_fork
+from recursive_gate.changes.branches import (
+    NAME_THE_BASE,
+    Fork,
+    default_branch,
+    named_base,
+    nearest_fork,
+    shared_branches,
+)
 from recursive_gate.errors import GateError
 from recursive_gate.policy.config import Config
 from recursive_gate.repo.objects import Commit
@@ -41,6 +49,7 @@ class Range(NamedTuple):
     policy_from: str | None = None  # The one revision whose policy is trusted.
     notes: tuple[str, ...] = ()
     focus: Focus | None = None  # For a whole history of which only the runs matter.
+    unfolded: frozenset[str] = frozenset()  # Merges that failed as one change, and are judged by their own steps.
 
     @property
     def excluded(self) -> str | None:
@@ -71,6 +80,12 @@ class Span:
         tips = [tip for tip in self.range.tips if tip != self.range.fork.base]
         return self.session.repo.commits(tips, self.range.excluded)
 
+    def unfolding(self, merges: set[str]) -> Span:
+        """The same commits, with these merges judged by their own steps."""
+        span = copy(self)
+        span.range = self.range._replace(unfolded=self.range.unfolded | merges)
+        return span
+
     def store(self, settings: Settings) -> RunStore:
         """It follows every workflow folder that the range starts with or touches."""
         if settings not in self._stores:
@@ -95,6 +110,17 @@ class Span:
         tips = [] if self.range.is_push else self._default_tips
         if not tips or self.range.head.commit in tips:
             return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
+        return self._first_parents_of(tips)
+
+    @cached_property
+    def shared_lines(self) -> list[frozenset[str]]:
+        """Where changes land on two branches, as on `develop` and `main`: the range's commits that landed on each."""
+        branches = [branch for branch in shared_branches(self.session) if branch.copies]
+        if len({branch.name for branch in branches}) < 2:
+            return []
+        return [self._first_parents_of(list(branch.copies.values())) for branch in branches]
+
+    def _first_parents_of(self, tips: list[str]) -> frozenset[str]:
         excluded = [f"^{self.range.excluded}"] if self.range.excluded else []
         return frozenset(commit.id for commit in self.session.repo.walk("--first-parent", *tips, *excluded))
 

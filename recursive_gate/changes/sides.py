@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
+from recursive_gate.changes.lineage import later_names
 from recursive_gate.documents.document import Listing
 from recursive_gate.files import Tree, basename
 from recursive_gate.repo.deletions import deleted_before
@@ -56,6 +57,10 @@ class StoredSide:
 
     def once_held(self, paths: Collection[str]) -> set[str]:
         return deleted_before(self._store.repo, self.tree.commit, paths) if self.tree.commit else set()
+
+    def later_names(self, paths: Collection[str]) -> dict[str, str]:
+        """What those of `paths` that an earlier commit renamed are called here."""
+        return later_names(self._store.repo, self.tree.commit, paths) if self.tree.commit else {}
 
     def final_folder(self, run: Run) -> str:
         """Where an earlier state of a run has since been moved to."""

@@ -34,6 +34,7 @@ class Step:
         lands: bool = False,
         is_past: bool = False,
         is_import: bool = False,
+        may_hold_several: bool = False,
     ) -> None:
         self._locator = locator
         self._inner = inner
@@ -43,6 +44,7 @@ class Step:
         self.lands = lands  # A merge of a branch: it must be complete by itself.
         self.is_past = is_past  # It comes before the range, and is looked at only for the sake of a later step.
         self.is_import = is_import
+        self.may_hold_several = may_hold_several  # A merge of changes that may have landed one by one.
 
     @cached_property
     def commits(self) -> Commits:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -63,8 +63,10 @@ class Stint:
         self.last = place
 
     def coverage_of(self, changed: Iterable[str], side: StoredSide) -> Coverage:
-        claims = (Claim(run, member, entry) for _, run, member in self.lists for entry in side.listing(member).entries)
-        return Coverage(claims, changed, side.tree)
+        return Coverage(self._claims(side), changed, side.tree)
+
+    def _claims(self, side: StoredSide) -> Iterator[Claim]:
+        return (Claim(run, member, entry) for _, run, member in self.lists for entry in side.listing(member).entries)
 
     @cached_property
     def changed(self) -> dict[str, None]:
@@ -73,7 +75,26 @@ class Stint:
 
     @cached_property
     def coverage(self) -> Coverage:
-        return self.coverage_of(self.changed, self._steps[self.last].head)
+        head = self._steps[self.last].head
+        coverage = self.coverage_of(self.changed, head)
+        if renamed := self._renamed_by_the_base(coverage):
+            return Coverage((renamed.get(claim, claim) for claim in self._claims(head)), self.changed, head.tree)
+        return coverage
+
+    def _renamed_by_the_base(self, coverage: Coverage) -> dict[Claim, Claim]:
+        """A landing takes the branch's edit to the file's new name, and a sealed list still gives the old one."""
+        steps = self._steps[self.first : self.last + 1]
+        unlisted = {
+            path for step in steps for path in step.code if path not in coverage.claims and step.deltas[path].old
+        }
+        if not unlisted:
+            return {}
+        claims = {path: claim for claim in coverage.unmatched for path in claim.reading.paths}
+        return {
+            claims[old]: claims[old]._replace(entry=claims[old].entry._replace(text=new))
+            for old, new in steps[0].base.later_names(claims).items()
+            if new in unlisted
+        }
 
     @cached_property
     def net(self) -> dict[str, Delta]:

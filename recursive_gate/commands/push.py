@@ -12,7 +12,7 @@ from recursive_gate.changes.branches import (
     default_branch,
     find_branch,
     nearest_fork,
-    usual_branch,
+    shared_branches,
 )
 from recursive_gate.changes.ranges import NOTHING, Range
 from recursive_gate.errors import GateError, Refusal
@@ -53,30 +53,28 @@ def judge_push(
 def _protected(session: Session, updates: Sequence[Update], default: str | None) -> list[Branch]:
     """The default branch, after the one that its configuration names as `base`, if any."""
     repo = session.repo
-    usual = find_branch(repo, default) if default else usual_branch(repo)
-    if usual is None:
-        # With no default branch to be found, a branch that exists already may be it, and keeps its seals.
-        names = [
-            one.branch for one in updates if one.branch and (one.old or one.branch in (*USUAL_NAMES, repo.branch()))
-        ]
-        return [Branch(name, {}) for name in names]
-    tips = list(usual.copies.values())
-    base = session.lenient_policy(session.commit(tips[0])).config.base if tips else ""
-    return [find_branch(repo, base), usual] if base else [usual]
+    if shared := shared_branches(session, find_branch(repo, default) if default else None):
+        return shared
+    # With no default branch to be found, a branch that exists already may be it, and keeps its seals.
+    likely = (*USUAL_NAMES, repo.branch())
+    return [Branch(one.branch, {}) for one in updates if one.branch and (one.old or one.branch in likely)]
 
 
 def _range_of(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Iterator[Range]:
     repo = session.repo
     if not one.ref.startswith((_HEADS, "refs/tags/")):
         return
-    lands = any(branch.name == one.branch for branch in protected)
+    is_protected = any(branch.name == one.branch for branch in protected)
+    lands = is_protected or one.branch in _release_branches(session)
     if one.new is None:
-        if lands and one.old:
+        if is_protected and one.old:
             _refuse_to_drop_seals(session, one)
         return
     new = repo.objects.resolve(one.new) if one.branch is None else repo.require(one.new)
     if new is None:
         return  # A tag of a blob or a tree.
+    if one.branch is None and _is_released(session, new, updates):
+        return
     snapshot = session.commit(new, one.ref.split("/", 2)[2])
     others = [branch for branch in protected if branch.name != one.branch and branch.copies]
     if lands and (one.old or not others):
@@ -101,6 +99,21 @@ def _range_of(session: Session, one: Update, updates: Sequence[Update], protecte
         yield Range(snapshot, fork, steps=lands, replaces=replaced)
 
 
+def _release_branches(session: Session) -> list[str]:
+    """Those whose `gateBase` is their own name. Changes land on them, and need not add up to one."""
+    settings = session.repo.settings
+    return [name for key, name in settings.items() if key == f"branch.{name}.gatebase"]
+
+
+def _is_released(session: Session, commit: str, updates: Sequence[Update]) -> bool:
+    """Whether a release branch has the commit, or is judged with it in this push."""
+    repo, names = session.repo, _release_branches(session)
+    tips = [repo.require(one.new) for one in updates if one.new and one.branch in names]
+    for name in names:
+        tips += [tip for label, tip in find_branch(repo, name).copies.items() if repo.is_server or label != name]
+    return any(repo.contains(tip, commit) for tip in tips)
+
+
 def _replaced_tip(session: Session, one: Update, new: str) -> str | None:
     """The old tip of a branch that is pushed by force, if this repository has that commit."""
     old = session.repo.objects.resolve(one.old) if one.old and one.branch else None
@@ -110,7 +123,7 @@ def _replaced_tip(session: Session, one: Update, new: str) -> str | None:
 def _target(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Branch | None:
     """The branch that `one` will land on, as it will be after this push."""
     repo = session.repo
-    if repo.settings.get(f"branch.{one.branch}.gatebase"):
+    if repo.settings.get(f"branch.{one.branch}.gatebase") and one.branch not in _release_branches(session):
         return default_branch(session, one.branch, "", [])
     names = [branch.name for branch in protected[:1]] or [*USUAL_NAMES, repo.branch() or ""]
     for other in updates:

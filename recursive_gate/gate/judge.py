@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from recursive_gate.changes import graph
 from recursive_gate.changes.build import changes_in, head_of
+from recursive_gate.changes.cutting import holds_merged_runs
 from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
@@ -53,7 +54,7 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 
         verify_ahead(span)
     loosened = loosenings(span, policies)
-    trial = _as_it_lands(_Trial(span), policies, options)
+    trial = _as_it_lands(_Trial(span, policies, options))
 
     @cache
     def under(settings: Settings) -> list[Finding]:
@@ -76,6 +77,7 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 
     store, changes = span.store(own.settings), trial.changes(own.settings)
     head = trial.head(own.settings)
+    notes += _note_on_releases(trial, store)
     if not asked.is_audit and not store.survey(head.record).runs:
         from recursive_gate.store.workflows import note_on_workflows
 
@@ -112,15 +114,27 @@ def _with_review(judgement: Judgement, loosened: list[Finding]) -> Judgement:
 class _Trial:
     """A range cut in one way, under whichever settings it is asked about."""
 
-    def __init__(self, span: Span) -> None:
+    def __init__(self, span: Span, policies: Policies, options: Options) -> None:
         self.span = span
+        self._policies = policies
+        self._options = options
+        self._merges: dict[str, str] = {}  # By a finding's fingerprint: its merge, if that may hold several changes.
         self.head = cache(self._head)
         self.changes = cache(self._changes)
         self.findings = cache(self._findings)
 
-    def blocks(self, policies: Policies, options: Options) -> bool:
-        findings = policies.apply(self.findings, options.rules, options.strict)
-        return any(verdict.blocks(found, options.strict) for found in findings)
+    def instead(self, span: Span) -> _Trial:
+        return _Trial(span, self._policies, self._options)
+
+    @cached_property
+    def blocking(self) -> list[Finding]:
+        options = self._options
+        findings = self._policies.apply(self.findings, options.rules, options.strict)
+        return [found for found in findings if verdict.blocks(found, options.strict)]
+
+    def merges_to_unfold(self) -> set[str]:
+        """Those that fail as one change, and may hold several."""
+        return {self._merges[found.fingerprint] for found in self.blocking if found.fingerprint in self._merges}
 
     def _head(self, settings: Settings) -> StoredSide:
         return head_of(self.span.store(settings), self.span.range)
@@ -137,20 +151,38 @@ class _Trial:
             if change.commit and asked.fork.tip is None and not asked.is_audit and _adopts_the_gate(change):
                 findings = [found for found in findings if found.required or RULES[found.rule].needs_a_person]
                 own = [found for found in own if RULES[found.rule].needs_a_person]
+            if change.commit and change.may_hold_several:
+                self._merges.update((found.fingerprint, change.commit) for found in own)
             findings += own
         return findings if asked.is_audit else [found for found in findings if not found.resolved_in]
 
 
-def _as_it_lands(trial: _Trial, policies: Policies, options: Options) -> _Trial:
-    """Plain commits that pass as one pull request may be one that was rebased, and green stays green."""
+def _as_it_lands(trial: _Trial) -> _Trial:
+    """Green stays green. A release need not add up to one change, and plain commits may be one that was rebased."""
     span, asked = trial.span, trial.span.range
-    if not asked.steps or asked.fork.base is None or len(span.commits) < 2:
+    if not asked.steps or len(span.commits) < 2:
         return trial
-    merges_a_branch = len(graph.first_parent_chain(span.commits)) < len(span.commits)
-    if merges_a_branch or not trial.blocks(policies, options):
+    if len(graph.first_parent_chain(span.commits)) < len(span.commits):
+        while merges := trial.merges_to_unfold():
+            trial = trial.instead(trial.span.unfolding(merges))
         return trial
-    whole = _Trial(Span(span.session, asked._replace(steps=False, merge=True)))
-    return trial if whole.blocks(policies, options) else whole
+    if asked.fork.base is None or not trial.blocking:
+        return trial
+    whole = trial.instead(Span(span.session, asked._replace(steps=False, merge=True)))
+    return trial if whole.blocking else whole
+
+
+def _note_on_releases(trial: _Trial, store: RunStore) -> list[str]:
+    """For a pull request that fails only because it is taken as one change."""
+    span, asked = trial.span, trial.span.range
+    if asked.steps or not asked.merge or not asked.head.is_commit or not trial.blocking:
+        return []
+    has_landed_work = any(commit.id in line for line in span.shared_lines for commit in span.commits)
+    if not has_landed_work and not holds_merged_runs(store, span.commits):
+        return []
+    if _as_it_lands(trial.instead(Span(span.session, asked._replace(steps=True)))).blocking:
+        return []
+    return ["its changes pass one by one; if it is a release, check it with --steps, and land it as a merge"]
 
 
 def _adopts_the_gate(change: Change) -> bool:

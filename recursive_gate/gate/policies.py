@@ -9,8 +9,10 @@ from recursive_gate.changes.ranges import Span
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
+from recursive_gate.rules.diff.runless import DIFF_NO_RUN
+from recursive_gate.rules.diff.wording import MAY_BE_SEPARATE
 from recursive_gate.rules.diff.workflow_files import workflow_changed
-from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.finding import ERROR, WARNING, Finding
 from recursive_gate.runs.patterns import idle_exceptions
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.session import Session
@@ -25,10 +27,18 @@ class Policies(NamedTuple):
 
     def apply(self, under: Callable[[Settings], list[Finding]], rules: frozenset[str], strict: bool) -> list[Finding]:
         """The findings that stand. `under` gives what the rules find with some settings."""
-        own = verdict.apply(self.own, under(self.own.config.settings), rules)
+        own = _applied(self.own, under, rules)
         if self.own == self.base:
             return own
-        return verdict.weigh(own, verdict.apply(self.base, under(self.base.config.settings), rules), strict)
+        return verdict.weigh(own, _applied(self.base, under, rules), strict)
+
+
+def _applied(policy: Policy, under: Callable[[Settings], list[Finding]], rules: frozenset[str]) -> list[Finding]:
+    findings = verdict.apply(policy, under(policy.config.settings), rules)
+    if (DIFF_NO_RUN.id, ERROR) in policy.config.severities:
+        return findings
+    # What would have passed as separate work is no error.
+    return [found._replace(severity=WARNING) if found.note == MAY_BE_SEPARATE else found for found in findings]
 
 
 def choose_policies(span: Span, notes: list[str]) -> Policies:

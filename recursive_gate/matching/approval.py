@@ -38,6 +38,7 @@ class Approval(NamedTuple):
     signature: str = ""  # The path of its file.
     cause: str = ""  # Why it is invalid.
     code: tuple[Delta, ...] = ()  # What lands without approval.
+    base: str | None = None  # The commit against which an approver sees that code, where that is known.
     in_doubt: bool = False  # The code may be separate work that needed no run.
     resolved_in: str | None = None  # The commit that brought a good signature later.
 

@@ -125,6 +125,7 @@ class Change(NamedTuple):
     settings: Settings
     nearest_run: Run | None = None  # For code with no run: the one that it most likely belongs to.
     must_be_complete: bool = False  # A plain commit under `require-run`, which may be a squashed pull request.
+    may_hold_several: bool = False  # A merge of changes that may have landed one by one.
     replaced: Side | None = None  # The old tip of a branch that is pushed by force.
     approvals: tuple[Approval, ...] = ()  # Of the landings that begin with this step.
 

@@ -9,6 +9,7 @@ from importlib import import_module
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.matching.change import Change, Texts
 from recursive_gate.rules.applying import applies, as_for
+from recursive_gate.rules.diff.wording import MAY_BE_SEPARATE
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -49,8 +50,11 @@ def findings_in_change(change: Change) -> list[Finding]:
 
 def _found_in(change: Change) -> list[Finding]:
     findings = []
+    in_doubt = {file.path for file in change.files if file.in_doubt and file.claims}
     for rule in RULES.values():
         for found in rule.in_change(change) if rule.in_change else ():
+            if in_doubt and rule.strict and in_doubt.issuperset(found.files or [found.path]):
+                found = found._replace(note=MAY_BE_SEPARATE)
             if change.merge and rule.default is Level.AT_MERGE:
                 found = found._replace(severity=ERROR)
             run = (change.head.run(found.folder) or change.base.run(found.folder)) if found.folder else None

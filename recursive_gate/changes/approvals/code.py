@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from recursive_gate.files import Delta, File
 from recursive_gate.repo.renames import find_renames
@@ -48,6 +48,20 @@ def uncovered(session: Session, approved: Mapping[str, Covered], code: Sequence[
             del in_doubt[path]
     open_files += (readings[0] for readings in in_doubt.values())
     return sorted(open_files, key=lambda delta: delta.path)
+
+
+def edited_in_merging(session: Session, merge: str, parents: Sequence[str]) -> Iterator[Delta]:
+    """Against the parent that is taken in: files that both sides changed, where the merge alters the first's lines."""
+    repo, first = session.repo, parents[0]
+    result = session.commit(merge)
+    for other in parents[1:]:
+        fork = repo.merge_base(other, [first])
+        theirs = {delta.path: delta.new for delta in repo.changes(fork, other)}
+        before = [delta for delta in repo.changes(fork, first) if delta.path in theirs]
+        after = [Delta(delta.path, theirs[delta.path], result.file(delta.path)) for delta in before]
+        for delta, old, new in zip(after, line_digests(session, before), line_digests(session, after), strict=True):
+            if old != new and delta.old != delta.new:
+                yield delta
 
 
 def _with_the_approved_lines(session: Session, approved: Mapping[str, Covered], deltas: list[Delta]) -> set[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from recursive_gate.matching.approval import (
 )
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.signing.statements import Statement
+from recursive_gate.signing.statements import Covered, Statement
 from recursive_gate.store.session import Session
 
 
@@ -149,8 +149,16 @@ class Landing:
 
     def _unapproved_code(self, statements: list[Statement]) -> list[Delta]:
         code = list(self.code.values())
-        left = [uncovered(self._session, statement.code, code, self._readings) for statement in statements]
+        left = [uncovered(self._session, self._approved(statement), code, self._readings) for statement in statements]
         return min(left, key=len, default=code)
+
+    def _approved(self, statement: Statement) -> Mapping[str, Covered]:
+        """Under the names that the base has given the files since they were signed."""
+        if self.code.keys() <= statement.code.keys():
+            return statement.code
+        edited = [path for path, covered in statement.code.items() if covered.old and path not in self.code]
+        names = {old: new for old, new in self._base.later_names(edited).items() if new not in statement.code}
+        return {names.get(path, path): covered for path, covered in statement.code.items()}
 
     def _readings(self, path: str) -> Sequence[Delta]:
         if path in self.code:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from recursive_gate.changes.approvals.code import edited_in_merging
 from recursive_gate.changes.approvals.landing import Stage
 from recursive_gate.changes.approvals.trust import is_history
 from recursive_gate.changes.ranges import Span
@@ -44,7 +45,29 @@ class Line:
         for place in later:
             if self.stretch[place] == self.stretch[last]:
                 news.append(self.steps[place].deltas[delta.path].new)
+        for place, edits in self._edits.items():
+            if delta.path in edits and self.stretch[place] == self.stretch[last]:
+                olds += [edits[delta.path].old, self.steps[place].base.tree.file(delta.path)]
+                news.append(edits[delta.path].new)
         return [Delta(delta.path, old, new) for old in dict.fromkeys(olds) for new in dict.fromkeys(news)]
+
+    def edited_by_merge(self, place: int) -> Iterator[Owned]:
+        """The files of earlier steps whose lines this merge changes. No list is asked for that, but a signature is."""
+        for path, delta in self._edits.get(place, {}).items():
+            earlier = (file for files in reversed(self._files[:place]) for file in files if file.path == path)
+            if last := next(earlier, None):
+                yield last._replace(delta=delta)
+
+    @cached_property
+    def _edits(self) -> dict[int, dict[str, Delta]]:
+        """By the place of each merge that is not judged as a whole."""
+        session = self._span.session
+        edits = {}
+        for place, step in enumerate(self.steps if self._span.range.steps else ()):
+            parents = () if step.lands or step.is_past else session.repo.objects.commit(step.commit).parents
+            if len(parents) > 1:
+                edits[place] = {delta.path: delta for delta in edited_in_merging(session, step.commit, parents)}
+        return edits
 
     def _latest_start(self, stage: Stage, path: str) -> int:
         """A list also answers for others' commits while its run was under way. The branch may begin after those."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
 from recursive_gate.changes.approvals.landing import Landing, Stage, code_of
 from recursive_gate.changes.approvals.readings import Line
@@ -28,14 +29,15 @@ def approvals_by_step(
     trust = Trust(span)
     roles = list(_in_force(span, trust, steps, frozenset(named)))
     found: list[list[Approval]] = [[] for _ in steps]
+    line = Line(span, head, steps, files)
     by_run: dict[str, list[Stage]] = {}
     for place, step in enumerate(steps):
         if step.is_past or step.is_import:
             continue
         found[place] += _invalid_waivers(span, trust, step)
-        for stage in _stages(place, step, files[place], roles[place]):
+        for stage in _stages(place, step, [*files[place], *line.edited_by_merge(place)], roles[place]):
             by_run.setdefault(head.final_folder(stage.run), []).append(stage)
-    cutter = _Cutter(span, trust, Line(span, head, steps, files))
+    cutter = _Cutter(span, trust, line)
     for stages in by_run.values():
         for place, approvals in cutter.approvals(stages):
             found[place] += approvals
@@ -102,15 +104,24 @@ class _Cutter:
         start = 0
         while start < len(stages):
             end = self._longest_passing(stages, start) or self._end_of_failure(stages, start)
-            approvals = self._landing(stages[start:end]).approvals
-            approvals = [one._replace(in_doubt=self._is_in_doubt(one, stages[start:end])) for one in approvals]
-            yield stages[start].place, [self._as_mended(one, stages, start, end) for one in approvals]
+            own = stages[start:end]
+            approvals = []
+            for approval in self._landing(own).approvals:
+                approval = approval._replace(base=self._base_of(own), in_doubt=self._is_in_doubt(approval, own))
+                approvals.append(self._as_mended(approval, stages, start, end))
+            yield own[0].place, approvals
             start = end
 
+    def _base_of(self, stages: list[Stage]) -> str | None:
+        first = stages[0].step
+        return self._span.range.fork.base or (first.base.tree.commit if first.brought else None)
+
     def _ends(self, stages: list[Stage], start: int) -> list[int]:
-        """Where a landing that begins at `start` can end."""
-        stretch = self._line.stretch[stages[start].place]
-        return [at + 1 for at in range(start, len(stages)) if self._line.stretch[stages[at].place] == stretch]
+        """Where a landing that begins at `start` can end. A merge of other work may be the branch catching up."""
+        if stages[start].step.lands:
+            return [start + 1]
+        plain = takewhile(lambda at: not stages[at].step.lands, range(start, len(stages)))
+        return [at + 1 for at in plain]
 
     def _longest_passing(self, stages: list[Stage], start: int, beyond: int = 0) -> int | None:
         ends = (end for end in reversed(self._ends(stages, start)) if end > beyond)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import basename
-from recursive_gate.matching.approval import Approval, State
+from recursive_gate.matching.approval import CODE_ROLES, Approval, State
 from recursive_gate.matching.change import Change
 from recursive_gate.rules.diff.wording import held
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
@@ -27,8 +27,11 @@ def problem_with(approval: Approval) -> str:
     return approval.cause
 
 
-def _hint(approval: Approval) -> str:
+def _hint(approval: Approval, change: Change) -> str:
     approve = command("approve", approval.path)
+    if change.commit and approval.base and approval.code and approval.role in CODE_ROLES:
+        # Once the code has landed, it is no longer a change against the default branch.
+        approve += f" --base {approval.base[:12]}"
     if approval.run is None:
         return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
     if approval.state is State.UNWRITTEN:
@@ -38,12 +41,12 @@ def _hint(approval: Approval) -> str:
     return f"ask an approver to look again and sign anew: {approve}"
 
 
-def _finding(rule: Rule, approval: Approval, is_due: bool = True) -> Finding:
+def _finding(rule: Rule, change: Change, approval: Approval, is_due: bool = True) -> Finding:
     code = "".join(f" {delta.path} {held(delta)}" for delta in approval.code)
     return rule.finding(
         approval.path,
         problem_with(approval),
-        _hint(approval),
+        _hint(approval, change),
         content=approval.digest + approval.cause + code,
         severity=ERROR if is_due and not approval.in_doubt else WARNING,
         note=_IN_DOUBT if approval.in_doubt else "",
@@ -57,11 +60,11 @@ def _missing(change: Change) -> Iterator[Finding]:
     for approval in change.approvals:
         if approval.is_missing:
             # A step that is no merge has landed too: by a squash, a rebase or a push.
-            yield _finding(APPROVAL_MISSING, approval, is_due=change.commit is not None)
+            yield _finding(APPROVAL_MISSING, change, approval, is_due=change.commit is not None)
 
 
 def _invalid(change: Change) -> Iterator[Finding]:
-    return (_finding(APPROVAL_INVALID, one) for one in change.approvals if one.state is State.INVALID)
+    return (_finding(APPROVAL_INVALID, change, one) for one in change.approvals if one.state is State.INVALID)
 
 
 APPROVAL_MISSING = Rule(
