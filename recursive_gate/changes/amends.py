@@ -8,27 +8,32 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.matching.coverage import Claim, Coverage
+from recursive_gate.runs.run import Member, Run
 
 _ANY_RUN = ""
+# By path: the step and the position in its files of each fault that is still open.
+_Faults = dict[str, list[tuple[int, int]]]
 
 
 def mark_resolved(steps: Sequence[Step], files: list[list[Owned]], head: StoredSide) -> None:
     """Sets `resolved_in`. A list that changes the file again answers for that change only."""
-    # By the folder of the run at fault, then by path: where in `files` the open faults stand.
-    faults: dict[str, dict[str, list[tuple[int, int]]]] = {}
+    by_run: dict[str, _Faults] = {}
     for place, step in enumerate(steps):
-        for run, member in step.lists if faults else ():
-            for owner in (head.final_folder(run), *([_ANY_RUN] if member in run.addenda else [])):
-                waiting = faults.get(owner)
-                if not waiting or not member.seal:
-                    continue
-                claims = (Claim(run, member, entry) for entry in step.head.listing(member).entries)
-                coverage = Coverage(claims, (path for path in waiting if path not in step.deltas), step.head.tree)
-                for path in filter(coverage.names, coverage.claims):
-                    for at, number in waiting.pop(path):
-                        file = files[at][number]
-                        files[at][number] = file._replace(resolved_in=member.seal.commit or step.commit)
+        for run, member in step.lists if by_run else ():
+            _resolve(by_run.get(head.final_folder(run), {}), files, step, run, member)
+            if member in run.addenda:
+                _resolve(by_run.get(_ANY_RUN, {}), files, step, run, member)
         for number, file in enumerate(files[place]):
             if file.standing.is_fault and (file.required or file.standing is not Standing.NO_RUN):
                 owner = head.final_folder(file.runs[0]) if file.runs else _ANY_RUN
-                faults.setdefault(owner, {}).setdefault(file.path, []).append((place, number))
+                by_run.setdefault(owner, {}).setdefault(file.path, []).append((place, number))
+
+
+def _resolve(faults: _Faults, files: list[list[Owned]], step: Step, run: Run, member: Member) -> None:
+    if not faults or not member.seal:
+        return
+    claims = (Claim(run, member, entry) for entry in step.head.listing(member).entries)
+    coverage = Coverage(claims, (path for path in faults if path not in step.deltas), step.head.tree)
+    for path in filter(coverage.names, coverage.claims):
+        for place, number in faults.pop(path):
+            files[place][number] = files[place][number]._replace(resolved_in=member.seal.commit or step.commit)

@@ -141,12 +141,16 @@ def nearest_fork(repo: Repository, branch: Branch, tips: Sequence[str]) -> Fork:
         if best and tip == best.tip:
             continue
         fork = Fork(label, tip, repo.merge_base(tip, tips))
-        if best is None or (
-            fork.base and fork.base != best.base and (not best.base or repo.contains(fork.base, best.base))
-        ):
+        if best is None or _is_nearer(repo, fork.base, best.base):
             best = fork
     assert best
     return best
+
+
+def _is_nearer(repo: Repository, base: str | None, other: str | None) -> bool:
+    if base is None or base == other:
+        return False
+    return other is None or repo.contains(base, other)
 
 
 def _required(repo: Repository, name: str, source: str, current: str | None) -> Branch:

@@ -16,6 +16,7 @@ from recursive_gate.changes.stints import Stint, stints_in
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.matching.approval import Approval, is_signature
 from recursive_gate.matching.change import Change, Owned, Standing
+from recursive_gate.matching.coverage import Claim
 from recursive_gate.runs import seals
 from recursive_gate.runs.patterns import Pattern, matches
 from recursive_gate.runs.run import Run
@@ -119,13 +120,12 @@ def _files_in(store: RunStore, span: Span, other: Range) -> list[Owned]:
 def _require_run_at(store: RunStore, span: Span, steps: Sequence[Step]) -> Iterator[list[tuple[Pattern, ...]]]:
     """`require-run` holds from the commit that first set it. For each step, the settings seen by then."""
     asked, wanted = span.range, store.settings.require_run
-    is_fixed = not wanted or not asked.steps or asked.policy_from is not None
-    if is_fixed:
-        seen = [wanted]
-    else:
-        seen = [span.config_at(commit).settings.require_run for commit in {asked.fork.base, asked.excluded}]
+    if not wanted or not asked.steps or asked.policy_from is not None:
+        yield from ([wanted] for _ in steps)
+        return
+    seen = [span.config_at(commit).settings.require_run for commit in {asked.fork.base, asked.excluded}]
     for step in steps:
-        if not is_fixed and CONFIG_FILE in step.deltas:
+        if CONFIG_FILE in step.deltas:
             seen = [*seen, span.config_at(step.commit).settings.require_run]
         yield seen
 
@@ -144,7 +144,9 @@ def _change(
 ) -> Change:
     stints = [stint for stint in around if any(run in step.in_play for run in stint.states.values())]
     own_lists = {member for _, member in step.lists}
-    with_lists = stints if own_lists else []
+    unmatched: list[Claim] = []
+    if own_lists:
+        unmatched = [claim for stint in stints for claim in stint.coverage.unmatched if claim.member in own_lists]
     written: dict[str, int] = {}
     for stint in stints if files else ():
         written = stint.written | written
@@ -157,9 +159,7 @@ def _change(
         workflow_files={path: _is_listed(path, around) for path in step.workflow_files},
         brought=tuple(step.brought),
         in_play=tuple(step.in_play),
-        unmatched=tuple(
-            claim for stint in with_lists for claim in stint.coverage.unmatched if claim.member in own_lists
-        ),
+        unmatched=tuple(unmatched),
         final={run.folder: head.run(head.final_folder(run)) or run for run in step.in_play},
         written=written,
         merge=asked.merge or step.lands,

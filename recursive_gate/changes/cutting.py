@@ -72,16 +72,22 @@ def before(store: RunStore, steps: Sequence[Step]) -> list[Step]:
     return past
 
 
-def holds_merged_runs(store: RunStore, commits: Sequence[Commit]) -> bool:
-    """Whether a merge on their first-parent chain brings a list."""
+def only_gathers_runs(store: RunStore, commits: Sequence[Commit]) -> bool:
+    """Whether their first-parent chain merges runs, and its plain commits leave those runs and their files alone."""
+    merges = _merges_among(store, commits)
+    if not any(merge.lists for merge in merges):
+        return False
+    merged = {path for merge in merges for path in merge.deltas}
+    plain = graph.non_merge_changes(store.repo, graph.first_parent_chain(commits))
+    return not any(delta.path in merged or store.locator.locate(delta.path) for _, deltas in plain for delta in deltas)
+
+
+def _merges_among(store: RunStore, commits: Sequence[Commit]) -> list[Step]:
     chain = graph.first_parent_chain(commits)
     merged = graph.merged_by_each(chain, commits)
-    for commit in chain:
-        if commit.id in merged:
-            deltas = store.repo.changes(commit.first_parent, commit.id)
-            if Step(store.locator, commit.id, deltas, _sides(store, commit)).lists:
-                return True
-    return False
+    merges = [commit for commit in chain if commit.id in merged]
+    changes = zip(merges, list(store.repo.changes_of(merges)), strict=True)
+    return [Step(store.locator, merge.id, deltas, _sides(store, merge)) for merge, deltas in changes]
 
 
 def _sides(store: RunStore, commit: Commit) -> tuple[StoredSide, StoredSide]:
@@ -101,7 +107,7 @@ class _Cutter:
         for commit, deltas in zip(chain, list(repo.changes_of(chain)), strict=True):
             if side := merged.get(commit.id):
                 landing = self._step(commit, deltas, side)
-                if self._stays_whole(landing):
+                if self._stays_whole(landing, commit, side):
                     yield landing
                     continue
                 yield from self.along(side)
@@ -110,10 +116,14 @@ class _Cutter:
                 deltas = graph.written_by_merge(Snapshot(repo, commit.id), commit.first_parent, commit.parents[1:])
             yield self._step(commit, deltas, [])
 
-    def _stays_whole(self, landing: Step) -> bool:
-        if not landing.may_hold_several:
-            return True
-        return landing.commit not in self._span.range.unfolded and self._is_sound(landing)
+    def _stays_whole(self, landing: Step, merge: Commit, side: list[Commit]) -> bool:
+        if merge.id in self._span.range.unfolded:
+            return False
+        if landing.may_hold_several:
+            return self._is_sound(landing)
+        # Work on top of merged runs may be a pull request's own, so only a file that no list names unfolds that.
+        holds_runs = len(merge.parents) == 2 and any(inner.lists for inner in _merges_among(self._store, side))
+        return not holds_runs or self._is_sound(landing)
 
     def _step(self, commit: Commit, deltas: list[Delta], side: list[Commit]) -> Step:
         inner = partial(graph.non_merge_changes, self._store.repo, side) if side else None
@@ -142,4 +152,4 @@ class _Cutter:
         is_on_the_old_tip = span.range.is_push or merge.first_parent == span.range.fork.tip
         if not is_on_the_old_tip and graph.is_pull(self._store.repo.objects.signature(merge.id).subject):
             return True
-        return holds_merged_runs(self._store, side)
+        return only_gathers_runs(self._store, side)

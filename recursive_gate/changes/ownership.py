@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from recursive_gate.changes.ranges import Range
 from recursive_gate.changes.rebased import maybe_rebased
@@ -45,7 +45,7 @@ class Ownership:
             for due, file in self._files_of(place):
                 earlier = judged[due].get((file.path, file.standing))
                 judged[due][file.path, file.standing] = _both(earlier, file) if earlier else file
-        self.files = [[file for file in files.values() if file.delta.old != file.delta.new] for files in judged]
+        self.files = [_with_a_net_change(files.values()) for files in judged]
 
     def _files_of(self, place: int) -> Iterator[tuple[int, Owned]]:
         step, stints = self._steps[place], self.around[place]
@@ -65,7 +65,8 @@ class Ownership:
         answerable = self._answerable(place) if unlisted else []
         lasting = [file for file in unlisted if not self._came_and_went(file.path, place)]
         # A commit of no run that leaves something behind is other work, all of it.
-        for file in lasting if answerable or not lasting else unlisted:
+        is_other_work = bool(lasting) and not answerable
+        for file in unlisted if is_other_work else lasting:
             yield self._unlisted(file, place, answerable)
 
     def _came_and_went(self, path: str, place: int) -> bool:
@@ -77,11 +78,12 @@ class Ownership:
     def _listed(self, file: Owned, place: int) -> tuple[int, Owned] | None:
         stints = self.around[place]
         found = {stint: claims for stint in stints if (claims := stint.claims_on(file.path, place))}
-        for stint in stints if not found else ():
-            other = self._other_names(stint).get(file.path)
-            if other and (claims := stint.claims_on(other, place)):
-                found[stint] = claims
-                file = file._replace(other_name=other)
+        if not found:
+            for stint in stints:
+                other = self._other_names(stint).get(file.path)
+                if other and (claims := stint.claims_on(other, place)):
+                    found[stint] = claims
+                    file = file._replace(other_name=other)
         if not found:
             return None
         listed = sorted((pair for claims in found.values() for pair in claims), key=lambda pair: pair[0])
@@ -163,11 +165,15 @@ class Ownership:
             standing = Standing.UNSUMMARISED
         else:
             standing = Standing.UNLISTED
+        if is_unfinished:
+            in_doubt = not asked.merge
+        else:
+            in_doubt = due > place and bool(self._steps[due].code)
         last_to_list = max(reversed(listing), key=lambda stint: bool(stint.lists))
         return due, file._replace(
             standing=standing,
             runs=tuple(unsummarised or [states[last_to_list]]),
-            in_doubt=not asked.merge if is_unfinished else due > place and bool(self._steps[due].code),
+            in_doubt=in_doubt,
             renames_cut_short=not self._cut_short.isdisjoint(listing),
             before_plan=all(_is_before_plan(file, stint, is_landing) for stint in listing),
         )
@@ -194,10 +200,15 @@ class Ownership:
             return file._replace(standing=Standing.UNASKED, runs=tuple(planned))
         if step.is_import:
             return file._replace(standing=Standing.IMPORTED)
-        runs = () if is_landing else [stint.run for stint in stints] or self._awaiting_code()
-        if runs:
+        if is_landing:
+            return file
+        if runs := [stint.run for stint in stints] or self._awaiting_code():
             return file._replace(standing=Standing.UNDER_WAY, runs=tuple(runs), before_plan=bool(stints))
         return file
+
+
+def _with_a_net_change(files: Iterable[Owned]) -> list[Owned]:
+    return [file for file in files if file.delta.old != file.delta.new]
 
 
 def _may_list_half_a_rename(stint: Stint) -> bool:

@@ -47,7 +47,8 @@ class Stint:
         """The first step from `place` on after which no more code is on its way."""
         return next((at for at, run in self.states.items() if at >= place and not run.unfinished), None)
 
-    def add(self, place: int, run: Run, drafts_count: bool) -> None:
+    def add(self, place: int, run: Run, final: Run | None, drafts_count: bool) -> None:
+        """`final` is the run at the end of the range."""
         step = self._steps[place]
         before = step.base.run(run.folder)
         # The phases that follow a summary may find something to repair in the files that it lists.
@@ -57,8 +58,10 @@ class Stint:
             self.lists += [FileList(place, before, member) for member in sealed]
         may_land = run.has_locked("plan") or run.has_locked("summary")
         for owner, member in step.lists:
-            if owner is run and (drafts_count or run.by_git or (member.locked and may_land)):
-                self.lists.append(FileList(place, run, member))
+            if owner is not run or not (drafts_count or run.by_git or (member.locked and may_land)):
+                continue
+            if lasting := _as_it_lasts(member, final):
+                self.lists.append(FileList(place, run, lasting))
         self.states[place] = run
         self.last = place
 
@@ -126,7 +129,7 @@ class Stint:
 
     @cached_property
     def _step_of(self) -> dict[Member, int]:
-        return {listed.member: listed.step for listed in self.lists}
+        return {listed.member: listed.step for listed in reversed(self.lists)}
 
     def _reaches(self, listed: int, place: int) -> bool:
         step, run = self._steps[place], self.states.get(place)
@@ -192,12 +195,20 @@ def stints_in(steps: Sequence[Step], head: StoredSide, drafts_count: bool) -> li
             if folder not in latest or not goes_on(latest[folder], place):
                 latest[folder] = Stint(steps, folder, place)
                 stints.append(latest[folder])
-            latest[folder].add(place, run, drafts_count and not steps[place].is_past)
+            latest[folder].add(place, run, head.run(folder), drafts_count and not steps[place].is_past)
             current.append(latest[folder])
     for stint in stints:
         if stint.lists:
             stint.look_back()
     return stints
+
+
+def _as_it_lasts(member: Member, final: Run | None) -> Member | None:
+    """Under `seal-at: merge` a list can be reopened. Only the text that stays covers anything."""
+    if final is None or member.form or member.name not in final.reopened:
+        return member
+    last = next((other for other in final.lists if other.name == member.name and other.locked), None)
+    return member if last and last.held.digest == member.held.digest else last
 
 
 def _are_neighbours(earlier: Step, later: Step) -> bool:

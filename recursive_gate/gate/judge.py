@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recursive_gate.changes import graph
 from recursive_gate.changes.build import changes_in, head_of
-from recursive_gate.changes.cutting import holds_merged_runs
+from recursive_gate.changes.cutting import only_gathers_runs
 from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
@@ -178,7 +178,7 @@ def _note_on_releases(trial: _Trial, store: RunStore) -> list[str]:
     if asked.steps or not asked.merge or not asked.head.is_commit or not trial.blocking:
         return []
     has_landed_work = any(commit.id in line for line in span.shared_lines for commit in span.commits)
-    if not has_landed_work and not holds_merged_runs(store, span.commits):
+    if not has_landed_work and not only_gathers_runs(store, span.commits):
         return []
     if _as_it_lands(trial.instead(Span(span.session, asked._replace(steps=True)))).blocking:
         return []

@@ -35,10 +35,15 @@ class Policies(NamedTuple):
 
 def _applied(policy: Policy, under: Callable[[Settings], list[Finding]], rules: frozenset[str]) -> list[Finding]:
     findings = verdict.apply(policy, under(policy.config.settings), rules)
-    if (DIFF_NO_RUN.id, ERROR) in policy.config.severities:
-        return findings
-    # What would have passed as separate work is no error.
-    return [found._replace(severity=WARNING) if found.note == MAY_BE_SEPARATE else found for found in findings]
+    refuses_runless = (DIFF_NO_RUN.id, ERROR) in policy.config.severities
+    return [_in_doubt(found, refuses_runless) if found.note == MAY_BE_SEPARATE else found for found in findings]
+
+
+def _in_doubt(found: Finding, refuses_runless: bool) -> Finding:
+    """What would have passed as separate work is no error. The note stays only where it made that difference."""
+    if found.severity == ERROR and not refuses_runless:
+        return found._replace(severity=WARNING)
+    return found._replace(note="")
 
 
 def choose_policies(span: Span, notes: list[str]) -> Policies:

@@ -34,11 +34,13 @@ def _at_the_end(store: RunStore, span: Span, record: Record) -> list[Finding]:
     findings = store.survey(record).findings
     folders = {found.folder for found in findings if found.folder is not None}
     held_at_base = {found.fingerprint for folder in folders for found in store.findings_in(base, folder)}
-    return [
-        found._replace(inherited=True) if found.fingerprint in held_at_base else found
-        for found in findings
-        if not (RULES[found.rule].is_news and found.fingerprint in held_at_base)
-    ]
+    kept = []
+    for found in findings:
+        if found.fingerprint not in held_at_base:
+            kept.append(found)
+        elif not RULES[found.rule].is_news:
+            kept.append(found._replace(inherited=True))
+    return kept
 
 
 def _as_past(found: Finding) -> list[Finding]:

@@ -338,3 +338,23 @@ def test_a_deletion_that_was_put_back_whole_is_a_warning(landed):
     assert not landed.audit().ok
     landed.git("revert", "--no-edit", "HEAD")
     assert landed.audit().ok and everything(landed.audit()) == [("locked-deleted", QA)]
+
+
+@pytest.mark.parametrize("how", LANDINGS)
+@pytest.mark.parametrize(
+    ("first", "last", "expected"),
+    [
+        (["app/report.py", "app/legacy.py"], ["app/report.py"], [("diff-unlisted", "app/legacy.py")]),
+        (["app/report.py", "app/legacy.py", "app/typo.py"], ["app/report.py", "app/legacy.py"], []),
+        (["app/report.py"], ["app/report.py", "app/legacy.py"], []),
+    ],
+    ids=["a changed file is dropped", "an invented one is dropped", "one is added"],
+)
+def test_a_reopened_list_counts_as_it_lands(project, how, first, last, expected):
+    project.write(CONFIG, "seal-at: merge\nrequire-run: [app/]\n")
+    project.land()
+    project.finish("app/report.py", "app/legacy.py", summary=file_list(*first))
+    project.commit()
+    project.lock(SUMMARY, file_list(*last))
+    assert errors(project.at_merge()) == expected
+    assert [errors(report) for report in verdicts_after(project, how)] == [expected] * 4

@@ -126,7 +126,7 @@ def commit_to_main_in_steps(project, *, stray):
 def test_a_summary_on_main_answers_for_its_earlier_commits_and_no_others(project):
     start = commit_to_main_in_steps(project, stray=[])
     for report in (project.check(base=start, steps=True), project.audit(f"{start}..HEAD")):
-        assert everything(report) == [("diff-no-run", "README.md")]
+        assert everything(report) == [("diff-no-run", "README.md"), ("run-incomplete", QA)]
 
 
 def test_a_later_addendum_completes_a_summary_on_main(project):

@@ -98,3 +98,17 @@ def test_a_tag_is_judged_until_its_release_branch_is_published(project):
     assert [report.ok for report in push(project, "refs/tags/v1", None, tip)] == [False]
     project.git("fetch", "-q", "origin")
     assert push(project, "refs/tags/v1", None, tip) == []
+
+
+def test_a_branch_that_merges_a_run_and_then_changes_its_code_is_one_change(project):
+    lead = requiring(project, "qa")
+    project.git("switch", "-qc", "part")
+    project.finish()
+    project.commit()
+    lead.approve(QA)
+    project.commit()
+    project.git("switch", "-q", "work")
+    project.git("merge", "-q", "--no-ff", "--no-edit", "part")
+    project.code(REPORT)
+    assert project.at_merge().notes == ()
+    assert release(project, "work") == [[("approval-missing", QA)]] * 4

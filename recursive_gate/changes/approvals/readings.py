@@ -63,8 +63,10 @@ class Line:
         """By the place of each merge that is not judged as a whole."""
         session = self._span.session
         edits = {}
-        for place, step in enumerate(self.steps if self._span.range.steps else ()):
-            parents = () if step.lands or step.is_past else session.repo.objects.commit(step.commit).parents
+        for place, step in enumerate(self.steps):
+            if not self._span.range.steps or step.lands or step.is_past:
+                continue
+            parents = session.repo.objects.commit(step.commit).parents
             if len(parents) > 1:
                 edits[place] = {delta.path: delta for delta in edited_in_merging(session, step.commit, parents)}
         return edits

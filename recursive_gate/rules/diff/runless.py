@@ -41,10 +41,8 @@ def _needs_a_run(change: Change, file: Owned) -> Finding:
 
 def _hint(change: Change) -> str:
     run = change.nearest_run
-    layouts = change.settings.layouts
-    if (run is None or run.by_git) and (
-        names := [layout.name for layout in layouts if layout.by_git and layout.takes_code]
-    ):
+    names = [layout.name for layout in change.settings.layouts if layout.by_git and layout.takes_code]
+    if names and (run is None or run.by_git):
         return f"change it together with the {' or '.join(names)} document that it carries out"
     if run is None:
         return "do this work in a run: write and lock its requirements and its plan first"
