@@ -165,15 +165,12 @@ class Ownership:
             standing = Standing.UNSUMMARISED
         else:
             standing = Standing.UNLISTED
-        if is_unfinished:
-            in_doubt = not asked.merge
-        else:
-            in_doubt = due > place and bool(self._steps[due].code)
+        ends_with_other_code = due > place and bool(self._steps[due].code)
         last_to_list = max(reversed(listing), key=lambda stint: bool(stint.lists))
         return due, file._replace(
             standing=standing,
             runs=tuple(unsummarised or [states[last_to_list]]),
-            in_doubt=in_doubt,
+            in_doubt=not asked.merge if is_unfinished else ends_with_other_code,
             renames_cut_short=not self._cut_short.isdisjoint(listing),
             before_plan=all(_is_before_plan(file, stint, is_landing) for stint in listing),
         )
