@@ -72,7 +72,12 @@ def _default_key(repo: Repository) -> str:
     command = _setting(repo, "gpg.ssh.defaultKeyCommand")
     if not command:
         return ""
-    done = subprocess.run(shlex.split(command), stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+    try:
+        done = subprocess.run(shlex.split(command), stdout=subprocess.PIPE, encoding="utf-8", errors="replace")
+    except (ValueError, OSError) as error:
+        raise GateError(
+            f"git's gpg.ssh.defaultKeyCommand cannot be run: {error}", "correct it, or pass --key"
+        ) from None
     return done.stdout.partition("\n")[0] if done.returncode == 0 else ""
 
 

@@ -132,9 +132,9 @@ class Ownership:
             return True
         listed = [path for path in step.code if path in stint.coverage.claims]
         if self._may_have_landed_alone(step):
-            # A file that the run goes on to change is on its list anyway, so sharing it shows nothing.
-            later = self._steps[place + 1 : end]
-            listed = [path for path in listed if not any(path in other.deltas for other in later)]
+            # A file that another commit of the run changes is on its list anyway, so sharing it shows nothing.
+            others = [*self._steps[stint.first : place], *self._steps[place + 1 : end]]
+            listed = [path for path in listed if not any(path in other.deltas for other in others)]
         return bool(listed) and not self._steps[end].code
 
     def _may_have_landed_alone(self, step: Step) -> bool:

@@ -54,8 +54,8 @@ class Stint:
         # The phases that follow a summary may find something to repair in the files that it lists.
         if before and not run.by_git and before.next and step.brings_a_phase(run):
             known = {listed.member.held.blob for listed in self.lists}
-            sealed = (member for member in before.lists if member.seal and member.held.blob not in known)
-            self.lists += [FileList(place, before, member) for member in sealed]
+            sealed = (_as_it_lasts(member, final) for member in before.lists if member.seal)
+            self.lists += [FileList(place, before, one) for one in sealed if one and one.held.blob not in known]
         may_land = run.has_locked("plan") or run.has_locked("summary")
         for owner, member in step.lists:
             if owner is not run or not (drafts_count or run.by_git or (member.locked and may_land)):

@@ -185,3 +185,11 @@ def test_a_proposal_is_signed_before_it_seals_and_stays_so_in_the_archive(projec
     (project.path / "openspec/changes/archive").mkdir()
     project.git("mv", "openspec/changes/add-export", "openspec/changes/archive/2026-03-01-add-export")
     assert_every_way(project)
+
+
+@pytest.mark.parametrize("command", ['ssh-add "-L', "no-such-program"])
+def test_a_key_command_that_cannot_be_run_is_named(project, command):
+    requiring(project, "plan")
+    project.plan()
+    project.git("config", "gpg.ssh.defaultKeyCommand", command)
+    assert "gpg.ssh.defaultKeyCommand cannot be run" in project.cli("approve", PLAN, code=2).stderr

@@ -3,7 +3,7 @@
 import pytest
 from approvers import assert_every_way, land, on_main, requiring
 from landings import verdicts_since
-from project import PLAN, QA, errors
+from project import FOLDER, NEXT, PLAN, QA, SUMMARY, TESTS, errors, file_list
 
 REPORT = "app/report.py"
 MISSING = [("approval-missing", QA)]
@@ -72,3 +72,23 @@ def test_the_hint_signs_code_that_has_already_landed(project, how):
     assert "and its code (1 file)" in project.follow(f"{found.hint} --key {lead.key}").stdout
     project.commit()
     assert project.check(base=old, head="work", steps=True).ok
+
+
+def test_a_rebased_runs_first_commit_is_no_late_change_of_the_run_that_landed_before_it(project):
+    lead = requiring(project, "qa", "require-run: [app/]\n")
+    project.plan()
+    project.commit()
+    land(project, "squash")
+    project.finish(folder=NEXT)
+    project.commit()
+    lead.approve(QA.replace(FOLDER, NEXT))
+    project.commit()
+    land(project, "squash")
+    project.code(REPORT)
+    project.commit()
+    project.lock(SUMMARY, file_list(REPORT))
+    project.lock(TESTS)
+    project.lock(QA)
+    project.commit()
+    lead.approve(QA)
+    assert_every_way(project)

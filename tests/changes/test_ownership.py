@@ -353,7 +353,12 @@ def test_a_deletion_that_was_put_back_whole_is_a_warning(landed):
 def test_a_reopened_list_counts_as_it_lands(project, how, first, last, expected):
     project.write(CONFIG, "seal-at: merge\nrequire-run: [app/]\n")
     project.land()
-    project.finish("app/report.py", "app/legacy.py", summary=file_list(*first))
+    project.plan()
+    project.code("app/report.py", "app/legacy.py")
+    project.lock(SUMMARY, file_list(*first))
+    project.commit()
+    project.lock(TESTS)
+    project.lock(QA)
     project.commit()
     project.lock(SUMMARY, file_list(*last))
     assert errors(project.at_merge()) == expected

@@ -85,10 +85,12 @@ def _stages(place: int, step: Step, files: Sequence[Owned], roles: frozenset[str
 
 
 def _landing_it(step: Step, file: Owned) -> Sequence[Run]:
-    """A run that was only under way meanwhile, and lists the file later, does not land another run's change."""
+    """Of several runs, those whose lists come with this step. Another was only under way, or had just landed."""
     if len(file.runs) < 2:
         return file.runs
-    listing = [claim.run for claim in file.claims if step.head.record.holds_text(claim.member.held.digest)]
+    listing = [claim.run for claim in file.claims if claim.member.path in step.deltas]
+    if not listing:
+        listing = [claim.run for claim in file.claims if step.head.record.holds_text(claim.member.held.digest)]
     return list({step.head.final_folder(run): run for run in listing}.values()) or file.runs
 
 
