@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -11,10 +10,8 @@ from recursive_gate.changes.ranges import Range, Span
 from recursive_gate.changes.steps import Step
 from recursive_gate.files import UNCOMMITTED, Delta
 from recursive_gate.matching.change import Owned, Standing
-from recursive_gate.repo.picks import sources_of_picks
+from recursive_gate.repo.picks import sources_of_pending_pick, sources_of_picks
 from recursive_gate.repo.snapshot import Snapshot
-
-_SOURCE = re.compile(r"\(cherry picked from commit ([0-9a-f]{40,64})\)")
 
 
 class Backports:
@@ -50,8 +47,7 @@ class Backports:
         asked = self._span.range
         tips = [tip for tip in asked.tips if tip != asked.fork.base]
         sources = sources_of_picks(self._repo, tips, asked.excluded) if tips else {}
-        # A pick that stopped at a conflict has its message waiting.
-        if not asked.head.is_commit and (pending := _SOURCE.findall(self._repo.state_file("MERGE_MSG"))):
+        if not asked.head.is_commit and (pending := sources_of_pending_pick(self._repo)):
             sources[UNCOMMITTED] = pending
         return sources
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from recursive_gate.changes.cutting import LOOK_BACK
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
+from recursive_gate.documents.document import Entry
 from recursive_gate.files import Delta, net_change
 from recursive_gate.matching.coverage import Claim, Coverage
+from recursive_gate.runs.locator import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 
 
@@ -69,7 +71,26 @@ class Stint:
         return Coverage(self._claims(side), changed, side.tree)
 
     def _claims(self, side: StoredSide) -> Iterator[Claim]:
-        return (Claim(run, member, entry) for _, run, member in self.lists for entry in side.listing(member).entries)
+        for _, run, member in self.lists:
+            claims = (Claim(run, member, entry) for entry in side.listing(member).entries)
+            if retracted := self._retracted_from(member, side):
+                claims = (claim for claim in claims if retracted.isdisjoint(claim.reading.paths))
+            yield from claims
+
+    def _retracted_from(self, member: Member, side: StoredSide) -> set[str]:
+        """Files that the run changed, and that an addendum takes off a phase's list and none lists again."""
+        addenda = [(run, other) for _, run, other in self.lists if other.kind == ADDENDUM]
+        paths: set[str] = set()
+        for run, addendum in addenda if member.kind == PHASE else ():
+            if (addendum.about or addendum.phase) == member.phase:
+                paths |= _paths_of(run, addendum, side.listing(addendum).retracted)
+        if not paths:
+            return paths
+        for run, addendum in addenda:
+            listed = [entry for entry in side.listing(addendum).entries if entry.firm]
+            paths -= _paths_of(run, addendum, listed)
+        steps = self._steps[self.first : self.last + 1]
+        return paths & {delta.path for delta in net_change(step.deltas.values() for step in steps)}
 
     @cached_property
     def changed(self) -> dict[str, None]:
@@ -201,6 +222,10 @@ def stints_in(steps: Sequence[Step], head: StoredSide, drafts_count: bool) -> li
         if stint.lists:
             stint.look_back()
     return stints
+
+
+def _paths_of(run: Run, member: Member, entries: Iterable[Entry]) -> set[str]:
+    return {path for entry in entries for path in Claim(run, member, entry).reading.paths}
 
 
 def _as_it_lasts(member: Member, final: Run | None) -> Member | None:

@@ -9,8 +9,7 @@ from recursive_gate.changes.ranges import Span
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
-from recursive_gate.rules.diff.runless import DIFF_NO_RUN
-from recursive_gate.rules.diff.wording import MAY_BE_SEPARATE
+from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.rules.diff.workflow_files import workflow_changed
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
 from recursive_gate.runs.patterns import idle_exceptions
@@ -35,15 +34,16 @@ class Policies(NamedTuple):
 
 def _applied(policy: Policy, under: Callable[[Settings], list[Finding]], rules: frozenset[str]) -> list[Finding]:
     findings = verdict.apply(policy, under(policy.config.settings), rules)
-    refuses_runless = (DIFF_NO_RUN.id, ERROR) in policy.config.severities
-    return [_in_doubt(found, refuses_runless) if found.note == MAY_BE_SEPARATE else found for found in findings]
+    if policy.config.settings.refuses_runless:
+        return findings
+    return [_in_doubt(found) for found in findings]
 
 
-def _in_doubt(found: Finding, refuses_runless: bool) -> Finding:
-    """What would have passed as separate work is no error. The note stays only where it made that difference."""
-    if found.severity == ERROR and not refuses_runless:
-        return found._replace(severity=WARNING)
-    return found._replace(note="")
+def _in_doubt(found: Finding) -> Finding:
+    """What would have passed as separate work is no error."""
+    if not found.may_be_separate or found.severity != ERROR:
+        return found
+    return found._replace(severity=WARNING, note="the commit may be separate work; only `require-run` rules that out")
 
 
 def choose_policies(span: Span, notes: list[str]) -> Policies:
@@ -56,6 +56,7 @@ def choose_policies(span: Span, notes: list[str]) -> Policies:
         return Policies(policy, policy)
     own = session.policy(asked.head)
     notes += _idle_patterns(own.config.settings)
+    notes += _misnamed_files(asked.head)
     # History that has landed is judged by the policy that it arrived at, later waivers included.
     if fork.tip is None or (asked.is_audit and span.has_landed):
         return Policies(own, own)
@@ -80,6 +81,13 @@ def _with_signed_waivers(session: Session, trusted: Policy, own: Policy) -> Poli
     approvers = dict(trusted.config.approvers)
     signed = [waiver for waiver in brought if not fault_of(session, waiver, approvers)]
     return trusted._replace(waivers=(*trusted.waivers, *signed))
+
+
+def _misnamed_files(head: Snapshot) -> Iterator[str]:
+    for file in POLICY_FILES:
+        near = file.replace(".yaml", ".yml")
+        if head.file(near) and not head.file(file):
+            yield f"{near} is not read; to have it count, rename it: git mv {near} {file}"
 
 
 def _idle_patterns(settings: Settings) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Commits that `git cherry-pick -x` made, and the lines that a commit changes."""
+"""Commits that `git cherry-pick -x` made."""
 
 from __future__ import annotations
 
@@ -19,16 +19,6 @@ def sources_of_picks(repo: Repository, tips: Sequence[str], without: str | None)
     return {entry.partition(" ")[0]: _SOURCE.findall(entry) for entry in entries}
 
 
-def changed_lines(repo: Repository, commit: str) -> dict[str, list[str]]:
-    """For each file, what the commit adds and removes, without the lines around it or their numbers."""
-    found = repo.objects.commit(commit)
-    changed = {}
-    for path, patch in repo.diffs.patches(repo.tree_of(found.first_parent), found.tree).items():
-        header, _, hunks = patch.partition("\n@@")
-        lines = [line for line in header.split("\n") if " mode " in line]
-        if hunks:
-            lines += [line for line in hunks.split("\n") if line.startswith(("+", "-"))]
-        else:
-            lines.append(header)  # A binary file's names its blobs.
-        changed[path] = lines
-    return changed
+def sources_of_pending_pick(repo: Repository) -> list[str]:
+    """A pick that stopped at a conflict has its message waiting."""
+    return _SOURCE.findall(repo.state_file("MERGE_MSG"))

@@ -72,7 +72,8 @@ def custody(report: Report, finding: Finding) -> str:
 
     parts = []
     if finding.sealed_in and finding.sealed_in != finding.commit:
-        parts.append(f"locked in {when(finding.sealed_in, by=False)}")
+        verb = "sealed" if finding.by_git else "locked"
+        parts.append(f"{verb} in {when(finding.sealed_in, by=False)}")
     if finding.commit:
         parts.append(f"{'changed' if parts else 'brought'} in {when(finding.commit)}")
     if finding.resolved_in:

@@ -28,4 +28,4 @@ def as_for(run: Run, rule: Rule, found: Finding) -> Finding | None:
     severity = severities.get(rule.id, found.severity)
     if severity == OFF or not applies(rule, run):
         return None
-    return found if severity == found.severity else found._replace(severity=severity)
+    return found._replace(severity=severity, by_git=run.by_git)

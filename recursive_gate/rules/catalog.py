@@ -9,7 +9,6 @@ from importlib import import_module
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.matching.change import Change, Texts
 from recursive_gate.rules.applying import applies, as_for
-from recursive_gate.rules.diff.wording import MAY_BE_SEPARATE
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -54,7 +53,7 @@ def _found_in(change: Change) -> list[Finding]:
     for rule in RULES.values():
         for found in rule.in_change(change) if rule.in_change else ():
             if in_doubt and rule.strict and in_doubt.issuperset(found.files or [found.path]):
-                found = found._replace(note=MAY_BE_SEPARATE)
+                found = found._replace(may_be_separate=True)
             if change.merge and rule.default is Level.AT_MERGE:
                 found = found._replace(severity=ERROR)
             run = (change.head.run(found.folder) or change.base.run(found.folder)) if found.folder else None

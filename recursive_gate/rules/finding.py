@@ -36,5 +36,7 @@ class Finding(NamedTuple):
     yields_to: str = ""  # The fingerprint of a finding that reports the same cause better.
     group: str = ""
     gist: str = ""  # What sets it apart from others of its rule, in a few words.
+    by_git: bool = False  # Its run's documents have no lock header.
+    may_be_separate: bool = False  # Its files may be other work than the run's, which would have passed.
     forgiven: bool = False  # Once mended, it is a warning in an audit, whatever its rule says.
     required: bool = False  # `require-run` names its path, which outranks a severity set for the whole rule.

@@ -111,6 +111,20 @@ def test_an_invented_file_is_refused_however_it_lands(strict):
     lands_red(strict, SUMMARY)
 
 
+@pytest.mark.parametrize("is_undone", [True, False])
+def test_a_retracted_entry_covers_nothing(strict, is_undone):
+    strict.finish("app/report.py", "app/legacy.py")
+    strict.commit()
+    if is_undone:
+        strict.git("checkout", "main", "--", "app/legacy.py")
+        strict.commit()
+    strict.cli("addendum", SUMMARY, "--retract", "app/legacy.py", "--lock", "--message", "It was left alone.")
+    if not is_undone:
+        lands_red(strict, "app/legacy.py")
+        strict.follow(strict.at_merge().errors[0].hint)
+    lands_green(strict)
+
+
 def test_a_draft_addendum_is_refused_however_it_lands(strict):
     strict.finish()
     strict.commit()

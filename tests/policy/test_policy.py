@@ -260,3 +260,11 @@ def test_a_waiver_covers_its_edit_under_either_group(landed):
     landed.land()
     landed.cli("baseline")
     assert landed.check(select=["addenda"]).ok and landed.check(select=["hashes"]).ok
+
+
+def test_a_configuration_under_a_name_that_is_not_read_is_pointed_out(project):
+    project.write(".recursive-gate.yml", "require-run: [app/]\n")
+    project.commit()
+    (note,) = project.check().notes
+    project.run("sh", "-ec", note.partition(": ")[2])
+    assert project.check().notes == () and project.read(CONFIG) == "require-run: [app/]\n"

@@ -394,3 +394,13 @@ def test_a_wrong_layout_is_refused_with_its_line(project, phase, said):
     with pytest.raises(GateError) as raised:
         project.check()
     assert raised.value.cause.startswith(f"{CONFIG}:4: ") and said in f"{raised.value.cause} {raised.value.remedy}"
+
+
+def test_a_refusal_where_git_seals_speaks_of_no_lock(project):
+    project.write(CONFIG, "use-layouts: [adr]\n")
+    project.write("docs/adr/0001-csv.md", "Status: accepted\n\nUse CSV.\n")
+    project.land()
+    project.write("docs/adr/0001-csv.md", "Status: accepted\n\nUse XML.\n")
+    project.code("app/report.py")
+    said = project.cli("check", code=1).stdout
+    assert "= sealed in " in said and "lock" not in said.replace("locked-edited", "")

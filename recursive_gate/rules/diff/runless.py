@@ -44,6 +44,8 @@ def _hint(change: Change) -> str:
     names = [layout.name for layout in change.settings.layouts if layout.by_git and layout.takes_code]
     if names and (run is None or run.by_git):
         return f"change it together with the {' or '.join(names)} document that it carries out"
+    if not any(layout.takes_code for layout in change.settings.layouts):
+        return 'no workflow in `use-layouts` takes code; add one, or set `rules: {diff-no-run: "off"}`'
     if run is None:
         return "do this work in a run: write and lock its requirements and its plan first"
     if run.has_locked("summary"):

@@ -9,8 +9,6 @@ from recursive_gate.matching.change import Owned
 from recursive_gate.rules.wording import with_a_reason
 from recursive_gate.runs.run import Run
 
-MAY_BE_SEPARATE = "the commit may be separate work; only `require-run` rules that out"
-
 
 def held(delta: Delta) -> str:
     return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
