@@ -26,8 +26,16 @@ _NUMSTAT = re.compile(r"(?:\d++|-)\t(?:\d++|-)\t|(?:create|delete) mode \d++ ")
 _ARROW = re.compile(r" (?:->|=>|\u2192) ")
 _LINES = re.compile(r"(?::L?\d{1,9}+(?:[-:,\u2013]L?\d{1,9}+){0,9}+|#L\d{1,9}+(?:-L?\d{1,9}+)?|::[\w:]{1,200}+)$")
 _DESCRIPTION = re.compile(r": | [-\u2013\u2014] | \(")
-_PASTED_REMARK = re.compile(r" (?:[#(]|[-\u2013\u2014] | (?=[^\W\d]))")
-_REMARK = re.compile(r"\.\w{1,12}+(?= \(|:+[^\W\d])")
+_PASTED_REMARK = re.compile(r" (?:[#(]|[-\u2013\u2014] | (?=[^\W\d])|(?:<-|\u2190) |\+\d)")
+_TREE_BRANCH = re.compile(r"[\s|\u2502]*+(?:[\u251c\u2514]\u2500++|[|`+]--) ?")
+# What agents put before a path: a picture, or a tag such as [MODIFY]. A cross may mean "deleted" or "not done".
+_BADGE = re.compile(
+    r"(?:(?![\u274c\u2716-\u2718])[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff])++ *+"
+    r"|[\[(](?P<verb>[MAD]|(?i:new|add(?:ed)?|created?|modif(?:y|ied)|updated?|edit(?:ed)?|deleted?|removed?))[\])] ++"
+)
+_DESCRIBED = re.compile(r"[*_]*+`[^`]++`[*_]*+(?::| [-\u2013\u2014]) ")
+_IN_ITALICS = re.compile(r"\*\w[^*]*\.\w++\*")
+_REMARK = re.compile(r"\.\w{1,12}+(?= \(|:+[^\W\d]|#(?!L\d)[^\W\d])")
 # Words that may stand before or between the paths at the head of an item.
 _JOINERS = frozenset(
     ("add", "added", "create", "created", "new", "update", "updated", "modify", "modified", "change", "changed",
@@ -78,11 +86,13 @@ def _remembered_item(text: str) -> Found:
 
 def in_paragraph(text: str) -> Found:
     """A line that holds nothing but paths lists them. A sentence may be about a path that it starts with."""
-    if "`" not in text and _is_pathlike(text) and (pasted := in_pasted_line(text)):
+    if "`" not in text and not text.startswith("**") and _is_pathlike(text) and (pasted := in_pasted_line(text)):
         return pasted
     found = in_item(text)
     if not found or is_only_paths(text) or not text.startswith(("`", "[")):
         return found
+    if _DESCRIBED.match(text):
+        return tuple(named._replace(stance=min(named.stance, Stance.LISTED)) for named in found)
     return tuple(_in_item(text, may_head=False))
 
 
@@ -93,6 +103,18 @@ def in_pasted_line(line: str) -> Found:
         return ()
     if line.startswith("diff --git a/"):
         return tuple(Named(path, Stance.CLAIMED) for path in line[13:].split(" b/", 1))
+    if line.startswith("+++ b/"):
+        return (Named(line[6:].partition("\t")[0], Stance.LISTED),)
+    # A tree may show files that did not change, and what precedes a colon may be a compiler's complaint.
+    if branch := _TREE_BRANCH.match(line):
+        return tuple(named._replace(stance=Stance.LISTED) for named in _in_pasted_names(line[branch.end() :]))
+    name, colon, remark = line.partition(": ")
+    if colon and " " not in name and "/" in name and ":" not in name and is_file(name):
+        return () if stances.denies(remark[:REACH]) else (Named(name, Stance.LISTED),)
+    return _in_pasted_names(line)
+
+
+def _in_pasted_names(line: str) -> Found:
     action = ""
     if marker := _STATUS.match(line) or _NUMSTAT.match(line):
         names = line[marker.end() :].split("\t")
@@ -119,7 +141,10 @@ def is_file(path: str) -> bool:
 
 
 def _in_item(text: str, may_head: bool = True) -> Iterator[Named]:
-    verb = text.partition(" ")[0].strip("*_:")
+    badge = _BADGE.match(text)
+    if badge:
+        text = text[badge.end() :]
+    verb = (badge and badge["verb"]) or text.partition(" ")[0].strip("*_:")
     if status := _STATUS.match(text):
         verb, text = status[0].split()[0].rstrip(":"), text[status.end() :]
     if "`" not in text:
@@ -199,6 +224,8 @@ def _linked(label: str, target: str) -> list[str]:
     """Where a link shows a path, that is the path. Its target counts only as a fuller form of it."""
     from urllib.parse import unquote
 
+    if not label.strip():
+        return []
     shown = [path for path in _paths(label.strip("`*")) if is_file(path) and " " not in path]
     targets = _paths(unquote(target.strip("<>")))
     if shown and not ("/" not in shown[0] and targets and targets[0].endswith(f"/{shown[0]}")):
@@ -212,6 +239,8 @@ def _bare(word: str) -> str:
     for opening, closing in (("**", "**"), ("(", ")"), ('"', '"'), ("'", "'"), ("_", "_")):
         if len(word) > 2 * len(opening) and word.startswith(opening) and word.endswith(closing):
             word = word[len(opening) : -len(closing)].rstrip(":")
+    if _IN_ITALICS.fullmatch(word):
+        word = word[1:-1]
     if word.count("(") != word.count(")"):
         word = word.strip("()")
     return "" if word in ("**", "__") else word.replace("\\_", "_")

@@ -26,6 +26,7 @@ _BAR_OF_A_TABLE = re.compile(r"\|(?:(?<=[-:\n].)|(?<=[-:] .))")
 _ONE_PATH = re.compile(r"`([\w./@*$-]++)`")
 _RESULT_COLUMN = re.compile(r"(?:tests? )?(?:results?|outcome|verdict|pass(?:ed|ing)?(?: fail)?|failed|duration)$")
 _CHANGE_COLUMN = re.compile(r"\b(?:chang|action|modifi|purpose|description|what|why)")
+_STATE_COLUMN = re.compile(r"(?:(?:what )?change[sd]?(?: type| made)?|status|state|action|modified|touched|done)$")
 _TEST_RESULT = re.compile(r"\W*+(?:all |\d[\d/ ]*+(?:tests? )?)?(?:pass|fail)(?:ed|ing|es)?\b(?![ -][a-z])", re.I)
 
 _PROSE, _LIST, _EXCLUDED = Meaning(Mode.PROSE), Meaning(Mode.LIST), Meaning(Mode.EXCLUDED)
@@ -161,7 +162,7 @@ class _Scanner:
             own = self._meaning_of(section, outer)
             self._heading = own or outer
             outers.append((section.level, self._heading))
-            if own is None and outer.mode not in _SAYS_NOTHING:
+            if own is None and outer.mode not in _SAYS_NOTHING and not _is_only_a_denial(markdown, section):
                 self._found.take(outer, _in_heading(shown(section.heading)), section.line)
             self._section(markdown, section)
 
@@ -297,7 +298,7 @@ class _Scanner:
         if outer.mode in _SAYS_NOTHING and not any(self._columns):
             return
         remarks = [cell for cell in cells if "`" not in cell]
-        if outer.mode is not Mode.RETRACTED and len(cells) <= 3 and any(map(stances.denies, remarks)):
+        if outer.mode is not Mode.RETRACTED and self._row_denies(cells):
             return
         is_result = self._is_test_result(outer, remarks)
         action = next(filter(None, map(stances.action_after, remarks)), "")
@@ -313,6 +314,14 @@ class _Scanner:
             if action or (meaning.action and _is_overruled(meaning.action, statement.text)):
                 meaning = Meaning(meaning.mode, action)
             self._found.take(meaning, found, statement.line, Stance.CLAIMED if may_claim else Stance.LISTED)
+
+    def _row_denies(self, cells: list[str]) -> bool:
+        """ "Unchanged" under "API" says nothing of the file, where another column tells how that changed."""
+        states = [cell for title, cell in zip(self._titles, cells, strict=False) if _STATE_COLUMN.match(title)]
+        if states:
+            return any(map(stances.denies_in_a_cell, states))
+        remarks = [cell for cell in cells if "`" not in cell and words(cell) not in ("none", "n a")]
+        return len(cells) <= 3 and any(map(stances.denies, remarks))
 
     def _is_test_result(self, outer: Meaning, remarks: list[str]) -> bool:
         if any(map(_CHANGE_COLUMN.search, self._titles[:20])) and outer.mode is Mode.LIST:
@@ -330,6 +339,14 @@ class _Scanner:
 
 def _in_heading(text: str) -> Found:
     return entries.in_item(text) if entries.is_only_paths(text) else tuple(map(_loosely, entries.in_item(text)))
+
+
+def _is_only_a_denial(markdown: Markdown, section: Section) -> bool:
+    """Whether all that stands under a heading is a line such as "No changes."."""
+    if section.end - section.start > len(section.heading) + stances.REACH:
+        return False
+    body = markdown.prose[section.start + 1 : section.end].partition("\n")[2].strip()
+    return "\n" not in body and stances.denies(body)
 
 
 def _loosely(named: entries.Named) -> entries.Named:

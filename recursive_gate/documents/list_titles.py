@@ -30,15 +30,21 @@ _DONE = "changed|touched|created|modified|deleted|added|removed|renamed|moved|up
 _LISTS = re.compile(
     rf"\b(?:(?<!state )(?<!decisions )(?<!memory )changes (?:applied|made|implemented)|implemented changes"
     rf"|what was (?:implemented|changed)|files? (?:that )?(?:were )?(?:{_DONE})|(?:{_DONE}|new|key) (?:\w+ )?files?"
-    rf"|implementation evidence|file (?:manifest|list|changes)|diff files)\b"
+    rf"|implementation evidence|file (?:manifest|list|changes)|diff files|diff ?stat)\b"
     rf"|^(?:files?|file s|(?:code )?changes|changed paths|paths changed|{_DONE})$"
+)
+# These may head an account of behaviour, so what is under them covers files but is not held against the diff.
+_MAY_LIST = re.compile(
+    r"(?:(?:summary|list|overview) of (?:the )?(?:changes|files)|changes? (?:summary|by file|in this \w++|r?\d++)"
+    r"|what (?:(?:i|we|has) )?changed|(?:key|main|source|source code) changes|modifications"
+    r"|files (?:\d++|in this \w++)|(?:touched|modified|affected) paths)$"
 )
 # Every title that starts a list holds one of these.
 LIST_WORDS = ("file", "change", "implement", "touched", "created", "modified", "deleted", "added", "moved", "renamed",
-              "updated", "edited", "affected")  # fmt: skip
+              "updated", "edited", "affected", "modifications", "diff")  # fmt: skip
 _RETRACTS = re.compile(r"files? (?:not (?:changed|modified|touched)|unchanged)\b")
 _PLANS = re.compile(
-    r"(?:(?:planned|proposed) (?:file )?changes(?: by file)?|planned (?:new )?files?(?: \w+)?"
+    r"(?:(?:planned|proposed) (?:file )?changes(?: by file)?|(?:planned|proposed) (?:new )?files?(?: \w+)?"
     r"|files? to (?:be )?(?:change|create|modif|add|delete|remove|update|edit|touch)\w*(?: (?:or |and )?\w+)?)$"
 )
 _LEFT_ALONE = rf"(?:excluded|untouched|unchanged|unmodified|out of scope|not (?:yet )?(?:{_DONE}|implemented|done))"
@@ -49,10 +55,15 @@ _EXCLUDES = re.compile(
     rf"(?:(?:{_LEFT_ALONE}|unexplained)\b|(?:exclusions?|no changes?)(?: applied| required| needed)?$"
     rf"|{_PUT_OFF}(?: (?:to|until|for|or|and) .*| work| items?| changes?| files?| follow ups?)?$)"
     rf"|(?:\w+ ){{1,4}}{_LEFT_ALONE}$"
+    rf"|(?:\w+ ){{0,5}}(?:(?:did|do) not|didn t|but not|were not) (?:change|touch|modify|edit|{_DONE})$"
+    rf"|no (?:files? (?:were )?(?:{_DONE})|changes (?:were )?(?:needed|made|required) (?:in|to|for))$"
+    rf"|files? (?:{_DONE}) (?:in|by) (?:an? |the )?(?:earlier|previous|other|prior) runs?$"
     r"|(?:inputs?|files? to \w+|future (?:work|changes?|runs?)|(?:planned |left )?for (?:a |the )?(?:later|next).*)$"
 )
 # An addendum may be about these, but within a list they are what comes after it.
-_COMES_LATER = re.compile(r"(?:follow ?ups?(?: work| items)?|next steps?|todo|to do|remaining(?: work)?|later)$")
+_COMES_LATER = re.compile(
+    r"(?:follow ?ups?(?: work| items)?|next steps?|todo|to do|remaining(?: work)?|later|pending|skipped|for reference)$"
+)
 _ACTIONS = {
     ADDED: re.compile(r"\b(?:created|added|new)\b"),
     MODIFIED: re.compile(r"\b(?:modified|updated|edited)\b"),
@@ -74,8 +85,16 @@ def meaning(title: str, outer: Meaning, extra: tuple[str, ...] = ()) -> Meaning 
         if _EXCLUDES.match(title) or (outer.mode is Mode.LIST and _COMES_LATER.match(title)):
             return Meaning(Mode.EXCLUDED)
         if not _LISTS.search(title):
-            return Meaning(Mode.LIST, ADDED) if outer.mode is Mode.LIST and title == "new" else None
+            return _lesser_meaning(title, outer)
     return outer if outer.mode >= Mode.PLANNED else Meaning(Mode.LIST, action_in(title))
+
+
+def _lesser_meaning(title: str, outer: Meaning) -> Meaning | None:
+    if outer.mode is Mode.LIST and title == "new":
+        return Meaning(Mode.LIST, ADDED)
+    if outer.mode is Mode.PROSE and _MAY_LIST.match(title):
+        return Meaning(Mode.MENTION)
+    return None
 
 
 def action_in(title: str) -> str:

@@ -12,7 +12,7 @@ _LOCK_OR_GATE = re.compile(
     rf"{LEAD}(?:lock[ _-]?hash|locked[ _-]?at|coverage|approval|audit|tdd compliance|approved by){COLON}", re.IGNORECASE
 )
 _BOX = re.compile(r"\[[ xX]?\]")
-_MAY_CHANGE = ("coverage gate", "approval gate", "audit verdict", "audit gate", *sign_off.TITLES)
+_MAY_CHANGE = ("coverage gate", "approval gate", "audit verdict", "audit gate")
 
 
 def substance(text: str) -> list[str]:
@@ -24,14 +24,14 @@ def substance(text: str) -> list[str]:
     field_lines = {field.line for field in parsed.fields}
     kept = []
     for section in (markdown.preamble, *markdown.sections):
-        if section.title.startswith(_MAY_CHANGE):
+        if section.title.startswith(_MAY_CHANGE) or sign_off.is_title(section.title):
             continue
         lines = markdown.text[section.start + 1 : section.own_end].split("\n")
         for number, line in enumerate(lines, max(section.line, 1)):
             is_header = number in field_lines or (
                 has_body and section.start < parsed.end and _FIELD_OR_ITEM.match(line)
             )
-            is_todo = section.title in gates.TODO_TITLES and (number == section.line or _BOX.search(line))
+            is_todo = gates.is_todo(section.title) and (number == section.line or _BOX.search(line))
             if not (is_header or is_todo or _LOCK_OR_GATE.match(line)):
                 kept += _BOX.sub("", line).split()
     return kept

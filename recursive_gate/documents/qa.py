@@ -6,39 +6,44 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from recursive_gate.documents import outcomes
 from recursive_gate.documents.blocks import Kind, split_cells
 from recursive_gate.documents.document import Scenario
-from recursive_gate.documents.gates import GATE_TITLES, TODO_TITLES
+from recursive_gate.documents.gates import GATE_TITLES, is_todo
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
-from recursive_gate.documents.scenario_names import key_of, without_id
+from recursive_gate.documents.scenario_names import id_in, is_a_system, is_only_a_retry, key_of, without_id
 from recursive_gate.documents.statements import Statement, statements
 
 _STATEMENT_READ = 2000
-_MARKS = {"\u274c": "FAIL ", "\u2717": "FAIL ", "\u2718": "FAIL ", "\u2705": "PASS ", "\u2713": "PASS "}
-_SIGNS_OF_A_RESULT = ("PASS", "FAIL", *_MARKS)
+_SIGNS_OF_A_RESULT = ("PASS", "FAIL", *outcomes.FAIL_MARKS, *outcomes.PASS_MARKS)
+_FAILURES_TITLE = re.compile(r"(?:failed|failing)(?: (?:scenario|test|case|check)s?)*+")
 _RESULTS_TITLE = re.compile("scenario|result|re ?test|test case")
 # What failed under these is not what the QA found.
 _OTHER_TITLE = re.compile(
-    r"background|context|history|previous|prior|earlier|before|baseline|known|legend|example|template|expected|red\b"
-    r"|root cause|reproduc|out of scope"
+    r"(?:background|context|history|previous|prior|earlier|before|baseline|known|legend|example|template|expected|red\b"
+    r"|root cause|reproduc|out of scope)(?!\w* (?:menu|page|tab|view|panel|screen|editor|picker|job|button)s?\b)"
 )
 # Likeliest to hold the last word first.
-_RESULT_COLUMNS = ("retest", "pass fail", "verdict", "result", "outcome", "status", "pass", "passed")
+_RESULT_COLUMNS = ("retest", "pass fail", "verdict", "result", "outcome", "pass", "passed", "ok", "status")
+_RESULT_WORD = re.compile(rf"\b(?:{'|'.join(_RESULT_COLUMNS)})$|^result ")
+_YES_OR_NO_COLUMNS = {"pass": True, "passed": True, "ok": True, "fail": False, "failed": False}
+_ATTEMPT_COLUMN = re.compile(r"\b(?:run|attempt|round|try|re ?test|rerun|final|after)\b")
 _DETAILS = re.compile(r"(?:expected|observed|actual|notes?|steps?|before|previously|evidence|comments?|red|logs?)\b")
-_NEVER_THE_RESULT = re.compile(r"expected|before|previous|red\b|baseline")
+_NEVER_THE_RESULT = re.compile(r"expected|before|previous|\bred\b|baseline")
 _OTHER_COLUMNS = ("", "no", "date", "attempt", "round", "build", "tester")
 
-_OUTCOME = re.compile(r"\W*+(pass|fail)(?:ed)?\b(?![ \t]*+/|-\w)(.*+)", re.IGNORECASE)
 _LOUD_OUTCOME = re.compile(r"\W*+(?:PASS|FAIL)(?:ED)?\b")
-_ENDS_WELL = re.compile(
-    r"\bPASS|(?i:(?:->|\u2192|then|now|re-?test(?:ed)?)\W{1,4}pass|^\W*+(?:as expected|expected\)))"
-)
+_NONE_OF_THEM = re.compile(r"\W*+(?:0|zero|none|no|nothing|n/a)\b", re.IGNORECASE)
+_TALLY = re.compile(r"(?:^|[:,;/(])[ *]*+0$")
+# A paragraph that is a name and a result, and no sentence.
+_NAME_AND_OUTCOME = re.compile(r"[^.]{1,80}?(?::| -| ?[\u2013\u2014])[ *`]++(?:PASS|FAIL)(?:ED)?\W*+$")
 _RESULT_LINE = re.compile(
-    rf"{LEAD}(?:(?:overall|final|qa) )*+(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)", re.IGNORECASE
+    rf"{LEAD}(?:(?:overall|final|qa|test) )*+(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)",
+    re.IGNORECASE,
 )
 _THEN_OUTCOME = re.compile(
     r"(?:->|=>|[:(\[\u2192\u2013\u2014]| -|[.!?,;] | (?=\*\*))\W{0,8}+"
-    r"(?=(?:PASS|FAIL)(?:ED)?\b|(?i:pass|fail)(?:ed)?[*`)\].]*+(?:$| ?[(,;\u2014]| - ))"
+    r"(?=(?:PASS|FAIL)(?:ED)?\b|(?i:(?:pass|fail)(?:ed|ing)?|ok)[*`)\].]*+(?:$| ?[(,;\u2014]| - | because))"
     r"|(?<!must)(?<!should)(?<! to)(?<! not)(?<! or)(?<!/) (?=(?:PASS|FAIL)(?:ED)?\W*+$)"
 )
 _OUTCOME_FIRST = re.compile(r"\W*+(?:(PASS|FAIL)(?:ED)?\b\W++)++([^\W\d].*+)")
@@ -63,16 +68,21 @@ def scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scenario,
     failed: dict[str, Scenario] = {}
     passed: dict[str, Scenario] = {}
     by_name: dict[str, list[str]] = {}
+    last = None
     for found, has_passed in _results(markdown):
+        if last and is_only_a_retry(found.name):
+            found = last._replace(line=found.line)
+        last = found
         key = key_of(found.name)
         scenario = found._replace(name=found.name.strip(" *`:.")[:200])
         if has_passed:
             passed[key] = scenario
-            # A retest may have an id of its own, or none.
+            # A retest may have an id of its own, or none, or nothing else.
             for same in (key, *by_name.pop(without_id(key), ())):
                 failed.pop(same, None)
         else:
-            by_name.setdefault(without_id(key), []).append(key)
+            for short in (without_id(key), id_in(key)):
+                by_name.setdefault(short, []).append(key)
             passed.pop(key, None)
             failed[key] = scenario
     return tuple(failed.values()), tuple(passed.values())
@@ -94,7 +104,7 @@ def _results(markdown: Markdown) -> Iterator[_Result]:
     results_end = other_end = 0
     for section in (markdown.preamble, *markdown.sections):
         title = section.title
-        if title.startswith(GATE_TITLES) or title in TODO_TITLES:
+        if title.startswith(GATE_TITLES) or is_todo(title):
             continue
         is_own_scenario = section.start < results_end
         if section.level > 1 and not is_own_scenario:
@@ -104,9 +114,7 @@ def _results(markdown: Markdown) -> Iterator[_Result]:
                 other_end = max(other_end, section.end)
         holds_results = section.start < results_end
         text = markdown.prose[section.start : section.own_end]
-        if holds_results or "|" in text:
-            text = text.upper()
-        if any(sign in text for sign in _SIGNS_OF_A_RESULT):
+        if holds_results or "|" in text or any(sign in text for sign in _SIGNS_OF_A_RESULT) or "fail" in title:
             reader = _SectionReader(markdown, section, holds_results, not holds_results and section.start < other_end)
             yield from reader.results()
 
@@ -133,9 +141,12 @@ class _SectionReader:
                 if not self._is_aside or any("scenario" in column for column in self._columns):
                     yield from self._in_row(split_cells(text), statement.line)
             elif statement.kind is Kind.CODE and self._holds_results:
-                yield from self._in_item(text.lstrip("-*+ "), statement.line, False) if text[0] in "-*+" else ()
+                if text.startswith(("-", "*", "+")):
+                    yield from self._in_item(text.lstrip("-*+ "), statement.line, False)
             elif not statement.is_code and not self._is_aside and section.level:
-                yield from self._in_statement(statement, text)
+                # What stands beside an open box has not passed yet.
+                found = self._in_statement(statement, text)
+                yield from (result for result in found if not (statement.is_open and result.passed))
 
     def _in_statement(self, statement: Statement, text: str) -> Iterator[_Result]:
         depth = statement.depth - statement.is_item
@@ -144,36 +155,56 @@ class _SectionReader:
         label = words(text.partition(":")[0]) if ":" in text else ""
         is_detail = _DETAILS.fullmatch(label.removesuffix(" result"))
         self._detail_depth = depth if is_detail else None
-        is_outcome = statement.depth and _LOUD_OUTCOME.fullmatch(text.rstrip(" .*`"))
+        current = self._scenario._replace(line=statement.line)
         if stated := _RESULT_LINE.match(text):
-            yield from self._outcome(self._scenario._replace(line=statement.line), stated[1])
-        elif is_outcome or (label in ("actual", "observed", "actual result") and _LOUD_OUTCOME.match(text, len(label))):
-            yield from self._outcome(self._scenario._replace(line=statement.line), text.rpartition(":")[2])
-        elif not is_detail and (statement.is_item or text.startswith(("**", "Scenario"))):
-            yield from self._in_item(text, statement.line, not depth)
+            yield from self._outcome(current, stated[1])
+        elif _LOUD_OUTCOME.fullmatch(text.rstrip(" .*`")):
+            if (statement.depth or self._holds_results) and not statement.is_open:
+                yield from self._outcome(current, text)
+        elif label in ("actual", "observed", "actual result") and _LOUD_OUTCOME.match(text, len(label)):
+            yield from self._outcome(current, text.rpartition(":")[2])
+        elif self._holds_results and _FAILURES_TITLE.fullmatch(label):
+            yield from _failure(text.partition(":")[2], statement.line)
+        elif not is_detail and self._may_be_a_scenario(statement, text):
+            found = self._in_item(text, statement.line, not depth)
+            if not found and statement.is_item and not depth and _FAILURES_TITLE.fullmatch(self._section.title):
+                found = _failure(text, statement.line)
+            yield from found
+
+    def _may_be_a_scenario(self, statement: Statement, text: str) -> bool:
+        if statement.is_item or text.startswith(("**", "Scenario")):
+            return True
+        return self._holds_results and bool(_NAME_AND_OUTCOME.match(text))
 
     def _in_item(self, text: str, line: int, is_outermost: bool) -> list[_Result]:
         numbered = _NUMBERED.match("\n" + self._markdown.lines[line][:20])
         scenario = Scenario(text, line, numbered[1] if numbered else "")
         found: list[_Result] = []
         if stated := _OUTCOME_FIRST.match(text):
-            found = [_Result(scenario._replace(name=stated[2]), stated[1] == "PASS")]
+            if words(stated[2]) not in ("none", "n a"):
+                found = [_Result(scenario._replace(name=stated[2]), stated[1] == "PASS")]
         else:
             for stated in _THEN_OUTCOME.finditer(text):
                 name = text[: stated.start()]
-                if not _DETAIL_BEFORE.search(name[-30:]):
-                    found = self._outcome(scenario._replace(name=name), text[stated.end() :])
-                    break
+                if _DETAIL_BEFORE.search(name[-30:]) or _TALLY.search(name[-30:]):
+                    continue
+                found = self._outcome(scenario._replace(name=name), text[stated.end() :])
+                if found and is_a_system(name):
+                    within = self._section.heading if is_outermost else self._scenario.name
+                    return [found[0]._replace(scenario=scenario._replace(name=f"{within} / {name}"))]
+                break
         if is_outermost:
             self._scenario = found[0].scenario if found else scenario
         return found
 
     def _in_row(self, cells: list[str], line: int) -> list[_Result]:
         named = dict(zip(self._columns, cells, strict=False))
+        if len(cells) > 1 and _LOUD_OUTCOME.match(cells[0]) and cells[1].strip("* ") == "0":
+            return []
         if len(cells) == 2 and words(cells[0]) in _RESULT_COLUMNS:
             return _result(self._scenario._replace(line=line), cells[1])
         exact = [column for column in _RESULT_COLUMNS if column in named]
-        loose = [column for column in named if column.endswith(_RESULT_COLUMNS) and "expected" not in column]
+        loose = [column for column in named if _may_hold_a_result(column)]
         # With no column for the result, there may be one for each browser.
         loud = [
             column
@@ -181,30 +212,53 @@ class _SectionReader:
             if not loose and _LOUD_OUTCOME.match(cell) and not _NEVER_THE_RESULT.search(column)
         ]
         # The same scenario may be tried in several browsers, so every column that is no detail is part of its name.
-        unnamed = {*loose, *loud, *_OTHER_COLUMNS}
+        unnamed = {*loose, *loud, *_OTHER_COLUMNS, *_YES_OR_NO_COLUMNS}
         naming = (cell for column, cell in named.items() if column not in unnamed and not _DETAILS.match(column))
         first = cells[0] if cells else ""
         scenario = Scenario(" / ".join(filter(None, naming)) or first, line, first if first.isdecimal() else "")
-        results = [result for column in exact or loose or loud for result in _result(scenario, named[column])]
-        if loud:
-            results.sort(key=lambda result: result.passed)
-        return results[:1]
+        passed = _outcome_of_row(named, exact or loose or loud)
+        return [] if passed is None else [_Result(scenario, passed)]
 
     def _outcome(self, scenario: Scenario, text: str) -> list[_Result]:
         return _result(scenario, text) if self._holds_results or _LOUD_OUTCOME.match(text) else []
 
 
+def _may_hold_a_result(column: str) -> bool:
+    return bool(_RESULT_WORD.search(column)) and not _NEVER_THE_RESULT.search(column)
+
+
+def _outcome_of_row(row: dict[str, str], columns: list[str]) -> bool | None:
+    """`columns` are those that hold results."""
+    for column, means_pass in _YES_OR_NO_COLUMNS.items():
+        answer = words(row.get(column, ""))
+        if answer in ("yes", "x", "pass") and not means_pass:
+            return False
+        if answer in ("yes", "no") and means_pass and columns[:1] == [column]:
+            return answer == "yes"
+    stated = [outcomes.has_passed(row[column]) for column in columns]
+    results = [passed for passed in stated if passed is not None]
+    if not results:
+        return None
+    if columns[0] in _RESULT_COLUMNS:
+        return results[0]
+    if _ATTEMPT_COLUMN.search(columns[-1]):
+        return results[-1]
+    return all(results)
+
+
 def _in_words(text: str) -> str:
     if len(text) > _STATEMENT_READ:
         text = f"{text[: _STATEMENT_READ // 2]} {text[-_STATEMENT_READ // 2 :]}"
-    if not text.isascii():
-        for mark, word in _MARKS.items():
-            text = text.replace(mark, word)
-    return text
+    return outcomes.in_words(text)
 
 
 def _result(scenario: Scenario, text: str) -> list[_Result]:
-    stated = _OUTCOME.match(text)
-    if stated is None:
+    passed = outcomes.has_passed(text)
+    return [] if passed is None else [_Result(scenario, passed)]
+
+
+def _failure(name: str, line: int) -> list[_Result]:
+    """For what stands under a title such as "Failed scenarios", unless it is a count or says that there are none."""
+    if not words(name) or name.strip(" *")[0].isdigit() or _NONE_OF_THEM.match(name):
         return []
-    return [_Result(scenario, stated[1].lower() == "pass" or bool(_ENDS_WELL.search(stated[2])))]
+    return [_Result(Scenario(name, line), False)]

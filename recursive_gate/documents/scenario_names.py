@@ -11,6 +11,10 @@ from recursive_gate.documents.markdown import words
 _ID = re.compile(r"(?:[a-z]{1,3}|scenario|case|test) ?\d+[a-z]?\b")
 _RETRY = r"\b(?:re[ -]?(?:test|run|try|check)(?:ed)?|after (?:the )?fix|again|(?:attempt|round) \d+)\b"
 _RETRY_REMARK = re.compile(rf"\([^()]{{0,80}}?{_RETRY}[^()]*+\)|{_RETRY}", re.IGNORECASE)
+_ONLY_A_RETRY = re.compile(rf"(?:(?:fixed|repaired)\b.*)?{_RETRY}(?: {_RETRY}| results?| \d++)*+")
+_SYSTEM = re.compile(
+    r"(?:(?:chrome|chromium|edge|firefox|safari|webkit|android|ios|linux|macos|windows|desktop|mobile|tablet|\d++) ?)++"
+)
 _NOT_WORDS = re.compile(r"[\W_]+")
 _FIRST_PART = re.compile(r" / |[.:;] | [-\u2013\u2014] | \(")
 
@@ -20,16 +24,29 @@ def key_of(name: str) -> str:
     return words(_RETRY_REMARK.sub("", name)) or name
 
 
-def without_id(key: str) -> str:
+def is_only_a_retry(name: str) -> bool:
+    """Whether a name such as "Retest" or "Fixed in 3f2a9c1, retested" leaves the scenario to be understood."""
+    return bool(_ONLY_A_RETRY.fullmatch(words(name)))
+
+
+def is_a_system(name: str) -> bool:
+    """Whether a name such as "Safari" says only where the scenario above it was tried."""
+    return bool(_SYSTEM.fullmatch(words(name)))
+
+
+def id_in(key: str) -> str:
     found = _ID.match(key)
-    return (key[found.end() :].strip() if found else "") or key
+    return found[0] if found else ""
+
+
+def without_id(key: str) -> str:
+    return key.removeprefix(id_in(key)).strip() or key
 
 
 def keys_of(scenario: Scenario) -> set[str]:
     """Two results are of one scenario if they share any of these."""
     key = key_of(scenario.name)
-    found = _ID.match(key)
-    return {without_id(key), found[0] if found else key}
+    return {without_id(key), id_in(key) or key}
 
 
 def phrases(text: str) -> str:

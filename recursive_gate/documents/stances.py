@@ -24,26 +24,43 @@ _CHANGED = (
 )
 _CHANGES = (
     rf"{_CHANGED}|rewrote|wrote|wired|split|extracted|expanded|corrected|hardened|tightened|bumped|strengthened|improved"
-    "|adds?|creates?|updates?|modif(?:y|ies)|edits?|deletes?|removes?|fix(?:es)?|extends?|changes?|new"
+    "|adds?|creates?|updates?|modif(?:y|ies)|edits?|deletes?|removes?|fix(?:es)?|extends?|changes?|touches|new"
 )
 _ALTER = r"(?:chang|touch|modif|edit|updat|alter|creat|delet|remov|add|implement|writ|rewrit)\w*+"
 _GAP = r"[\s*_:,(\[|\u2013\u2014-]*+"
+_DECORATION = r"[\"'`\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
 _IS = r"(?:(?:it|this|file|itself|is|are|was|were|has|have|had|been|remains?|stays?|left|kept|still|also|\w+ly) )*+"
 # A denial is whole only if the clause ends there, or goes on to say when or why.
 _AND_THAT_IS_ALL = (
-    r"(?: (?:were |was |is |are )?(?:needed|required|necessary|made|yet|here|at all))*+[*_]*+"
-    r"(?=\s*+(?:$|[.;,:()|\]\u2013\u2014]|- )| (?:in this|by this|for this|for now|this|because|since|as|after|and)\b)"
+    r"(?: (?:were |was |is |are )?(?:needed|required|necessary|made|yet|here|at all|in the end|in run [\w-]++"
+    r"|from (?:main|master|the base\w*+)))*+[*_]*+"
+    rf"(?=(?:\s|{_DECORATION})*+(?:$|[.;,:()|\]\u2013\u2014]|- )"
+    r"| (?:in this|by this|for this|for now|this|because|since|as|after|and)\b)"
     r"(?!\W*+(?:except|but|apart|other than|only|just|besides)\b)"
 )
+_LEFT_ALONE = (
+    r"unchanged|untouched|unmodified|unaffected|as[ -]is|as it was|alone|out.of.scope|reverted|deferred|postponed"
+    r"|todo(?!:)|planned|identical to (?:main|master|the base\w*+)|not part of this \w++"
+    rf"|(?:not|never|\w+n['\u2019]t) (?:yet |been |be |actually )*+(?:{_ALTER}|done|affected|started)"
+    r"|(?:(?:needs?|needed|requires?|required) )?(?:no|0|zero) (?:code |further )?"
+    r"(?:changes?|edits?|modifications?|updates?|diff)"
+    r"|(?:(?:I|we) )?(?:did|does|do)(?: not|n['\u2019]t) "
+    r"(?:(?:change|touch|modify|edit)(?: it| this(?: file)?)?|need (?:any |a |to )?(?:chang|edit|updat)\w++)"
+    r"|no need to (?:change|touch|modify|edit|update)(?: it)?|nothing (?:changed|to change)"
+    r"|(?:reviewed|inspected|reference|context) only|for reference(?: only)?"
+)
+# These can also start the description of a change, as in "pending, paid and void states". So nothing may follow.
+_LEFT_ALONE_IF_ALL = (
+    r"skipped|pending|tbd|to do|n/a|none|intact|same as before|rolled back|changes? reverted"
+    r"|follow.up|future work|dropped from the plan|needs to be \w++"
+)
 _DENIED_AFTER = re.compile(
-    rf"{_GAP}(?:(?:reviewed|read|inspected|checked)(?: only)?\W++(?:but |and )?)?{_IS}"
-    rf"(?:(?:unchanged|untouched|unmodified|as[ -]is|alone|out of scope|reverted|deferred|postponed|todo|planned"
-    rf"|(?:not|never|\w+n['\u2019]t) (?:yet |been |be |actually )*+(?:{_ALTER}|done)"
-    r"|(?:(?:needs?|needed|requires?|required) )?no (?:code |further )?(?:changes?|edits?|modifications?|updates?)"
-    r"|(?:did|does|do)(?: not|n['\u2019]t) (?:change|need (?:any |a |to )?(?:chang|edit|updat)\w++)"
-    rf"|(?:reviewed|inspected|reference) only|for reference(?: only)?){_AND_THAT_IS_ALL}"
+    rf"{_GAP}(?:{_DECORATION}++ ?)?"
+    rf"(?:(?:reviewed|read|inspected|checked|verified|planned)(?: only)?\W++(?:but |and )?)?{_IS}"
+    rf"(?:(?:{_LEFT_ALONE}){_AND_THAT_IS_ALL}"
+    rf"|(?:{_LEFT_ALONE_IF_ALL}|not needed)\W*+$"
     r"|(?:deferred|postponed|left|planned) (?:to|until|for) (?:a |the )?(?:later|next|future|follow|another|run\b)"
-    rf"|(?:will|to) be (?:{_CHANGED}|done)\b)",
+    rf"|(?:will|to|should) be (?:{_CHANGED}|done)\b(?!.*\b(?:for now|now|meanwhile)\b))",
     re.IGNORECASE,
 )
 _SOME_WORDS = r"(?:[\w`'()-]++ ){0,4}"
@@ -54,6 +71,10 @@ _DENIED_BEFORE = re.compile(
     rf"|(?:\bnot|\bnever|n['\u2019]t|\bwithout|\bno need to) (?:yet |need to |have to |actually )?{_ALTER}"
     rf"|\b(?:will|plan to|intend to|still need to|todo:?) (?:later |also )?{_ALTER}(?: {_SOME_WORDS}(?:in|to))?"
     r"|\b(?:deferred|postponed)(?: (?:the )?(?:changes?|work|edits?) (?:to|in|on))?"
+    r"|(?:\bnot|\bnever|n['\u2019]t) (?:make|made|need|needed) (?:any )?(?:changes?|edits?) (?:to|in)"
+    rf"|\b(?:not (?:necessary|needed) to|decided (?:against|not to)|avoided|instead of|rather than|we should) {_ALTER}"
+    r"|(?:\bnot|n['\u2019]t) affect|\bnone of the changes (?:touch|affect)"
+    r"|^\W*+(?:skipped|reviewed only|unchanged[)\]]|(?:unchanged|untouched) [-\u2013\u2014]|everything except)"
     r"|\b(?:unchanged|untouched|neither)"
     r")[*_:]*+ (?:the |any of )?(?:files? )?$",
     re.IGNORECASE,
@@ -72,7 +93,7 @@ _POINTS_ELSEWHERE = re.compile(
 )
 _CHANGED_AFTER = re.compile(
     rf"[*_]*+ (?:(?:(?:was|were|is|are|has|have|been|also|then|\w+ly) )++(?P<verb>{_CHANGED})"
-    r"|(?:also )?(?:now|no longer|gained|gains|changed))\b",
+    r"|(?:also )?(?:now|no longer|gained|gains|gets|adds|changed))\b",
     re.IGNORECASE,
 )
 _INTRODUCES = re.compile(r"(?:[:\u2013\u2014]|^[*_]*+`[^`]++`.{0,40} in| -|->|\u2192)[*_]*+\s*+\(?$")
@@ -99,6 +120,11 @@ def action_of(word: str) -> str:
 
 def denies(after: str) -> bool:
     return bool(_DENIED_AFTER.match(after))
+
+
+def denies_in_a_cell(cell: str) -> bool:
+    """For a table's column that says whether or how a file changed."""
+    return cell.strip("* ").lower() in ("no", "[ ]") or denies(cell)
 
 
 def action_after(after: str) -> str:

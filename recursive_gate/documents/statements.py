@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from recursive_gate.documents import inline
 from recursive_gate.documents.blocks import Block, Kind
+from recursive_gate.documents.outcomes import OPEN_BOXES
 
 LABEL = re.compile(
     r"[*_]{0,3}+([A-Za-z][\w ,/'-]{1,80}+)(?:\([^()]{0,80}+\))?+(?:[*_]{0,3}+:[*_]{0,3}+(?=[\s`]|$)|(?:\*\*|__)\s*+$)"
@@ -58,7 +59,7 @@ def statements(blocks: list[Block]) -> Iterator[Statement]:
 
 
 def _needs_care(text: str) -> bool:
-    return "\n" in text or "<" in text or "~" in text or "[" in text or "&" in text
+    return "\n" in text or "<" in text or "~" in text or "[" in text or "&" in text or not text[:1].isascii()
 
 
 class _Joiner:
@@ -94,6 +95,8 @@ class _Joiner:
         is_open = False
         if is_item and text[:1] == "[" and (box := _BOX.match(text)):
             text, is_open = text[box.end() :], not box[1].strip()
+        elif text and text[0] in OPEN_BOXES:
+            is_open = True
         self._found.append(Statement(Kind.PARAGRAPH, number, text, depth, is_item, is_open))
         self._last_line = written
 
