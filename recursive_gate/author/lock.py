@@ -149,7 +149,8 @@ def _concerns(found: Finding, run: Run, member: Member) -> bool:
 def _for_a_draft(found: Finding, path: str) -> Finding:
     if found.path != path and found.rule != "diff-unlisted":
         return found
-    found = found._replace(message=found.message.replace(" is locked, but ", " cannot be locked while "), line=None)
+    message = found.message.replace(" is locked, but ", " cannot be locked while ")
+    found = found._replace(message=message.replace(" is locked over ", " cannot be locked over "), line=None)
     advice = RULES[found.rule].for_a_draft
     if not advice and "addendum" in f"{found.hint} {found.note}":
         advice = "correct the document"

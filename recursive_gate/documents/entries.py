@@ -28,9 +28,9 @@ _LINES = re.compile(r"(?::L?\d{1,9}+(?:[-:,\u2013]L?\d{1,9}+){0,9}+|#L\d{1,9}+(?
 _DESCRIPTION = re.compile(r": | [-\u2013\u2014] | \(")
 _PASTED_REMARK = re.compile(r" (?:[#(]|[-\u2013\u2014] | (?=[^\W\d])|(?:<-|\u2190) |\+\d)")
 _TREE_BRANCH = re.compile(r"[\s|\u2502]*+(?:[\u251c\u2514]\u2500++|[|`+]--) ?")
-# What agents put before a path: a picture, or a tag such as [MODIFY]. A cross may mean "deleted" or "not done".
+# What agents put before a changed path: a tick, a pencil, a page and their like, or a tag such as [MODIFY].
 _BADGE = re.compile(
-    r"(?:(?![\u274c\u2716-\u2718])[\u2600-\u27bf\u2b50\ufe0f\U0001f300-\U0001faff])++ *+"
+    r"[\u2705\u270f\u2713\u2714\u2728\u2795\U0001f195\U0001f4c4\U0001f4dd\U0001f527\U0001f5d1]\ufe0f?+ *+"
     r"|[\[(](?P<verb>[MAD]|(?i:new|add(?:ed)?|created?|modif(?:y|ied)|updated?|edit(?:ed)?|deleted?|removed?))[\])] ++"
 )
 _DESCRIBED = re.compile(r"[*_]*+`[^`]++`[*_]*+(?::| [-\u2013\u2014]) ")

@@ -27,6 +27,9 @@ _ONE_PATH = re.compile(r"`([\w./@*$-]++)`")
 _RESULT_COLUMN = re.compile(r"(?:tests? )?(?:results?|outcome|verdict|pass(?:ed|ing)?(?: fail)?|failed|duration)$")
 _CHANGE_COLUMN = re.compile(r"\b(?:chang|action|modifi|purpose|description|what|why)")
 _STATE_COLUMN = re.compile(r"(?:(?:what )?change[sd]?(?: type| made)?|status|state|action|modified|touched|done)$")
+_SAYS_NO_STATE = ("", "reviewed", "read", "checked")
+# In any other column, these are likelier about a risk, a test or a review than about the file.
+_SAYS_LITTLE = ("none", "n a", "pending", "skipped", "tbd")
 _TEST_RESULT = re.compile(r"\W*+(?:all |\d[\d/ ]*+(?:tests? )?)?(?:pass|fail)(?:ed|ing|es)?\b(?![ -][a-z])", re.I)
 
 _PROSE, _LIST, _EXCLUDED = Meaning(Mode.PROSE), Meaning(Mode.LIST), Meaning(Mode.EXCLUDED)
@@ -316,11 +319,17 @@ class _Scanner:
             self._found.take(meaning, found, statement.line, Stance.CLAIMED if may_claim else Stance.LISTED)
 
     def _row_denies(self, cells: list[str]) -> bool:
-        """ "Unchanged" under "API" says nothing of the file, where another column tells how that changed."""
-        states = [cell for title, cell in zip(self._titles, cells, strict=False) if _STATE_COLUMN.match(title)]
-        if states:
-            return any(map(stances.denies_in_a_cell, states))
-        remarks = [cell for cell in cells if "`" not in cell and words(cell) not in ("none", "n a")]
+        """The first column that tells how the file changed decides. "Unchanged" under "API" is about something else."""
+        row = {title: cell for title, cell in zip(self._titles, cells, strict=False) if "`" not in cell}
+        for title, cell in row.items():
+            if not _STATE_COLUMN.match(title) or words(cell) in _SAYS_NO_STATE:
+                continue
+            if words(cell) == "no":
+                return not any(words(other) == "yes" for other in row.values())
+            return stances.denies(cell)
+        if any(cell == "[ ]" for cell in cells):
+            return True
+        remarks = [cell for cell in cells if "`" not in cell and words(cell) not in _SAYS_LITTLE]
         return len(cells) <= 3 and any(map(stances.denies, remarks))
 
     def _is_test_result(self, outer: Meaning, remarks: list[str]) -> bool:

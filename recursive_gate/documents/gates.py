@@ -35,15 +35,19 @@ _VERDICT = re.compile(r"\W*+(?:pass|fail|pending|blocked|todo|tbd|n/a|not |parti
 _PLAINLY_A_VERDICT = re.compile(
     r"\W*+(?:(?:PASS|FAIL|PENDING|BLOCKED|TODO|TBD|N/A|NOT |PARTIAL|INCOMPLETE)|(?i:(?:pass|fail)(?:ed)?|pending)\W*+$)"
 )
-_BEFORE_A_BOX = r"\n[ \t>]*+(?:[-*+]|\d++[.)])?+[ \t*_]*+"
-_TICKED_BOX = re.compile(rf"{_BEFORE_A_BOX}\[[xX]\](?!\()")
+_BEFORE_A_BOX = r"[ \t>]*+(?:[-*+]|\d++[.)])?+[ \t*_]*+"
+_TICKED_BOX = re.compile(rf"\n{_BEFORE_A_BOX}\[[xX]\](?!\()")
 _OPEN = rf"(?:\\?\[[ \t\u00a0]{{0,3}}+\\?\](?!\()|[{outcomes.OPEN_BOXES}])"
-_OPEN_BOX = re.compile(rf"{_BEFORE_A_BOX}{_OPEN}(?P<task>[^\n]*+)|\n(?P<row>\|(?:[^|\n]*+\|)*? *+{_OPEN} *+\|[^\n]*+)")
+# Without a bullet, [] is likelier an empty list.
+_OPEN_BOX = re.compile(
+    rf"\n(?:(?![ \t]*+\[\]){_BEFORE_A_BOX}{_OPEN}(?P<task>[^\n]*+)"
+    rf"|(?P<row>\|(?:[^|\n]*+\|)*? *+(?!\[\]){_OPEN} *+\|[^\n]*+))"
+)
 
 _HINTS_AT_FAILURE = re.compile(r"fail|\u274c|rejected|not (?:approved|pass)")
 _ABOUT_THE_GATE = (
     r"(?:result|verdict|status|outcome|decision|conclusion|gate|check|overall|final|approval|coverage|audit"
-    r"|this|the|it|is|has|was|update|for|phase|\d++(?=:))"
+    r"|this|the|it|is|has|was|update|for phase \d++)"
 )
 # Nothing but words for the gate, and then the failure. Not "Failed checks: 0", and not "fail-closed".
 _SAYS_FAIL = re.compile(
@@ -61,6 +65,7 @@ _FAIL = re.compile(r"\bFAIL(?:ED|S)?\b")
 _GATES_OWN_TITLE = re.compile(
     r"(?:coverage|approval|audit|tdd compliance) (?:gate|verdict)(?: result| fail(?:ed)?| pending)*$"
 )
+_RESULT_TITLE = re.compile(rf"(?:{_ABOUT_THE_GATE}|fail|failed)\b")
 
 
 class Verdict(NamedTuple):
@@ -164,7 +169,7 @@ def _gate_sections(markdown: Markdown, gates: dict[str, Verdict]) -> Iterator[tu
             name = next(name for name, titles in _HEADINGS.items() if section.title.startswith(titles))
             end = 0 if name in gates or name == "Audit" else section.end
             yield name, section
-        elif section.start < end:
+        elif section.start < end and _RESULT_TITLE.match(section.title):
             yield name, section
 
 

@@ -11,7 +11,7 @@ OPEN_BOXES = "\u2610\u2b1c\u25a1"
 
 _NOT_CHOSEN = re.compile(rf"(?:\[ ?\]|[{OPEN_BOXES}]) ?(?:pass|fail)(?:ed)?\b", re.IGNORECASE)
 _CHOSEN = re.compile(r"\[x\] ?(?=pass|fail)", re.IGNORECASE)
-_ALONE = r"(?=[*_`]*+\s*+(?:$|[.,;:(\u2013\u2014]|- |because))"
+_ALONE = r"(?=[*_`.]*+\s*+(?:$|[:(\u2013\u2014]|- |because))"
 # "Failure message shown" and "fail-closed" describe the product. "PASS / FAIL" is a template's.
 _RESULT = re.compile(
     rf"\W*+(?:(?P<passed>pass(?:ed)?\b|(?:passes|passing|ok){_ALONE})"
@@ -22,12 +22,12 @@ _RESULT = re.compile(
 )
 _LATER_PASS = re.compile(
     r"\bPASS|(?i:(?:->|\u2192|then|now|re-?test(?:ed)?)\W{1,4}(?:pass|ok\b)|pass(?:e[sd])? after"
-    r"|(?:^\W*+|[,(] ?)as expected|^\W*+expected\))"
+    r"|(?:^\W*+|[,(] ?)as expected|(?:^\W*+|\()expected\))"
 )
 _ONLY_HOPED_FOR = re.compile(r"(?:\b(?:should|will|must|would|expected|to|not|never)|\b\d++)\W*+$", re.IGNORECASE)
 _ON_ANOTHER_SYSTEM = re.compile(r"\w*+ (?:on|in) (?!(?:the |a )?(?:re|second|2nd|third|next|run|attempt|round|commit))")
 _LATER_FAILURE = re.compile(
-    r"(?:(?:->|\u2192|[,;]|\b(?:but|then|now|actually))\W{1,4}(?:[A-Z]\w++:? )?)FAIL(?:ED)?"
+    r"(?:(?:^ *+(?:->|\u2192)|[,;]|\b(?:but|now|actually))\W{1,4}(?:[A-Z]\w++:? )?)FAIL(?:ED)?"
     r"(?:\W*+$| (?:on|in) (?!(?:the )?first))"
 )
 

@@ -16,7 +16,7 @@ from recursive_gate.documents.statements import Statement, statements
 
 _STATEMENT_READ = 2000
 _SIGNS_OF_A_RESULT = ("PASS", "FAIL", *outcomes.FAIL_MARKS, *outcomes.PASS_MARKS)
-_FAILURES_TITLE = re.compile(r"(?:failed|failing)(?: (?:scenario|test|case|check)s?)*+")
+_FAILURES_TITLE = re.compile(r"failed(?: scenarios?)?")
 _RESULTS_TITLE = re.compile("scenario|result|re ?test|test case")
 # What failed under these is not what the QA found.
 _OTHER_TITLE = re.compile(
@@ -33,10 +33,10 @@ _NEVER_THE_RESULT = re.compile(r"expected|before|previous|\bred\b|baseline")
 _OTHER_COLUMNS = ("", "no", "date", "attempt", "round", "build", "tester")
 
 _LOUD_OUTCOME = re.compile(r"\W*+(?:PASS|FAIL)(?:ED)?\b")
-_NONE_OF_THEM = re.compile(r"\W*+(?:0|zero|none|no|nothing|n/a)\b", re.IGNORECASE)
+_NONE_OF_THEM = re.compile(r"\W*+(?:zero|none|no|nothing|n/a|all|see|there)\b", re.IGNORECASE)
 _TALLY = re.compile(r"(?:^|[:,;/(])[ *]*+0$")
 # A paragraph that is a name and a result, and no sentence.
-_NAME_AND_OUTCOME = re.compile(r"[^.]{1,80}?(?::| -| ?[\u2013\u2014])[ *`]++(?:PASS|FAIL)(?:ED)?\W*+$")
+_NAME_AND_OUTCOME = re.compile(r"(?!Expected)[^.]{1,80}?(?::| -| ?[\u2013\u2014])[ *`]++(?:PASS|FAIL)\W*+$")
 _RESULT_LINE = re.compile(
     rf"{LEAD}(?:(?:overall|final|qa|test) )*+(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)",
     re.IGNORECASE,
@@ -114,7 +114,7 @@ def _results(markdown: Markdown) -> Iterator[_Result]:
                 other_end = max(other_end, section.end)
         holds_results = section.start < results_end
         text = markdown.prose[section.start : section.own_end]
-        if holds_results or "|" in text or any(sign in text for sign in _SIGNS_OF_A_RESULT) or "fail" in title:
+        if holds_results or "|" in text or any(sign in text for sign in _SIGNS_OF_A_RESULT):
             reader = _SectionReader(markdown, section, holds_results, not holds_results and section.start < other_end)
             yield from reader.results()
 
@@ -125,6 +125,7 @@ class _SectionReader:
         self._section = section
         self._holds_results = holds_results  # Elsewhere, only a result in capitals counts in a list.
         self._is_aside = is_aside
+        self._lists_failures = holds_results and _FAILURES_TITLE.fullmatch(section.title)
         self._columns: list[str] = []
         self._scenario = Scenario(section.heading, section.line)
         self._detail_depth: int | None = None  # Of an item such as "Observed:", under which nothing is a result.
@@ -157,17 +158,19 @@ class _SectionReader:
         self._detail_depth = depth if is_detail else None
         current = self._scenario._replace(line=statement.line)
         if stated := _RESULT_LINE.match(text):
-            yield from self._outcome(current, stated[1])
+            is_a_response = label == "status" and words(stated[1]) == "ok"
+            if not is_a_response:
+                yield from self._outcome(current, stated[1])
         elif _LOUD_OUTCOME.fullmatch(text.rstrip(" .*`")):
             if (statement.depth or self._holds_results) and not statement.is_open:
                 yield from self._outcome(current, text)
         elif label in ("actual", "observed", "actual result") and _LOUD_OUTCOME.match(text, len(label)):
             yield from self._outcome(current, text.rpartition(":")[2])
-        elif self._holds_results and _FAILURES_TITLE.fullmatch(label):
+        elif self._holds_results and _FAILURES_TITLE.fullmatch(label) and "scenario" in label:
             yield from _failure(text.partition(":")[2], statement.line)
         elif not is_detail and self._may_be_a_scenario(statement, text):
             found = self._in_item(text, statement.line, not depth)
-            if not found and statement.is_item and not depth and _FAILURES_TITLE.fullmatch(self._section.title):
+            if not found and statement.is_item and not depth and self._lists_failures:
                 found = _failure(text, statement.line)
             yield from found
 
@@ -189,8 +192,8 @@ class _SectionReader:
                 if _DETAIL_BEFORE.search(name[-30:]) or _TALLY.search(name[-30:]):
                     continue
                 found = self._outcome(scenario._replace(name=name), text[stated.end() :])
-                if found and is_a_system(name):
-                    within = self._section.heading if is_outermost else self._scenario.name
+                within = self._section.heading if is_outermost else self._scenario.name
+                if found and is_a_system(name) and not (is_outermost and self._section.level < 3):
                     return [found[0]._replace(scenario=scenario._replace(name=f"{within} / {name}"))]
                 break
         if is_outermost:

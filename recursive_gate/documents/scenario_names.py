@@ -16,6 +16,12 @@ _SYSTEM = re.compile(
     r"(?:(?:chrome|chromium|edge|firefox|safari|webkit|android|ios|linux|macos|windows|desktop|mobile|tablet|\d++) ?)++"
 )
 _NOT_WORDS = re.compile(r"[\W_]+")
+_DIFF = re.compile(r"\n`{3,}+diff(?:\n(?!```)[^\n]*+)*+")
+_SENTENCE_END = re.compile(r"\n|[.;] ")
+_STILL_FAILS = re.compile(
+    r"(?i:\b(?:still (?:fails|failing|broken)|fails again|(?:not|n't) (?:yet |been )*+(?:fixed|repaired)))[.\s]*+$"
+    r"|[:|][ *`]*+FAIL(?:ED)?[ *`|.]*+$"
+)
 _FIRST_PART = re.compile(r" / |[.:;] | [-\u2013\u2014] | \(")
 
 
@@ -55,10 +61,16 @@ def phrases(text: str) -> str:
 
 
 def said_in(addendum: str) -> str:
-    """The phrases of a readable addendum's body."""
+    """The phrases of a readable addendum's body that could answer a failure."""
     parsed = header.parse(addendum)
     text = parsed.markdown.visible
-    return phrases(text[parsed.end :] or text)
+    body = _DIFF.sub(_added_lines, text[parsed.end :] or text)
+    return phrases(" ".join(part for part in _SENTENCE_END.split(body) if not _STILL_FAILS.search(part)))
+
+
+def _added_lines(diff: re.Match[str]) -> str:
+    """The other lines of a quoted edit are the old document's words, which name every scenario near the edit."""
+    return "\n".join(line for line in diff[0].split("\n") if line.startswith("+"))
 
 
 def is_named_in(scenario: Scenario, text: str) -> bool:

@@ -28,15 +28,19 @@ _TESTER_FIELD = r"(?:(?:tested|verified) by|name|user|tester|signed|signature)"
 _TESTER = re.compile(rf"{LEAD}{_TESTER_FIELD}{COLON}(.*+)|{LEAD}(?:tested|verified) by (.++)", re.IGNORECASE)
 _SIGNER_TITLE = re.compile(f"{_APPROVER_FIELD}|{_TESTER_FIELD}")
 _DECISION = re.compile(rf"{LEAD}(?:decision|status|approved|approval|verdict|result){COLON}(.*+)", re.IGNORECASE)
-_WITHHELD = re.compile(r"no$|(?:pending|awaiting|rejected|declined|not (?:yet|approved|signed)|changes requested)\b")
+_WITHHELD = re.compile(
+    r"(?:no|(?:pending|awaiting)(?: user| human| review| approval| sign ?off)*+)$"
+    r"|(?:rejected|declined|not (?:yet|approved|signed)|changes requested)\b"
+)
 _ABOUT_SOMETHING_ELSE = re.compile(
-    rf"{LEAD}(?:(?:date|notes?|qa execution mode|agent[\w -]{{0,20}}+){COLON}"
+    rf"{LEAD}(?:(?:date|notes?|qa execution mode|agent (?:sign.?off|approval)){COLON}"
     r"|(?:all |the )?(?:\w++ )?(?:scenarios|tests|checks) (?:have )?(?:pass|passed|ran)\W*+$)",
     re.IGNORECASE,
 )
 _ONLY_ASKS = re.compile(
-    r"^(?:please|waiting (?:on|for)|ready for)\b|\b(?:user|human|tester) (?:will|must|should|needs to|to|rejected)\b"
-    r"(?! (?:be able|see)\b)|\b(?:sign ?off|approval) (?:is |was )?(?:requested|required|needed)(?:$| before| from)"
+    r"^(?:please (?:sign|review|confirm|approve)|waiting (?:on|for)|ready for (?:the )?(?:user|human|review|sign))"
+    r"|^(?:the )?(?:user|human|tester) (?:will|must|should|needs to|to|rejected)\b"
+    r"|\b(?:sign ?off|approval) (?:is |was )?(?:requested|required|needed)(?:$| before| from)"
 )
 _GIVEN = re.compile(r"\b(?:approved|approves|signed|accepted|confirmed|given|received|lgtm)\b")
 _APPROVAL = r"(?:sign ?off|signature|approval|confirmation)"
@@ -75,7 +79,6 @@ _GIVEN_NAMES = frozenset(("claude", "devin", "jules", "kimi", "kiro", "ai", "me"
 _ROLES = frozenset(("lead", "owner", "manager", "engineer", "tester", "maintainer", "human", "developer", "designer"))
 _END_OF_THE_NAME = re.compile(r"[,;]| [-\u2013\u2014] |\b(?:on|for|after|acting|at|via)\b")
 _REMARK = re.compile(r"\(([^()]*+)\)?")
-_WORDS_IN_A_NAME = 5
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SUBJECT = re.compile(r"(.{1,60}?) (?:has )?(?:signed|signs|approved|approves)\b")
 
@@ -158,7 +161,7 @@ def _texts_of(markdown: Markdown, sections: list[Section]) -> list[str]:
     texts: list[str] = []
     is_awaited = False
     for text in _texts(said):
-        if is_awaited and ":" not in text and len(text.split()) <= _WORDS_IN_A_NAME:
+        if is_awaited and ":" not in text and not _ABOUT_SOMETHING_ELSE.match(text):
             texts[-1] += f" {text}"
         else:
             texts.append(text)

@@ -28,7 +28,7 @@ _CHANGES = (
 )
 _ALTER = r"(?:chang|touch|modif|edit|updat|alter|creat|delet|remov|add|implement|writ|rewrit)\w*+"
 _GAP = r"[\s*_:,(\[|\u2013\u2014-]*+"
-_DECORATION = r"[\"'`\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
+_DECORATION = r"[\u2300-\u2bff\ufe0f\U0001f300-\U0001faff]"
 _IS = r"(?:(?:it|this|file|itself|is|are|was|were|has|have|had|been|remains?|stays?|left|kept|still|also|\w+ly) )*+"
 # A denial is whole only if the clause ends there, or goes on to say when or why.
 _AND_THAT_IS_ALL = (
@@ -52,7 +52,7 @@ _LEFT_ALONE = (
 # These can also start the description of a change, as in "pending, paid and void states". So nothing may follow.
 _LEFT_ALONE_IF_ALL = (
     r"skipped|pending|tbd|to do|n/a|none|intact|same as before|rolled back|changes? reverted"
-    r"|follow.up|future work|dropped from the plan|needs to be \w++"
+    r"|future work|dropped from the plan|needs to be \w++"
 )
 _DENIED_AFTER = re.compile(
     rf"{_GAP}(?:{_DECORATION}++ ?)?"
@@ -60,7 +60,8 @@ _DENIED_AFTER = re.compile(
     rf"(?:(?:{_LEFT_ALONE}){_AND_THAT_IS_ALL}"
     rf"|(?:{_LEFT_ALONE_IF_ALL}|not needed)\W*+$"
     r"|(?:deferred|postponed|left|planned) (?:to|until|for) (?:a |the )?(?:later|next|future|follow|another|run\b)"
-    rf"|(?:will|to|should) be (?:{_CHANGED}|done)\b(?!.*\b(?:for now|now|meanwhile)\b))",
+    rf"|should be (?:{_CHANGED}) later"
+    rf"|(?:will|to) be (?:{_CHANGED}|done)\b(?!.*\b(?:now|meanwhile)\b))",
     re.IGNORECASE,
 )
 _SOME_WORDS = r"(?:[\w`'()-]++ ){0,4}"
@@ -120,11 +121,6 @@ def action_of(word: str) -> str:
 
 def denies(after: str) -> bool:
     return bool(_DENIED_AFTER.match(after))
-
-
-def denies_in_a_cell(cell: str) -> bool:
-    """For a table's column that says whether or how a file changed."""
-    return cell.strip("* ").lower() in ("no", "[ ]") or denies(cell)
 
 
 def action_after(after: str) -> str:
