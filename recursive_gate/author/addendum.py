@@ -165,9 +165,7 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     sealed, edited = _LOCK_LINE.sub("", sealed), _LOCK_LINE.sub("", edited)
     if sealed == edited:
         return "", [], []
-    diff = "\n".join(line.rstrip() for line in edits.unified(sealed, edited))
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", diff))])
-    correction = f"Read `{member.name}` with these lines changed:\n\n{fence}diff\n{diff}\n{fence}"
+    correction = f"Read `{member.name}` with these lines changed:\n\n{_fenced_diff(sealed, edited)}"
     # An old edit may name files that have since gone, so only those of this change are listed again.
     unlisted = workspace.holding(plan.contents).unlisted() if new else []
     claims = (Claim(run, member, entry) for entry in workspace.change.head.listing(member).entries)
@@ -175,6 +173,13 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     gained = _from_the_top([path for path in unlisted if path in covered], run)
     is_this_changes = any(other.path == member.path for _, other in workspace.change.brought)
     return correction, gained, [entry for entry in old if entry not in new and is_this_changes]
+
+
+def _fenced_diff(old: str, new: str) -> str:
+    diff = "\n".join(line.rstrip() for line in edits.unified(old, new))
+    longest_ticks = max(map(len, re.findall("`+", diff)), default=0)
+    fence = "`" * max(3, longest_ticks + 1)
+    return f"{fence}diff\n{diff}\n{fence}"
 
 
 def _firm_entries(text: str) -> list[str]:
@@ -188,19 +193,15 @@ def _unlisted(workspace: Workspace, run: Run) -> list[str]:
 
 
 def _files_to_list(workspace: Workspace, run: Run) -> list[str]:
-    files = _unlisted_files(workspace, run)
+    files = _from_the_top(workspace.unlisted(), run)
     # While a commit is being prepared, scratch files beside it are no part of the work.
     staged = workspace.as_staged()
-    if staged and (in_the_commit := set(_unlisted_files(staged, run)).intersection(files)):
+    if staged and (in_the_commit := set(_from_the_top(staged.unlisted(), run)).intersection(files)):
         files = sorted(in_the_commit)
     files = files or _from_the_top(workspace.unlisted_earlier(run), run)
     if not files:
         raise Refusal(f"no file is unlisted against {workspace.range.fork.label}", "for another base, pass --base")
     return files
-
-
-def _unlisted_files(workspace: Workspace, run: Run) -> list[str]:
-    return _from_the_top(workspace.unlisted(), run)
 
 
 def _from_the_top(files: list[str], run: Run) -> list[str]:
@@ -232,7 +233,9 @@ def _default_message(member: Member, contents: Contents) -> str:
 def _compose(
     run: Run, current: Phase, path: str, source: str, scope: str, sections: dict[str, str], complete: bool
 ) -> str:
-    inputs = dict.fromkeys([source, *([run.path_of(current)] if current.file in run.phases else [])])
+    inputs = [source]
+    if current.file in run.phases and run.path_of(current) != source:
+        inputs.append(run.path_of(current))
     verdict = "PASS" if complete else "FAIL"
     sections = {
         "TODO": f"- [{'x' if complete else ' '}] Record the correction",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from itertools import takewhile
 
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.stamp import loses_words, stamp
@@ -54,10 +55,12 @@ def lock(
     if member.seal:
         plan.said.append(f"{path} is already locked")
         receipt = run.receipt_name(member)
-        plan.to_stage += [path, *([join(run.folder, receipt)] if receipt in run.receipts else [])]
+        plan.to_stage.append(path)
+        if receipt in run.receipts:
+            plan.to_stage.append(join(run.folder, receipt))
         if renew_receipt and run.layout:
             _add_receipt(workspace, plan, run, member, member.document.hashes[-1], now)
-            plan.said.append(f"wrote {join(run.folder, run.receipt_name(member))}")
+            plan.said.append(f"wrote {join(run.folder, receipt)}")
         return None
 
     data = plan.read(path) or b""
@@ -94,9 +97,15 @@ def _add_receipt(workspace: Workspace, plan: Plan, run: Run, member: Member, dig
     if held := run.receipts.get(name):
         previous = workspace.session.texts.receipt(File(held.mode, held.blob)).receipt_hash or None
         plan.save_copy(path)
-    earlier = list(run.phases.values())[: list(run.phases).index(member.name)] if member.name in run.phases else []
-    prerequisites = {other.name: other.document.hashes[-1] for other in earlier if other.document and other.seal}
-    plan.write(path, write_receipt(member.path, digest, now, prerequisites, previous).encode())
+    plan.write(path, write_receipt(member.path, digest, now, _prerequisites(run, member), previous).encode())
+
+
+def _prerequisites(run: Run, member: Member) -> dict[str, str]:
+    """The hash of each sealed phase before this one."""
+    if member.name not in run.phases:
+        return {}
+    earlier = takewhile(lambda other: other.name != member.name, run.phases.values())
+    return {other.name: other.document.hashes[-1] for other in earlier if other.document and other.seal}
 
 
 def _verdict_on(workspace: Workspace, path: str) -> Report:

@@ -47,9 +47,9 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
     if member.altered or staged is not None:
         blob, by_waiver = approved_text(workspace, run, member)
         data = workspace.session.texts.data(blob) or b""
-        present = (
-            workspace.session.texts.data(member.held.blob) if member.document and member.document.readable else None
-        )
+        present = None
+        if member.document and member.document.readable:
+            present = workspace.session.texts.data(member.held.blob)
         if member.altered:
             plan.save_copy(member.path)
         if present and member.form:
@@ -57,11 +57,13 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
         elif present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
             data = with_line_ends_of(present, to_text(data))
         plan.write(member.path, data)
-        what = (
-            "the text that its waiver approves; run this again for the sealed text" if by_waiver else "its sealed text"
-        )
+        what = "its sealed text"
+        if by_waiver:
+            what = "the text that its waiver approves; run this again for the sealed text"
         plan.said.append(f"restored {member.path} to {what}")
-    for path, content in _lost_receipts(workspace, run, member) if member.form is None else ():
+    if member.form:
+        return
+    for path, content in _lost_receipts(workspace, run, member):
         if path not in plan.writes:
             plan.save_copy(path)
             plan.write(path, content)

@@ -29,16 +29,15 @@ def stamp(data: bytes, time: str, new_header: str = "") -> tuple[bytes, str]:
     if statuses:
         place = statuses[0]
     else:
-        has_header = any(field.name in ("run", "phase") and field.line > front_matter_lines for field in parsed.fields)
         named = [field.line for field in parsed.fields if field.name in ("run", "phase")]
-        place = (max(named) if has_header else front_matter_lines) + 1
-        fields = fields if has_header else f"{new_header}{fields}\n"
+        place = max([front_matter_lines, *named]) + 1
+        if place == front_matter_lines + 1:
+            fields = f"{new_header}{fields}\n"
 
     dropped = {*statuses, *_old_lock_lines(parsed)}
-    before, after = (
-        "".join(line for number, line in enumerate(lines, 1) if number not in dropped and (number < place) == first)
-        for first in (True, False)
-    )
+    kept = [(number, line) for number, line in enumerate(lines, 1) if number not in dropped]
+    before = "".join(line for number, line in kept if number < place)
+    after = "".join(line for number, line in kept if number >= place)
     if before and not before.endswith(("\n", "\r")):
         before += end
     text = before + fields.replace("\n", end) + after

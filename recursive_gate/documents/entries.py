@@ -163,13 +163,16 @@ def _in_item(text: str, may_head: bool = True) -> Iterator[Named]:
             before = text[max(group.start - REACH, 0) : group.start]
             stance, action = stances.in_sentence(before, after, has_subject)
         for path, is_quoted in group.names:
-            # In a sentence, "and/or" and "e.g." look like paths too.
-            is_sure = is_quoted or ("/" in path and is_file(path))
-            is_sure = is_sure or (group.is_head and (group.start == 0 or "/" in path or has_subject))
-            if not group.is_head and not is_file(path):
-                is_sure = False
+            is_sure = _is_surely_a_path(path, is_quoted, group, has_subject)
             yield Named(path, stance if is_sure else min(stance, Stance.LISTED), "" if is_rename else action, is_quoted)
         has_subject = has_subject or any(is_file(path) for path, _ in group.names)
+
+
+def _is_surely_a_path(path: str, is_quoted: bool, group: _Group, has_subject: bool) -> bool:
+    """In a sentence, "and/or" and "e.g." look like paths too."""
+    if group.is_head:
+        return is_quoted or "/" in path or group.start == 0 or has_subject
+    return is_file(path) and (is_quoted or "/" in path)
 
 
 def _first_word(text: str) -> list[str]:

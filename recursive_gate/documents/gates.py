@@ -123,7 +123,7 @@ def unearned(markdown: Markdown, gates: dict[str, Verdict]) -> tuple[str, int] |
         if found := _fails_in_other_words(markdown, section, name, gates.get(name)):
             word, line = found
             return f"its {name} gate says {word}", line
-    if "Coverage" not in gates or "Approval" not in gates:
+    if ("Coverage" not in gates or "Approval" not in gates) and "FAIL" in markdown.prose:
         for failure in _FAILS_OUT_OF_FORM.finditer(markdown.prose):
             if failure[1] not in gates:
                 return f"its {failure[1]} gate says FAIL", markdown.line_at(failure.start())

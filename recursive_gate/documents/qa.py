@@ -11,7 +11,7 @@ from recursive_gate.documents.blocks import Kind, split_cells
 from recursive_gate.documents.document import Scenario
 from recursive_gate.documents.gates import GATE_TITLES, is_todo
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
-from recursive_gate.documents.scenario_names import id_in, is_a_system, is_only_a_retry, key_of, without_id
+from recursive_gate.documents.scenario_names import is_a_system, is_only_a_retry, key_of, keys_of, without_id
 from recursive_gate.documents.statements import Statement, statements
 
 _STATEMENT_READ = 2000
@@ -81,7 +81,7 @@ def scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scenario,
             for same in (key, *by_name.pop(without_id(key), ())):
                 failed.pop(same, None)
         else:
-            for short in (without_id(key), id_in(key)):
+            for short in keys_of(found):
                 by_name.setdefault(short, []).append(key)
             passed.pop(key, None)
             failed[key] = scenario
@@ -206,28 +206,32 @@ class _SectionReader:
             return []
         if len(cells) == 2 and words(cells[0]) in _RESULT_COLUMNS:
             return _result(self._scenario._replace(line=line), cells[1])
-        exact = [column for column in _RESULT_COLUMNS if column in named]
-        loose = [column for column in named if _may_hold_a_result(column)]
-        # With no column for the result, there may be one for each browser.
-        loud = [
-            column
-            for column, cell in named.items()
-            if not loose and _LOUD_OUTCOME.match(cell) and not _NEVER_THE_RESULT.search(column)
-        ]
+        results = _result_columns(named)
+        passed = _outcome_of_row(named, results)
+        if passed is None:
+            return []
         # The same scenario may be tried in several browsers, so every column that is no detail is part of its name.
-        unnamed = {*loose, *loud, *_OTHER_COLUMNS, *_YES_OR_NO_COLUMNS}
-        naming = (cell for column, cell in named.items() if column not in unnamed and not _DETAILS.match(column))
-        first = cells[0] if cells else ""
-        scenario = Scenario(" / ".join(filter(None, naming)) or first, line, first if first.isdecimal() else "")
-        passed = _outcome_of_row(named, exact or loose or loud)
-        return [] if passed is None else [_Result(scenario, passed)]
+        naming = [cell for column, cell in named.items() if cell and column not in results and _may_name(column)]
+        number = cells[0] if cells[0].isdecimal() else ""
+        return [_Result(Scenario(" / ".join(naming) or cells[0], line, number), passed)]
 
     def _outcome(self, scenario: Scenario, text: str) -> list[_Result]:
         return _result(scenario, text) if self._holds_results or _LOUD_OUTCOME.match(text) else []
 
 
-def _may_hold_a_result(column: str) -> bool:
-    return bool(_RESULT_WORD.search(column)) and not _NEVER_THE_RESULT.search(column)
+def _result_columns(row: dict[str, str]) -> list[str]:
+    if exact := [column for column in _RESULT_COLUMNS if column in row]:
+        return exact
+    possible = [column for column in row if not _NEVER_THE_RESULT.search(column)]
+    if titled := [column for column in possible if _RESULT_WORD.search(column)]:
+        return titled
+    # With no column for the result, there may be one for each browser.
+    return [column for column in possible if _LOUD_OUTCOME.match(row[column])]
+
+
+def _may_name(column: str) -> bool:
+    is_a_result = column in _YES_OR_NO_COLUMNS or _RESULT_WORD.search(column)
+    return not (is_a_result or column in _OTHER_COLUMNS or _DETAILS.match(column))
 
 
 def _outcome_of_row(row: dict[str, str], columns: list[str]) -> bool | None:

@@ -40,19 +40,19 @@ def is_a_system(name: str) -> bool:
     return bool(_SYSTEM.fullmatch(words(name)))
 
 
-def id_in(key: str) -> str:
+def _id_in(key: str) -> str:
     found = _ID.match(key)
     return found[0] if found else ""
 
 
 def without_id(key: str) -> str:
-    return key.removeprefix(id_in(key)).strip() or key
+    return key.removeprefix(_id_in(key)).strip() or key
 
 
 def keys_of(scenario: Scenario) -> set[str]:
     """Two results are of one scenario if they share any of these."""
     key = key_of(scenario.name)
-    return {without_id(key), id_in(key) or key}
+    return {without_id(key), _id_in(key) or key}
 
 
 def phrases(text: str) -> str:

@@ -165,4 +165,6 @@ def in_sentence(before: str, after: str, has_subject: bool) -> tuple[Stance, str
         return Stance.CLAIMED if is_plain else Stance.LISTED, ""
     if action := action_after(after):
         return Stance.LISTED, action
-    return Stance.LISTED if not has_subject and _INTRODUCES.search(before) else Stance.MENTIONED, ""
+    if not has_subject and _INTRODUCES.search(before):
+        return Stance.LISTED, ""
+    return Stance.MENTIONED, ""

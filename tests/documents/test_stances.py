@@ -39,6 +39,21 @@ READINGS = {
         "| File | Change |\n|-|-|\n| `a/b.py` | unchanged |",
         "| File | Result |\n|-|-|\n| `a/b.py` | 12 passed |",
         "- `c/d.py`: new loop. No changes were made to\n  `a/b.py`.",
+        "- `a/b.py`: not needed",
+        "- `a/b.py` (skipped)",
+        "- `a/b.py`: unchanged from main",
+        "- `a/b.py`: \u2705 unchanged",
+        "- `a/b.py`: we didn't touch this",
+        "- (unchanged) `a/b.py`",
+        "- \u2610 `a/b.py`",
+        "- [](a/b.py)",
+        "I haven't made any changes to `a/b.py`.",
+        "Instead of changing `a/b.py`, we used a flag.",
+        "I did not touch:\n- `a/b.py`",
+        "### `a/b.py`\nNo changes.",
+        "| File | Changed? |\n|-|-|\n| `a/b.py` | No |",
+        "| File | Status | Why | Who |\n|-|-|-|-|\n| `a/b.py` | Unchanged | speed | Dana |",
+        "```\na/b.py: unchanged\n```",
     ],
     "mentioned": [
         "- `c/d.py`: now calls the helper in `a/b.py`",
@@ -52,6 +67,10 @@ READINGS = {
         "- Backend: `a/b.py`",
         "- `retry()` in `a/b.py`",
         "`a/b.py` now retries.",
+        "`a/b.py`: retries",
+        "```\n\u2514\u2500\u2500 a/b.py  # retries\n```",
+        "```\na/b.py: retries\n```",
+        "```diff\n--- a/a/b.py\n+++ b/a/b.py\n```",
     ],
     "claimed": [
         "- `a/b.py`: no longer retries",
@@ -63,6 +82,17 @@ READINGS = {
         "- `a/b.py`: does not update the cache twice",
         "- Added unit tests in `a/b.py`",
         "- [x] `a/b.py`",
+        "- \u2705 `a/b.py`",
+        "- *a/b.py*: retries",
+        "- `a/b.py#retry`",
+        "- `a/b.py`: pending exports are shown",
+        "- `a/b.py`: `deferred`, `eager` modes",
+        "- `a/b.py`: will be removed later, for now it warns",
+        "```\na/b.py  +12 -3\n```",
+        "| File | Change | API |\n|-|-|-|\n| `a/b.py` | retries | unchanged |",
+        "| File | Purpose | Risk |\n|-|-|-|\n| `a/b.py` | retries | None |",
+        "| File | New | Changed |\n|-|-|-|\n| `a/b.py` | Yes | No |",
+        "### Public API did not change\n- `a/b.py`",
         "- `a/\u200bb.py`",
         "- `c/d.py` (bridge), `a/b.py`",
         "- <code>a/b.py</code>",
@@ -76,13 +106,33 @@ READINGS = {
     ],
     "claimed added": ["- Created `a/b.py`", "- `a/b.py` (new)", "```\nA\ta/b.py\n```", "**New files:**\n- `a/b.py`"],
     "claimed modified": ["### Files Modified\n- `a/b.py`: more cases", "| File | Is |\n|-|-|\n| `a/b.py` | Modified |"],
-    "claimed deleted": ["- Removed `a/b.py`", "### Files Modified\n- `a/b.py`: deleted", "`a/b.py` was deleted."],
+    "claimed deleted": [
+        "- [DELETE] `a/b.py`",
+        "- Removed `a/b.py`",
+        "### Files Modified\n- `a/b.py`: deleted",
+        "`a/b.py` was deleted.",
+    ],
 }
 
 
 @pytest.mark.parametrize(("text", "expected"), [(text, said) for said, texts in READINGS.items() for text in texts])
 def test_what_a_list_says_of_a_file(text, expected):
     assert reading(f"## Files Changed\n\n{text}\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("heading", "expected"),
+    [
+        ("What Changed", "listed"),
+        ("Summary of Changes", "listed"),
+        ("Files (1)", "listed"),
+        ("No files changed", "nothing"),
+        ("Files changed in earlier runs", "nothing"),
+        ("Proposed new files", "nothing"),
+    ],
+)
+def test_what_a_heading_says_of_its_files(heading, expected):
+    assert reading(f"## {heading}\n\n- `a/b.py`: retries\n") == expected
 
 
 def test_front_matter_keys_say_what_happened():

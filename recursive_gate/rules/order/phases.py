@@ -40,12 +40,13 @@ def _missing_phases(run: Run, texts: Texts) -> Iterator[Finding]:
 
 def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
     path = run.path_of(phase)
+    hint = f"write it, then run: {command('lock', path)}"
+    if phase.form:
+        hint = "write it, or add it to this commit if it is written"
     return PHASE_SKIPPED.finding(
         path,
         f"{basename(path)} is missing, but {later.label} exists",
-        "write it, or add it to this commit if it is written"
-        if phase.form
-        else f"write it, then run: {command('lock', path)}",
+        hint,
         content=later.name,
         note="" if run.by_git else _too_late(later),
         forgiven=run.by_git,

@@ -20,13 +20,16 @@ def _incomplete_runs(change: Change) -> Iterator[Finding]:
 
 
 def _incomplete(run: Run) -> Finding | None:
-    waiting = [phase for phase in run.sequence if run.requires(phase)][-1:]
-    last = run.phases.get(waiting[0].file) if waiting else None
-    if not waiting or (last and last.locked):
+    required = [phase for phase in run.sequence if run.requires(phase)]
+    if not required:
         return None
-    path = run.path_of(waiting[0])
-    upcoming = run.path_of(run.next or waiting[0])
-    message = f"{run.id} lands code before {waiting[0].file} is locked"
+    last = required[-1]
+    member = run.phases.get(last.file)
+    if member and member.locked:
+        return None
+    path = run.path_of(last)
+    upcoming = run.path_of(run.next or last)
+    message = f"{run.id} lands code before {last.file} is locked"
     return RUN_INCOMPLETE.finding(path, message, f"finish the run; next: {command('lock', upcoming)}", run=run)
 
 
