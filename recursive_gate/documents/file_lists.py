@@ -320,17 +320,17 @@ class _Scanner:
 
     def _row_denies(self, cells: list[str]) -> bool:
         """The first column that tells how the file changed decides. "Unchanged" under "API" is about something else."""
-        row = {title: cell for title, cell in zip(self._titles, cells, strict=False) if "`" not in cell}
-        for title, cell in row.items():
-            if not _STATE_COLUMN.match(title) or words(cell) in _SAYS_NO_STATE:
+        for title, cell in zip(self._titles, cells, strict=False):
+            if not _STATE_COLUMN.match(title) or "`" in cell or words(cell) in _SAYS_NO_STATE:
                 continue
             if words(cell) == "no":
-                return not any(words(other) == "yes" for other in row.values())
+                return "yes" not in map(words, cells)
             return stances.denies(cell)
-        if any(cell == "[ ]" for cell in cells):
+        if "[ ]" in cells:
             return True
-        remarks = [cell for cell in cells if "`" not in cell and words(cell) not in _SAYS_LITTLE]
-        return len(cells) <= 3 and any(map(stances.denies, remarks))
+        if len(cells) > 3:
+            return False
+        return any("`" not in cell and stances.denies(cell) and words(cell) not in _SAYS_LITTLE for cell in cells)
 
     def _is_test_result(self, outer: Meaning, remarks: list[str]) -> bool:
         if any(map(_CHANGE_COLUMN.search, self._titles[:20])) and outer.mode is Mode.LIST:

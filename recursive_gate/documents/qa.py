@@ -114,7 +114,9 @@ def _results(markdown: Markdown) -> Iterator[_Result]:
                 other_end = max(other_end, section.end)
         holds_results = section.start < results_end
         text = markdown.prose[section.start : section.own_end]
-        if holds_results or "|" in text or any(sign in text for sign in _SIGNS_OF_A_RESULT):
+        if "|" in text:
+            text = text.upper()
+        if holds_results or any(sign in text for sign in _SIGNS_OF_A_RESULT):
             reader = _SectionReader(markdown, section, holds_results, not holds_results and section.start < other_end)
             yield from reader.results()
 

@@ -66,6 +66,7 @@ _DENIED_AFTER = re.compile(
 )
 _SOME_WORDS = r"(?:[\w`'()-]++ ){0,4}"
 _DENIED_BEFORE = re.compile(
+    r"(?:^|\b(?=\w)|(?=n['\u2019]t))"  # Only for speed: every form starts at one of these.
     rf"(?:\bno (?:\w++ )?(?:changes?|edits?|modifications?|updates?)"
     r"(?: (?:were|was|are|is|have|has|been|made|needed|required|necessary))*+ (?:to|in|for|under)"
     rf"|\bnothing (?:was |has )?(?:{_CHANGED} )?(?:in|under)"
