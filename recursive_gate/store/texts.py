@@ -85,13 +85,15 @@ class TextStore:
         from recursive_gate.store.worker import Job
 
         # This process has the other phases to read too, so it keeps only the oldest third.
-        keys = keys[len(keys) // 3 :]
-        readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
+        shared = dict.fromkeys(keys[len(keys) // 3 :])
+        needed = shared if headings is None else keys
+        readings = {blob: reading for blob, reading in needed if isinstance(reading, str)}
 
         def job(blob: str, data: bytes) -> Job:
             reading = readings[blob]
+            name = _name(blob, reading) if (blob, reading) in shared else ""
             listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-            return Job(_name(blob, reading), data, reading, listing, headings or ())
+            return Job(name, data, reading, listing, headings or ())
 
         jobs = (job(blob, data) for blob, data in self._objects.blobs(list(readings), DATA_LIMIT) if data)
         try:
@@ -99,7 +101,7 @@ class TextStore:
         except OSError:
             for _ in jobs:
                 pass  # git's answers must be read to the end.
-        return dict.fromkeys(keys)
+        return shared
 
     def _ready(self, name: str) -> Any:
         return self._lookahead.ready.get(name) if self._lookahead else None

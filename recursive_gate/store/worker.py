@@ -17,7 +17,7 @@ _KEPT = 500
 
 
 class Job(NamedTuple):
-    name: str
+    name: str  # Empty if only its lists are wanted.
     data: bytes
     reading: str
     listing_name: str  # Empty if its lists are not wanted.
@@ -31,9 +31,11 @@ def serve() -> None:
 
     with_lists: list[tuple[Job, header.Parsed | None]] = []
     for job in values_in(sys.stdin.buffer):
-        document, parsed = read_and_parse(job.data, job.reading)
-        _answer(job.name, document)
-        if job.listing_name and document.claims_lock:
+        parsed = None
+        if job.name:
+            document, parsed = read_and_parse(job.data, job.reading)
+            _answer(job.name, document)
+        if job.listing_name and b"LOCKED" in job.data:
             with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
 
     from recursive_gate.documents.file_lists import read_listing

@@ -10,7 +10,7 @@ from project import CONFIG, QA, errors
 
 from recursive_gate.store import lookahead, texts
 
-ANSWERS = 4  # The tests and the QA, each as a document and as a list.
+ANSWERS = 5  # The tests and the QA as documents, and those two and the summary as lists.
 
 
 @pytest.fixture

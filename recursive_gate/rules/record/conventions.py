@@ -79,6 +79,8 @@ def _missing_evidence(change: Change) -> Iterator[Finding]:
 def _is_missing(change: Change, run: Run, name: str) -> bool:
     """Logs are often kept out of git on purpose, and a project may have an `evidence/` of its own."""
     path = join(run.folder, name)
+    if path in change.deltas and change.deltas[path].new:
+        return False
     if "..." in name or change.head.tree.file(path) or change.head.tree.file(join(run.home, name)):
         return False
     return not claims.git_ignores(change, path)
