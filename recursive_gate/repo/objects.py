@@ -87,26 +87,26 @@ class Objects:
 
     def blob(self, blob: str, limit: int) -> bytes | None:
         """The content, or None if it is longer than `limit`."""
-        content = self._recent.get(blob)
-        if content is not None and len(content) <= limit:
-            return content
         return dict(self.blobs([blob], limit))[blob]
 
     def blobs(self, blobs: Sequence[str], limit: int) -> Iterator[tuple[str, bytes | None]]:
-        """Streams many blobs. Read it to the end before asking for anything else."""
-        stored = [blob for blob in blobs if blob not in self.unstored]
+        """Streams many blobs, in any order. Read it to the end before asking for anything else."""
+        recent = {blob: self._recent[blob] for blob in blobs if blob in self._recent}
+        stored = [blob for blob in blobs if blob not in self.unstored and blob not in recent]
         if stored:
             self.prefetch(stored)
             self._ask(stored)
+        for blob, kept in recent.items():
+            yield blob, kept if len(kept) <= limit else None
         for blob in stored:
             found, content = self._answer(limit)
             if not found:
                 raise _missing(blob)
-            if content and blob not in self._recent:
+            if content:
                 self._keep(blob, content)
             yield blob, content
         for blob in blobs:
-            if blob in self.unstored:
+            if blob in self.unstored and blob not in recent:
                 yield blob, _read_unstored(self.unstored[blob], limit)
 
     def _keep(self, blob: str, content: bytes) -> None:

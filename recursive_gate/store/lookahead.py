@@ -5,44 +5,63 @@ Nothing waits for it: what is not ready, or what it fails on, is read in the usu
 
 from __future__ import annotations
 
+import contextlib
 import os
 import pickle
 import subprocess
 import sys
-import tempfile
 import threading
-from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from recursive_gate.store import worker
+if TYPE_CHECKING:
+    from recursive_gate.store.worker import Job
 
 _PACKAGE_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 # Isolated, so that it runs this very package, and nothing from the repository that is being judged.
-_PROGRAM = f"import sys; sys.path.insert(0, sys.argv[1]); from {worker.__name__} import serve; serve()"
-_BUFFER = 1 << 20  # Each read has to wait for the interpreter's lock, so it takes all that there is.
+_PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from recursive_gate.store.worker import serve; serve()"
+_BUFFER = 1 << 20  # Each read or write has to wait for the interpreter's lock, so it moves all that it can.
+
+_warmed_up: list[subprocess.Popen[bytes] | None] = []
+
+
+def warm_up() -> None:
+    """For a command that is likely to need a lookahead: its process loads while this one does. Unused, it just ends."""
+    _warmed_up.append(_start())
+
+
+def _start() -> subprocess.Popen[bytes] | None:
+    if os.cpu_count() == 1 or not sys.executable:
+        return None
+    command = [sys.executable, "-I", "-B", "-c", _PROGRAM, _PACKAGE_HOME]
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(command, _BUFFER, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    except OSError:
+        return None
 
 
 class Lookahead:
     """`ready` fills as the other process gets on."""
 
-    def __init__(self, jobs: Iterable[worker.Job]) -> None:
+    def __init__(self, jobs: list[Job]) -> None:
+        """Takes `jobs` over, and empties it."""
         self.ready: dict[str, Any] = {}
-        with tempfile.TemporaryFile() as queue:
-            for job in jobs:
-                pickle.dump(job, queue)
-            queue.seek(0)
-            command = [sys.executable, "-I", "-B", "-c", _PROGRAM, _PACKAGE_HOME]
-            self._process = subprocess.Popen(
-                command, _BUFFER, stdin=queue, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-            )
-        threading.Thread(target=self._collect, daemon=True).start()
+        self._process = _warmed_up.pop() if _warmed_up else _start()
+        if self._process:
+            threading.Thread(target=self._exchange, args=(self._process, jobs), daemon=True).start()
 
-    def _collect(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as answers:
-            for name, value in worker.values_in(answers):
+    def _exchange(self, process: subprocess.Popen[bytes], jobs: list[Job]) -> None:
+        assert process.stdin and process.stdout
+        # Up to the end of its answers, or to where it was stopped.
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout as answers:
+            with process.stdin as queue:
+                pickle.dump(jobs, queue)
+            jobs.clear()
+            while True:
+                name, value = pickle.load(answers)
                 self.ready[name] = value
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
+        if self._process:
+            self._process.kill()
+            self._process.wait()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -30,6 +28,7 @@ _CHARACTERS_KEPT = 8 << 20
 # The phases that may say what code changed, and how many such documents repay starting a second process.
 _MAY_LIST = ROLES[ROLES.index("summary") :]
 _MANY_DOCUMENTS = 100
+_BYTES_SHARED = 64 << 20
 
 _Key = tuple[str, str | Form]  # A blob, and the way in which it is read.
 
@@ -79,7 +78,7 @@ class TextStore:
 
     def _share(self, keys: list[_Key], headings: tuple[str, ...] | None) -> dict[_Key, None]:
         """Those that a second process has begun to read."""
-        if self._lookahead or len(keys) < _MANY_DOCUMENTS or os.cpu_count() == 1 or not sys.executable:
+        if self._lookahead or len(keys) < _MANY_DOCUMENTS:
             return {}
         from recursive_gate.store.lookahead import Lookahead
         from recursive_gate.store.worker import Job
@@ -89,18 +88,15 @@ class TextStore:
         needed = shared if headings is None else keys
         readings = {blob: reading for blob, reading in needed if isinstance(reading, str)}
 
-        def job(blob: str, data: bytes) -> Job:
-            reading = readings[blob]
-            name = _name(blob, reading) if (blob, reading) in shared else ""
-            listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-            return Job(name, data, reading, listing, headings or ())
-
-        jobs = (job(blob, data) for blob, data in self._objects.blobs(list(readings), DATA_LIMIT) if data)
-        try:
-            self._lookahead = Lookahead(jobs)
-        except OSError:
-            for _ in jobs:
-                pass  # git's answers must be read to the end.
+        jobs, room = [], _BYTES_SHARED
+        for blob, data in self._objects.blobs(list(readings), DATA_LIMIT):
+            room -= len(data or b"")
+            if data and room >= 0:
+                reading = readings[blob]
+                name = _name(blob, reading) if (blob, reading) in shared else ""
+                listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
+                jobs.append(Job(name, data, reading, listing, headings or ()))
+        self._lookahead = Lookahead(jobs)
         return shared
 
     def _ready(self, name: str) -> Any:

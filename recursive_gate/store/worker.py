@@ -6,8 +6,7 @@ import contextlib
 import gc
 import pickle
 import sys
-from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Unreadable
@@ -26,19 +25,19 @@ class Job(NamedTuple):
 
 def serve() -> None:
     gc.disable()  # Reading makes no cycles.
-    from recursive_gate.documents import header
+    # All of it now, since the jobs may not have come yet.
+    from recursive_gate.documents import header, qa, sign_off  # noqa: F401
+    from recursive_gate.documents.file_lists import read_listing
     from recursive_gate.documents.reader import read_and_parse
 
     with_lists: list[tuple[Job, header.Parsed | None]] = []
-    for job in values_in(sys.stdin.buffer):
+    for job in pickle.load(sys.stdin.buffer):
         parsed = None
         if job.name:
             document, parsed = read_and_parse(job.data, job.reading)
             _answer(job.name, document)
         if job.listing_name and b"LOCKED" in job.data:
             with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
-
-    from recursive_gate.documents.file_lists import read_listing
 
     # The oldest are asked for first, so the two processes meet in the middle.
     for job, parsed in reversed(with_lists):
@@ -50,10 +49,3 @@ def serve() -> None:
 def _answer(name: str, value: object) -> None:
     pickle.dump((name, value), sys.stdout.buffer)
     sys.stdout.buffer.flush()
-
-
-def values_in(stream: IO[bytes]) -> Iterator[Any]:
-    """Up to its end, or to where its writer was stopped."""
-    with contextlib.suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            yield pickle.load(stream)

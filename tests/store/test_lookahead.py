@@ -2,7 +2,6 @@
 
 import os
 import sys
-import tempfile
 import time
 
 import pytest
@@ -52,6 +51,6 @@ def test_an_audit_does_without_it(project, expected, monkeypatch, executable):
     assert project.audit(cache=False) == expected
 
 
-def test_an_audit_does_without_a_temporary_folder(project, expected, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(project.path / "absent"))
+def test_an_audit_reads_what_is_too_much_to_share(project, expected, monkeypatch):
+    monkeypatch.setattr(texts, "_BYTES_SHARED", 500)
     assert project.audit(cache=False) == expected
