@@ -83,21 +83,17 @@ class TextStore:
         from recursive_gate.store.lookahead import Lookahead
         from recursive_gate.store.worker import Job
 
-        # This process has the other phases to read too, so it keeps only the oldest third.
-        shared = dict.fromkeys(keys[len(keys) // 3 :])
-        needed = shared if headings is None else keys
-        readings = {blob: reading for blob, reading in needed if isinstance(reading, str)}
+        readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
 
         jobs, room = [], _BYTES_SHARED
         for blob, data in self._objects.blobs(list(readings), DATA_LIMIT):
             room -= len(data or b"")
             if data and room >= 0:
                 reading = readings[blob]
-                name = _name(blob, reading) if (blob, reading) in shared else ""
                 listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-                jobs.append(Job(name, data, reading, listing, headings or ()))
+                jobs.append(Job(_name(blob, reading), data, reading, listing, headings or ()))
         self._lookahead = Lookahead(jobs)
-        return shared
+        return dict.fromkeys(keys)
 
     def _ready(self, name: str) -> Any:
         return self._lookahead.ready.get(name) if self._lookahead else None

@@ -16,7 +16,7 @@ _KEPT = 500
 
 
 class Job(NamedTuple):
-    name: str  # Empty if only its lists are wanted.
+    name: str
     data: bytes
     reading: str
     listing_name: str  # Empty if its lists are not wanted.
@@ -32,11 +32,9 @@ def serve() -> None:
 
     with_lists: list[tuple[Job, header.Parsed | None]] = []
     for job in pickle.load(sys.stdin.buffer):
-        parsed = None
-        if job.name:
-            document, parsed = read_and_parse(job.data, job.reading)
-            _answer(job.name, document)
-        if job.listing_name and b"LOCKED" in job.data:
+        document, parsed = read_and_parse(job.data, job.reading)
+        _answer(job.name, document)
+        if job.listing_name and document.claims_lock:
             with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
 
     # The oldest are asked for first, so the two processes meet in the middle.

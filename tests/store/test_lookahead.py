@@ -9,7 +9,7 @@ from project import CONFIG, QA, errors
 
 from recursive_gate.store import lookahead, texts
 
-ANSWERS = 5  # The tests and the QA as documents, and those two and the summary as lists.
+ANSWERS = 6  # The summary, the tests and the QA, each as a document and as a list.
 
 
 @pytest.fixture
