@@ -180,7 +180,12 @@ class Stint:
             step = self._steps[place]
             if step.in_play or step.lands or not step.base.tree.commit or (has_code and step.is_past):
                 return
-            coverage = self.coverage_of((path for path in step.code if path not in seen), step.head)
+            unseen = [path for path in step.code if path not in seen]
+            if has_code and len(unseen) < len(step.code):
+                return
+            if not unseen:
+                continue
+            coverage = self.coverage_of(unseen, step.head)
             covered = list(filter(coverage.names, coverage.claims))
             is_all_listed = len(covered) == len(step.code)
             if has_code and not is_all_listed:
