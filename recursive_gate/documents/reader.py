@@ -16,6 +16,7 @@ from recursive_gate.files import basename
 
 _HASH = re.compile(r"[0-9a-fA-F]{64}")
 _FROM_A_BRACE = re.compile(r"\{[^\n]*+")
+_BRACE_MARK = re.compile(r"[{},]")
 _WORD = re.compile(r"[^\W_]+")
 _BODY_HASHES_TRIED = 4
 # A brace pattern needs this many commas to pass the limit.
@@ -176,7 +177,21 @@ def _is_time(value: str) -> bool:
 
 def _refuse_brace_explosion(text: str, parsed: Parsed) -> None:
     """Found now, while the lock can still be mended, rather than when the list is first needed."""
-    if any(rest.count(",") >= _COMMAS_TO_EXPLODE and "}" in rest for rest in _FROM_A_BRACE.findall(text)):
+    if any(map(_may_explode, _FROM_A_BRACE.findall(text))):
         from recursive_gate.documents.file_lists import read_listing
 
         read_listing(parsed)
+
+
+def _may_explode(line: str) -> bool:
+    if line.count(",") < _COMMAS_TO_EXPLODE or "}" not in line:
+        return False
+    depth = commas = 0
+    for mark in _BRACE_MARK.findall(line):
+        if mark == "{":
+            depth += 1
+        elif mark == "}":
+            depth = max(depth - 1, 0)
+        elif depth:
+            commas += 1
+    return commas >= _COMMAS_TO_EXPLODE

@@ -14,6 +14,7 @@ from recursive_gate.repo.git import LITERAL_PATHS, WITHOUT_INDEX, Git, Process, 
 _COMMON = ("diff-tree", "--stdin", "-r", "--no-renames", "--ignore-submodules=none", "--no-ext-diff", "--no-textconv")
 _RAW = ("--raw", "-z", "--no-abbrev")
 _ABSENT = "000000"
+_DELTAS_KEPT = 20_000  # History, the steps and ownership each ask about the same commits.
 _MOST_PATHS = 100  # A command line has room for these.
 
 
@@ -21,6 +22,8 @@ class Diffs:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._processes: dict[tuple[str, ...], Process] = {}
+        self._known: dict[tuple[str, str], list[Delta]] = {}
+        self._room = _DELTAS_KEPT
         # git echoes a line that is no object id. No file name can hold this one.
         self._end = f"-{os.urandom(8).hex()}\n".encode()
 
@@ -29,7 +32,14 @@ class Diffs:
 
     def each(self, pairs: Sequence[tuple[str, str]]) -> Iterator[list[Delta]]:
         """Streams many comparisons. Read them all before asking for another."""
-        return map(parse_raw, map(decode, self._answers(_RAW, pairs)))
+        known = {pair: self._known[pair] for pair in pairs if pair in self._known}
+        answers = self._answers(_RAW, [pair for pair in pairs if pair not in known])
+        for pair in pairs:
+            deltas = known[pair] if pair in known else parse_raw(decode(next(answers)))
+            if pair not in self._known and len(deltas) < self._room:
+                self._known[pair] = deltas
+                self._room -= len(deltas) + 1
+            yield list(deltas)
 
     def of_commits(self, parents: Mapping[str, Sequence[str]], paths: Collection[str]) -> dict[str, list[Delta]]:
         """What each commit changes against its first parent, at least within `paths`. Any thread may call this."""

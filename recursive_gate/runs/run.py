@@ -119,6 +119,7 @@ class Run:
         self.addenda = [member for member in self.members if member.kind == ADDENDUM]
         self._locator = locator
         self._choose_layout()
+        self._by_role = {phase.role: phase for phase in reversed(self.sequence)}
 
     def _choose_layout(self) -> None:
         named = {member.name: member for member in self.members if member.kind == PHASE}
@@ -203,7 +204,7 @@ class Run:
     def phase_for(self, role: str) -> Phase | None:
         """Where git seals, the summary is whichever phase has the file list. Of alternatives, the one that is there."""
         if not self.by_git:
-            return next((phase for phase in self.sequence if phase.role == role), None)
+            return self._by_role.get(role)
         if role == "summary":
             phases = [phase for phase in self.sequence if phase.form and phase.form.lists]
         else:
