@@ -23,9 +23,9 @@ def parse_everything(data: bytes) -> None:
     for role in ("requirements", "qa", "addendum"):
         read_document(data, role)
     with contextlib.suppress(Unreadable):
+        mending.substance(to_text(data))
         parsed = header.parse(to_text(data))
         notes.subagent_claims(parsed)
-        mending.substance(to_text(data))
         notes.watched_paths(parsed)
         for entry in read_listing(parsed, addendum=True).entries:
             names_a_file(entry.text)

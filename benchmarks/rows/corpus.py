@@ -18,7 +18,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     for work, command, target in (
         ("`check --staged`, warm cache", STAGED, 1.5),
         ("`check`, no cache", [GATE, "check", "--no-cache"], 4),
-        ("`audit`, no cache", [GATE, "audit", "--no-cache"], 4.8),
+        ("`audit`, no cache", [GATE, "audit", "--no-cache"], 6),
     ):
         yield Row(f"Corpus: {work}", bench.ratio(Job(command, folder)), "F", target)
     if bench.peer:

@@ -15,6 +15,7 @@ from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
 from recursive_gate.files import REGULAR, File
 from recursive_gate.matching.coverage import Claim, Coverage
+from recursive_gate.matching.readings import read_entry
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, count, some
@@ -54,6 +55,7 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     sections: dict[str, str] = {}
     listed: list[str] = []
     retracted = list(contents.retract)
+    plan.said += [f"note: no list of {run.id} names `{entry}`" for entry in _unknown_entries(workspace, run, retracted)]
     if contents.from_edit:
         correction, gained, dropped = _take_edit(workspace, plan, run, member)
         sections["Correction"] = correction
@@ -139,6 +141,15 @@ def _amend(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> N
         listed=[_as_entry(file) for file in listed],
         retracted=[_as_entry(entry) for entry in contents.retract],
     )
+
+
+def _unknown_entries(workspace: Workspace, run: Run, entries: list[str]) -> list[str]:
+    texts, headings = workspace.session.texts, workspace.store.settings.headings
+    known: set[str] = set()
+    for member in run.lists if entries else ():
+        for entry in texts.listing(member.held.blob, member in run.addenda, headings).entries:
+            known.update(read_entry(entry.text, run.home, run.folder).paths)
+    return [entry for entry in entries if known.isdisjoint(read_entry(entry, run.home, run.folder).paths)]
 
 
 def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tuple[str, list[str], list[str]]:

@@ -78,11 +78,18 @@ class Workspace:
             return run, member
         if place and os.path.lexists(os.path.join(self.session.repo.top, path)):
             raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
+        if (named := self.store.run(self.record, path)) and named.current:
+            example = named.path_of(named.next or named.current)
+            raise GateError(f"{path} is a run, not a document", f"name one of its documents, such as {example}")
         if path == "." or self.snapshot.file(path):
             raise GateError(
                 f"{path} is not a workflow document", "name one in a run folder, or add it to `locked-paths`"
             )
-        meant = nearest(basename(path), [member.name for member in run.members], 0.6) if run else None
+        if run:
+            meant = nearest(basename(path), [member.name for member in run.members], 0.6)
+        else:
+            members = (member for other in self.store.runs(self.record) for member in other.members)
+            meant = max((member.path for member in members if member.path.endswith(f"/{path}")), default=None)
         raise GateError(f"{path} does not exist", f"did you mean {meant}?" if meant else "see `recursive-gate status`")
 
 

@@ -98,7 +98,11 @@ def _bullets(prose: str, position: int, end: int) -> Iterator[str]:
 def _leaves(key: str, value: Any) -> Iterator[tuple[str, str, int]]:
     if isinstance(value, dict):
         for inner_key, item in value.items():
-            yield from _leaves(str(inner_key), item)
+            # `- src/a.py: what it does` is a list's item to its author, and a mapping to YAML.
+            if isinstance(item, str) and ("/" in inner_key or "." in inner_key):
+                yield key, f"{inner_key}: {item}", inner_key.line
+            else:
+                yield from _leaves(str(inner_key), item)
     elif isinstance(value, list):
         for item in value:
             yield from _leaves(key, item)

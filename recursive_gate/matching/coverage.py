@@ -23,7 +23,10 @@ class Claim(NamedTuple):
 
     @property
     def reading(self) -> Reading:
-        return read_entry(self.entry.text, self.run.home, self.member.path.rpartition("/")[0])
+        text = self.entry.text
+        # Other readings are the same in every document, and are remembered once.
+        folder = self.member.path.rpartition("/")[0] if ".." in text else ""
+        return read_entry(text, self.run.home, folder)
 
     @property
     def is_broad(self) -> bool:

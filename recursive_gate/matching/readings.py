@@ -23,7 +23,7 @@ class Reading(NamedTuple):
 @lru_cache(maxsize=8192)
 def read_entry(text: str, home: str, folder: str) -> Reading:
     """`home` is the run's package, and `folder` holds the document that the entry stands in."""
-    text = text.replace("\\", "/")
+    text = text.replace("\\", "/").removeprefix("{project-root}")
     if worktree := _IN_A_WORKTREE.search(text):
         text = "/" + text[worktree.end() :]
     if _OUTSIDE.match(text):

@@ -1,5 +1,5 @@
 import pytest
-from project import BODY, FOLDER, NEXT, PHASES, PLAN, QA, SUMMARY, draft_text, everything, rules
+from project import BODY, FOLDER, NEXT, PHASES, PLAN, QA, SUMMARY, draft_text, everything, file_list, rules
 
 
 def addenda(project):
@@ -101,3 +101,16 @@ def test_deleting_an_unearned_lock_is_noticed_and_moving_it_is_not(project, is_k
         project.write(path.replace("-01", "-02"), project.read(path))
     project.remove(path)
     assert (("mend-rewritten", path) in everything(project.check())) != is_kept
+
+
+@pytest.mark.parametrize("given", [FOLDER, "00-requirements.md"])
+def test_a_path_that_is_nearly_a_documents_gets_the_whole_one(project, given):
+    project.draft(f"{FOLDER}/00-requirements.md")
+    assert f" {FOLDER}/00-requirements.md" in project.cli("lock", given, code=2).stderr
+
+
+@pytest.mark.parametrize(("entry", "is_noted"), [("app/gohst.py", True), ("app/ghost.py", False)])
+def test_retracting_what_no_list_names_is_pointed_out(project, entry, is_noted):
+    project.finish(summary=file_list("app/report.py", "/app/ghost.py"))
+    said = project.cli("addendum", SUMMARY, "--retract", entry, "--message", "It was never written.").stdout
+    assert (f"no list of 07-export names `{entry}`" in said) == is_noted

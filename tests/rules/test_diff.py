@@ -14,6 +14,8 @@ from project import (
     SUMMARY_ADDENDUM,
     TESTS,
     WORKTREE,
+    as_locked,
+    draft_text,
     errors,
     everything,
     file_list,
@@ -353,3 +355,10 @@ def test_the_hint_for_a_rewrite_keeps_the_edit(landed):
     landed.follow(landed.check().errors[0].hint)
     (addendum,) = (landed.path / FOLDER).glob("addenda/*.md")
     assert "Not CSV export." in addendum.read_text()
+
+
+@pytest.mark.parametrize("item", ["app/report.py: adds the export", "'{project-root}/app/report.py'"])
+def test_front_matter_lists_a_file_as_other_workflows_write_it(project, item):
+    project.finish()
+    project.write(SUMMARY, as_locked(f"---\nkey-files:\n  modified:\n    - {item}\n---\n{draft_text(SUMMARY)}"))
+    assert everything(project.at_merge()) == []

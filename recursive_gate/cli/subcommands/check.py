@@ -29,5 +29,9 @@ def check(directory: str, format_: str, output: str | None, verbose: bool, **opt
       recursive-gate check --base main --head HEAD --merge
       recursive-gate check --base main --head develop --merge --steps
     """
+    if not options["cache"]:
+        from recursive_gate.store import lookahead
+
+        lookahead.warm_up()
     report = recursive_gate.check(directory, review=format_ in FORMATS_WITH_REVIEW, **options)
     return publish(report, format_, output, verbose)
