@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,9 +69,12 @@ def why(session: Session, path: str, line: int | None = None) -> Answer:
         raise GateError(f"{path or '.'} is a folder", "name one file in it")
     if store.locator.locate(path):
         raise GateError(f"{path} is a workflow document, not code", f"for its history, run: {command('log', path)}")
-    touches = _touches(session, tip, path, line, file)
+    # Each has git walk all of history.
+    with ThreadPoolExecutor() as beside:
+        owners = beside.submit(Owners, session, store, tip)
+        touches = _touches(session, tip, path, line, file)
 
-    inquiry = _Inquiry(store, head, Owners(session, store, tip))
+    inquiry = _Inquiry(store, head, owners.result())
     notes = []
     if not Step(store.locator, tip, [Delta(path, file, file)], (head, head)).code:
         notes.append("the gate does not count this file as code, so no run has to list it")
