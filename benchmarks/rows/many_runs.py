@@ -36,5 +36,4 @@ def rows(bench: Bench) -> Iterator[Row]:
     huge = project(bench, *HUGE)
     warm, cold = Job(STAGED, huge, exits=PASSES), Job([*STAGED, "--no-cache"], huge, exits=PASSES)
     yield Row("1,000 runs: `check --staged`, warm cache", bench.ratio(warm), "F", 4)
-    # The goal is 30. docs/measurements.md has the profile that shows why two cores do not reach it.
-    yield Row("1,000 runs: `check --staged`, no cache", bench.ratio(cold, rounds=SLOW_ROUNDS), "F", 60)
+    yield Row("1,000 runs: `check --staged`, no cache", bench.ratio(cold, rounds=SLOW_ROUNDS), "F", 30)
