@@ -43,7 +43,9 @@ _JOINERS = frozenset(
      "test", "tests", "and", "to", "from", "->", "=>", "\u2192", "&", "+")
 )  # fmt: skip
 
-_PLAIN_PATHS = re.compile(r"`[\w./@*$-]++`(?:(?:,|, and| and) `[\w./@*$-]++`)*+\.?")
+_PLAIN = rf"[\w./@*$-]{{1,{LONGEST_PATH}}}+"
+_PLAIN_PATH = re.compile(_PLAIN)
+_PLAIN_PATHS = re.compile(rf"`{_PLAIN}`(?:(?:,|, and| and) `{_PLAIN}`)*+\.?")
 # What may stand between paths that a sentence speaks of together.
 _BETWEEN = re.compile(r"[\s,*_&+]*+(?:(?:and|or|nor|plus)\s++)?[*_]*+")
 _REMARK_BETWEEN = re.compile(r" \([^()]{0,80}+\)(?:,| and|, and) ")
@@ -73,15 +75,22 @@ Found = tuple[Named, ...]
 
 def in_item(text: str) -> Found:
     """A bullet, a table cell or a label's value."""
-    return _remembered_item(text) if len(text) < LONGEST_PATH else tuple(_in_item(text))
+    return _remembered_item(text) if len(text) < LONGEST_PATH else _read_item(text)
+
+
+def _read_item(text: str) -> Found:
+    if _PLAIN_PATHS.fullmatch(text):
+        return tuple(map(_claimed, text.split("`")[1::2]))
+    return tuple(_in_item(text))
+
+
+# Later phases repeat the summary's list, line for line or path for path.
+_remembered_item = lru_cache(maxsize=8192)(_read_item)
 
 
 @lru_cache(maxsize=8192)
-def _remembered_item(text: str) -> Found:
-    """Later phases repeat the summary's list line for line."""
-    if _PLAIN_PATHS.fullmatch(text):
-        return tuple(Named(path, Stance.CLAIMED) for path in text.split("`")[1::2])
-    return tuple(_in_item(text))
+def _claimed(path: str) -> Named:
+    return Named(path, Stance.CLAIMED)
 
 
 def in_paragraph(text: str) -> Found:
@@ -238,6 +247,8 @@ def _linked(label: str, target: str) -> list[str]:
 
 def _bare(word: str) -> str:
     """A word without the punctuation and emphasis around it. `__init__.py` and `(shop)/page.ts` keep theirs."""
+    if word.isalnum():
+        return word
     word = word.rstrip(".:!")
     for opening, closing in (("**", "**"), ("(", ")"), ('"', '"'), ("'", "'"), ("_", "_")):
         if len(word) > 2 * len(opening) and word.startswith(opening) and word.endswith(closing):
@@ -256,6 +267,8 @@ def _is_pathlike(word: str) -> bool:
 def _paths(span: str) -> list[str]:
     """The one or two paths that a span names, as written but for line numbers."""
     span = span.strip()
+    if _PLAIN_PATH.fullmatch(span):
+        return [span]
     if not span or "://" in span or len(span) > (_LONGEST_BRACE_PATTERN if "{" in span else LONGEST_PATH):
         # An enormous pattern is kept only to be refused by name.
         return [span] if "{" in span and " " not in span and braces.count(span) > braces.PATH_LIMIT else []

@@ -13,7 +13,8 @@ from recursive_gate.documents.blocks import Block, BlockReader, Kind, heading_te
 _PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
 _MAYBE_A_HEADING = r"[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n]))"
 _MAYBE_A_FENCE_OR_DEFINITION = r"[- \t>*+0-9.)]*+(?:```|~~~|\[[^\]\n]*+(?:\]:|\n|(?<=\\)\]))"
-_LANDMARK = re.compile(rf"\n(?:{_PLAIN_HEADING}|{_MAYBE_A_HEADING}|{_MAYBE_A_FENCE_OR_DEFINITION})")
+_MOST_LINES = r"[A-Za-z\n]| *+- (?:[A-Za-z]|`[^`])"  # Only for speed: none of these is a landmark.
+_LANDMARK = re.compile(rf"\n(?!{_MOST_LINES})(?:{_PLAIN_HEADING}|{_MAYBE_A_HEADING}|{_MAYBE_A_FENCE_OR_DEFINITION})")
 _COMMENT_OPENERS = ("<!", "<?")
 _NOT_WORDS = re.compile(r"[\W_]+")
 

@@ -28,7 +28,8 @@ _CHANGES = (
 )
 _ALTER = r"(?:chang|touch|modif|edit|updat|alter|creat|delet|remov|add|implement|writ|rewrit)\w*+"
 _GAP = r"[\s*_:,(\[|\u2013\u2014-]*+"
-_DECORATION = r"[\u2300-\u2bff\ufe0f\U0001f300-\U0001faff]"
+# Ignoring case in such wide ranges would take longer to compile than all the rest.
+_DECORATION = r"(?-i:[\u2300-\u2bff\ufe0f\U0001f300-\U0001faff])"
 _IS = r"(?:(?:it|this|file|itself|is|are|was|were|has|have|had|been|remains?|stays?|left|kept|still|also|\w+ly) )*+"
 # A denial is whole only if the clause ends there, or goes on to say when or why.
 _AND_THAT_IS_ALL = (
@@ -153,12 +154,11 @@ def in_sentence(before: str, after: str, has_subject: bool) -> tuple[Stance, str
         before = before[earlier.end() :]
     if denies(after) or _DENIED_BEFORE.search(before):
         return Stance.DENIED, ""
-    points_elsewhere = _POINTS_ELSEWHERE.search(before)
     if changed := _CHANGED_AFTER.match(after):
         if changed["verb"] and not before.strip(" *_"):
             return Stance.CLAIMED, "" if " from " in after else action_of(changed["verb"])
         return Stance.LISTED, ""
-    if points_elsewhere or _IS_NO_FILE.match(after):
+    if _POINTS_ELSEWHERE.search(before) or _IS_NO_FILE.match(after):
         return Stance.MENTIONED, ""
     if verb := _VERB_THEN_PLACE.search(before):
         # Things are added "to" and removed "from" a file, but so are redirects and imports.

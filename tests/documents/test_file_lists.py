@@ -227,3 +227,12 @@ def test_debris_is_passed_over_only_while_untracked(project):
     project.finish()
     project.code("app/__pycache__/report.pyc")
     assert project.check().ok and not project.staged().ok
+
+
+@pytest.mark.parametrize("count", [2, 2000])
+def test_a_line_of_paths_names_each_however_long_it_is(count):
+    paths = [f"src/file{number}.py" for number in range(count)]
+    too_long = "a/" * braces.LONGEST_PATH + "b.py"
+    for written in (paths, [*paths, too_long]):
+        line = ", ".join(f"`{path}`" for path in written)
+        assert firm(f"## Changes Applied\n- {line}\n") == paths
