@@ -216,10 +216,10 @@ def _may_list_half_a_rename(stint: Stint) -> bool:
 
 
 def _is_after_lock(file: Owned, stint: Stint, claims: list[tuple[int, Claim]]) -> bool:
-    members = {claim.member for _, claim in claims}
-    if not file.commits or not all(member.seal for member in members):
+    if not file.commits:
         return False
-    return stint.written[file.commits[-1]] > max(map(stint.sealed_at, members))
+    changed_at = stint.written[file.commits[-1]]
+    return all(claim.member.seal and stint.sealed_at[claim.member] < changed_at for _, claim in claims)
 
 
 def _is_before_plan(file: Owned, stint: Stint, is_landing: bool = True) -> bool:

@@ -126,7 +126,7 @@ class Step:
 
     def _is_workflow_file(self, path: str) -> bool:
         if path not in self._record:
-            return self._is_the_workflows(path)
+            return path in self._the_workflows
         # No list is asked for the record, so it must not be a place to keep code.
         new = self.deltas[path].new
         if new is None or not is_source(path, new) or new in self._removed:
@@ -141,9 +141,13 @@ class Step:
         return {delta.old for delta in self.deltas.values() if not delta.new}
 
     def _is_code(self, path: str) -> bool:
-        if self._is_the_workflows(path) or path in self._record:
+        if path in self._record or path in self._the_workflows:
             return False
         return not matches(self._locator.settings.ignored, path)
+
+    @cached_property
+    def _the_workflows(self) -> set[str]:
+        return set(filter(self._is_the_workflows, self.deltas.keys() - self._record))
 
     def _is_the_workflows(self, path: str) -> bool:
         if not paths.is_setup_file(path):

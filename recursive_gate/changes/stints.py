@@ -137,11 +137,14 @@ class Stint:
                     order.setdefault(delta.new.blob, number)
         return order
 
-    def sealed_at(self, member: Member) -> int:
-        """A list's place among the stint's commits. One that a merge wrote has the last word."""
-        if member.path not in self._steps[self._step_of[member]].deltas:
-            return -1
-        return self.written.get(member.held.blob, len(self.written))
+    @cached_property
+    def sealed_at(self) -> dict[Member, int]:
+        """Each list's place among the stint's commits. One that a merge wrote has the last word."""
+        places = dict.fromkeys(self._step_of, -1)
+        for member, step in self._step_of.items():
+            if member.path in self._steps[step].deltas:
+                places[member] = self.written.get(member.held.blob, len(self.written))
+        return places
 
     def claims_on(self, path: str, place: int) -> list[tuple[int, Claim]]:
         """The entries that cover a file of that step, each with the step of its list."""

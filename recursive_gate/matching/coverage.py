@@ -51,12 +51,16 @@ class Coverage:
             alike.setdefault((claim.run.folder, claim.entry.text), []).append(claim)
         readings = [(same, same[0].reading) for same in alike.values()]
         # An entry that fits two changed files goes last, and takes the one that nothing else names.
-        for same, reading in sorted(readings, key=lambda pair: len(self._in_full(pair[1])) > 1):
+        for same, reading in sorted(readings, key=self._fits_several):
             self._match(same, reading)
         self._spare_odd_names(readings)
 
     def names(self, path: str) -> bool:
         return any(not claim.is_broad for claim in self.claims.get(path, ()))
+
+    def _fits_several(self, entry: tuple[list[Claim], Reading]) -> bool:
+        _, reading = entry
+        return len(reading.paths) > 1 and len(self._in_full(reading)) > 1
 
     def _match(self, claims: list[Claim], reading: Reading) -> None:
         text = claims[0].entry.text

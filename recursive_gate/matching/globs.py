@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,8 +21,11 @@ def is_pattern(text: str) -> bool:
 def says_nothing(pattern: str) -> bool:
     """`*`, `/`, `**/*.py`, `*/**`: a pattern that would fit any project lists no file."""
     first = pattern.partition("/")[0]
-    outside_brackets = "".join(piece.rpartition("]")[2] for piece in first.split("["))
-    return first.startswith("**") or not outside_brackets.strip("*?.")
+    if first.startswith("**"):
+        return True
+    if "]" in first or "[" in first:
+        first = "".join(piece.rpartition("]")[2] for piece in first.split("["))
+    return not first.strip("*?.")
 
 
 class PathIndex:
@@ -39,6 +41,8 @@ class PathIndex:
             pattern += "/"
         start = _plain_pieces(pattern)[0]
         first = bisect_left(self._sorted, start)
+        if first == len(self._sorted) or not self._sorted[first].startswith(start):
+            return []
         end = bisect_right(self._sorted, start, key=lambda path: path[: len(start)])
         if start.endswith("/") and pattern in (start, f"{start}**"):
             found = self._sorted[first:end]
@@ -77,7 +81,7 @@ class PathIndex:
 
 
 def _plain_pieces(pattern: str) -> list[str]:
-    return re.split(r"[*?]", pattern)
+    return pattern.replace("?", "*").split("*")
 
 
 def _clues(piece: str) -> set[str]:

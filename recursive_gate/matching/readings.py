@@ -24,7 +24,7 @@ class Reading(NamedTuple):
 def read_entry(text: str, home: str, folder: str) -> Reading:
     """`home` is the run's package, and `folder` holds the document that the entry stands in."""
     text = text.replace("\\", "/").removeprefix("{project-root}")
-    if worktree := _IN_A_WORKTREE.search(text):
+    if ".worktrees/" in text and (worktree := _IN_A_WORKTREE.search(text)):
         text = "/" + text[worktree.end() :]
     if _OUTSIDE.match(text):
         names = text.lstrip("/").split("/")[-_DEEPEST:]
@@ -38,6 +38,8 @@ def read_entry(text: str, home: str, folder: str) -> Reading:
         options = [option for option in options if not option.startswith("../")]
         options.append("/".join(name for name in path.split("/") if name != ".."))
         return Reading(tuple(option + slash for option in options))
+    at_the_top = (path + slash,)
+    at_home = (f"{home}/{path}{slash}",) if home else ()
     if text.startswith("/"):
-        return Reading(tuple(dict.fromkeys((path + slash, join(home, path) + slash))))
-    return Reading(tuple(dict.fromkeys((join(home, path) + slash, path + slash))), path)
+        return Reading(at_the_top + at_home)
+    return Reading(at_home + at_the_top, path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from recursive_gate.files import STEM, join
@@ -64,6 +65,7 @@ class Locator:
         # `rlm` is also the end of `.codex/rlm`, and could be a package that holds `.recursive`: try it last.
         roots.sort(key=lambda root: (root.is_shared, root.is_archive, -len(root.path)))
         self._roots = {root.path: root for root in roots}
+        self._markers = [(f"/{root.path}/", root) for root in roots]
         self._finders = [
             Finder(layout, root)
             for layout in settings.layouts
@@ -81,12 +83,11 @@ class Locator:
 
     def sites(self, path: str) -> Iterator[Site]:
         """The sites around `path` that could be its run, likeliest first."""
-        return (site for site, _ in self._sites_and_names(path))
+        return map(itemgetter(0), self._sites_and_names(path))
 
     def _sites_and_names(self, path: str) -> Iterator[tuple[Site, str]]:
         rooted = f"/{path}"
-        for root in self._roots.values():
-            marker = f"/{root.path}/"
+        for marker, root in self._markers:
             start = rooted.find(marker)
             while start == 0 or (start > 0 and root.anywhere):
                 end = rooted.find("/", start + len(marker))
