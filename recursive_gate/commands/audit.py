@@ -10,7 +10,6 @@ from recursive_gate.changes.branches import Fork
 from recursive_gate.changes.focus import focus_on_runs
 from recursive_gate.changes.ranges import Range
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.commands.timelines import stories_of
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
 from recursive_gate.gate.judge import Options, judge
@@ -77,11 +76,14 @@ def audit_in(session: Session, request: Request) -> Report:
     if since:
         findings = [found for found in findings if not found.commit or report.commits[found.commit].date[:10] >= since]
         notes.append(f"only findings from {since} on are shown")
-    stories = stories_of(judgement, folders) if request.stories else ()
-    named = [*(commit for story in stories for commit in story.commits), *judgement.span.range.tips]
+    if request.stories:
+        from recursive_gate.commands.timelines import stories_of
+
+        report = report._replace(stories=stories_of(judgement, folders))
+    named = [*(commit for story in report.stories for commit in story.commits), *judgement.span.range.tips]
     named += [step.commit for step in report.review.runless] if report.review else []
     commits = evidence.signatures(session, findings, named)
-    return report._replace(findings=tuple(findings), notes=tuple(notes), stories=stories, commits=commits)
+    return report._replace(findings=tuple(findings), notes=tuple(notes), commits=commits)
 
 
 def _range(session: Session, revisions: str) -> Range:

@@ -54,15 +54,20 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
 
         verify_ahead(span)
     loosened = loosenings(span, policies)
+    own = policies.own.config
+
+    @cache
+    def states(settings: Settings) -> list[Finding]:
+        store = span.store(settings)
+        return state_findings(store, span, head_of(store, asked).record)
+
+    states(own.settings)  # First, since it needs no lists, which a second process may still be reading.
     trial = _as_it_lands(_Trial(span, policies, options))
 
     @cache
     def under(settings: Settings) -> list[Finding]:
-        store = span.store(settings)
-        states = state_findings(store, span, head_of(store, asked).record)
-        return _each_once([*loosened, *states, *trial.findings(settings)])
+        return _each_once([*loosened, *states(settings), *trial.findings(settings)])
 
-    own = policies.own.config
     findings = evidence.finish(session, policies.apply(under, options.rules, options.strict), policies)
     if policies.base.config.approvers or policies.own.waivers != policies.base.waivers:
         from recursive_gate.gate.excuses import with_ways_through

@@ -45,10 +45,14 @@ class Lookahead:
 
     def __init__(self, jobs: list[Job]) -> None:
         """Takes `jobs` over, and empties it."""
-        self.ready: dict[str, Any] = {}
+        self.ready: dict[str, bytes] = {}
         self._process = _warmed_up.pop() if _warmed_up else _start()
         if self._process:
             threading.Thread(target=self._exchange, args=(self._process, jobs), daemon=True).start()
+
+    def answer(self, name: str) -> Any:
+        """None unless it is ready. It is unpacked only now, since some come too late to be of use."""
+        return pickle.loads(self.ready[name]) if name in self.ready else None
 
     def _exchange(self, process: subprocess.Popen[bytes], jobs: list[Job]) -> None:
         assert process.stdin and process.stdout

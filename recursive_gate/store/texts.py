@@ -73,30 +73,30 @@ class TextStore:
         may_list = (_key(place, file) for place, file in regular if _may_list(place))
         shared = self._share([key for key in dict.fromkeys(may_list) if key in unread], lists)
         self._read_all([key for key in unread if key not in shared])
-        # From the other end, so that the two processes meet in the middle.
-        self._read_all(list(reversed(shared)))
+        self._read_all([key for key in unread if key in shared])
 
-    def _share(self, keys: list[_Key], headings: tuple[str, ...] | None) -> dict[_Key, None]:
-        """Those that a second process has begun to read."""
+    def _share(self, keys: list[_Key], headings: tuple[str, ...] | None) -> set[_Key]:
+        """Those that a second process is to read. It starts from the last, so that the two meet in the middle."""
         if self._lookahead or len(keys) < _MANY_DOCUMENTS:
-            return {}
+            return set()
         from recursive_gate.store.lookahead import Lookahead
         from recursive_gate.store.worker import Job
 
         readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
 
-        jobs, room = [], _BYTES_SHARED
+        jobs: dict[_Key, Job] = {}
+        room = _BYTES_SHARED
         for blob, data in self._objects.blobs(list(readings), DATA_LIMIT):
             room -= len(data or b"")
             if data and room >= 0:
                 reading = readings[blob]
                 listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-                jobs.append(Job(_name(blob, reading), data, reading, listing, headings or ()))
-        self._lookahead = Lookahead(jobs)
-        return dict.fromkeys(keys)
+                jobs[blob, reading] = Job(_name(blob, reading), data, reading, listing, headings or ())
+        self._lookahead = Lookahead(list(reversed(jobs.values())))
+        return set(jobs)
 
     def _ready(self, name: str) -> Any:
-        return self._lookahead.ready.get(name) if self._lookahead else None
+        return self._lookahead.answer(name) if self._lookahead else None
 
     def _read_all(self, keys: list[_Key]) -> None:
         readings: dict[str, list[str | Form]] = {}

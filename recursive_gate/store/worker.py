@@ -37,13 +37,12 @@ def serve() -> None:
         if job.listing_name and document.claims_lock:
             with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
 
-    # The oldest are asked for first, so the two processes meet in the middle.
-    for job, parsed in reversed(with_lists):
+    for job, parsed in with_lists:
         with contextlib.suppress(Unreadable):
             parsed = parsed or header.parse(to_text(job.data))
             _answer(job.listing_name, read_listing(parsed, addendum=job.reading == "addendum", headings=job.headings))
 
 
 def _answer(name: str, value: object) -> None:
-    pickle.dump((name, value), sys.stdout.buffer)
+    pickle.dump((name, pickle.dumps(value)), sys.stdout.buffer)
     sys.stdout.buffer.flush()
