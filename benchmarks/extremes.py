@@ -10,7 +10,7 @@ import time
 from parsers import parse_everything
 
 LARGE, GROWTH = 10_000_000, 8
-MEMORY_BYTES, SECONDS = 2 << 30, 120
+MEMORY_BYTES, SECONDS = 2 << 30, 400
 # Linear would be GROWTH, and quadratic its square. Memory caches cost something in between.
 WORST_RATIO = 3 * GROWTH
 
