@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from recursive_gate.documents import braces, entries, list_titles, stances
@@ -200,7 +199,7 @@ class _Scanner:
             text = text.lower()
             return any(word in text for word in self._list_words)
         titles = _POSSIBLE_LABEL.findall(text.replace("|", "\n"))
-        return any(_starts_a_list(title, self._extra) for title in titles)
+        return any(list_titles.meaning(words(title), _PROSE, self._extra) not in (None, _EXCLUDED) for title in titles)
 
     def _meaning(self) -> Meaning:
         return self._labels[-1].meaning if self._labels else self._heading
@@ -345,11 +344,6 @@ class _Scanner:
         if list_titles.is_file_column(title, outer.mode >= Mode.LIST):
             return outer if outer.mode >= Mode.LIST else _LIST
         return self._within(outer, title) if "file" in title or "evidence" in title else None
-
-
-@lru_cache(maxsize=4096)
-def _starts_a_list(label: str, extra: tuple[str, ...]) -> bool:
-    return list_titles.meaning(words(label), _PROSE, extra) not in (None, _EXCLUDED)
 
 
 def _in_heading(text: str) -> Found:

@@ -39,7 +39,7 @@ def read_entry(text: str, home: str, folder: str) -> Reading:
         options.append("/".join(name for name in path.split("/") if name != ".."))
         return Reading(tuple(option + slash for option in options))
     at_the_top = (path + slash,)
-    at_home = (f"{home}/{path}{slash}",) if home else ()
+    at_home = (join(home, path) + slash,) if home else ()
     if text.startswith("/"):
         return Reading(at_the_top + at_home)
     return Reading(at_home + at_the_top, path)
