@@ -11,10 +11,7 @@ import pickle
 import subprocess
 import sys
 import threading
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from recursive_gate.store.worker import Job
+from typing import Any, NamedTuple
 
 _PACKAGE_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 # Isolated, so that it runs this very package, and nothing from the repository that is being judged.
@@ -22,6 +19,15 @@ _PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from recursive_gate.sto
 _BUFFER = 1 << 20  # Each read or write has to wait for the interpreter's lock, so it moves all that it can.
 
 _warmed_up: list[subprocess.Popen[bytes] | None] = []
+
+
+class Job(NamedTuple):
+    path: str  # Of a file on disk that probably holds the blob.
+    blob: str
+    reading: str
+    name: str
+    listing_name: str  # Empty if its lists are not wanted.
+    headings: tuple[str, ...]
 
 
 def warm_up() -> None:
@@ -44,7 +50,6 @@ class Lookahead:
     """`ready` fills as the other process gets on."""
 
     def __init__(self, jobs: list[Job]) -> None:
-        """Takes `jobs` over, and empties it."""
         self.ready: dict[str, bytes] = {}
         self._process = _warmed_up.pop() if _warmed_up else _start()
         if self._process:
@@ -60,7 +65,6 @@ class Lookahead:
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout as answers:
             with process.stdin as queue:
                 pickle.dump(jobs, queue)
-            jobs.clear()
             while True:
                 name, value = pickle.load(answers)
                 self.ready[name] = value

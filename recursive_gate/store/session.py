@@ -29,7 +29,7 @@ class Session:
     def __init__(self, path: StrPath, cached: bool) -> None:
         self.repo = Repository(path)
         self.cache = Cache(self.repo.common_dir if cached else None)
-        self.texts = TextStore(self.repo.objects, self.cache)
+        self.texts = TextStore(self.repo, self.cache)
         self._stores: dict[Settings, RunStore] = {}
         self._signatures: SignatureStore | None = None
 

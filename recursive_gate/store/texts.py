@@ -10,8 +10,8 @@ from recursive_gate.documents.document import Document, Entry, Listing, unreadab
 from recursive_gate.documents.receipts import Receipt, read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
 from recursive_gate.errors import Unreadable
-from recursive_gate.files import SUBMODULE, File
-from recursive_gate.repo.objects import Objects
+from recursive_gate.files import SUBMODULE, File, join
+from recursive_gate.repo.repository import Repository
 from recursive_gate.runs.forms import Form
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.locator import ADDENDUM, RECEIPT, Place
@@ -28,14 +28,16 @@ _CHARACTERS_KEPT = 8 << 20
 # The phases that may say what code changed, and how many such documents repay starting a second process.
 _MAY_LIST = ROLES[ROLES.index("summary") :]
 _MANY_DOCUMENTS = 100
-_BYTES_SHARED = 64 << 20
+# How many this process takes back from the second one, while it waits for a document.
+_TAKEN_AT_A_TIME = 16
 
 _Key = tuple[str, str | Form]  # A blob, and the way in which it is read.
 
 
 class TextStore:
-    def __init__(self, objects: Objects, cache: Cache) -> None:
-        self._objects = objects
+    def __init__(self, repo: Repository, cache: Cache) -> None:
+        self._repo = repo
+        self._objects = repo.objects
         self._cache = cache
         self._documents: dict[_Key, Document] = {}
         self._listings: dict[str, Listing] = {}
@@ -44,6 +46,7 @@ class TextStore:
         self._parsed: dict[str, Parsed] = {}
         self._characters = 0
         self._lookahead: Lookahead | None = None
+        self._shared: dict[_Key, None] = {}  # Left to the lookahead and not yet collected, in its order.
 
     def close(self) -> None:
         if self._lookahead:
@@ -55,7 +58,9 @@ class TextStore:
         if _is_unread(place):
             return Document(file.blob)
         key = _key(place, file)
-        if key not in self._documents:
+        if key in self._shared:
+            self._collect(key)
+        elif key not in self._documents:
             self.preload([(place, file)])
         return self._documents[key]
 
@@ -63,37 +68,40 @@ class TextStore:
         """Reads many documents in one stream. `lists`, the project's own headings, says that their lists come next."""
         regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
         # In the order given: git reads a pack several times faster when like blobs come together.
-        wanted = [_key(place, file) for place, file in regular if place.kind != RECEIPT]
-        names = {_name(*key): key for key in wanted if key not in self._documents}
+        places = {_key(place, file): place for place, file in regular if place.kind != RECEIPT}
+        names = {_name(*key): key for key in places if key not in self._documents and key not in self._shared}
         for name, document in self._cache.get_many(list(names)).items():
             self._documents[names.pop(name)] = document
         receipts = [file.blob for place, file in regular if place.kind == RECEIPT]
         self._objects.prefetch([*receipts, *(blob for blob, _ in names.values() if blob not in self._objects.unstored)])
-        unread = dict.fromkeys(names.values())
-        may_list = (_key(place, file) for place, file in regular if _may_list(place))
-        shared = self._share([key for key in dict.fromkeys(may_list) if key in unread], lists)
-        self._read_all([key for key in unread if key not in shared])
-        self._read_all([key for key in unread if key in shared])
+        self._share({key: places[key] for key in names.values()}, lists)
+        self._read_all([key for key in names.values() if key not in self._shared])
 
-    def _share(self, keys: list[_Key], headings: tuple[str, ...] | None) -> set[_Key]:
-        """Those that a second process is to read. It starts from the last, so that the two meet in the middle."""
-        if self._lookahead or len(keys) < _MANY_DOCUMENTS:
-            return set()
-        from recursive_gate.store.lookahead import Lookahead
-        from recursive_gate.store.worker import Job
+    def _share(self, unread: dict[_Key, Place], headings: tuple[str, ...] | None) -> None:
+        """Leaves documents to a second process, if they are many. If lists come next, only those that may hold any."""
+        keys = [key for key, place in unread.items() if place.form is None and (headings is None or _may_list(place))]
+        if self._lookahead or len(keys) < _MANY_DOCUMENTS or not self._repo.has_work_tree:
+            return
+        from recursive_gate.store.lookahead import Job, Lookahead
 
-        readings = {blob: reading for blob, reading in keys if isinstance(reading, str)}
+        jobs = []
+        for blob, reading in keys:
+            place = unread[blob, reading]
+            path = self._repo.on_disk(join(place.folder, place.name))
+            listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
+            jobs.append(Job(path, blob, str(reading), _name(blob, reading), listing, headings or ()))
+        self._lookahead = Lookahead(jobs)
+        self._shared = dict.fromkeys(keys)
 
-        jobs: dict[_Key, Job] = {}
-        room = _BYTES_SHARED
-        for blob, data in self._objects.blobs(list(readings), DATA_LIMIT):
-            room -= len(data or b"")
-            if data and room >= 0:
-                reading = readings[blob]
-                listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-                jobs[blob, reading] = Job(_name(blob, reading), data, reading, listing, headings or ())
-        self._lookahead = Lookahead(list(reversed(jobs.values())))
-        return set(jobs)
+    def _collect(self, key: _Key) -> None:
+        """Takes a document from the second process. Until it is ready, helps from the other end of the queue."""
+        while key in self._shared:
+            if document := self._ready(_name(*key)):
+                del self._shared[key]
+                self._store(*key, document)
+            else:
+                last = [self._shared.popitem()[0] for _ in range(min(_TAKEN_AT_A_TIME, len(self._shared)))]
+                self._read_all(last[::-1])
 
     def _ready(self, name: str) -> Any:
         return self._lookahead.answer(name) if self._lookahead else None
@@ -107,7 +115,7 @@ class TextStore:
                 readings.setdefault(blob, []).append(reading)
         for blob, data in self._objects.blobs(list(readings), DOCUMENT_LIMIT):
             for reading in readings[blob]:
-                self._store(blob, reading, self._ready(_name(blob, reading)) or self._read(blob, data, reading))
+                self._store(blob, reading, self._read(blob, data, reading))
 
     def _store(self, blob: str, reading: str | Form, document: Document) -> None:
         self._documents[blob, reading] = document

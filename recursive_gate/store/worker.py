@@ -6,21 +6,14 @@ import contextlib
 import gc
 import pickle
 import sys
-from typing import NamedTuple
 
-from recursive_gate.documents.text import to_text
+from recursive_gate.documents.text import DOCUMENT_LIMIT, to_text
 from recursive_gate.errors import Unreadable
+from recursive_gate.repo.checkout import checked_out
+from recursive_gate.store.lookahead import Job
 
 # How many texts stay parsed until their lists are read.
 _KEPT = 500
-
-
-class Job(NamedTuple):
-    name: str
-    data: bytes
-    reading: str
-    listing_name: str  # Empty if its lists are not wanted.
-    headings: tuple[str, ...]
 
 
 def serve() -> None:
@@ -32,17 +25,23 @@ def serve() -> None:
 
     with_lists: list[tuple[Job, header.Parsed | None]] = []
     for job in pickle.load(sys.stdin.buffer):
-        document, parsed = read_and_parse(job.data, job.reading)
-        _answer(job.name, document)
-        if job.listing_name and document.claims_lock:
-            with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
+        if data := checked_out(job.blob, job.path, DOCUMENT_LIMIT):
+            document, parsed = read_and_parse(data, job.reading)
+            _answer(job.name, document)
+            if job.listing_name and document.claims_lock:
+                with_lists.append((job, parsed if len(with_lists) < _KEPT else None))
+    sys.stdout.buffer.flush()
 
-    for job, parsed in with_lists:
+    # The gate asks for lists from the first, so the two meet in the middle.
+    for job, parsed in reversed(with_lists):
         with contextlib.suppress(Unreadable):
-            parsed = parsed or header.parse(to_text(job.data))
-            _answer(job.listing_name, read_listing(parsed, addendum=job.reading == "addendum", headings=job.headings))
+            if parsed is None and (data := checked_out(job.blob, job.path, DOCUMENT_LIMIT)):
+                parsed = header.parse(to_text(data))
+            if parsed:
+                listing = read_listing(parsed, addendum=job.reading == "addendum", headings=job.headings)
+                _answer(job.listing_name, listing)
+                sys.stdout.buffer.flush()
 
 
 def _answer(name: str, value: object) -> None:
     pickle.dump((name, pickle.dumps(value)), sys.stdout.buffer)
-    sys.stdout.buffer.flush()

@@ -2,10 +2,10 @@
 
 import os
 import sys
-import time
+import threading
 
 import pytest
-from project import CONFIG, QA, errors
+from project import CONFIG, FOLDER, PLAN, QA, errors, rehashed
 
 from recursive_gate.store import lookahead, texts
 
@@ -27,30 +27,61 @@ def expected(project, monkeypatch):
     return report
 
 
-def test_it_reads_the_lists_as_the_gate_does_and_runs_nothing_of_the_repository(project, expected, monkeypatch):
+def await_answers(monkeypatch):
+    """Has the gate wait until the second process has ended. Returns the list that gets the names of its answers."""
     answers = []
 
     class Awaited(lookahead.Lookahead):
+        def _exchange(self, *arguments):
+            super()._exchange(*arguments)
+            answers.extend(self.ready)
+            ended.set()
+
         def __init__(self, jobs):
             super().__init__(jobs)
-            deadline = time.monotonic() + 30
-            while len(self.ready) < ANSWERS and time.monotonic() < deadline:
-                time.sleep(0.01)
-            answers.extend(self.ready)
+            assert ended.wait(60)
 
+    ended = threading.Event()
+    monkeypatch.setattr(lookahead, "Lookahead", Awaited)
+    return answers
+
+
+def test_it_reads_the_lists_as_the_gate_does_and_runs_nothing_of_the_repository(project, expected, monkeypatch):
     for module in ("pickle.py", "recursive_gate/__init__.py"):
         project.write(module, "raise SystemExit\n")
     monkeypatch.chdir(project.path)
-    monkeypatch.setattr(lookahead, "Lookahead", Awaited)
+    answers = await_answers(monkeypatch)
     assert project.audit(cache=False) == expected and len(answers) == ANSWERS
+
+
+@pytest.mark.parametrize("on_disk", ["edited", "longer", "missing", "a folder"])
+def test_a_file_on_disk_that_is_not_the_blob_says_nothing(project, expected, monkeypatch, on_disk):
+    text = project.read(QA)
+    project.remove(QA)
+    if on_disk == "edited":
+        project.write(QA, rehashed(text.replace("app/report.py", "app/legacy.py")))
+    if on_disk == "longer":
+        project.write(QA, text + "- `app/legacy.py`\n")
+    if on_disk == "a folder":
+        project.write(f"{QA}/inside.md", text)
+    answers = await_answers(monkeypatch)
+    assert project.audit(cache=False) == expected and len(answers) == ANSWERS - 2
+
+
+def test_for_a_check_it_reads_every_document_on_disk(project, expected, monkeypatch):
+    project.tamper()
+    project.commit()
+    answers = await_answers(monkeypatch)
+    assert errors(project.check(cache=False)) == [("locked-edited", PLAN)]
+    assert len(answers) == len(list((project.path / FOLDER).glob("*.md")))
+
+
+def test_a_bare_repository_does_without_it(project, expected):
+    project.git("switch", "-q", "main")
+    assert errors(project.clone("bare.git", "--bare").audit(cache=False)) == errors(expected)
 
 
 @pytest.mark.parametrize("executable", ["no-such-python", "false"])
 def test_an_audit_does_without_it(project, expected, monkeypatch, executable):
     monkeypatch.setattr(sys, "executable", executable)
-    assert project.audit(cache=False) == expected
-
-
-def test_an_audit_reads_what_is_too_much_to_share(project, expected, monkeypatch):
-    monkeypatch.setattr(texts, "_BYTES_SHARED", 500)
     assert project.audit(cache=False) == expected
