@@ -104,7 +104,8 @@ def _own_verdict(text: str, sections: list[Section], name: str) -> Verdict | Non
 
 def _stated_elsewhere(prose: str, name: str) -> Verdict | None:
     """Away from the gate's heading, "Coverage: 85%" and "Audit: skipped (offline)" are no gates."""
-    if name[-5:].lower() not in prose and name[-5:].upper() not in prose and name not in prose:
+    end = name[-5:]
+    if not any(spelling in prose for spelling in {end, end.lower(), end.upper()}):
         return None
     lines = _lines_in(prose, 0, len(prose), name)
     return next((line for line in lines if _PLAINLY_A_VERDICT.match(line.value)), None)

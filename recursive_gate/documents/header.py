@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown
@@ -82,6 +83,7 @@ def plain(value: str) -> str:
     return (quoted[quoted.lastindex or 0] if quoted else value.strip("`")).strip()
 
 
+@lru_cache(maxsize=1024)
 def field_name(key: str) -> str:
     return key.lower().replace(" ", "").replace("_", "").replace("-", "")
 

@@ -177,7 +177,7 @@ def _is_time(value: str) -> bool:
 
 def _refuse_brace_explosion(text: str, parsed: Parsed) -> None:
     """Found now, while the lock can still be mended, rather than when the list is first needed."""
-    if any(map(_may_explode, _FROM_A_BRACE.findall(text))):
+    if "{" in text and any(map(_may_explode, _FROM_A_BRACE.findall(text))):
         from recursive_gate.documents.file_lists import read_listing
 
         read_listing(parsed)
