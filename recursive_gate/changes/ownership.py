@@ -218,8 +218,10 @@ def _may_list_half_a_rename(stint: Stint) -> bool:
 def _is_after_lock(file: Owned, stint: Stint, claims: list[tuple[int, Claim]]) -> bool:
     if not file.commits:
         return False
-    changed_at = stint.written[file.commits[-1]]
-    return all(claim.member.seal and stint.sealed_at[claim.member] < changed_at for _, claim in claims)
+    if not all(claim.member.seal for _, claim in claims):
+        return False
+    sealed_at = max(stint.sealed_at[claim.member] for _, claim in claims)
+    return sealed_at < stint.written[file.commits[-1]] and not stint.puts_back(file.path, sealed_at)
 
 
 def _is_before_plan(file: Owned, stint: Stint, is_landing: bool = True) -> bool:

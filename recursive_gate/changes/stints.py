@@ -129,13 +129,29 @@ class Stint:
     def written(self) -> dict[str, int]:
         """For each blob and commit, how many of the stint's commits came before it."""
         order: dict[str, int] = {}
-        commits = (commit for place in self.places for commit in self._steps[place].commits)
-        for number, (commit, deltas) in enumerate(commits):
+        for number, (commit, deltas) in enumerate(self._commits()):
             order[commit] = number
             for delta in deltas:
                 if delta.new:
                     order.setdefault(delta.new.blob, number)
         return order
+
+    def _commits(self) -> Iterator[tuple[str, Sequence[Delta]]]:
+        return (commit for place in self.places for commit in self._steps[place].commits)
+
+    @cached_property
+    def _edits(self) -> dict[str, list[tuple[int, Delta]]]:
+        """By path, each with the place of its commit among the stint's."""
+        edits: dict[str, list[tuple[int, Delta]]] = {}
+        for number, (_, deltas) in enumerate(self._commits()):
+            for delta in deltas:
+                edits.setdefault(delta.path, []).append((number, delta))
+        return edits
+
+    def puts_back(self, path: str, after: int) -> bool:
+        """Whether the commits after that one change the file, and the stint ends with it as they found it."""
+        later = [delta for number, delta in self._edits.get(path, ()) if number > after]
+        return len(later) > 1 and later[0].old == self._steps[self.last].head.tree.file(path)
 
     @cached_property
     def sealed_at(self) -> dict[Member, int]:

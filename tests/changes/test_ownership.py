@@ -66,6 +66,22 @@ def test_a_scratch_file_is_nothing_and_a_review_fix_is_a_warning(strict):
     assert everything(verdicts_after(strict, "rebase").push) == [("diff-after-lock", "app/report.py")]
 
 
+@pytest.mark.parametrize("undone", [True, False])
+def test_a_change_after_the_lock_that_is_undone_is_nothing(project, undone):
+    project.write(CONFIG, "preset: strict\nrules: {section-missing: 'off', requirement-untraced: 'off'}\n")
+    project.land()
+    project.finish()
+    project.commit()
+    listed = project.read("app/report.py")
+    commit_code(project, "app/report.py")
+    project.write("app/report.py", listed if undone else f"# Other.\n{listed}")
+    project.commit()
+    if undone:
+        lands_green(project)
+    else:
+        assert errors(project.at_merge()) == [("diff-after-lock", "app/report.py")]
+
+
 def test_a_commit_after_a_merged_run_is_no_review_fix(strict):
     strict.finish()
     strict.land()
