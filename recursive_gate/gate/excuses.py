@@ -1,4 +1,4 @@
-"""Tells a change that is refused how a waiver can count for it."""
+"""Which waivers will still count once a change has landed, and how one can be made to."""
 
 from __future__ import annotations
 
@@ -8,11 +8,34 @@ from recursive_gate.changes.ranges import Range
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.gate.policies import Policies
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.verdict import has_passed
+from recursive_gate.policy.verdict import blocks, has_passed
 from recursive_gate.rules.finding import Finding
-from recursive_gate.wording import waive
+from recursive_gate.store.session import Session
+from recursive_gate.wording import some, waive
 
 _TO_SIGN = "for a hotfix, an approver can sign a waiver, which counts in this same change"
+_OUTDATED = "a waiver is for a file's exact content, and this one would not fit what lands"
+
+
+def without_outdated_waivers(
+    session: Session, findings: Iterable[Finding], asked: Range, strict: bool
+) -> Iterator[Finding]:
+    """Green stays green: the push would be refused, so the pull request is."""
+    for found in findings:
+        unwaived = found._replace(waived=False, reason="")
+        paths = _changed_on_both_sides(session, found, asked) if found.waived and blocks(unwaived, strict) else []
+        if paths:
+            hint = (
+                f"{asked.fork.label} has changed {some(paths, 3)} too; bring this branch up to date, and waive it anew"
+            )
+            yield unwaived._replace(hint=hint, note=_OUTDATED)
+        else:
+            yield found
+
+
+def _changed_on_both_sides(session: Session, found: Finding, asked: Range) -> list[str]:
+    tip = session.commit(asked.fork.tip)
+    return [delta.path for delta in found.bound if tip.file(delta.path) not in (delta.old, delta.new)]
 
 
 def with_ways_through(findings: Iterable[Finding], asked: Range, policies: Policies) -> Iterator[Finding]:
@@ -21,7 +44,7 @@ def with_ways_through(findings: Iterable[Finding], asked: Range, policies: Polic
     waivers = {(one.rule, one.fingerprint): one for one in brought if not has_passed(one.expires)}
     for found in findings:
         waiver = waivers.get((found.rule, found.fingerprint))
-        if found.waived:
+        if found.waived or found.note == _OUTDATED:
             yield found
         elif waiver and has_approvers:
             # The usual fix would undo the very edit that is waived, which may be a redaction.

@@ -68,7 +68,12 @@ def judge(session: Session, asked: Range, options: Options, progress: Progress |
     def under(settings: Settings) -> list[Finding]:
         return _each_once([*loosened, *states(settings), *trial.findings(settings)])
 
-    findings = evidence.finish(session, policies.apply(under, options.rules, options.strict), policies)
+    standing = policies.apply(under, options.rules, options.strict)
+    if asked.merge and not asked.steps and asked.fork.tip != asked.fork.base and policies.own.waivers:
+        from recursive_gate.gate.excuses import without_outdated_waivers
+
+        standing = list(without_outdated_waivers(session, standing, asked, options.strict))
+    findings = evidence.finish(session, standing, policies)
     if policies.base.config.approvers or policies.own.waivers != policies.base.waivers:
         from recursive_gate.gate.excuses import with_ways_through
 

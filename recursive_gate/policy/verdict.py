@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.diff.workflow_files import WORKFLOW_CHANGED
 from recursive_gate.rules.finding import ERROR, OFF, Finding
+from recursive_gate.rules.rule import file_by_file
 from recursive_gate.wording import count, some
 
 _UNEXCUSED = "this change's own configuration or waiver cannot excuse it: land that first"
@@ -24,10 +25,22 @@ def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str])
             continue
         if severity != finding.severity:
             finding = finding._replace(severity=severity)
-        if waiver := waivers.get((finding.rule, finding.fingerprint)):
+        if waiver := _waiver_for(finding, waivers):
             finding = finding._replace(waived=True, reason=waiver.reason)
         kept[finding.fingerprint] = finding
     return [_waived_with(finding, waivers) for finding in kept.values() if not _yields(finding, kept)]
+
+
+def _waiver_for(finding: Finding, waivers: dict[tuple[str, str], Waiver]) -> Waiver | None:
+    """Files that a pull request had waived one by one are a single finding once they have landed."""
+    waiver = waivers.get((finding.rule, finding.fingerprint))
+    if waiver or not waivers:
+        return waiver
+    for fingerprint in file_by_file(finding):
+        waiver = waivers.get((finding.rule, fingerprint))
+        if waiver is None:
+            break
+    return waiver
 
 
 def _yields(finding: Finding, others: dict[str, Finding]) -> bool:
@@ -65,7 +78,9 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
 
 def idle_waivers(policy: Policy, findings: Iterable[Finding], judged: frozenset[str]) -> Iterator[str]:
     """Notes on waivers of the `judged` rules that have expired or cover nothing."""
-    seen = {finding.fingerprint for finding in findings}
+    waived_rules = {waiver.rule for waiver in policy.waivers}
+    of_those_rules = (found for found in findings if found.rule in waived_rules)
+    seen = {fingerprint for found in of_those_rules for fingerprint in (found.fingerprint, *file_by_file(found))}
     idle = [waiver for waiver in policy.waivers if waiver.rule in judged and waiver.fingerprint not in seen]
     expired = [waiver for waiver in policy.waivers if waiver.fingerprint in seen and has_passed(waiver.expires)]
     for waivers, problem in ((expired, "expired"), (idle, "covering nothing")):

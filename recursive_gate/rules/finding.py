@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.files import Delta
 from recursive_gate.runs.forms import Form
 
 ERROR, WARNING, OFF = "error", "warning", "off"
@@ -40,3 +41,4 @@ class Finding(NamedTuple):
     may_be_separate: bool = False  # Its files may be other work than the run's, which would have passed.
     forgiven: bool = False  # Once mended, it is a warning in an audit, whatever its rule says.
     required: bool = False  # `require-run` names its path, which outranks a severity set for the whole rule.
+    bound: tuple[Delta, ...] = ()  # The changed files whose content is part of the fingerprint.

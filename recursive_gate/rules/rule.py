@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from recursive_gate.documents.text import sha256
+from recursive_gate.files import Delta
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
 
 if TYPE_CHECKING:
@@ -54,11 +55,11 @@ class Rule(NamedTuple):
     def finding(
         self, path: str, message: str, hint: str, *, content: str = "", run: Run | None = None, **details: Any
     ) -> Finding:
-        """`content` is what is at fault. The fingerprint is stored in users' waivers, so its recipe must not change."""
+        """`content` is what is at fault."""
         details.setdefault("severity", ERROR if self.default is Level.ERROR else WARNING)
         if run is not None:
             details.update(run=run.id, folder=run.folder)
-        fingerprint = sha256(f"{self.id}\0{path}\0{content}")[:32]
+        fingerprint = _fingerprint(self.id, path, content)
         return Finding(
             rule=self.id, group=self.group, path=path, message=message, hint=hint, fingerprint=fingerprint, **details
         )
@@ -67,3 +68,26 @@ class Rule(NamedTuple):
         """A finding about a document's present text."""
         details.setdefault("commit", member.held.commit or None)
         return self.finding(member.path, message, hint, content=f"{member.held.digest}{detail}", run=run, **details)
+
+    def about_file(self, delta: Delta, message: str, hint: str, **details: Any) -> Finding:
+        """A finding about what a changed file now holds."""
+        return self.finding(delta.path, message, hint, content=held(delta), bound=(delta,), **details)
+
+    def about_files(self, path: str, deltas: Sequence[Delta], message: str, hint: str, **details: Any) -> Finding:
+        content = " ".join(f"{delta.path} {held(delta)}" for delta in deltas)
+        files = tuple(delta.path for delta in deltas)
+        return self.finding(path, message, hint, content=content, bound=tuple(deltas), files=files, **details)
+
+
+def held(delta: Delta) -> str:
+    return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
+
+
+def file_by_file(finding: Finding) -> Iterator[str]:
+    """The fingerprints that a finding about several files would have, if each were reported alone."""
+    return (_fingerprint(finding.rule, delta.path, held(delta)) for delta in finding.bound)
+
+
+def _fingerprint(rule: str, path: str, content: str) -> str:
+    """It is stored in users' waivers, so its recipe must not change."""
+    return sha256(f"{rule}\0{path}\0{content}")[:32]

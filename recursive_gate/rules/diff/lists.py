@@ -7,7 +7,7 @@ from typing import Any
 
 from recursive_gate.matching.change import Change, Owned, Standing
 from recursive_gate.matching.coverage import Claim
-from recursive_gate.rules.diff.wording import all_held, held, list_by_addendum, what_happened
+from recursive_gate.rules.diff.wording import list_by_addendum, what_happened
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.rules.wording import explain_by_addendum
@@ -29,9 +29,7 @@ def _unlisted(change: Change) -> Iterator[Finding]:
         note = _CUT_SHORT if file.renames_cut_short else ""
         hint = f"take it out of the change; or, if it belongs to {run.id}, {list_by_addendum(run)}"
         commit = file.steps[-1] if change.commit else file.commit
-        yield DIFF_UNLISTED.finding(
-            file.path, message, hint, content=held(file.delta), run=run, note=note, commit=commit, **details
-        )
+        yield DIFF_UNLISTED.about_file(file.delta, message, hint, run=run, note=note, commit=commit, **details)
 
 
 DIFF_UNLISTED = Rule(
@@ -64,14 +62,13 @@ def _no_summary(run: Run, files: list[Owned]) -> Finding:
     path = run.path_of(phase)
     lock = command("lock", path)
     resolutions = [file.resolved_in for file in files]
-    return DIFF_NO_SUMMARY.finding(
+    return DIFF_NO_SUMMARY.about_files(
         path,
+        [file.delta for file in files],
         f"{count(len(files), 'file')} of code, but {run.id} has no locked implementation summary",
         lock if phase.file in run.phases else f"write the summary with its file list, then run: {lock}",
-        content=all_held(files),
         run=run,
         note=f"to land a part of the run first, {list_by_addendum(run)}" if run.has_locked("plan") else "",
-        files=tuple(file.path for file in files),
         severity=_severity(files),
         resolved_in=resolutions[-1] if all(resolutions) else None,
     )
@@ -112,9 +109,7 @@ def _after_lock(change: Change) -> Iterator[Finding]:
             last = max(reversed(file.claims), key=lambda claim: change.written.get(claim.member.held.blob, -1))
             message = f"this file changed after {last.member.name}, the last list that names it, was sealed"
             hint = f"undo the later change, or {explain_by_addendum(last.member, 'it')}"
-            yield DIFF_AFTER_LOCK.finding(
-                file.path, message, hint, content=held(file.delta), run=last.run, commit=file.commit
-            )
+            yield DIFF_AFTER_LOCK.about_file(file.delta, message, hint, run=last.run, commit=file.commit)
 
 
 DIFF_AFTER_LOCK = Rule(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.matching.change import Change, Owned, Standing
-from recursive_gate.rules.diff.wording import all_held, held, list_by_addendum, what_happened
+from recursive_gate.rules.diff.wording import list_by_addendum, what_happened
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import count
@@ -17,22 +17,18 @@ def _runless(change: Change) -> Iterator[Finding]:
     tolerated = [file for file in files if not file.required or file.in_doubt]
     if change.commit and tolerated:
         # History holds far too many such files to report each.
-        paths = tuple(file.path for file in tolerated)
-        message = f"{count(len(paths), 'file')} changed with no run in play"
-        yield DIFF_NO_RUN.finding(paths[0], message, _hint(change), content=all_held(tolerated), files=paths)
+        message = f"{count(len(tolerated), 'file')} changed with no run in play"
+        yield DIFF_NO_RUN.about_files(tolerated[0].path, [file.delta for file in tolerated], message, _hint(change))
         return
     for file in tolerated:
-        yield DIFF_NO_RUN.finding(
-            file.path, "code changed with no run in play", _hint(change), content=held(file.delta)
-        )
+        yield DIFF_NO_RUN.about_file(file.delta, "code changed with no run in play", _hint(change))
 
 
 def _needs_a_run(change: Change, file: Owned) -> Finding:
-    return DIFF_NO_RUN.finding(
-        file.path,
+    return DIFF_NO_RUN.about_file(
+        file.delta,
         f"this file needs a run, and was {what_happened(file.delta)} with none in play",
         _hint(change),
-        content=held(file.delta),
         severity=ERROR,
         required=True,
         resolved_in=file.resolved_in,

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from recursive_gate.files import basename
 from recursive_gate.matching.change import Change, Owned
-from recursive_gate.rules.diff.wording import held
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.locator import ADDENDUM
@@ -90,11 +89,10 @@ def _untested(change: Change) -> Iterator[Finding]:
         if not any(claim.member.kind == ADDENDUM and claim.member.locked for claim in file.claims):
             continue
         tests = run.member_for("tests") or last_results
-        yield DIFF_UNTESTED.finding(
-            file.path,
+        yield DIFF_UNTESTED.about_file(
+            file.delta,
             f"an addendum lists this file, which changed after the last results, in {basename(last_results.name)}",
             f"test it, then record the results in an addendum and lock that: {command('addendum', tests.path)}",
-            content=held(file.delta),
             run=run,
             commit=file.commit,
             resolved_in=tested_in,

@@ -1,21 +1,10 @@
-"""What the rules about changed files say, and what their fingerprints bind."""
+"""What the rules about changed files say."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from recursive_gate.files import Delta
-from recursive_gate.matching.change import Owned
 from recursive_gate.rules.wording import with_a_reason
 from recursive_gate.runs.run import Run
-
-
-def held(delta: Delta) -> str:
-    return delta.new.blob if delta.new else f"deleted {delta.old.blob if delta.old else ''}"
-
-
-def all_held(files: Iterable[Owned]) -> str:
-    return " ".join(f"{file.path} {held(file.delta)}" for file in files)
 
 
 def what_happened(delta: Delta) -> str:

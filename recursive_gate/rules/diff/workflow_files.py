@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from recursive_gate.files import Delta
 from recursive_gate.matching.change import Change
-from recursive_gate.rules.diff.wording import held
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.paths import is_ledger, is_workflow_file
@@ -16,7 +15,7 @@ from recursive_gate.wording import quote
 def workflow_changed(delta: Delta, loosened: str = "") -> Finding:
     message = f"the policy is loosened: {loosened}" if loosened else "one of the workflow's own files changed"
     hint = f"have a maintainer review it: git log -p -- {quote(delta.path)}"
-    return WORKFLOW_CHANGED.finding(delta.path, message, hint, content=held(delta))
+    return WORKFLOW_CHANGED.about_file(delta, message, hint)
 
 
 def _changed(change: Change) -> Iterator[Finding]:
@@ -44,12 +43,11 @@ def _in_one(folder: str, deltas: list[Delta]) -> Finding:
     """An upgrade of a workflow rewrites hundreds of its instructions."""
     if len(deltas) == 1:
         return workflow_changed(deltas[0])
-    return WORKFLOW_CHANGED.finding(
+    return WORKFLOW_CHANGED.about_files(
         deltas[0].path,
+        deltas,
         f"{len(deltas):,} of the workflow's own files changed in {folder}/",
         f"have a maintainer review them: git log -p -- {quote(folder)}",
-        content=" ".join(f"{delta.path} {held(delta)}" for delta in deltas),
-        files=tuple(delta.path for delta in deltas),
     )
 
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from recursive_gate.files import basename
 from recursive_gate.matching.approval import CODE_ROLES, Approval, State
 from recursive_gate.matching.change import Change
-from recursive_gate.rules.diff.wording import held
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
-from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.rules.rule import Level, Rule, held
 from recursive_gate.wording import command, some
 
 _IN_DOUBT = "the commit may be separate work; with `require-run`, this is an error"
@@ -52,6 +51,7 @@ def _finding(rule: Rule, change: Change, approval: Approval, is_due: bool = True
         note=_IN_DOUBT if approval.in_doubt else "",
         run=approval.run,
         files=approval.files,
+        bound=tuple(approval.code),
         resolved_in=approval.resolved_in,
     )
 
