@@ -22,10 +22,23 @@ def state_findings(store: RunStore, span: Span, record: Record) -> list[Finding]
         for fingerprint, found in on_the_way.items():
             findings += [found._replace(resolved_in=None)] if fingerprint in still_open else _as_past(found)
     if asked.steps and store.settings.seal_at_merge:
-        # A lock that was committed on a branch had not sealed yet.
-        on_branches = {commit.id for commit in span.commits} - span.mainline
-        findings = [found for found in findings if found.sealed_in not in on_branches]
+        return list(_without_seals_of_branches(store, span, findings))
     return findings
+
+
+def _without_seals_of_branches(store: RunStore, span: Span, findings: list[Finding]) -> Iterator[Finding]:
+    """A lock that was committed on a branch had not sealed yet. Its hash has to be true when it lands."""
+    on_branches = {commit.id for commit in span.commits} - span.mainline
+    for found in findings:
+        if found.sealed_in not in on_branches:
+            yield found
+        elif found.hint_if_unsealed and (not found.resolved_in or _has_landed(store, span, found)):
+            yield found._replace(sealed_in=None, blobs=(), hint=found.hint_if_unsealed, note="")
+
+
+def _has_landed(store: RunStore, span: Span, found: Finding) -> bool:
+    states = (store.findings_in(store.history.at(commit), found.folder or "") for commit in span.mainline)
+    return any(other.fingerprint == found.fingerprint for state in states for other in state)
 
 
 def _at_the_end(store: RunStore, span: Span, record: Record) -> list[Finding]:

@@ -42,3 +42,4 @@ class Finding(NamedTuple):
     forgiven: bool = False  # Once mended, it is a warning in an audit, whatever its rule says.
     required: bool = False  # `require-run` names its path, which outranks a severity set for the whole rule.
     bound: tuple[Delta, ...] = ()  # The changed files whose content is part of the fingerprint.
+    hint_if_unsealed: str = ""  # For a fault in a sealed text that would be one with no seal too.

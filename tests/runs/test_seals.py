@@ -1,6 +1,7 @@
 """Seals through merges and moves."""
 
 import pytest
+from landings import verdicts_after
 from project import (
     CONFIG,
     FOLDER,
@@ -11,6 +12,7 @@ from project import (
     errors,
     everything,
     file_list,
+    rehashed,
     rules,
 )
 
@@ -159,6 +161,41 @@ def test_a_rewrite_before_a_merge_stays_one_unless_locks_seal_at_the_merge(proje
     assert errors(project.check()) == [("locked-edited", PLAN)]
     project.write(CONFIG, "seal-at: merge\n")
     assert project.check().ok
+
+
+@pytest.fixture
+def reopenable(project):
+    """Locks seal at the merge, and the branch has committed a run."""
+    project.write(CONFIG, "seal-at: merge\n")
+    project.land()
+    project.finish()
+    project.commit()
+    return project
+
+
+@pytest.mark.parametrize(
+    ("rule", "old", "new"),
+    [
+        ("lock-mismatch", "CSV", "PDF"),
+        ("lock-malformed", "LockHash: `", "LockHash: `no"),
+        ("doc-unreadable", "R", "\0"),
+    ],
+)
+def test_a_lock_that_has_not_sealed_yet_must_still_be_true(reopenable, rule, old, new):
+    reopenable.write(PLAN, reopenable.read(PLAN).replace(old, new))
+    (asked,) = [found for found in reopenable.at_merge().errors if found.path == PLAN]
+    before_landing = [reopenable.check(base="main", head="work", steps=True), reopenable.audit("main..work")]
+    for report in (*before_landing, *verdicts_after(reopenable, "merge")):
+        assert [(found.rule, found.hint) for found in report.errors if found.path == PLAN] == [(rule, asked.hint)]
+
+
+@pytest.mark.parametrize("has_landed", [True, False])
+def test_an_audit_keeps_its_mended_hash_only_if_that_had_landed(reopenable, has_landed):
+    reopenable.tamper(rehash=False)
+    reopenable.land() if has_landed else reopenable.commit()
+    reopenable.write(PLAN, rehashed(reopenable.read(PLAN)))
+    reopenable.land()
+    assert errors(reopenable.audit()) == ([("lock-mismatch", PLAN)] if has_landed else [])
 
 
 def test_the_bases_seal_wins_over_a_rival_that_was_merged_over_it(project):

@@ -52,7 +52,7 @@ def text_fault(run: Run, member: Member) -> Finding | None:
     fault = rule.about(run, member, message, hint, gist=document.fault_cause, line=document.fault_line)
     if member.seal is None or not member.altered:
         return fault
-    return sealed_text_changed(run, member, fault)
+    return sealed_text_changed(run, member, fault._replace(hint_if_unsealed=hint))
 
 
 def _is_bystander(run: Run, member: Member) -> bool:
