@@ -20,6 +20,8 @@ def mark_resolved(steps: Sequence[Step], files: list[list[Owned]], head: StoredS
     by_run: dict[str, _Faults] = {}
     for place, step in enumerate(steps):
         for run, member in step.lists if by_run else ():
+            if not (head.run(head.final_folder(run)) or run).may_land_code:
+                continue
             _resolve(by_run.get(head.final_folder(run), {}), files, step, run, member)
             if member in run.addenda:
                 _resolve(by_run.get(_ANY_RUN, {}), files, step, run, member)

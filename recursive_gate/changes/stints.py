@@ -58,9 +58,8 @@ class Stint:
             known = {listed.member.held.blob for listed in self.lists}
             sealed = (_as_it_lasts(member, final) for member in before.lists if member.seal)
             self.lists += [FileList(place, before, one) for one in sealed if one and one.held.blob not in known]
-        may_land = run.has_locked("plan") or run.has_locked("summary")
         for owner, member in step.lists:
-            if owner is not run or not (drafts_count or run.by_git or (member.locked and may_land)):
+            if owner is not run or not (drafts_count or run.by_git or (member.locked and run.may_land_code)):
                 continue
             if lasting := _as_it_lasts(member, final):
                 self.lists.append(FileList(place, run, lasting))

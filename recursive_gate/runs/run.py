@@ -232,6 +232,11 @@ class Run:
     def takes_code(self) -> bool:
         return self.layout is not None and self.layout.takes_code
 
+    @property
+    def may_land_code(self) -> bool:
+        """Until then, a list in an addendum covers nothing."""
+        return self.by_git or self.has_locked("plan") or self.has_locked("summary")
+
     def addenda_to(self, phase: Phase | None) -> list[Member]:
         return [
             addendum for addendum in self.addenda if addendum.document and phase in (addendum.phase, addendum.about)

@@ -215,6 +215,20 @@ def test_a_slice_needs_a_sealed_plan(strict):
     assert errors(strict.at_merge()) == [("diff-no-summary", SUMMARY)]
 
 
+@pytest.mark.parametrize("has_a_plan", [True, False])
+def test_an_addendum_makes_earlier_code_good_only_under_a_sealed_plan(strict, has_a_plan):
+    strict.plan()
+    if not has_a_plan:
+        strict.draft(PLAN)
+    strict.commit()
+    commit_code(strict, "app/report.py")
+    strict.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
+    if has_a_plan:
+        lands_green(strict)
+    else:
+        lands_red(strict, "app/report.py")
+
+
 def test_a_pull_request_that_finishes_a_run_answers_for_what_went_straight_to_main(strict):
     strict.git("switch", "-q", "main")
     strict.plan()
