@@ -20,9 +20,11 @@ def maybe_rebased(steps: Sequence[Step]) -> set[int]:
         if not is_runless:
             continue
         first, last = stretch[0], stretch[-1]
-        follows = first > 0 and _leaves_work_open(steps[first - 1])
-        if follows or (last + 1 < len(steps) and _carries_work_on(steps[last + 1])):
+        if last + 1 < len(steps) and _carries_work_on(steps[last + 1]):
             places.update(stretch)
+        elif first > 0:
+            left_open = _left_open_by(steps[first - 1])
+            places.update(at for at in stretch if any(_is_still_there(run, steps[at]) for run in left_open))
     return places
 
 
@@ -36,8 +38,13 @@ def _runs_with_no_list(step: Step) -> list[Run]:
     return [run for run in step.in_play if run.by_git and run.takes_code]
 
 
-def _leaves_work_open(step: Step) -> bool:
-    return any(run.next or not step.code for run in _runs_with_no_list(step))
+def _left_open_by(step: Step) -> list[Run]:
+    return [run for run in _runs_with_no_list(step) if run.next or not step.code]
+
+
+def _is_still_there(run: Run, step: Step) -> bool:
+    now = step.head.run(run.folder)
+    return now is not None and any(member.document for member in now.members)
 
 
 def _carries_work_on(step: Step) -> bool:

@@ -350,6 +350,17 @@ def test_a_rebased_branch_with_no_list_stays_green_in_the_audit(project, code_fi
     assert errors(project.audit()) == [("diff-no-run", "app/legacy.py")]
 
 
+def test_a_proposal_that_is_taken_back_excuses_no_code_after_it(project):
+    use(project, "openspec", "require-run: [app/]\n")
+    project.code(f"{CHANGE}/proposal.md")
+    project.commit()
+    project.remove(f"{CHANGE}/proposal.md")
+    project.commit()
+    project.code("app/report.py")
+    refused = [("diff-no-run", "app/report.py")]
+    assert errors(project.at_merge()) == errors(project.check(base="main", head="HEAD", steps=True)) == refused
+
+
 def test_the_manuals_own_layouts_work(project):
     _, decisions, plans = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/workflows.md").read_text(), re.DOTALL)
     project.write(CONFIG, decisions + plans.removeprefix("layouts:\n"))
