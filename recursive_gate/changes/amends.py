@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
+from recursive_gate.changes.stints import as_it_lasts
 from recursive_gate.matching.change import Owned, Standing
 from recursive_gate.matching.coverage import Claim, Coverage
 from recursive_gate.runs.run import Member, Run
@@ -20,11 +21,14 @@ def mark_resolved(steps: Sequence[Step], files: list[list[Owned]], head: StoredS
     by_run: dict[str, _Faults] = {}
     for place, step in enumerate(steps):
         for run, member in step.lists if by_run else ():
-            if not (head.run(head.final_folder(run)) or run).may_land_code:
+            folder = head.final_folder(run)
+            final = head.run(folder)
+            lasting = as_it_lasts(member, final)
+            if lasting is None or not (final or run).may_land_code:
                 continue
-            _resolve(by_run.get(head.final_folder(run), {}), files, step, run, member)
+            _resolve(by_run.get(folder, {}), files, step, run, lasting)
             if member in run.addenda:
-                _resolve(by_run.get(_ANY_RUN, {}), files, step, run, member)
+                _resolve(by_run.get(_ANY_RUN, {}), files, step, run, lasting)
         for number, file in enumerate(files[place]):
             if file.standing.is_fault and (file.required or file.standing is not Standing.NO_RUN):
                 owner = head.final_folder(file.runs[0]) if file.runs else _ANY_RUN

@@ -56,12 +56,12 @@ class Stint:
         # The phases that follow a summary may find something to repair in the files that it lists.
         if before and not run.by_git and before.next and step.brings_a_phase(run):
             known = {listed.member.held.blob for listed in self.lists}
-            sealed = (_as_it_lasts(member, final) for member in before.lists if member.seal)
+            sealed = (as_it_lasts(member, final) for member in before.lists if member.seal)
             self.lists += [FileList(place, before, one) for one in sealed if one and one.held.blob not in known]
         for owner, member in step.lists:
             if owner is not run or not (drafts_count or run.by_git or (member.locked and run.may_land_code)):
                 continue
-            if lasting := _as_it_lasts(member, final):
+            if lasting := as_it_lasts(member, final):
                 self.lists.append(FileList(place, run, lasting))
         self.states[place] = run
         self.last = place
@@ -251,7 +251,7 @@ def _paths_of(run: Run, member: Member, entries: Iterable[Entry]) -> set[str]:
     return {path for entry in entries for path in Claim(run, member, entry).reading.paths}
 
 
-def _as_it_lasts(member: Member, final: Run | None) -> Member | None:
+def as_it_lasts(member: Member, final: Run | None) -> Member | None:
     """Under `seal-at: merge` a list can be reopened. Only the text that stays covers anything."""
     if final is None or member.form or member.name not in final.reopened:
         return member

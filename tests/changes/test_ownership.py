@@ -229,6 +229,24 @@ def test_an_addendum_makes_earlier_code_good_only_under_a_sealed_plan(strict, ha
         lands_red(strict, "app/report.py")
 
 
+@pytest.mark.parametrize("instead", [None, "app/report.py", "app/legacy.py"])
+def test_a_reopened_addendum_makes_good_what_it_lists_in_the_end(project, instead):
+    project.write(CONFIG, "seal-at: merge\nrequire-run: [app/]\n")
+    project.land()
+    project.finish()
+    project.commit()
+    commit_code(project, "app/legacy.py")
+    project.lock(SUMMARY_ADDENDUM, file_list("app/legacy.py"))
+    project.commit()
+    project.remove(SUMMARY_ADDENDUM)
+    if instead:
+        project.lock(SUMMARY_ADDENDUM, f"Reworded.\n\n{file_list(instead)}")
+    if instead == "app/legacy.py":
+        lands_green(project)
+    else:
+        lands_red(project, "app/legacy.py")
+
+
 def test_a_pull_request_that_finishes_a_run_answers_for_what_went_straight_to_main(strict):
     strict.git("switch", "-q", "main")
     strict.plan()
