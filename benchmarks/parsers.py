@@ -10,8 +10,8 @@ from recursive_gate.documents.reader import read_document
 from recursive_gate.documents.receipts import read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Unreadable
-from recursive_gate.matching import globs
-from recursive_gate.matching.claims import names_a_file
+from recursive_gate.model import globs
+from recursive_gate.model.claims import names_a_file
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from recursive_gate.version import __version__ as __version__
+
 if TYPE_CHECKING:
-    from recursive_gate.commands.audit import audit
-    from recursive_gate.commands.check import check
+    from recursive_gate.api.audit import audit
+    from recursive_gate.api.check import check
     from recursive_gate.errors import GateError
     from recursive_gate.gate.report import Report
     from recursive_gate.rules.finding import Finding
 
-__version__ = "0.2.0"
 __all__ = ["Finding", "GateError", "Report", "audit", "check"]
 
 # Loaded on first use, so that `guard` and `--help` do not pay for the engine.
@@ -20,8 +21,8 @@ _HOMES = {
     "Finding": "rules.finding",
     "GateError": "errors",
     "Report": "gate.report",
-    "audit": "commands.audit",
-    "check": "commands.check",
+    "audit": "api.audit",
+    "check": "api.check",
 }
 
 

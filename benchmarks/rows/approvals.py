@@ -13,10 +13,10 @@ from pathlib import Path
 from generate import PHASES, STRICT, importing
 from timing import GATE, SLOW_ROUNDS, STAGED, Bench, Job, Row, stage_a_change
 
+from recursive_gate.approvals import ssh
+from recursive_gate.approvals.statements import Covered, Purpose, Statement, write_approval
 from recursive_gate.documents.text import sha256
 from recursive_gate.files import CONFIG_FILE, REGULAR, File
-from recursive_gate.signing import ssh
-from recursive_gate.signing.statements import Covered, Purpose, Statement, write_approval
 
 RUNS, COMMITS, FILES = 350, 10_000, 30_000
 ROLES = ("plan", "qa")

@@ -13,7 +13,7 @@ from recursive_gate.action import events, runner
 from recursive_gate.action.access import prepare_git
 from recursive_gate.action.comment import keep_comment
 from recursive_gate.action.inputs import Inputs, read_inputs
-from recursive_gate.action.judging import Judge, Push, Range
+from recursive_gate.action.judging import Judge, ProposedChange, Push
 from recursive_gate.errors import Refusal, explain
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.fetch import Fetcher
@@ -27,7 +27,7 @@ PASSED, FAILED, NO_VERDICT = 0, 1, 2
 _COMMENT_BYTES = 65_000
 
 
-class Outcome(NamedTuple):
+class ActionResult(NamedTuple):
     exit_code: int
     markdown: str
 
@@ -51,14 +51,14 @@ def main() -> int:
     return outcome.exit_code
 
 
-def _judge(inputs: Inputs, event: events.Event) -> Report | None:
+def _judge(inputs: Inputs, event: events.GitHubEvent) -> Report | None:
     with closing(Repository(inputs.directory)) as repo:
         fetcher = Fetcher(repo)
         change = events.choose(event, repo, fetcher, inputs.base, inputs.steps)
         trusted = events.revision(fetcher, inputs.policy_from) if inputs.policy_from else None
     judge = Judge(inputs.directory, inputs.select, inputs.ignore, inputs.strict, trusted)
 
-    if isinstance(change, Range):
+    if isinstance(change, ProposedChange):
         if not inputs.is_audit:
             return judge.check(change)
         return judge.audit(f"{change.base}..{change.head}" if inputs.base else change.head)
@@ -75,7 +75,7 @@ def _judge_push(judge: Judge, push: Push, fetcher: Fetcher, default_branch: str)
     return judge.push(push, default_branch)
 
 
-def _publish(report: Report, inputs: Inputs) -> Outcome:
+def _publish(report: Report, inputs: Inputs) -> ActionResult:
     runner.log(render(report, "github"))
     format_ = "html" if report.kind == "audit" else "json"
     path = inputs.report_file
@@ -93,29 +93,29 @@ def _publish(report: Report, inputs: Inputs) -> Outcome:
         waived=len(report.waived),
         report=os.path.abspath(path),
     )
-    return Outcome(PASSED if report.ok else FAILED, render(report, "markdown", Style(budget=_COMMENT_BYTES)))
+    return ActionResult(PASSED if report.ok else FAILED, render(report, "markdown", Style(budget=_COMMENT_BYTES)))
 
 
-def _publish_empty_push() -> Outcome:
+def _publish_empty_push() -> ActionResult:
     headline = "passed: this push brings no new commit"
     markdown = f"## recursive-gate {headline}\n"
     runner.log(f"{headline}\n")
     runner.add_to_summary(markdown)
     runner.set_outputs(verdict="pass", errors=0, warnings=0, waived=0)
-    return Outcome(PASSED, markdown)
+    return ActionResult(PASSED, markdown)
 
 
-def _publish_failure(error: Exception) -> Outcome:
+def _publish_failure(error: Exception) -> ActionResult:
     cause, remedy = explain(error)
     markdown = f"## recursive-gate did not pass\n\n{escape(cause)}\n\nFix: {escape(remedy)}\n"
     runner.log(annotation("error", [cause, f"fix: {remedy}"], title="recursive-gate"))
     runner.add_to_summary(markdown)
     is_refused = isinstance(error, Refusal)
     runner.set_outputs(verdict="fail" if is_refused else "error")
-    return Outcome(FAILED if is_refused else NO_VERDICT, markdown)
+    return ActionResult(FAILED if is_refused else NO_VERDICT, markdown)
 
 
-def _comment(event: events.Event, token: str, markdown: str) -> None:
+def _comment(event: events.GitHubEvent, token: str, markdown: str) -> None:
     """Nothing that goes wrong here changes the verdict."""
     try:
         keep_comment(event, token, markdown)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-from recursive_gate import __version__
+from recursive_gate.version import __version__
 
 _SECONDS = 30
 _LARGEST_PAGE = 100

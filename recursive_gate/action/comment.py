@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import Any
 
 from recursive_gate.action.api import Api, ApiError
-from recursive_gate.action.events import Event
+from recursive_gate.action.events import GitHubEvent
 from recursive_gate.errors import GateError
 
 _MARKER = "<!-- recursive-gate: report -->"
@@ -17,7 +17,7 @@ _CUT = "> This report is too long for a comment. The job's summary has the rest.
 _NOT_ALLOWED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
-def keep_comment(event: Event, token: str, markdown: str) -> None:
+def keep_comment(event: GitHubEvent, token: str, markdown: str) -> None:
     """Raises GateError if the comment was not written."""
     api = Api(token)
     head = event.commit("pull_request", "head", "sha")
@@ -67,7 +67,7 @@ def _body(markdown: str, head: str) -> str:
     return kept.decode()
 
 
-def _remedy(error: ApiError, event: Event) -> str:
+def _remedy(error: ApiError, event: GitHubEvent) -> str:
     if error.status not in _NOT_ALLOWED:
         return "check the input `token`, or run the job again"
     if event.name == "pull_request" and event.fork:

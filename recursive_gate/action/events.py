@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recursive_gate.action.judging import Push, Range
+from recursive_gate.action.judging import ProposedChange, Push
 from recursive_gate.errors import GateError
 from recursive_gate.repo.fetch import CANNOT_FETCH, Fetcher
 from recursive_gate.repo.repository import Repository
@@ -18,7 +18,7 @@ _BRANCH = re.compile(r"\w[\w./-]*")
 _NEEDS_AN_EVENT = "run the Action on an event from GitHub"
 
 
-class Event(NamedTuple):
+class GitHubEvent(NamedTuple):
     name: str
     payload: dict[str, Any]
 
@@ -53,7 +53,7 @@ class Event(NamedTuple):
         return "" if source == self.get("pull_request", "base", "repo", "full_name") else source
 
 
-def read_event() -> Event:
+def read_event() -> GitHubEvent:
     path = os.environ.get("GITHUB_EVENT_PATH")
     try:
         payload = json.loads(Path(path).read_bytes()) if path else {}
@@ -61,10 +61,10 @@ def read_event() -> Event:
         raise GateError(f"the event file is not JSON: {error}", _NEEDS_AN_EVENT) from None
     if not isinstance(payload, dict):
         payload = {}
-    return Event(os.environ.get("GITHUB_EVENT_NAME", ""), payload)
+    return GitHubEvent(os.environ.get("GITHUB_EVENT_NAME", ""), payload)
 
 
-def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> Range | Push:
+def choose(event: GitHubEvent, repo: Repository, fetcher: Fetcher, base: str, steps: bool) -> ProposedChange | Push:
     """`base` is the Action's input, which overrides the event's."""
     checkout = repo.require("HEAD")
     if event.default_branch:
@@ -79,10 +79,10 @@ def choose(event: Event, repo: Repository, fetcher: Fetcher, base: str, steps: b
         push = _push(event, fetcher, checkout)
         if not base or not push.after:
             return push
-        change = Range(push.before, push.after, steps=steps)
+        change = ProposedChange(push.before, push.after, steps=steps)
     else:
         # Nothing is proposed, so the record is judged as it stands.
-        change = Range(checkout, checkout, steps=steps)
+        change = ProposedChange(checkout, checkout, steps=steps)
     return change._replace(base=revision(fetcher, base)) if base else change
 
 
@@ -99,7 +99,7 @@ def revision(fetcher: Fetcher, name: str) -> str:
     return name
 
 
-def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: str, steps: bool) -> Range:
+def _pull_request(event: GitHubEvent, repo: Repository, fetcher: Fetcher, checkout: str, steps: bool) -> ProposedChange:
     merge = not event.get("pull_request", "draft")
     head = event.commit("pull_request", "head", "sha")
     _need(fetcher, head, "head", f"refs/pull/{event.number}/head")
@@ -116,11 +116,11 @@ def _pull_request(event: Event, repo: Repository, fetcher: Fetcher, checkout: st
     tip = fetcher.find(base)
     parents = repo.git.run("rev-parse", f"{checkout}^@").split()
     if parents == [tip, head] and event.name != "pull_request_target" and not steps:
-        return Range(parents[0], checkout, merge)
-    return Range(base, head, merge, steps)
+        return ProposedChange(parents[0], checkout, merge)
+    return ProposedChange(base, head, merge, steps)
 
 
-def _merge_group(event: Event, fetcher: Fetcher) -> Range:
+def _merge_group(event: GitHubEvent, fetcher: Fetcher) -> ProposedChange:
     """`base_sha` is the entry before this one, which the queue may not have required to pass."""
     head = _need(fetcher, event.commit("merge_group", "head_sha"), "head_sha")
     branch = event.get("merge_group", "base_ref").removeprefix("refs/heads/") or event.default_branch
@@ -128,10 +128,10 @@ def _merge_group(event: Event, fetcher: Fetcher) -> Range:
     if base is None:
         cause = f"the queue's branch {branch} could not be fetched: {fetcher.last_failure}"
         raise GateError(cause, CANNOT_FETCH)
-    return Range(base, head, merge=True, steps=True)
+    return ProposedChange(base, head, merge=True, steps=True)
 
 
-def _push(event: Event, fetcher: Fetcher, checkout: str) -> Push:
+def _push(event: GitHubEvent, fetcher: Fetcher, checkout: str) -> Push:
     before = _unless_zeros(event.commit("before"))
     after = _unless_zeros(event.commit("after") or checkout)
     if after:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.commands.audit import audit
-from recursive_gate.commands.check import check
-from recursive_gate.commands.push import judge_push, update
+from recursive_gate.api.audit import audit
+from recursive_gate.api.check import check
+from recursive_gate.api.push import judge_push, update
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.catalog import selection
 from recursive_gate.store.session import Session, with_session
 
 
-class Range(NamedTuple):
+class ProposedChange(NamedTuple):
     """A proposed change: `head` as it would land on `base`."""
 
     base: str
@@ -39,7 +39,7 @@ class Judge(NamedTuple):
     strict: bool
     policy_from: str | None
 
-    def check(self, change: Range) -> Report:
+    def check(self, change: ProposedChange) -> Report:
         return check(
             self.directory,
             base=change.base,

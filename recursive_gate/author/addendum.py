@@ -8,16 +8,16 @@ from typing import NamedTuple
 from recursive_gate.author import addendum_names, restore
 from recursive_gate.author.amendments import amend
 from recursive_gate.author.disk import Plan, with_line_ends_of
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.documents import edits, header
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import GateError, Refusal, Unreadable
 from recursive_gate.files import REGULAR, File
-from recursive_gate.matching.coverage import Claim, Coverage
-from recursive_gate.matching.readings import read_entry
+from recursive_gate.model.coverage import Claim, Coverage
+from recursive_gate.model.readings import read_entry
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count, some
 
 _MISREAD = re.compile(r'[`"\\:#]| [-=]')
@@ -74,7 +74,7 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     text = _compose(
         run, current, new, member.path, f"Corrects `{member.name}`, which stays as it was locked.", sections, complete
     )
-    model = workspace.session.texts.data(member.held.blob) if member.document and member.document.readable else None
+    model = workspace.session.texts.data(member.version.blob) if member.document and member.document.readable else None
     # The addendum comes first: were the machine to stop between two writes, the edit would be in both.
     earlier, plan.writes = plan.writes, {}
     plan.write(new, with_line_ends_of(model, text))
@@ -83,7 +83,7 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     if run.profile and run.is_waiting_for(current):
         plan.said.append(f"before you lock {current.file}, name this addendum under its `Inputs`")
     others = len(set(workspace.change.code) - {path.lstrip("/") for path in listed})
-    if others and not workspace.change.in_play:
+    if others and not workspace.change.active_runs:
         plan.said.append(
             f"it puts {run.id} in play: list this branch's {count(others, 'other file')}, or send it alone"
         )
@@ -123,7 +123,7 @@ def _slice(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> st
         "Files Not Changed": _bullets(list(contents.retract)),
     }
     text = _compose(run, phase, new, agreed.path, f"Lists work that lands before `{summary.file}`.", sections, True)
-    plan.write(new, with_line_ends_of(workspace.session.texts.data(agreed.held.blob), text))
+    plan.write(new, with_line_ends_of(workspace.session.texts.data(agreed.version.blob), text))
     plan.said.append(f"wrote {new}, which lists {some(listed)}")
     return new
 
@@ -147,7 +147,7 @@ def _unknown_entries(workspace: Workspace, run: Run, entries: list[str]) -> list
     texts, headings = workspace.session.texts, workspace.store.settings.headings
     known: set[str] = set()
     for member in run.lists if entries else ():
-        for entry in texts.listing(member.held.blob, member in run.addenda, headings).entries:
+        for entry in texts.listing(member.version.blob, member in run.addenda, headings).entries:
             known.update(read_entry(entry.text, run.home, run.folder).paths)
     return [entry for entry in entries if known.isdisjoint(read_entry(entry, run.home, run.folder).paths)]
 
@@ -182,7 +182,7 @@ def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tu
     claims = (Claim(run, member, entry) for entry in workspace.change.head.listing(member).entries)
     covered = Coverage(claims, workspace.change.deltas, workspace.snapshot).claims
     gained = _from_the_top([path for path in unlisted if path in covered], run)
-    is_this_changes = any(other.path == member.path for _, other in workspace.change.brought)
+    is_this_changes = any(other.path == member.path for _, other in workspace.change.added_documents)
     return correction, gained, [entry for entry in old if entry not in new and is_this_changes]
 
 

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 
 from recursive_gate.author import restore
 from recursive_gate.author.disk import Plan, with_line_ends_of
-from recursive_gate.commands.workspace import Workspace
-from recursive_gate.documents import edits
+from recursive_gate.documents import edits, outlines
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import REGULAR, File
-from recursive_gate.runs import outlines
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, some
 
 
@@ -76,7 +75,7 @@ def _without_the_edit(workspace: Workspace, run: Run, member: Member, text: str)
         cause = f"a waiver approves this text of {member.path}, and an amendment would repeat what it removed"
         raise Refusal(cause, "land the waiver; or delete it, and run this again")
     blob, _ = restore.approved_text(workspace, run, member)
-    return outlines.with_sealed_parts(member.form, workspace.session.texts.text(File(REGULAR, blob)), text)
+    return outlines.restore_sealed_parts(member.form, workspace.session.texts.text(File(REGULAR, blob)), text)
 
 
 def _correction(sealed: str, edited: str) -> str:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from recursive_gate.approvals.statements import Purpose, write_approval
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.signing import Signer
-from recursive_gate.commands.approvals import Request
-from recursive_gate.signing.statements import Purpose, write_approval
+from recursive_gate.views.approvals import ApprovalRequest
 from recursive_gate.wording import count
 
 
-def approve(plan: Plan, request: Request, signer: Signer) -> None:
+def approve(plan: Plan, request: ApprovalRequest, signer: Signer) -> None:
     signed = signer.sign(Purpose.APPROVAL, request.statement.text())
     plan.write(request.signature, write_approval(signed))
     code = f" and its code ({count(len(request.code), 'file')})" if request.covers_code else ""

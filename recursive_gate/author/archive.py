@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import basename, join
 from recursive_gate.runs.layouts import OWN_ARCHIVES
 from recursive_gate.runs.run import Run, named_folders
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, some
 
 

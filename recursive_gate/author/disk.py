@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from recursive_gate.author.journal import Journal, Write
+from recursive_gate.author.journal import Journal, JournalEntry
 from recursive_gate.documents.text import DOCUMENT_LIMIT
 from recursive_gate.errors import AlreadyDone, GateError, explain
 from recursive_gate.files import EXECUTABLE, File, join
@@ -26,8 +26,8 @@ class Plan:
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        self.writes: dict[str, Write] = {}
-        self._backups: list[Write] = []
+        self.writes: dict[str, JournalEntry] = {}
+        self._backups: list[JournalEntry] = []
         self.said: list[str] = []
         self.to_stage: list[str] = []  # Files that are right on disk, and may be wrong in the index.
 
@@ -78,7 +78,7 @@ class Plan:
         tracked = self._only_in_the_index(path)
         if tracked and tracked.mode == EXECUTABLE:
             executable = True
-        self.writes[path] = Write(path, content, executable)
+        self.writes[path] = JournalEntry(path, content, executable)
 
     def save_copy(self, path: str, content: bytes | None = None) -> None:
         """Keeps what is about to be replaced, in the git directory."""
@@ -91,7 +91,7 @@ class Plan:
             content = file.read_bytes()
         name = f"{time.strftime('%Y%m%dT%H%M%S')}-{os.urandom(3).hex()}-{file.name[-150:]}"
         copy = os.path.join(self._repo.common_dir, "recursive-gate", "saved", name)
-        self._backups.append(Write(copy, content))
+        self._backups.append(JournalEntry(copy, content))
         self.said.append(f"saved the replaced text of {file.name} as {copy}")
 
     def carry_out(self, *, stage_too: bool = True) -> list[str]:
@@ -179,7 +179,7 @@ class Plan:
         inside = Path.cwd().is_relative_to(self._repo.top)
         return os.path.relpath(os.path.join(self._repo.top, path)) if inside else path
 
-    def _prepare(self, write: Write, prepared: list[tuple[Path, Path]]) -> None:
+    def _prepare(self, write: JournalEntry, prepared: list[tuple[Path, Path]]) -> None:
         target = self._on_disk(write.path)
         target.parent.mkdir(parents=True, exist_ok=True)
         # A file left in the git directory by a kill is no part of anyone's change.

@@ -13,14 +13,14 @@ from recursive_gate.repo.git import decode, encode
 from recursive_gate.repo.repository import Repository
 
 
-class Write(NamedTuple):
+class JournalEntry(NamedTuple):
     path: str  # From the top; absolute only for a file in the git directory.
     content: bytes
     executable: bool = False
 
 
 class Unfinished(NamedTuple):
-    writes: list[Write]
+    writes: list[JournalEntry]
     to_stage: list[str]
     is_this_command: bool
 
@@ -30,7 +30,7 @@ class Journal:
         self._repo = repo
         self._file = Path(repo.git_dir, "recursive-gate-unfinished.json")
 
-    def begin(self, writes: list[Write], to_stage: list[str]) -> None:
+    def begin(self, writes: list[JournalEntry], to_stage: list[str]) -> None:
         if not os.access(self._repo.git_dir, os.W_OK):
             return
         files = [
@@ -53,7 +53,7 @@ class Journal:
             return None
         writes = []
         for file in note["files"]:
-            write = Write(file["path"], encode(file["content"]), file["executable"])
+            write = JournalEntry(file["path"], encode(file["content"]), file["executable"])
             if self._digest_on_disk(write.path) not in (file["before"], _digest(write.content)):
                 return None
             writes.append(write)

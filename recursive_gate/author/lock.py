@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.stamp import loses_words, stamp
-from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.forms import Trigger
 from recursive_gate.documents.receipts import write_receipt
 from recursive_gate.documents.text import encoding_of
 from recursive_gate.errors import Refusal, Unreadable
@@ -17,9 +17,9 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.rules.record.contents import ADDENDUM_UNREAD, SECTION_MISSING
-from recursive_gate.runs.forms import Trigger
-from recursive_gate.runs.locator import ADDENDUM, PHASE
+from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count
 
 
@@ -160,7 +160,7 @@ def _for_a_draft(found: Finding, path: str) -> Finding:
         return found
     message = found.message.replace(" is locked, but ", " cannot be locked while ")
     found = found._replace(message=message.replace(" is locked over ", " cannot be locked over "), line=None)
-    advice = RULES[found.rule].for_a_draft
+    advice = RULES[found.rule].draft_hint
     if not advice and "addendum" in f"{found.hint} {found.note}":
         advice = "correct the document"
     if not advice:

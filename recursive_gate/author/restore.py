@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.author.disk import Plan, with_line_ends_of
-from recursive_gate.commands.workspace import Workspace
+from recursive_gate.documents.outlines import restore_sealed_parts
 from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.rules.catalog import RULES
-from recursive_gate.runs.outlines import with_sealed_parts
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 
 
@@ -19,7 +19,9 @@ def restore(workspace: Workspace, plan: Plan, path: str) -> None:
     """`path` is a document, or a folder whose sealed documents are all restored."""
     inside = join(path, "")
     folders = [
-        folder for folder, _ in workspace.record.slots() if folder.startswith(inside) or inside.startswith(f"{folder}/")
+        folder
+        for folder, _ in workspace.record.lazy_folders()
+        if folder.startswith(inside) or inside.startswith(f"{folder}/")
     ]
     runs = [run for folder in sorted(folders) if (run := workspace.store.run(workspace.record, folder))]
     beneath = [
@@ -49,11 +51,11 @@ def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None
         data = workspace.session.texts.data(blob) or b""
         present = None
         if member.document and member.document.readable:
-            present = workspace.session.texts.data(member.held.blob)
+            present = workspace.session.texts.data(member.version.blob)
         if member.altered:
             plan.save_copy(member.path)
         if present and member.form:
-            data = with_line_ends_of(present, with_sealed_parts(member.form, to_text(data), to_text(present)))
+            data = with_line_ends_of(present, restore_sealed_parts(member.form, to_text(data), to_text(present)))
         elif present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
             data = with_line_ends_of(present, to_text(data))
         plan.write(member.path, data)
@@ -91,10 +93,10 @@ def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, 
         old
         and old.document
         and old.altered
-        and (old.held.digest, old.rewritten_amendments) != (member.held.digest, member.rewritten_amendments)
+        and (old.version.digest, old.rewritten_amendments) != (member.version.digest, member.rewritten_amendments)
         and is_waived(workspace, run, old)
     ):
-        return old.held.blob, True
+        return old.version.blob, True
     return member.seal.blob, False
 
 
@@ -131,7 +133,7 @@ def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator
         if member.seal is None or not (member is restored or follows) or fits(member, workspace.snapshot.file(path)):
             continue
         repo = session.repo
-        faulty = repo.objects.commit(restored.held.commit).parents[:1] if restored.held.commit else ()
+        faulty = repo.objects.commit(restored.version.commit).parents[:1] if restored.version.commit else ()
         commits = (workspace.snapshot.commit, *faulty, workspace.range.fork.base, member.seal.commit)
         files = (session.commit(commit).file(path) for commit in commits if commit)
         if file := next((file for file in files if fits(member, file)), None):

@@ -6,15 +6,16 @@ import os
 import shlex
 import subprocess
 
-from recursive_gate.changes.approvals.trust import Trust
-from recursive_gate.changes.ranges import Span
-from recursive_gate.commands.workspace import Workspace
+from recursive_gate.approvals import ssh
+from recursive_gate.approvals.ssh import SigningKey
+from recursive_gate.approvals.statements import Purpose, Signed
+from recursive_gate.approvals.trust import Trust
+from recursive_gate.approvals.verifier import verifier_for
+from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.repo.repository import Repository
-from recursive_gate.signing import ssh
-from recursive_gate.signing.ssh import SigningKey
-from recursive_gate.signing.statements import Purpose, Signed
+from recursive_gate.views.workspace import Workspace
 
 _LITERAL = "key::"
 _ADD_ONE = "recursive-gate init --approver NAME=KEY.pub"
@@ -23,7 +24,7 @@ _ADD_ONE = "recursive-gate init --approver NAME=KEY.pub"
 class Signer:
     def __init__(self, workspace: Workspace, key_file: str, directory: str) -> None:
         """`key_file` is as it was typed in `directory`, and empty for git's own key."""
-        span = Span(workspace.session, workspace.range)
+        span = LoadedRange(workspace.session, workspace.range)
         self._session = workspace.session
         self._landed = Trust(span).approvers(workspace.snapshot)
         self._approvers = dict(workspace.policy.config.approvers) | dict(self._landed)
@@ -35,7 +36,7 @@ class Signer:
 
     def sign(self, purpose: Purpose, message: str) -> Signed:
         signed = ssh.sign(purpose, message, self._key)
-        key, fault = self._session.signatures.outcome(signed)
+        key, fault = verifier_for(self._session).outcome(signed)
         if fault:
             raise GateError(f"{self._key.program} made a signature that fails: {fault}", "try again, or another key")
         if key not in self._approvers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from recursive_gate.approvals.waivers import signed_waiver
 from recursive_gate.author.disk import Plan, with_line_ends_of
 from recursive_gate.author.signing import Signer
 from recursive_gate.documents.text import DATA_LIMIT, to_text
@@ -11,7 +12,7 @@ from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.waivers_file import PREAMBLE, read_waivers, signed_waiver, storable, write_waivers
+from recursive_gate.policy.waivers_file import PREAMBLE, read_waivers, storable, write_waivers
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count, some
 

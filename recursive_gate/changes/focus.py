@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from recursive_gate.changes.cutting import LOOK_BACK
+from recursive_gate.changes.grouping.cutting import LOOK_BACK
 from recursive_gate.changes.ranges import Focus
 from recursive_gate.store.runs import RunStore
 

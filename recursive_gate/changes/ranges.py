@@ -6,7 +6,6 @@ from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
-from recursive_gate.changes import graph
 from recursive_gate.changes.branches import (
     NAME_THE_BASE,
     Fork,
@@ -17,6 +16,7 @@ from recursive_gate.changes.branches import (
 )
 from recursive_gate.errors import GateError
 from recursive_gate.policy.config import Config
+from recursive_gate.repo import graph
 from recursive_gate.repo.objects import Commit
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.repo.snapshot import Snapshot
@@ -36,7 +36,7 @@ class Focus(NamedTuple):
     after: str | None  # Nothing that this commit reaches does.
 
 
-class Range(NamedTuple):
+class CommitRange(NamedTuple):
     head: Snapshot
     fork: Fork = NOTHING
     merge: bool = False  # It is about to land, so it must be complete.
@@ -65,12 +65,12 @@ class Range(NamedTuple):
         return self.is_push and self.fork.tip != self.fork.base
 
 
-class Span:
+class LoadedRange:
     """The commits of a range, walked when they are first needed."""
 
-    def __init__(self, session: Session, asked: Range, progress: Progress | None = None) -> None:
+    def __init__(self, session: Session, commit_range: CommitRange, progress: Progress | None = None) -> None:
         self.session = session
-        self.range = asked
+        self.range = commit_range
         self.progress = progress
         self._stores: dict[Settings, RunStore] = {}
 
@@ -80,11 +80,11 @@ class Span:
         tips = [tip for tip in self.range.tips if tip != self.range.fork.base]
         return self.session.repo.commits(tips, self.range.excluded)
 
-    def unfolding(self, merges: set[str]) -> Span:
+    def unfolding(self, merges: set[str]) -> LoadedRange:
         """The same commits, with these merges judged by their own steps."""
-        span = copy(self)
-        span.range = self.range._replace(unfolded=self.range.unfolded | merges)
-        return span
+        loaded = copy(self)
+        loaded.range = self.range._replace(unfolded=self.range.unfolded | merges)
+        return loaded
 
     def store(self, settings: Settings) -> RunStore:
         """It follows every workflow folder that the range starts with or touches."""
@@ -96,13 +96,13 @@ class Span:
         return self._stores[settings]
 
     def _scope(self, scopes: Scopes) -> Scope:
-        asked = self.range
-        if asked.focus:
-            return asked.focus.scope
-        if asked.fork.base is None:
+        commit_range = self.range
+        if commit_range.focus:
+            return commit_range.focus.scope
+        if commit_range.fork.base is None:
             return None
-        ends = dict.fromkeys([asked.fork.base, asked.fork.tip, asked.replaces, *asked.tips])
-        return scopes.around(filter(None, ends), self.commits, asked.head.uncommitted)
+        ends = dict.fromkeys([commit_range.fork.base, commit_range.fork.tip, commit_range.replaces, *commit_range.tips])
+        return scopes.around(filter(None, ends), self.commits, commit_range.head.uncommitted)
 
     @cached_property
     def mainline(self) -> frozenset[str]:
@@ -141,7 +141,7 @@ class Span:
         return list(branch.copies.values()) if branch else []
 
 
-def compare(
+def resolve_range(
     session: Session,
     snapshot: Snapshot,
     base: str | None = None,
@@ -149,19 +149,19 @@ def compare(
     merge: bool = False,
     steps: bool = False,
     branch: str | None = None,
-) -> Range:
+) -> CommitRange:
     """The range from `base`, or from the default branch. `branch` is the one that the snapshot is on, if known."""
     repo = session.repo
     incoming = () if snapshot.is_commit else tuple(repo.merging())
-    asked = Range(snapshot, merge=merge, steps=steps, incoming=incoming)
+    commit_range = CommitRange(snapshot, merge=merge, steps=steps, incoming=incoming)
     if base is not None:
         label, tip = named_base(repo, base)
-        fork = Fork(label, tip, repo.merge_base(tip, asked.tips) if asked.tips else None)
-        if fork.base is None and asked.tips:
+        fork = Fork(label, tip, repo.merge_base(tip, commit_range.tips) if commit_range.tips else None)
+        if fork.base is None and commit_range.tips:
             raise _unrelated(session, fork, snapshot)
-        return asked._replace(fork=fork)
-    if not asked.tips:
-        return asked
+        return commit_range._replace(fork=fork)
+    if not commit_range.tips:
+        return commit_range
 
     notes: list[str] = []
     default = default_branch(session, branch, session.lenient_policy(snapshot).config.base, notes)
@@ -171,20 +171,20 @@ def compare(
             raise GateError("no default branch was found to compare with", NAME_THE_BASE)
         if repo.branches() != [branch]:
             notes.append(f"no default branch was found, so only uncommitted work is compared: {NAME_THE_BASE}")
-        return asked._replace(fork=here, notes=tuple(notes))
+        return commit_range._replace(fork=here, notes=tuple(notes))
     if default.name == branch:
         published = [tip for label, tip in default.copies.items() if label != branch]
         landed = tuple(commit for commit in incoming if any(repo.contains(tip, commit) for tip in published))
         # Merging or squashing a branch into the default branch is the moment at which it lands.
         lands = len(landed) < len(incoming) or (not snapshot.is_commit and repo.is_squashing())
-        return asked._replace(fork=here, merge=merge or lands, landed=landed)
+        return commit_range._replace(fork=here, merge=merge or lands, landed=landed)
 
-    fork = nearest_fork(repo, default, asked.tips)
+    fork = nearest_fork(repo, default, commit_range.tips)
     if fork.base is None:
         if repo.shallow or merge:
             raise _unrelated(session, fork, snapshot)
         notes.append(f"this branch shares no history with {fork.label}, so all of it is compared")
-    return asked._replace(fork=fork, notes=tuple(notes))
+    return commit_range._replace(fork=fork, notes=tuple(notes))
 
 
 def _unrelated(session: Session, fork: Fork, snapshot: Snapshot) -> GateError:

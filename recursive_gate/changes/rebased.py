@@ -15,7 +15,7 @@ def maybe_rebased(steps: Sequence[Step]) -> set[int]:
     Such a pull request passes, and history cannot tell its commits from separate work.
     """
     places: set[int] = set()
-    for is_runless, group in groupby(range(len(steps)), lambda at: _is_plain(steps[at]) and not steps[at].in_play):
+    for is_runless, group in groupby(range(len(steps)), lambda at: _is_plain(steps[at]) and not steps[at].active_runs):
         stretch = list(group)
         if not is_runless:
             continue
@@ -29,13 +29,13 @@ def maybe_rebased(steps: Sequence[Step]) -> set[int]:
 
 
 def _is_plain(step: Step) -> bool:
-    return not step.lands and not step.is_past and not step.is_import
+    return not step.is_merge and not step.is_past and not step.is_import
 
 
 def _runs_with_no_list(step: Step) -> list[Run]:
     if not _is_plain(step) or step.lists:
         return []
-    return [run for run in step.in_play if run.by_git and run.takes_code]
+    return [run for run in step.active_runs if run.by_git and run.takes_code]
 
 
 def _left_open_by(step: Step) -> list[Run]:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from recursive_gate.changes.lineage import later_names
 from recursive_gate.documents.document import Listing
 from recursive_gate.files import Tree, basename
 from recursive_gate.repo.deletions import deleted_before
+from recursive_gate.repo.lineage import later_names
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.runs import RunStore
@@ -39,14 +39,14 @@ class StoredSide:
         return self._runs[folder]
 
     def run_around(self, path: str) -> Run | None:
-        runs = (self.run(site.folder) for site in self._store.locator.sites(path))
+        runs = (self.run(site.folder) for site in self._store.locator.run_locations(path))
         return next((run for run in runs if run and run.layout), None)
 
     def listing(self, member: Member) -> Listing:
         if not member.document or not member.document.readable:
             return Listing()
         headings = self._store.settings.headings
-        return self._store.texts.listing(member.held.blob, member.kind == ADDENDUM, headings, member.form)
+        return self._store.texts.listing(member.version.blob, member.kind == ADDENDUM, headings, member.form)
 
     def tree_before_run(self, folder: str) -> Tree | None:
         run = self.run(folder)
@@ -72,7 +72,7 @@ class StoredSide:
 
     def archived_as(self, folder: str) -> str | None:
         """Where a run that only an archive seals has gone. No seal points there, but it keeps its name."""
-        site = self._store.locator.site_of(folder) if self.record.slot(folder) is None else None
+        site = self._store.locator.run_location(folder) if self.record.lazy_folder(folder) is None else None
         if site is None or site.layout is None:
             return None
         found = self._archive.get((site.layout.name, site.home, basename(folder)), [])
@@ -81,8 +81,8 @@ class StoredSide:
     @cached_property
     def _archive(self) -> dict[tuple[str, str, str], list[str]]:
         folders: dict[tuple[str, str, str], list[str]] = {}
-        for folder, _ in self.record.slots():
-            site = self._store.locator.site_of(folder)
+        for folder, _ in self.record.lazy_folders():
+            site = self._store.locator.run_location(folder)
             if site and site.layout and site.is_archive:
                 undated = re.sub(r"^\d{4}-\d\d-\d\d-", "", basename(folder))
                 for name in {undated, basename(folder)}:

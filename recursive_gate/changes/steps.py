@@ -7,14 +7,15 @@ from functools import cached_property
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import CONFIG_FILE, Delta, File, basename
-from recursive_gate.matching.approval import is_signature, keepers
-from recursive_gate.matching.change import Brought
-from recursive_gate.matching.claims import is_source
+from recursive_gate.model.approval import is_signature, keepers
+from recursive_gate.model.change import RunMember
+from recursive_gate.model.claims import is_source
 from recursive_gate.runs import paths
-from recursive_gate.runs.locator import PHASE, RECEIPT, Locator, Site
+from recursive_gate.runs.kinds import PHASE, RECEIPT
+from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.runs.seals import puts_in_play
+from recursive_gate.runs.run_locations import RunLocation
 
 # Non-merge commits with what each changed, parents first.
 Commits = Sequence[tuple[str, Sequence[Delta]]]
@@ -31,7 +32,7 @@ class Step:
         sides: tuple[StoredSide, StoredSide],
         inner: Callable[[], Commits] | None = None,
         *,
-        lands: bool = False,
+        is_merge: bool = False,
         is_past: bool = False,
         is_import: bool = False,
         may_hold_several: bool = False,
@@ -41,7 +42,7 @@ class Step:
         self.commit = commit
         self.deltas = {delta.path: delta for delta in deltas}
         self.base, self.head = sides
-        self.lands = lands  # A merge of a branch: it must be complete by itself.
+        self.is_merge = is_merge  # A merge of a branch: it must be complete by itself.
         self.is_past = is_past  # It comes before the range, and is looked at only for the sake of a later step.
         self.is_import = is_import
         self.may_hold_several = may_hold_several  # A merge of changes that may have landed one by one.
@@ -59,23 +60,25 @@ class Step:
         return [path for path in self.deltas if self._is_workflow_file(path)]
 
     @cached_property
-    def brought(self) -> list[Brought]:
+    def added_documents(self) -> list[RunMember]:
         return list(self._brought())
 
     @cached_property
-    def in_play(self) -> list[Run]:
-        return list(dict.fromkeys(run for run, member in self.brought if _puts_in_play(member)))
+    def active_runs(self) -> list[Run]:
+        return list(dict.fromkeys(run for run, member in self.added_documents if member.sealing.activates_run(member)))
 
     @cached_property
-    def lists(self) -> list[Brought]:
-        return [(run, member) for run, member in self.brought if run.may_list(member) and self._is_news(run, member)]
+    def lists(self) -> list[RunMember]:
+        return [
+            (run, member) for run, member in self.added_documents if run.may_list(member) and self._is_news(run, member)
+        ]
 
     def _is_news(self, run: Run, member: Member) -> bool:
         """Where git seals, a document may be touched long after its work, and its list is not about that change."""
         if member.form is None:
             return True
         if self.deltas[member.path].old is None:
-            return not (member.seal and self.base.record.holds_text(member.held.digest))
+            return not (member.seal and self.base.record.holds_text(member.version.digest))
         before = self.base.run(run.folder)
         earlier = before.member_at(member.path) if before else None
         if not (before and earlier and earlier.document and member.document and before.may_list(earlier)):
@@ -84,8 +87,8 @@ class Step:
         is_in_review = bool(member.form.lists_when) and not stays_done
         return is_in_review or earlier.document.outline.list_digest != member.document.outline.list_digest
 
-    def brings_a_phase(self, run: Run) -> bool:
-        return any(other is run and member.kind == PHASE for other, member in self.brought)
+    def adds_phase(self, run: Run) -> bool:
+        return any(other is run and member.kind == PHASE for other, member in self.added_documents)
 
     def is_other_work(self, run: Run, commits: Sequence[str]) -> bool:
         """A release holds several whole runs, each squashed into one commit. No other commit of it is theirs."""
@@ -107,7 +110,7 @@ class Step:
     def touches(self, run: Run) -> bool:
         return any(map(run.holds, self.deltas))
 
-    def _brought(self) -> Iterator[Brought]:
+    def _brought(self) -> Iterator[RunMember]:
         for path, delta in self.deltas.items():
             place = self._locator.locate(path) if delta.new else None
             if place is None or place.kind == RECEIPT:
@@ -116,7 +119,7 @@ class Step:
             member = run.member_at(path) if run and run.layout else None
             if run is None or member is None:
                 continue
-            if member.form or not (self.base.record.holds_text(member.held.digest) or self._is_old(run, member)):
+            if member.form or not (self.base.record.holds_text(member.version.digest) or self._is_old(run, member)):
                 yield run, member
 
     def _is_old(self, run: Run, member: Member) -> bool:
@@ -157,7 +160,7 @@ class Step:
         if config and not config.old:
             return True
         settings = self._locator.settings
-        return not (self.in_play or settings.refuses_runless or matches(settings.require_run, path))
+        return not (self.active_runs or settings.refuses_runless or matches(settings.require_run, path))
 
     @cached_property
     def _record(self) -> set[str]:
@@ -171,9 +174,9 @@ class Step:
         # A run that is one file has no folder of its own to keep its signatures in.
         if is_signature(path) and any(keepers(side.record, path) for side in (self.head, self.base)):
             return True
-        return any(self._is_in_run(site, path) for site in self._locator.sites(path))
+        return any(self._is_in_run(site, path) for site in self._locator.run_locations(path))
 
-    def _is_in_run(self, site: Site, path: str) -> bool:
+    def _is_in_run(self, site: RunLocation, path: str) -> bool:
         if self._locator.hides(site.folder):
             return True
         before, after = self.base.run(site.folder), self.head.run(site.folder)
@@ -192,12 +195,5 @@ class Step:
         home = path.removesuffix(basename(path))
         layouts = self._locator.settings.layouts
         beside = tuple(f"{home}{root}/" for layout in layouts for root in layout.ledgers_beside)
-        runs = (self.head.run(folder) for folder, _ in self.head.record.slots() if folder.startswith(beside))
+        runs = (self.head.run(folder) for folder, _ in self.head.record.lazy_folders() if folder.startswith(beside))
         return any(run and run.layout for run in runs)
-
-
-def _puts_in_play(member: Member) -> bool:
-    if member.form:
-        return True
-    role = member.phase.role if member.phase and member.kind == PHASE else ""
-    return member.document is not None and puts_in_play(member.kind, role, member.document)

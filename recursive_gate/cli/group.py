@@ -7,8 +7,8 @@ from importlib import import_module
 
 import click
 
-from recursive_gate import __version__
 from recursive_gate.cli.boundary import PASSED
+from recursive_gate.version import __version__
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "subcommands")
 

@@ -6,11 +6,11 @@ import json
 import sys
 from collections.abc import Sequence
 
+from recursive_gate.agents.guard.decision import Objection, objections, path_meant
+from recursive_gate.agents.guard.effects import Write
+from recursive_gate.agents.guard.protocols import folders_of, protocol_of, read_event
+from recursive_gate.agents.guard.tools import effects_of
 from recursive_gate.cli.boundary import say, warn
-from recursive_gate.commands.guard.decision import Objection, objections, path_meant
-from recursive_gate.commands.guard.effects import Write
-from recursive_gate.commands.guard.protocols import folders_of, protocol_of, read_event
-from recursive_gate.commands.guard.tools import effects_of
 from recursive_gate.errors import explain
 from recursive_gate.report.terminal import clean
 

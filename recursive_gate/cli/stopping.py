@@ -6,9 +6,9 @@ import json
 import sys
 from functools import partial
 
+from recursive_gate.agents.guard.protocols import Event, folders_of, protocol_of, read_event
+from recursive_gate.agents.stop import may_send_back, to_mend
 from recursive_gate.cli.boundary import PASSED, say, warn
-from recursive_gate.commands.guard.protocols import Event, folders_of, protocol_of, read_event
-from recursive_gate.commands.stop import may_send_back, to_mend
 from recursive_gate.errors import explain
 from recursive_gate.gate.judge import Options
 from recursive_gate.report import Style, text

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.policy.verdict import has_passed
 from recursive_gate.policy.waivers_file import parse_day
+from recursive_gate.views.workspace import Workspace
 
 
 def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
@@ -27,7 +27,7 @@ def require_reason(ctx: click.Context, param: click.Parameter, value: str) -> st
 
 def note_on_lint(workspace: Workspace) -> list[str]:
     """The gate asks no list to name its own files, but recursive-mode's lint does."""
-    runs = [run.id for run in workspace.change.in_play if run.profile]
+    runs = [run.id for run in workspace.change.active_runs if run.profile]
     if not runs:
         return []
     return [

@@ -9,10 +9,10 @@ import click
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.lock import Blocked
 from recursive_gate.cli.boundary import say, tell, wants_colour
-from recursive_gate.commands.workspace import Workspace, from_top
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, text
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.views.workspace import Workspace, from_top
 
 with_path = click.argument("path", type=click.Path(readable=False))
 

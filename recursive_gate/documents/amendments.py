@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents import header
-from recursive_gate.documents.blocks import Kind
+from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.header import Parsed
 from recursive_gate.documents.markdown import Markdown, Section
 from recursive_gate.documents.statements import statements
@@ -70,14 +70,14 @@ def _first_sentence(markdown: Markdown, sections: list[Section]) -> str:
 def _sentences(markdown: Markdown, section: Section) -> Iterator[str]:
     for statement in statements(markdown.blocks(section)):
         words = " ".join(_STOCK_SENTENCE.sub("", statement.text).split())
-        if statement.kind is Kind.PARAGRAPH and any(char.isalnum() for char in words):
+        if statement.kind is BlockKind.PARAGRAPH and any(char.isalnum() for char in words):
             yield words
 
 
 def _correction(markdown: Markdown) -> tuple[str, ...]:
     for section in markdown.under("correction", whole=True):
         for block in markdown.blocks(section):
-            if block.kind is Kind.FENCE and block.lines[0].endswith("diff"):
+            if block.kind is BlockKind.FENCE and block.lines[0].endswith("diff"):
                 # As written: a block's own lines have lost the space that marks context.
                 lines = markdown.lines[block.line + 1 : block.line + len(block.lines)]
                 return tuple(line for line in lines if not line or line.startswith(("@@", "-", "+", " ")))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from recursive_gate.documents.text import DEPTH_LIMIT
 
 
-class Kind(Enum):
+class BlockKind(Enum):
     PARAGRAPH = 1
     LAZY = 2  # More of the paragraph above, indented less than its list item or without its quote mark.
     HEADING = 3
@@ -28,7 +28,7 @@ class Kind(Enum):
 
 
 class Block(NamedTuple):
-    kind: Kind
+    kind: BlockKind
     line: int
     lines: list[str]  # Without indentation, bullets and quote marks.
     depth: int  # How many list items it is inside.
@@ -84,7 +84,7 @@ class BlockReader:
         self._containers: list[int] = []
         self._quotes = 0
         self._item_is_empty = False
-        self._open: Kind | None = None  # The last block's kind, while more lines can join it.
+        self._open: BlockKind | None = None  # The last block's kind, while more lines can join it.
         self._closer = ""  # Of the open fence or comment.
 
     def read(self, start: int) -> tuple[list[Block], int]:
@@ -117,8 +117,8 @@ class BlockReader:
         else:
             return False
         depth = len(containers)
-        self._blocks.append(Block(Kind.PARAGRAPH, number, [line[2 * depth :]], depth, True))
-        self._open = Kind.PARAGRAPH
+        self._blocks.append(Block(BlockKind.PARAGRAPH, number, [line[2 * depth :]], depth, True))
+        self._open = BlockKind.PARAGRAPH
         return True
 
     def _read_line(self, line: str, number: int) -> None:
@@ -154,8 +154,8 @@ class BlockReader:
             kept += 1
         if not rest:
             return
-        if indent >= _CODE_INDENT and self._open is not Kind.PARAGRAPH:
-            self._add(Kind.CODE, number, rest, kept)
+        if indent >= _CODE_INDENT and self._open is not BlockKind.PARAGRAPH:
+            self._add(BlockKind.CODE, number, rest, kept)
         elif indent >= _CODE_INDENT or rest[0] not in _MAY_OPEN_A_LEAF or not self._open_leaf(rest, number, kept):
             self._text(rest, number, kept)
 
@@ -186,7 +186,7 @@ class BlockReader:
         text = rest[bullet.end() :]
         if text[:1] == marker and _RULE.match(rest):
             return None
-        interrupts = self._open is Kind.PARAGRAPH and kept == len(self._containers)
+        interrupts = self._open is BlockKind.PARAGRAPH and kept == len(self._containers)
         if interrupts and (not text or (len(marker) > 1 and int(marker[:-1]) != 1)):
             return None
         padding = len(gap) if text and len(gap) <= _CODE_INDENT else 1
@@ -197,27 +197,27 @@ class BlockReader:
 
     def _open_leaf(self, rest: str, number: int, kept: int) -> bool:
         """Whether the line is anything but text."""
-        if self._open is Kind.PARAGRAPH and kept == len(self._containers) and self._underline(rest):
+        if self._open is BlockKind.PARAGRAPH and kept == len(self._containers) and self._underline(rest):
             return True
         first = rest[0]
         if first == "#" and (heading := _HEADING.match(rest)):
-            self._add(Kind.HEADING, number, heading_text(rest[heading.end() :]), kept, len(heading[1]))
+            self._add(BlockKind.HEADING, number, heading_text(rest[heading.end() :]), kept, len(heading[1]))
         elif first in "`~" and (fence := _FENCE.match(rest)) and (kept or self._is_closed(fence[0], number + 1)):
-            self._add(Kind.FENCE, number, rest, kept)
-            self._open, self._closer = Kind.FENCE, fence[0]
+            self._add(BlockKind.FENCE, number, rest, kept)
+            self._open, self._closer = BlockKind.FENCE, fence[0]
         elif first == "<":
             return self._open_html(rest, number, kept)
         elif first in "-*_" and _RULE.match(rest):
-            self._add(Kind.RULE, number, rest, kept)
+            self._add(BlockKind.RULE, number, rest, kept)
         else:
             return False
         return True
 
     def _open_html(self, rest: str, number: int, kept: int) -> bool:
         if comment := _COMMENT.match(rest):
-            kind, closer = Kind.COMMENT, _COMMENT_ENDS[comment[0]]
+            kind, closer = BlockKind.COMMENT, _COMMENT_ENDS[comment[0]]
         elif _TAG.match(rest):
-            kind, closer = Kind.HTML, ">"
+            kind, closer = BlockKind.HTML, ">"
         else:
             return False
         if closer not in rest and not self._is_closed(closer, number + 1):
@@ -241,7 +241,7 @@ class BlockReader:
 
     def _extend_verbatim(self, indent: int, rest: str) -> None:
         self._blocks[-1].lines.append(rest)
-        if self._open is Kind.FENCE:
+        if self._open is BlockKind.FENCE:
             ends = indent < _CODE_INDENT and _ends_fence(self._closer, rest)
         else:
             ends = self._closer in rest
@@ -252,36 +252,36 @@ class BlockReader:
         """Makes a heading of the open paragraph, or a table's first row of its last line."""
         last = self._blocks[-1]
         if _UNDERLINE.match(rest):
-            self._blocks[-1] = last._replace(kind=Kind.HEADING, level=1 if rest[0] == "=" else 2)
+            self._blocks[-1] = last._replace(kind=BlockKind.HEADING, level=1 if rest[0] == "=" else 2)
             self._open = None
             return True
         titles = last.lines[-1]
         if "|" not in titles or not _DIVIDER.match(rest) or len(split_cells(rest)) != len(split_cells(titles)):
             return False
         if len(last.lines) == 1:
-            self._blocks[-1] = last._replace(kind=Kind.COLUMNS)
+            self._blocks[-1] = last._replace(kind=BlockKind.COLUMNS)
         else:
             last.lines.pop()
             line = last.line + len(last.lines)
-            self._blocks.append(last._replace(kind=Kind.COLUMNS, line=line, lines=[titles], opens_item=False))
-        self._open = Kind.ROW
+            self._blocks.append(last._replace(kind=BlockKind.COLUMNS, line=line, lines=[titles], opens_item=False))
+        self._open = BlockKind.ROW
         return True
 
     def _text(self, rest: str, number: int, kept: int) -> None:
-        if self._open is Kind.PARAGRAPH:
+        if self._open is BlockKind.PARAGRAPH:
             last = self._blocks[-1]
             depth = kept - self._containers[:kept].count(_QUOTE)
             if depth == last.depth:
                 last.lines.append(rest)
             else:
-                self._blocks.append(Block(Kind.LAZY, number, [rest], depth, quoted=last.quoted))
+                self._blocks.append(Block(BlockKind.LAZY, number, [rest], depth, quoted=last.quoted))
         else:
-            is_row = self._open is Kind.ROW and kept == len(self._containers)
-            kind = Kind.ROW if is_row else Kind.PARAGRAPH
+            is_row = self._open is BlockKind.ROW and kept == len(self._containers)
+            kind = BlockKind.ROW if is_row else BlockKind.PARAGRAPH
             self._add(kind, number, rest, kept)
             self._open = kind
 
-    def _add(self, kind: Kind, number: int, text: str, kept: int, level: int = 0) -> None:
+    def _add(self, kind: BlockKind, number: int, text: str, kept: int, level: int = 0) -> None:
         self._close(kept)
         quotes = self._quotes
         self._blocks.append(Block(kind, number, [text], kept - quotes, self._item_is_empty, level, quotes > 0))
@@ -309,14 +309,14 @@ def _with_definitions(blocks: list[Block]) -> list[Block]:
     """Parts link definitions from the paragraphs that they start."""
     found = []
     for block in blocks:
-        if block.lines[0][:1] == "[" and block.kind is Kind.PARAGRAPH:
+        if block.lines[0][:1] == "[" and block.kind is BlockKind.PARAGRAPH:
             text = "\n".join(block.lines)
             end = 0
             while definition := _DEFINITION.match(text, end):
                 end = definition.end()
             if end:
                 taken = text.count("\n", 0, end - 1) + 1
-                found.append(block._replace(kind=Kind.DEFINITION, lines=block.lines[:taken]))
+                found.append(block._replace(kind=BlockKind.DEFINITION, lines=block.lines[:taken]))
                 block = block._replace(line=block.line + taken, lines=block.lines[taken:], opens_item=False)
         if block.lines:
             found.append(block)

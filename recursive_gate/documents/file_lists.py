@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from recursive_gate.documents import braces, entries, list_titles, stances
-from recursive_gate.documents.blocks import Kind, split_cells
+from recursive_gate.documents.blocks import BlockKind, split_cells
 from recursive_gate.documents.document import DELETED, Entry, Listing
 from recursive_gate.documents.entries import Found
 from recursive_gate.documents.header import Parsed, field_name
@@ -33,7 +33,7 @@ _SAYS_LITTLE = ("none", "n a", "pending", "skipped", "tbd")
 _TEST_RESULT = re.compile(r"\W*+(?:all |\d[\d/ ]*+(?:tests? )?)?(?:pass|fail)(?:ed|ing|es)?\b(?![ -][a-z])", re.I)
 
 _PROSE, _LIST, _EXCLUDED = Meaning(Mode.PROSE), Meaning(Mode.LIST), Meaning(Mode.EXCLUDED)
-_TEXT = (Kind.PARAGRAPH, Kind.HEADING)
+_TEXT = (BlockKind.PARAGRAPH, BlockKind.HEADING)
 _SAYS_NOTHING = (Mode.PROSE, Mode.EXCLUDED)
 
 
@@ -80,7 +80,7 @@ def entries_under(parsed: Parsed, heading: str, parts: tuple[str, ...]) -> list[
             if statement.depth <= statement.is_item and (label := LABEL.match(text)):
                 wanted = words(label[1]) in parts
                 text = text[label.end() :].strip()
-            if wanted and statement.kind is not Kind.FENCE:
+            if wanted and statement.kind is not BlockKind.FENCE:
                 claimed = (named.path for named in entries.in_item(text) if named.stance is Stance.CLAIMED)
                 found += [Entry(path, statement.line, True) for path in claimed]
     return found
@@ -212,12 +212,12 @@ class _Scanner:
         if meaning.mode < Mode.LIST:
             return
         lines = list(enumerate(statement.text.split("\n"), statement.line))
-        if statement.kind is Kind.FENCE and words(lines.pop(0)[1].lstrip("`~")) not in _PLAIN_FENCES:
+        if statement.kind is BlockKind.FENCE and words(lines.pop(0)[1].lstrip("`~")) not in _PLAIN_FENCES:
             return
         at_most = Stance.CLAIMED if self._file_depth is None else Stance.LISTED
         for number, line in lines:
             if not line.startswith(("```", "~~~")):
-                is_bullet = statement.kind is Kind.CODE and line.startswith(("- ", "* "))
+                is_bullet = statement.kind is BlockKind.CODE and line.startswith(("- ", "* "))
                 found = entries.in_item(line[2:]) if is_bullet else entries.in_pasted_line(line)
                 self._found.take(meaning, found, number, at_most)
 
@@ -230,7 +230,7 @@ class _Scanner:
             if self._file_depth is None or depth <= self._file_depth:
                 self._file_depth = depth if "." in path[1].rpartition("/")[2] else None
             return
-        if statement.kind is Kind.HEADING:
+        if statement.kind is BlockKind.HEADING:
             text = text.removesuffix(":") + ":"
         label = None if text[:1] == "`" else LABEL.match(text)
         if self._labels:
@@ -293,7 +293,7 @@ class _Scanner:
     def _row(self, statement: Statement) -> None:
         cells = split_cells(statement.text)
         outer = self._meaning()
-        if statement.kind is Kind.COLUMNS:
+        if statement.kind is BlockKind.COLUMNS:
             self._titles = [words(cell) for cell in cells]
             self._columns = [self._column(outer, title) for title in self._titles]
             if any(self._columns):

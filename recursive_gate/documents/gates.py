@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents import outcomes
-from recursive_gate.documents.blocks import Kind
+from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.inline import shown
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section
 from recursive_gate.documents.statements import statements
@@ -188,7 +188,7 @@ def _fails_in_other_words(
     settled_at = markdown.line_at(passed.start) if passed and name == "Audit" else 0
     lines = [(section.heading, section.line)]
     for statement in statements(markdown.blocks(section)):
-        is_no_verdict = passed and (statement.is_code or statement.kind is Kind.COLUMNS)
+        is_no_verdict = passed and (statement.is_code or statement.kind is BlockKind.COLUMNS)
         if not statement.is_open and statement.line >= settled_at and not is_no_verdict:
             lines += [(line, statement.line) for line in statement.text.split("\n")]
     for line, number in lines:

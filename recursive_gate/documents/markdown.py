@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from recursive_gate.documents import inline
-from recursive_gate.documents.blocks import Block, BlockReader, Kind, heading_text
+from recursive_gate.documents.blocks import Block, BlockKind, BlockReader, heading_text
 
 _PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
 _MAYBE_A_HEADING = r"[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n]))"
@@ -130,7 +130,9 @@ class Markdown:
         blocks, end = self._reader.read(first)
         own = self._blocks[first] = []
         for block in blocks:
-            if block.kind in (Kind.FENCE, Kind.COMMENT, Kind.DEFINITION) or "<!--" in "".join(block.lines):
+            if block.kind in (BlockKind.FENCE, BlockKind.COMMENT, BlockKind.DEFINITION) or "<!--" in "".join(
+                block.lines
+            ):
                 self._hiding.append(block)
             if block.line == first:
                 continue
@@ -142,7 +144,7 @@ class Markdown:
         return self._start_of(end)
 
     def _starts_section(self, block: Block) -> bool:
-        if block.kind is not Kind.HEADING or block.quoted or block.opens_item:
+        if block.kind is not BlockKind.HEADING or block.quoted or block.opens_item:
             return False
         if self.lines[block.line].lstrip().startswith("#"):
             return True
@@ -154,10 +156,10 @@ class Markdown:
         for block in self._hiding:
             span = slice(block.line, block.line + len(block.lines))
             written = "\n".join(self.lines[span])
-            if block.kind is Kind.FENCE:
+            if block.kind is BlockKind.FENCE:
                 prose[span] = inline.blanked(written).split("\n")
-            elif block.kind is not Kind.CODE:
-                is_marked = block.kind is not Kind.DEFINITION and "<!--" in written
+            elif block.kind is not BlockKind.CODE:
+                is_marked = block.kind is not BlockKind.DEFINITION and "<!--" in written
                 left = inline.without_comments(written) if is_marked else inline.blanked(written)
                 visible[span] = prose[span] = left.split("\n")
         self.visible, self.prose = "\n".join(visible), "\n".join(prose)

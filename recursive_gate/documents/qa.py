@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents import outcomes
-from recursive_gate.documents.blocks import Kind, split_cells
+from recursive_gate.documents.blocks import BlockKind, split_cells
 from recursive_gate.documents.document import Scenario
 from recursive_gate.documents.gates import GATE_TITLES, is_todo
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
@@ -138,12 +138,12 @@ class _SectionReader:
             yield from self._in_item(_in_words(section.heading), section.line, True)
         for statement in statements(self._markdown.blocks(section)):
             text = _in_words(statement.text)
-            if statement.kind is Kind.COLUMNS:
+            if statement.kind is BlockKind.COLUMNS:
                 self._columns = [words(cell) for cell in split_cells(text)]
-            elif statement.kind is Kind.ROW:
+            elif statement.kind is BlockKind.ROW:
                 if not self._is_aside or any("scenario" in column for column in self._columns):
                     yield from self._in_row(split_cells(text), statement.line)
-            elif statement.kind is Kind.CODE and self._holds_results:
+            elif statement.kind is BlockKind.CODE and self._holds_results:
                 if text.startswith(("-", "*", "+")):
                     yield from self._in_item(text.lstrip("-*+ "), statement.line, False)
             elif not statement.is_code and not self._is_aside and section.level:

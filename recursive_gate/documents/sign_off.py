@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recursive_gate.documents.blocks import Kind, split_cells
+from recursive_gate.documents.blocks import BlockKind, split_cells
 from recursive_gate.documents.inline import shown
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
 from recursive_gate.documents.statements import Statement, statements
@@ -83,7 +83,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _SUBJECT = re.compile(r"(.{1,60}?) (?:has )?(?:signed|signs|approved|approves)\b")
 
 
-class SignOff(NamedTuple):
+class QaSignOff(NamedTuple):
     mode: str = ""
     by: str = ""
     unsigned_line: int | None = None
@@ -93,13 +93,13 @@ def is_title(title: str) -> bool:
     return bool(_TITLE.match(title))
 
 
-def read(markdown: Markdown) -> SignOff:
+def read(markdown: Markdown) -> QaSignOff:
     mode, line = _mode(markdown)
-    needs_a_person = mode in (HUMAN, HYBRID)
-    signers = [signer for signer in _signers(markdown, needs_a_person) if _is_someone(signer)]
+    needs_approver = mode in (HUMAN, HYBRID)
+    signers = [signer for signer in _signers(markdown, needs_approver) if _is_someone(signer)]
     people = [signer for signer in signers if not _is_a_program(signer)]
     by = next(iter(people or signers), "").strip(" `*")[:200]
-    return SignOff(mode, by, line if needs_a_person and not people else None)
+    return QaSignOff(mode, by, line if needs_approver and not people else None)
 
 
 def _mode(markdown: Markdown) -> tuple[str, int | None]:
@@ -119,10 +119,10 @@ def _mode(markdown: Markdown) -> tuple[str, int | None]:
     return found
 
 
-def _signers(markdown: Markdown, needs_a_person: bool) -> list[str]:
+def _signers(markdown: Markdown, needs_approver: bool) -> list[str]:
     sections = _own_sections(markdown)
     if not sections:
-        anywhere = _texts_of(markdown, [markdown.preamble, *markdown.sections]) if needs_a_person else []
+        anywhere = _texts_of(markdown, [markdown.preamble, *markdown.sections]) if needs_approver else []
         return [field[1] for field in map(_APPROVER.match, anywhere) if field and field[1]]
     texts = _texts_of(markdown, sections)
     decisions = [decision[1] for decision in map(_DECISION.match, texts) if decision]
@@ -157,7 +157,9 @@ def _only_asks(said: str) -> bool:
 
 def _texts_of(markdown: Markdown, sections: list[Section]) -> list[str]:
     """A name on the line below an empty field is joined to it."""
-    said = [one for section in sections for one in statements(markdown.blocks(section)) if one.kind is not Kind.FENCE]
+    said = [
+        one for section in sections for one in statements(markdown.blocks(section)) if one.kind is not BlockKind.FENCE
+    ]
     texts: list[str] = []
     is_awaited = False
     for text in _texts(said):
@@ -179,7 +181,7 @@ def _texts(said: list[Statement]) -> Iterator[str]:
             continue
         cells = split_cells(statement.text) or [""]
         titles = [words(cell) for cell in cells]
-        if statement.kind is Kind.COLUMNS:
+        if statement.kind is BlockKind.COLUMNS:
             column = next((at for at, title in enumerate(titles) if _SIGNER_TITLE.fullmatch(title)), 0)
         elif len(cells) == 2 and _SIGNER_TITLE.fullmatch(titles[0]) and titles[0] not in ("user", "tester"):
             yield f"Approved by: {cells[1]}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents import inline
-from recursive_gate.documents.blocks import Block, Kind
+from recursive_gate.documents.blocks import Block, BlockKind
 from recursive_gate.documents.outcomes import OPEN_BOXES
 
 LABEL = re.compile(
@@ -19,11 +19,11 @@ _STRAY_BULLET = re.compile(r"(?:[-*+\u2022]|[0-9]{1,9}+[.)])[ \t]++")
 _DIVIDER = re.compile(r"[-|: \t]++$")
 _ENDS_A_THOUGHT = (".", ":", "!", "  ", "\\", "; ")
 _STARTS_A_THOUGHT = re.compile(r"[^\w`(]|[A-Z][\w /-]{0,40}+:|[MADR]\s|\S++$|\S++ ++\|")
-_SILENT = (Kind.DEFINITION, Kind.RULE)
+_SILENT = (BlockKind.DEFINITION, BlockKind.RULE)
 
 
 class Statement(NamedTuple):
-    kind: Kind  # PARAGRAPH, HEADING, COLUMNS, ROW, FENCE or CODE.
+    kind: BlockKind  # PARAGRAPH, HEADING, COLUMNS, ROW, FENCE or CODE.
     line: int
     text: str
     depth: int
@@ -32,11 +32,11 @@ class Statement(NamedTuple):
 
     @property
     def is_code(self) -> bool:
-        return self.kind is Kind.FENCE or self.kind is Kind.CODE
+        return self.kind is BlockKind.FENCE or self.kind is BlockKind.CODE
 
     @property
     def is_row(self) -> bool:
-        return self.kind is Kind.COLUMNS or self.kind is Kind.ROW
+        return self.kind is BlockKind.COLUMNS or self.kind is BlockKind.ROW
 
 
 def statements(blocks: list[Block]) -> Iterator[Statement]:
@@ -44,15 +44,15 @@ def statements(blocks: list[Block]) -> Iterator[Statement]:
     for block in blocks:
         kind = block.kind
         text = "\n".join(block.lines)
-        if block.opens_item and kind is Kind.PARAGRAPH and not _needs_care(text):
+        if block.opens_item and kind is BlockKind.PARAGRAPH and not _needs_care(text):
             joiner.add_item(text, block)
-        elif kind is Kind.FENCE or kind is Kind.CODE:
+        elif kind is BlockKind.FENCE or kind is BlockKind.CODE:
             joiner.add(Statement(kind, block.line, text, block.depth))
-        elif kind is Kind.COLUMNS or kind is Kind.ROW:
+        elif kind is BlockKind.COLUMNS or kind is BlockKind.ROW:
             joiner.add(Statement(kind, block.line, inline.shown(text), block.depth))
-        elif kind is Kind.HEADING and len(block.lines) == 1 and ": " not in text:
+        elif kind is BlockKind.HEADING and len(block.lines) == 1 and ": " not in text:
             joiner.add(Statement(kind, block.line, inline.shown(text), block.depth, block.opens_item))
-        elif kind not in _SILENT and (kind is not Kind.COMMENT or text.startswith("<!--")):
+        elif kind not in _SILENT and (kind is not BlockKind.COMMENT or text.startswith("<!--")):
             for offset, line in enumerate(inline.shown(text).split("\n")):
                 joiner.add_line(line, block, offset)
     return joiner.finish()
@@ -73,13 +73,13 @@ class _Joiner:
         self._last_line = ""
 
     def add_item(self, text: str, block: Block) -> None:
-        self._found.append(Statement(Kind.PARAGRAPH, block.line, text.rstrip(), block.depth, True))
+        self._found.append(Statement(BlockKind.PARAGRAPH, block.line, text.rstrip(), block.depth, True))
         self._last_line = text
 
     def add_line(self, written: str, block: Block, offset: int) -> None:
         text = written.strip()
         number, depth = block.line + offset, block.depth
-        follows = offset > 0 or block.kind is Kind.LAZY
+        follows = offset > 0 or block.kind is BlockKind.LAZY
         is_item = block.opens_item and not offset
         if not text and not is_item:
             return
@@ -97,15 +97,15 @@ class _Joiner:
             text, is_open = text[box.end() :], not box[1].strip()
         elif text and text[0] in OPEN_BOXES:
             is_open = True
-        self._found.append(Statement(Kind.PARAGRAPH, number, text, depth, is_item, is_open))
+        self._found.append(Statement(BlockKind.PARAGRAPH, number, text, depth, is_item, is_open))
         self._last_line = written
 
     def _add_row(self, text: str, number: int, depth: int) -> None:
         """A table whose divider is missing or wrong, or one in HTML, is still read as one."""
         last = self._found[-1] if self._found else None
-        in_table = last and last.kind in (Kind.COLUMNS, Kind.ROW) and number - last.line <= 4
+        in_table = last and last.kind in (BlockKind.COLUMNS, BlockKind.ROW) and number - last.line <= 4
         if not _DIVIDER.match(text):
-            self.add(Statement(Kind.ROW if in_table else Kind.COLUMNS, number, text, depth))
+            self.add(Statement(BlockKind.ROW if in_table else BlockKind.COLUMNS, number, text, depth))
 
     def _continues(self, text: str) -> bool:
         """Authors put a field or a path on a line of its own, and expect it to stand alone."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from recursive_gate.files import REGULAR, File
 from recursive_gate.policy.config import Policy
-from recursive_gate.repo.objects import Signature
+from recursive_gate.repo.objects import Author
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.store.session import Session
@@ -38,9 +38,9 @@ def in_a_forced_push(found: Finding, old_tip: str) -> Finding:
     return found._replace(hint=hint, note="then `recursive-gate check --staged` says how to mend it")
 
 
-def signatures(session: Session, findings: Iterable[Finding], more: Iterable[str] = ()) -> dict[str, Signature]:
+def commit_authors(session: Session, findings: Iterable[Finding], more: Iterable[str] = ()) -> dict[str, Author]:
     named = {commit for found in findings for commit in (found.commit, found.sealed_in, found.resolved_in) if commit}
-    return session.repo.objects.signatures(sorted({*named, *more}))
+    return session.repo.objects.authors(sorted({*named, *more}))
 
 
 def _place(found: Finding) -> tuple[object, ...]:
@@ -60,14 +60,14 @@ def _with_diff(session: Session, found: Finding) -> Finding:
     stored = session.cache.get(key := f"diff {' '.join(found.blobs)} {found.form!a}")
     if stored is None:
         from recursive_gate.documents import edits
-        from recursive_gate.gate.shortening import fewer_lines, narrowed
+        from recursive_gate.documents.shortening import fewer_lines, narrowed
 
         sealed, present = (session.texts.text(File(REGULAR, blob)) for blob in found.blobs)
         if found.form:
-            from recursive_gate.runs.outlines import with_sealed_parts
+            from recursive_gate.documents.outlines import restore_sealed_parts
 
             # What may change is no part of the rewrite.
-            sealed = with_sealed_parts(found.form, sealed, present)
+            sealed = restore_sealed_parts(found.form, sealed, present)
         whole = edits.unified(sealed, present)
         lines = tuple(narrowed(fewer_lines(whole, DIFF_LINES), LINE_LENGTH))
         stored = (lines, edits.first_changed_line(whole), edits.only_whitespace_differs(sealed, present))

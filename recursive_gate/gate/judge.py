@@ -6,19 +6,20 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from recursive_gate.changes import graph
-from recursive_gate.changes.build import changes_in, head_of
-from recursive_gate.changes.cutting import only_gathers_runs
-from recursive_gate.changes.ranges import Range, Span
+from recursive_gate.approvals.checking import changes_with_approvals
+from recursive_gate.changes.build import load_head
+from recursive_gate.changes.grouping.cutting import only_gathers_runs
+from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
 from recursive_gate.gate.policies import POLICY_FILES, Policies, choose_policies, loosenings
 from recursive_gate.gate.report import Compared, Report
 from recursive_gate.gate.states import state_findings
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
+from recursive_gate.repo import graph
 from recursive_gate.repo.repository import DEEPEN
 from recursive_gate.rules.catalog import RULES, findings_in_change
 from recursive_gate.rules.finding import ERROR, Finding
@@ -39,93 +40,85 @@ class Judgement(NamedTuple):
     """A report, and what it was drawn from under the range's own settings."""
 
     report: Report
-    span: Span
+    loaded: LoadedRange
     store: RunStore
     head: StoredSide
     changes: list[Change]
+    loosened: list[Finding]
 
 
-def judge(session: Session, asked: Range, options: Options, progress: Progress | None = None) -> Judgement:
-    span = Span(session, asked._replace(policy_from=options.policy_from), progress)
-    notes = [*asked.notes, *_shallowness(span)]
-    policies = choose_policies(span, notes)
-    if asked.steps and policies.own.config.approvers:
-        from recursive_gate.gate.approvals import verify_ahead
+def judge(session: Session, commit_range: CommitRange, options: Options, progress: Progress | None = None) -> Judgement:
+    loaded = LoadedRange(session, commit_range._replace(policy_from=options.policy_from), progress)
+    notes = [*commit_range.notes, *_shallowness(loaded)]
+    policies = choose_policies(loaded, notes)
+    if commit_range.steps and policies.own.config.approvers:
+        from recursive_gate.approvals.checking import verify_ahead
 
-        verify_ahead(span)
-    loosened = loosenings(span, policies)
+        verify_ahead(loaded)
+    loosened = loosenings(loaded, policies)
     own = policies.own.config
 
     @cache
     def states(settings: Settings) -> list[Finding]:
-        store = span.store(settings)
-        return state_findings(store, span, head_of(store, asked).record)
+        store = loaded.store(settings)
+        return state_findings(store, loaded, load_head(store, commit_range).record)
 
     states(own.settings)  # First, since it needs no lists, which a second process may still be reading.
-    trial = _as_it_lands(_Trial(span, policies, options))
+    trial = _as_it_lands(_Trial(loaded, policies, options))
 
     @cache
     def under(settings: Settings) -> list[Finding]:
         return _each_once([*loosened, *states(settings), *trial.findings(settings)])
 
     standing = policies.apply(under, options.rules, options.strict)
-    if asked.merge and not asked.steps and asked.fork.tip != asked.fork.base and policies.own.waivers:
+    if (
+        commit_range.merge
+        and not commit_range.steps
+        and commit_range.fork.tip != commit_range.fork.base
+        and policies.own.waivers
+    ):
         from recursive_gate.gate.excuses import without_outdated_waivers
 
-        standing = list(without_outdated_waivers(session, standing, asked, options.strict))
+        standing = list(without_outdated_waivers(session, standing, commit_range, options.strict))
     findings = evidence.finish(session, standing, policies)
     if policies.base.config.approvers or policies.own.waivers != policies.base.waivers:
-        from recursive_gate.gate.excuses import with_ways_through
+        from recursive_gate.gate.excuses import add_waiver_hints
 
-        findings = tuple(with_ways_through(findings, asked, policies))
-    if asked.is_forced and asked.fork.tip:
-        findings = tuple(evidence.in_a_forced_push(found, asked.fork.tip) for found in findings)
+        findings = tuple(add_waiver_hints(findings, commit_range, policies))
+    if commit_range.is_forced and commit_range.fork.tip:
+        findings = tuple(evidence.in_a_forced_push(found, commit_range.fork.tip) for found in findings)
     active = frozenset(rule for rule in options.rules if not own.is_off(rule))
     notes += verdict.idle_waivers(
-        _in_sight(policies.own, span.store(own.settings)), under(own.settings), _seen_whole(asked, active)
+        _in_sight(policies.own, loaded.store(own.settings)), under(own.settings), _seen_whole(commit_range, active)
     )
 
-    store, changes = span.store(own.settings), trial.changes(own.settings)
+    store, changes = loaded.store(own.settings), trial.changes(own.settings)
     head = trial.head(own.settings)
     notes += _note_on_releases(trial, store)
-    if not asked.is_audit and not store.survey(head.record).runs:
+    if not commit_range.is_audit and not store.summarize(head.record).runs:
         from recursive_gate.store.workflows import note_on_workflows
 
-        notes += note_on_workflows(session, asked.head, own.settings)
+        notes += note_on_workflows(session, commit_range.head, own.settings)
     report = Report(
-        "audit" if asked.is_audit else "check",
+        "audit" if commit_range.is_audit else "check",
         findings,
-        _compared(span, store, head, changes),
+        _compared(loaded, store, head, changes),
         active | {found.rule for found in findings},
-        evidence.signatures(session, findings),
+        evidence.commit_authors(session, findings),
         options.strict,
         tuple(notes),
-        frozenset() if asked.is_audit else _touched(store, changes),
+        frozenset() if commit_range.is_audit else _touched(store, changes),
         project=session.repo.name,
         remote=session.repo.web_address(),
     )
-    judgement = Judgement(report, span, store, head, changes)
-    return _with_review(judgement, loosened) if options.review else judgement
-
-
-def _with_review(judgement: Judgement, loosened: list[Finding]) -> Judgement:
-    from recursive_gate.gate.approvals import with_approvals
-    from recursive_gate.review.build import review_of
-
-    report, span, store, head, changes = judgement
-    session, asked = span.session, span.range
-    policy = session.commit(session.repo.require(asked.policy_from)) if asked.policy_from else asked.head
-    review = review_of(changes, head, store.texts, policy, {found.path: found.message for found in loosened})
-    review = with_approvals(review, span, head, changes)
-    commits = evidence.signatures(session, report.findings, (step.commit for step in review.runless))
-    return judgement._replace(report=report._replace(review=review, commits=commits))
+    return Judgement(report, loaded, store, head, changes, loosened)
 
 
 class _Trial:
     """A range cut in one way, under whichever settings it is asked about."""
 
-    def __init__(self, span: Span, policies: Policies, options: Options) -> None:
-        self.span = span
+    def __init__(self, loaded: LoadedRange, policies: Policies, options: Options) -> None:
+        self.loaded = loaded
         self._policies = policies
         self._options = options
         self._merges: dict[str, str] = {}  # By a finding's fingerprint: its merge, if that may hold several changes.
@@ -133,8 +126,8 @@ class _Trial:
         self.changes = cache(self._changes)
         self.findings = cache(self._findings)
 
-    def instead(self, span: Span) -> _Trial:
-        return _Trial(span, self._policies, self._options)
+    def instead(self, loaded: LoadedRange) -> _Trial:
+        return _Trial(loaded, self._policies, self._options)
 
     @cached_property
     def blocking(self) -> list[Finding]:
@@ -147,50 +140,55 @@ class _Trial:
         return {self._merges[found.fingerprint] for found in self.blocking if found.fingerprint in self._merges}
 
     def _head(self, settings: Settings) -> StoredSide:
-        return head_of(self.span.store(settings), self.span.range)
+        return load_head(self.loaded.store(settings), self.loaded.range)
 
     def _changes(self, settings: Settings) -> list[Change]:
-        return changes_in(self.span.store(settings), self.span, self.head(settings))
+        return changes_with_approvals(self.loaded.store(settings), self.loaded, self.head(settings))
 
     def _findings(self, settings: Settings) -> list[Finding]:
-        asked = self.span.range
+        commit_range = self.loaded.range
         findings: list[Finding] = []
         for change in self.changes(settings):
             own = [found._replace(commit=found.commit or change.commit) for found in findings_in_change(change)]
             # A whole history that is pushed at once is held to its lists from the commit that adopted the gate.
-            if change.commit and asked.fork.tip is None and not asked.is_audit and _adopts_the_gate(change):
-                findings = [found for found in findings if found.required or RULES[found.rule].needs_a_person]
-                own = [found for found in own if RULES[found.rule].needs_a_person]
+            if (
+                change.commit
+                and commit_range.fork.tip is None
+                and not commit_range.is_audit
+                and _adopts_the_gate(change)
+            ):
+                findings = [found for found in findings if found.required or RULES[found.rule].needs_approver]
+                own = [found for found in own if RULES[found.rule].needs_approver]
             if change.commit and change.may_hold_several:
                 self._merges.update((found.fingerprint, change.commit) for found in own)
             findings += own
-        return findings if asked.is_audit else [found for found in findings if not found.resolved_in]
+        return findings if commit_range.is_audit else [found for found in findings if not found.resolved_in]
 
 
 def _as_it_lands(trial: _Trial) -> _Trial:
     """Green stays green. A release need not add up to one change, and plain commits may be one that was rebased."""
-    span, asked = trial.span, trial.span.range
-    if not asked.steps or len(span.commits) < 2:
+    loaded, commit_range = trial.loaded, trial.loaded.range
+    if not commit_range.steps or len(loaded.commits) < 2:
         return trial
-    if len(graph.first_parent_chain(span.commits)) < len(span.commits):
+    if len(graph.first_parent_chain(loaded.commits)) < len(loaded.commits):
         while merges := trial.merges_to_unfold():
-            trial = trial.instead(trial.span.unfolding(merges))
+            trial = trial.instead(trial.loaded.unfolding(merges))
         return trial
-    if asked.fork.base is None or not trial.blocking:
+    if commit_range.fork.base is None or not trial.blocking:
         return trial
-    whole = trial.instead(Span(span.session, asked._replace(steps=False, merge=True)))
+    whole = trial.instead(LoadedRange(loaded.session, commit_range._replace(steps=False, merge=True)))
     return trial if whole.blocking else whole
 
 
 def _note_on_releases(trial: _Trial, store: RunStore) -> list[str]:
     """For a pull request that fails only because it is taken as one change."""
-    span, asked = trial.span, trial.span.range
-    if asked.steps or not asked.merge or not asked.head.is_commit or not trial.blocking:
+    loaded, commit_range = trial.loaded, trial.loaded.range
+    if commit_range.steps or not commit_range.merge or not commit_range.head.is_commit or not trial.blocking:
         return []
-    has_landed_work = any(commit.id in line for line in span.shared_lines for commit in span.commits)
-    if not has_landed_work and not only_gathers_runs(store, span.commits):
+    has_landed_work = any(commit.id in line for line in loaded.shared_lines for commit in loaded.commits)
+    if not has_landed_work and not only_gathers_runs(store, loaded.commits):
         return []
-    if _as_it_lands(trial.instead(Span(span.session, asked._replace(steps=True)))).blocking:
+    if _as_it_lands(trial.instead(LoadedRange(loaded.session, commit_range._replace(steps=True)))).blocking:
         return []
     return ["its changes pass one by one; if it is a release, check it with --steps, and land it as a merge"]
 
@@ -213,11 +211,11 @@ def _each_once(findings: Iterable[Finding]) -> list[Finding]:
     return list(kept.values())
 
 
-def _seen_whole(asked: Range, rules: frozenset[str]) -> frozenset[str]:
+def _seen_whole(commit_range: CommitRange, rules: frozenset[str]) -> frozenset[str]:
     """The rules of which this range shows every finding that a waiver could be for."""
-    if asked.is_audit:
-        return rules if asked.fork.tip is None else frozenset()
-    return frozenset(rule for rule in rules if RULES[rule].in_run)
+    if commit_range.is_audit:
+        return rules if commit_range.fork.tip is None else frozenset()
+    return frozenset(rule for rule in rules if RULES[rule].check_run)
 
 
 def _in_sight(policy: Policy, store: RunStore) -> Policy:
@@ -225,16 +223,16 @@ def _in_sight(policy: Policy, store: RunStore) -> Policy:
     unseen = {
         waiver
         for waiver in policy.waivers
-        if not store.history.follows(waiver.path) and any(store.locator.sites(f"{waiver.path}/"))
+        if not store.history.follows(waiver.path) and any(store.locator.run_locations(f"{waiver.path}/"))
     }
     return policy._replace(waivers=tuple(waiver for waiver in policy.waivers if waiver not in unseen))
 
 
-def _shallowness(span: Span) -> list[str]:
-    asked, shallow = span.range, span.session.repo.shallow
+def _shallowness(loaded: LoadedRange) -> list[str]:
+    commit_range, shallow = loaded.range, loaded.session.repo.shallow
     if not shallow:
         return []
-    if (asked.merge or asked.steps) and any(commit.id in shallow for commit in span.commits):
+    if (commit_range.merge or commit_range.steps) and any(commit.id in shallow for commit in loaded.commits):
         raise GateError("this shallow clone lacks some of the commits that are to be judged", DEEPEN)
     return ["this clone is shallow, so a rewrite older than its history goes unseen; `git fetch --unshallow` gets it"]
 
@@ -242,22 +240,22 @@ def _shallowness(span: Span) -> list[str]:
 def _touched(store: RunStore, changes: list[Change]) -> frozenset[str]:
     """The folders of the record in which anything changes."""
     paths = [path for change in changes for path in change.deltas]
-    sites = {site.folder for path in paths for site in store.locator.sites(path)}
+    sites = {site.folder for path in paths for site in store.locator.run_locations(path)}
     return frozenset(sites | {place.folder for path in paths if (place := store.locator.locate(path))})
 
 
-def _compared(span: Span, store: RunStore, head: StoredSide, changes: list[Change]) -> Compared:
-    asked, survey = span.range, store.survey(head.record)
+def _compared(loaded: LoadedRange, store: RunStore, head: StoredSide, changes: list[Change]) -> Compared:
+    commit_range, survey = loaded.range, store.summarize(head.record)
     return Compared(
-        snapshot=asked.head.label,
-        base=asked.fork.label,
-        head_commit=asked.head.commit,
-        base_commit=asked.fork.base,
-        merge=asked.merge,
+        snapshot=commit_range.head.label,
+        base=commit_range.fork.label,
+        head_commit=commit_range.head.commit,
+        base_commit=commit_range.fork.base,
+        merge=commit_range.merge,
         documents=survey.documents,
         sealed=survey.sealed,
         runs=survey.runs,
         files=len({file.path for change in changes for file in change.files}),
-        commits=len(span.commits) if asked.is_audit else 0,
-        steps=len(changes) if asked.steps else 0,
+        commits=len(loaded.commits) if commit_range.is_audit else 0,
+        steps=len(changes) if commit_range.steps else 0,
     )

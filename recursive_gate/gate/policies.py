@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from recursive_gate.changes.ranges import Span
+from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
@@ -46,27 +46,27 @@ def _in_doubt(found: Finding) -> Finding:
     return found._replace(severity=WARNING, note="the commit may be separate work; only `require-run` rules that out")
 
 
-def choose_policies(span: Span, notes: list[str]) -> Policies:
-    session, asked, fork = span.session, span.range, span.range.fork
-    if asked.policy_from is not None:
-        notes.append(f"judged under the policy of {asked.policy_from} alone")
-        policy = session.policy(session.commit(session.repo.require(asked.policy_from)))
+def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
+    session, commit_range, fork = loaded.session, loaded.range, loaded.range.fork
+    if commit_range.policy_from is not None:
+        notes.append(f"judged under the policy of {commit_range.policy_from} alone")
+        policy = session.policy(session.commit(session.repo.require(commit_range.policy_from)))
         if policy.config.approvers:
-            policy = _with_signed_waivers(session, policy, session.lenient_policy(asked.head))
+            policy = _with_signed_waivers(session, policy, session.lenient_policy(commit_range.head))
         return Policies(policy, policy)
-    own = session.policy(asked.head)
+    own = session.policy(commit_range.head)
     notes += _idle_patterns(own.config.settings)
-    notes += _misnamed_files(asked.head)
+    notes += _misnamed_files(commit_range.head)
     # History that has landed is judged by the policy that it arrived at, later waivers included.
-    if fork.tip is None or (asked.is_audit and span.has_landed):
+    if fork.tip is None or (commit_range.is_audit and loaded.has_landed):
         return Policies(own, own)
     # What a pull brings in has been judged where it landed, policy and all.
-    tip = asked.landed[0] if asked.landed else fork.tip
+    tip = commit_range.landed[0] if commit_range.landed else fork.tip
     base = session.lenient_policy(session.commit(tip, fork.label), notes)
-    if tip != fork.base and not asked.is_forced:
+    if tip != fork.base and not commit_range.is_forced:
         # A file that the change leaves alone will be the base branch's once it lands, newer waivers included.
         forked = session.commit(fork.base)
-        config, waivers = (asked.head.file(file) == forked.file(file) for file in POLICY_FILES)
+        config, waivers = (commit_range.head.file(file) == forked.file(file) for file in POLICY_FILES)
         own = Policy(base.config if config else own.config, base.waivers if waivers else own.waivers)
     return Policies(own, _with_signed_waivers(session, base, own))
 
@@ -76,7 +76,7 @@ def _with_signed_waivers(session: Session, trusted: Policy, own: Policy) -> Poli
     brought = [waiver for waiver in own.waivers if waiver.signature and waiver not in trusted.waivers]
     if not brought or not trusted.config.approvers:
         return trusted
-    from recursive_gate.changes.approvals.trust import fault_of
+    from recursive_gate.approvals.trust import fault_of
 
     approvers = dict(trusted.config.approvers)
     signed = [waiver for waiver in brought if not fault_of(session, waiver, approvers)]
@@ -98,13 +98,13 @@ def _idle_patterns(settings: Settings) -> Iterator[str]:
             yield f"{some(idle, 3)} in {key} frees no file; {why}"
 
 
-def loosenings(span: Span, policies: Policies) -> list[Finding]:
+def loosenings(loaded: LoadedRange, policies: Policies) -> list[Finding]:
     """A finding for each of the gate's files that the range makes ask for less."""
     if policies.own == policies.base:
         return []
     from recursive_gate.policy.loosening import loosened
 
-    session, asked = span.session, span.range
-    how = loosened(session.lenient_policy(session.commit(asked.fork.base)), session.policy(asked.head))
-    deltas = asked.head.changes_since(asked.fork.base)
+    session, commit_range = loaded.session, loaded.range
+    how = loosened(session.lenient_policy(session.commit(commit_range.fork.base)), session.policy(commit_range.head))
+    deltas = commit_range.head.changes_since(commit_range.fork.base)
     return [workflow_changed(delta, how[delta.path]) for delta in deltas if delta.path in how]

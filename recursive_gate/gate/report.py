@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.repo.objects import Signature
+from recursive_gate.repo.objects import Author
 from recursive_gate.rules.finding import ERROR, Finding
 
 if TYPE_CHECKING:
-    from recursive_gate.commands.timelines import Story
-    from recursive_gate.review.model import Review
+    from recursive_gate.model.review import Review
+    from recursive_gate.model.story import Story
 
 
 class Compared(NamedTuple):
@@ -35,7 +35,7 @@ class Report(NamedTuple):
     findings: tuple[Finding, ...]
     compared: Compared
     rules: frozenset[str]  # Those that were selected and are not off.
-    commits: Mapping[str, Signature]  # Every commit that a finding or a story names.
+    commits: Mapping[str, Author]  # Every commit that a finding or a story names.
     strict: bool = False
     notes: tuple[str, ...] = ()  # What could not be compared, and idle waivers.
     touched: frozenset[str] = frozenset()  # The run folders that the change touches.

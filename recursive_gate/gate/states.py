@@ -4,78 +4,78 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.changes.ranges import Span
+from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import WARNING, Finding
 from recursive_gate.runs.record import Record
 from recursive_gate.store.runs import RunStore
 
 
-def state_findings(store: RunStore, span: Span, record: Record) -> list[Finding]:
+def state_findings(store: RunStore, loaded: LoadedRange, record: Record) -> list[Finding]:
     """`record` is the one at the end of the range."""
-    asked = span.range
-    findings = _at_the_end(store, span, record)
-    if asked.is_audit:
-        on_the_way = {found.fingerprint: found for found in _on_the_way(store, span)}
+    commit_range = loaded.range
+    findings = _at_the_end(store, loaded, record)
+    if commit_range.is_audit:
+        on_the_way = {found.fingerprint: found for found in _on_the_way(store, loaded)}
         still_open = {found.fingerprint for found in findings}
         findings = [found for found in findings if not found.inherited and found.fingerprint not in on_the_way]
         for fingerprint, found in on_the_way.items():
             findings += [found._replace(resolved_in=None)] if fingerprint in still_open else _as_past(found)
-    if asked.steps and store.settings.seal_at_merge:
-        return list(_without_seals_of_branches(store, span, findings))
+    if commit_range.steps and store.settings.seal_at_merge:
+        return list(_without_seals_of_branches(store, loaded, findings))
     return findings
 
 
-def _without_seals_of_branches(store: RunStore, span: Span, findings: list[Finding]) -> Iterator[Finding]:
+def _without_seals_of_branches(store: RunStore, loaded: LoadedRange, findings: list[Finding]) -> Iterator[Finding]:
     """A lock that was committed on a branch had not sealed yet. Its hash has to be true when it lands."""
-    on_branches = {commit.id for commit in span.commits} - span.mainline
+    on_branches = {commit.id for commit in loaded.commits} - loaded.mainline
     for found in findings:
         if found.sealed_in not in on_branches:
             yield found
-        elif found.hint_if_unsealed and (not found.resolved_in or _has_landed(store, span, found)):
+        elif found.hint_if_unsealed and (not found.resolved_in or _has_landed(store, loaded, found)):
             yield found._replace(sealed_in=None, blobs=(), hint=found.hint_if_unsealed, note="")
 
 
-def _has_landed(store: RunStore, span: Span, found: Finding) -> bool:
-    states = (store.findings_in(store.history.at(commit), found.folder or "") for commit in span.mainline)
+def _has_landed(store: RunStore, loaded: LoadedRange, found: Finding) -> bool:
+    states = (store.findings_in(store.history.at(commit), found.folder or "") for commit in loaded.mainline)
     return any(other.fingerprint == found.fingerprint for state in states for other in state)
 
 
-def _at_the_end(store: RunStore, span: Span, record: Record) -> list[Finding]:
-    fork = span.range.fork
-    base = store.history.at(fork.tip if span.range.is_forced else fork.base)
-    findings = store.survey(record).findings
+def _at_the_end(store: RunStore, loaded: LoadedRange, record: Record) -> list[Finding]:
+    fork = loaded.range.fork
+    base = store.history.at(fork.tip if loaded.range.is_forced else fork.base)
+    findings = store.summarize(record).findings
     folders = {found.folder for found in findings if found.folder is not None}
     held_at_base = {found.fingerprint for folder in folders for found in store.findings_in(base, folder)}
     kept = []
     for found in findings:
         if found.fingerprint not in held_at_base:
             kept.append(found)
-        elif not RULES[found.rule].is_news:
+        elif not RULES[found.rule].report_once:
             kept.append(found._replace(inherited=True))
     return kept
 
 
 def _as_past(found: Finding) -> list[Finding]:
     rule = RULES[found.rule]
-    if found.resolved_in and rule.is_passing:
+    if found.resolved_in and rule.transient:
         return []
-    if found.resolved_in and (rule.forgives or found.forgiven):
+    if found.resolved_in and (rule.warns_once_fixed or found.forgiven):
         return [found._replace(severity=WARNING)]
     return [found]
 
 
-def _on_the_way(store: RunStore, span: Span) -> Iterator[Finding]:
+def _on_the_way(store: RunStore, loaded: LoadedRange) -> Iterator[Finding]:
     """Each finding with the commit in which it first holds, and the last one in which it ends."""
     history = store.history
-    history.load_all(span.commits, span.progress)
+    history.load_all(loaded.commits, loaded.progress)
     found: dict[str, Finding] = {}
     ended: dict[str, str] = {}
     # By folder: findings about a sealed text that was then changed in another way. Only its return ends them.
     superseded: dict[str, dict[str, Finding]] = {}
-    for done, commit in enumerate(span.commits):
-        if span.progress:
-            span.progress("judging commits", done, len(span.commits))
+    for done, commit in enumerate(loaded.commits):
+        if loaded.progress:
+            loaded.progress("judging commits", done, len(loaded.commits))
         record = history.at(commit.id)
         parents = [history.at(parent) for parent in commit.parents] or [Record()]
         for folder in {folder for parent in parents if parent is not record for folder in record.differing(parent)}:

@@ -80,7 +80,7 @@ def _approvers(top: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
 
 
 def _fingerprint(node: Any, what: str) -> str:
-    from recursive_gate.signing.keys import public_key
+    from recursive_gate.policy.keys import public_key
 
     line = scalar(node, what)
     try:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from recursive_gate.documents.forms import Form, Trigger
 from recursive_gate.documents.strict_yaml import Mapping, Scalar
 from recursive_gate.errors import nearest
 from recursive_gate.policy.fields import Wrong, choice, mapping, scalar, sequence
-from recursive_gate.runs.forms import Form, Trigger
 
 SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-link")
 FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "plans-files")

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from recursive_gate.documents import strict_yaml
+from recursive_gate.documents.forms import Trigger
 from recursive_gate.files import STEM
 from recursive_gate.policy.fields import Wrong, choice, mapping, required, scalar, sequence
 from recursive_gate.policy.forms import FORM_KEYS, SEAL_KEYS, flag, read_form, strings
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
-from recursive_gate.runs.forms import Trigger
 from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, OWN_ARCHIVES, ROLES, Layout, Phase
 from recursive_gate.runs.patterns import Pattern, translate
 

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterable
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Waiver
 from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, required, scalar, sequence
 from recursive_gate.rules.catalog import RULES
-
-if TYPE_CHECKING:
-    from recursive_gate.signing.statements import Signed
 
 # Earlier releases read only the first version, so a file takes the second only for a signature.
 VERSION, WITH_SIGNATURES = "1", "2"
@@ -51,15 +47,6 @@ def _entry(waiver: Waiver) -> str:
     if waiver.signature:
         lines.append(f"    signature: {_quoted(waiver.signature)}")
     return "".join(f"{line}\n" for line in lines)
-
-
-def signed_waiver(waiver: Waiver) -> Signed:
-    """Every field as the file gives it back, however it is laid out there."""
-    from recursive_gate.signing.statements import Purpose, Signed
-
-    fields = {key: storable(value).strip() for key, value in waiver._asdict().items()}
-    signature = "".join(fields.pop("signature").split())
-    return Signed(Purpose.WAIVER, json.dumps(fields, sort_keys=True), signature)
 
 
 def parse_day(text: str) -> str:

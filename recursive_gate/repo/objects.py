@@ -25,7 +25,7 @@ class Commit(NamedTuple):
         return self.parents[0] if self.parents else None
 
 
-class Signature(NamedTuple):
+class Author(NamedTuple):
     author: str
     date: str  # ISO 8601, in the author's zone
     subject: str
@@ -39,7 +39,7 @@ class Objects:
         self._promisor = promisor
         self._process: Process | None = None
         self._commits: dict[str, Commit] = {}
-        self._signatures: dict[str, Signature] = {}
+        self._signatures: dict[str, Author] = {}
         self._trees: dict[str, dict[str, File]] = {}
         self._recent: dict[str, bytes] = {}  # Blobs.
         self._bytes_kept = 0
@@ -67,10 +67,10 @@ class Objects:
     def remember(self, commit: Commit) -> None:
         self._commits[commit.id] = commit
 
-    def signature(self, commit: str) -> Signature:
-        return self.signatures([commit])[commit]
+    def author(self, commit: str) -> Author:
+        return self.authors([commit])[commit]
 
-    def signatures(self, commits: Sequence[str]) -> dict[str, Signature]:
+    def authors(self, commits: Sequence[str]) -> dict[str, Author]:
         for commit, content in self._contents(commits, self._signatures):
             self._signatures[commit] = _parse_signature(content)
         return {commit: self._signatures[commit] for commit in commits}
@@ -180,7 +180,7 @@ class Objects:
             yield name, File(FOLDER if mode == "40000" else mode, content[end + 1 : start].hex())
 
 
-def _parse_signature(content: bytes) -> Signature:
+def _parse_signature(content: bytes) -> Author:
     head, _, message = content.decode("utf-8", "replace").partition("\n\n")
     line = next((line[7:] for line in head.split("\n") if line.startswith("author ")), "")
     try:
@@ -189,7 +189,7 @@ def _parse_signature(content: bytes) -> Signature:
         date = datetime.fromtimestamp(int(seconds), timezone(offset))
     except (ValueError, OverflowError, OSError):
         date = datetime.fromtimestamp(0, UTC)
-    return Signature(line.partition("<")[0].strip(), date.isoformat(), message.partition("\n")[0][:200])
+    return Author(line.partition("<")[0].strip(), date.isoformat(), message.partition("\n")[0][:200])
 
 
 def _read_unstored(source: str | bytes, limit: int) -> bytes | None:

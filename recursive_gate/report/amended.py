@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.commands.members import State
-from recursive_gate.commands.show import Part
+from recursive_gate.model.story import State
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import Palette, clean
+from recursive_gate.views.show import Part
 
 _STATES = {
     State.SEALED: ("sealed", "green"),

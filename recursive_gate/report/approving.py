@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from recursive_gate.commands.approvals import Exhibits, Request
 from recursive_gate.files import Delta
-from recursive_gate.matching.approval import Approval
+from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.report.terminal import Palette, clean
 from recursive_gate.rules.record.approvals import problem_with
+from recursive_gate.views.approvals import ApprovalRequest, Exhibits
 from recursive_gate.wording import command, count, some
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def waiting_list(approvals: Sequence[Approval]) -> Iterator[str]:
+def waiting_list(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
     for approval in approvals:
         yield approval.path
         yield f"  {problem_with(approval)}"
@@ -23,7 +23,7 @@ def waiting_list(approvals: Sequence[Approval]) -> Iterator[str]:
         yield f"next: {command('approve', ready[0].path)}"
 
 
-def summary(request: Request) -> Iterator[str]:
+def summary(request: ApprovalRequest) -> Iterator[str]:
     yield f"to sign: {request.path} (text {request.statement.digest[:12]})"
     if request.covers_code:
         yield f"with its code, {count(len(request.code), 'file')} against {request.base}"
@@ -32,7 +32,7 @@ def summary(request: Request) -> Iterator[str]:
         yield f"not committed yet, and signed as on disk: {some(request.uncommitted)}"
 
 
-def in_full(request: Request, exhibits: Exhibits, paint: Palette) -> Iterator[str]:
+def in_full(request: ApprovalRequest, exhibits: Exhibits, paint: Palette) -> Iterator[str]:
     """Nothing in a text is hidden from the approver, or can act on the terminal."""
 
     def section(title: str) -> tuple[str, str]:

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from recursive_gate.commands.members import MemberRow, State
-from recursive_gate.commands.status import Board, RunStatus, Stage
 from recursive_gate.files import STEM
-from recursive_gate.matching.approval import State as ApprovalState
+from recursive_gate.model.approval import ApprovalState
+from recursive_gate.model.story import MemberRow, State
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump, finding_fields
 from recursive_gate.report.sign_offs import approval_fields, approval_words, sign_off_fields, sign_off_words
 from recursive_gate.report.terminal import Palette, clean, shorten
+from recursive_gate.views.status import Board, RunStatus, Stage
 from recursive_gate.wording import count, some
 
 _MARKS = {
@@ -45,7 +45,7 @@ def _fields(run: RunStatus) -> dict[str, Any]:
         "state": run.stage,
         "next": run.next,
         "action": run.action or None,
-        "in_play": run.in_play,
+        "in_play": run.is_active,
         "worktree": run.worktree,
         "qa": sign_off_fields(run.sign_off),
         "approvals": list(map(approval_fields, run.approvals)),
@@ -101,7 +101,7 @@ def _root(run: RunStatus) -> str:
 
 def _most_pressing(runs: Sequence[RunStatus]) -> list[RunStatus]:
     def urgency(run: RunStatus) -> tuple[bool, bool, bool, bool, str]:
-        return run.in_play, bool(run.worktree), bool(run.errors), run.stage is Stage.UNDER_WAY, run.folder
+        return run.is_active, bool(run.worktree), bool(run.errors), run.stage is Stage.UNDER_WAY, run.folder
 
     urgent = sorted(runs, key=urgency, reverse=True)[:_ROWS]
     chosen = [run for place, run in enumerate(urgent) if run.stage is not Stage.COMPLETE or place < 5]

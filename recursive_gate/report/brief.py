@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from recursive_gate.gate.report import Report
+from recursive_gate.model.review import Review
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, points, text
 from recursive_gate.report.points import Point, Strong
 from recursive_gate.report.terminal import Palette, clean
-from recursive_gate.review.model import Review
 from recursive_gate.wording import count
 
 _FILES_LISTED = 20

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from recursive_gate.commands.events import Action, Event
-from recursive_gate.commands.log import Custody, Link
-from recursive_gate.commands.members import State
 from recursive_gate.files import basename
+from recursive_gate.model.story import Action, Event, State
 from recursive_gate.report import Style
 from recursive_gate.report.json import dump
 from recursive_gate.report.sign_offs import approval_fields, approval_words, sign_off_fields, sign_off_words
 from recursive_gate.report.terminal import Palette, clean, shorten
+from recursive_gate.views.log import Custody, Link
 
 _COLOURS = {
     Action.SEALED: "green",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from recursive_gate.documents.edits import changes
-from recursive_gate.gate.shortening import lines_cut, narrowed, shared_start
+from recursive_gate.documents.shortening import lines_cut, narrowed, shared_start
 
 
 def excerpt(diff: Sequence[str], most: int | None, width: int) -> tuple[list[str], int]:

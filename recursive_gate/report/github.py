@@ -40,8 +40,8 @@ def _groups(report: Report, style: Style) -> list[list[Finding]]:
 
 
 def _rank(found: Finding) -> tuple[bool, bool, bool, int]:
-    gravity = RULES[found.rule].gravity
-    return found.inherited, found.severity != ERROR, bool(found.resolved_in), -gravity
+    priority = RULES[found.rule].priority
+    return found.inherited, found.severity != ERROR, bool(found.resolved_in), -priority
 
 
 def _annotate(group: list[Finding], strict: bool) -> str:

@@ -6,8 +6,8 @@ import json
 from typing import Any
 
 from recursive_gate.gate.report import Report
+from recursive_gate.model.review import Review, ReviewedRun
 from recursive_gate.report import Style, summary
-from recursive_gate.review.model import Review, ReviewedRun
 from recursive_gate.rules.finding import Finding
 
 _KEYS = (

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.gate.report import Report
+from recursive_gate.model.review import Review
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, folding, points, summary
 from recursive_gate.report.excerpt import excerpt
 from recursive_gate.report.markup import as_html, as_markdown, fence
 from recursive_gate.report.points import Name, Point, Strong, Words
 from recursive_gate.report.terminal import clean
-from recursive_gate.review.model import Review
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from recursive_gate.changes.lineage import Touch
-from recursive_gate.commands.why import Answer, Origin
-from recursive_gate.matching.change import Standing
+from recursive_gate.model.change import FileStatus
+from recursive_gate.repo.lineage import Touch
 from recursive_gate.report import Style
 from recursive_gate.report.terminal import Palette, clean, shorten
+from recursive_gate.views.why import Answer, Origin
 
 _WIDTH = 110
 _SHOWN = 5
 # What is said in place of a list entry.
 _UNLISTED = {
-    Standing.UNDER_WAY: "not listed yet: the run is under way",
-    Standing.UNSUMMARISED: "not listed: the run had no summary",
-    Standing.UNLISTED: "not listed by the run",
+    FileStatus.UNDER_WAY: "not listed yet: the run is under way",
+    FileStatus.UNSUMMARISED: "not listed: the run had no summary",
+    FileStatus.UNLISTED: "not listed by the run",
 }
-_RUNLESS = {Standing.IMPORTED: "no run (the first commit)", Standing.BACKPORTED: "no run (a backport)"}
+_RUNLESS = {FileStatus.IMPORTED: "no run (the first commit)", FileStatus.BACKPORTED: "no run (a backport)"}
 
 
 def render_json(answer: Answer) -> str:
@@ -71,7 +71,7 @@ def _title(origin: Origin, paint: Palette) -> str:
         return paint(clean(origin.run.id or origin.run.folder), "bold", "green")
     if not origin.landed_in:
         return paint("not committed yet", "bold", "yellow")
-    return paint(_RUNLESS.get(origin.standing, "no run"), "bold", "yellow")
+    return paint(_RUNLESS.get(origin.status, "no run"), "bold", "yellow")
 
 
 def _commits(answer: Answer, origins: list[Origin], style: Style) -> list[str]:
@@ -96,8 +96,8 @@ def _reasons(origin: Origin, style: Style) -> Iterator[str]:
         yield Palette(style.colour)(f"  | {text if style.verbose else shorten(text, 2 * _WIDTH)}", "dim")
     elif origin.resolved_in:
         yield f"  listed only later, in {origin.resolved_in[:7]}"
-    elif origin.standing in _UNLISTED:
-        yield f"  {_UNLISTED[origin.standing]}"
+    elif origin.status in _UNLISTED:
+        yield f"  {_UNLISTED[origin.status]}"
 
 
 def _some(lines: list[str], style: Style) -> list[str]:

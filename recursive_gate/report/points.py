@@ -6,11 +6,11 @@ import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from recursive_gate import __version__
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
 from recursive_gate.gate.report import Report
+from recursive_gate.model.review import Attention, Kind, Review, ReviewedFile, ReviewedRun
 from recursive_gate.report.terminal import shorten
-from recursive_gate.review.model import Attention, Kind, Review, ReviewedFile, ReviewedRun
+from recursive_gate.version import __version__
 from recursive_gate.wording import count
 
 _FOLDER_LINES = 8

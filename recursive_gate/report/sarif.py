@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from recursive_gate import __version__
 from recursive_gate.documents.text import sha256
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
@@ -17,6 +16,7 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.manual import page
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.version import __version__
 from recursive_gate.wording import count
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from recursive_gate.commands.members import SignOff
 from recursive_gate.files import basename
-from recursive_gate.matching.approval import Approval, State
+from recursive_gate.model.approval import ApprovalState, DocumentApproval
+from recursive_gate.model.story import SignOff
 from recursive_gate.rules.record.approvals import problem_with
 
 
@@ -18,14 +18,14 @@ def sign_off_words(sign_off: SignOff) -> str:
     return f"{kind}, signed off by {sign_off.by}" if sign_off.by else f"{kind}, no sign-off"
 
 
-def approval_fields(approval: Approval) -> dict[str, str | None]:
+def approval_fields(approval: DocumentApproval) -> dict[str, str | None]:
     return {"path": approval.path, "state": approval.state, "by": approval.by or None}
 
 
-def approval_words(approval: Approval) -> str:
-    if approval.state is State.SIGNED:
+def approval_words(approval: DocumentApproval) -> str:
+    if approval.state is ApprovalState.SIGNED:
         standing = f"signed with the key of {approval.by}"
-    elif approval.state is State.RETIRED:
+    elif approval.state is ApprovalState.RETIRED:
         standing = f"signed with the key of {approval.by}, who is no longer an approver"
     else:
         standing = problem_with(approval)

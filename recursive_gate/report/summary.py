@@ -10,7 +10,7 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count
 
 
-class Outcome(NamedTuple):
+class GroupOutcome(NamedTuple):
     """One group of rules."""
 
     group: str
@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
     ok: bool
 
 
-def outcomes(report: Report) -> list[Outcome]:
+def outcomes(report: Report) -> list[GroupOutcome]:
     compared = report.compared
     files = count(compared.files, "file")
     if report.kind == "audit":
@@ -42,9 +42,9 @@ def outcomes(report: Report) -> list[Outcome]:
         ok = not numbers[0] and not (report.strict and numbers[1])
         verdict = ", ".join((["ok"] if ok else []) + words)
         if group in checked:
-            found.append(Outcome(group, verdict, scopes.get(group, ""), ok))
+            found.append(GroupOutcome(group, verdict, scopes.get(group, ""), ok))
         else:
-            found.append(Outcome(group, "skipped", "", True))
+            found.append(GroupOutcome(group, "skipped", "", True))
     return found
 
 

@@ -127,7 +127,7 @@ def _footer(report: Report, group: list[Finding], paint: Palette) -> Iterator[st
             yield f"{mark} {clean(first.note)}"
 
 
-def _outcome(outcome: summary.Outcome, paint: Palette) -> str:
+def _outcome(outcome: summary.GroupOutcome, paint: Palette) -> str:
     usual = "yellow" if outcome.ok else "red"
     colour = {"skipped": "dim", "ok": "green"}.get(outcome.verdict, usual)
     return f"{outcome.group} {paint(outcome.verdict, colour)}" + (f" ({clean(outcome.scope)})" if outcome.scope else "")

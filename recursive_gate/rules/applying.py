@@ -23,7 +23,7 @@ def applies(rule: Rule, run: Run) -> bool:
 def as_for(run: Run, rule: Rule, found: Finding) -> Finding | None:
     """The finding as the run's layout would have it. The configuration's own `rules` still outrank that."""
     severities = dict(_MILDER_WHERE_GIT_SEALS) if run.by_git else {}
-    layout = run.layout or (run.site.layout if run.site else None)
+    layout = run.layout or (run.location.layout if run.location else None)
     severities.update(layout.severities if layout else ())
     severity = severities.get(rule.id, found.severity)
     if severity == OFF or not applies(rule, run):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 
 from recursive_gate.errors import GateError, nearest
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.applying import applies, as_for
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -24,7 +24,7 @@ def _declared(group: str) -> Iterator[Rule]:
 
 
 def _gravest_first(rule: Rule) -> tuple[int, int, str]:
-    return -rule.default.value, -rule.gravity, rule.id
+    return -rule.default.value, -rule.priority, rule.id
 
 
 RULES = {rule.id: rule for group in GROUPS for rule in sorted(_declared(group), key=_gravest_first)}
@@ -33,15 +33,15 @@ RULES = {rule.id: rule for group in GROUPS for rule in sorted(_declared(group), 
 def findings_in_run(run: Run, texts: Texts) -> list[Finding]:
     findings = []
     for rule in RULES.values():
-        for found in rule.in_run(run, texts) if rule.in_run and applies(rule, run) else ():
-            if not run.is_put_away(found.path):
+        for found in rule.check_run(run, texts) if rule.check_run and applies(rule, run) else ():
+            if not run.is_unchanged_since_archiving(found.path):
                 findings.append(as_for(run, rule, found))
     return list(filter(None, findings))
 
 
 def findings_in_change(change: Change) -> list[Finding]:
     findings = _found_in(change)
-    if change.must_be_complete and change.brought and not change.merge:
+    if change.must_be_complete and change.added_documents and not change.merge:
         # What the rest of the range makes good was work in progress. What it leaves open has landed.
         findings += (found for found in _found_in(change._replace(merge=True)) if not found.resolved_in)
     return findings
@@ -51,7 +51,7 @@ def _found_in(change: Change) -> list[Finding]:
     findings = []
     in_doubt = {file.path for file in change.files if file.in_doubt and file.claims}
     for rule in RULES.values():
-        for found in rule.in_change(change) if rule.in_change else ():
+        for found in rule.check_change(change) if rule.check_change else ():
             if in_doubt and rule.strict and in_doubt.issuperset(found.files or [found.path]):
                 found = found._replace(may_be_separate=True)
             if change.merge and rule.default is Level.AT_MERGE:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.documents.forms import Form
 from recursive_gate.files import Delta
-from recursive_gate.runs.forms import Form
 
 ERROR, WARNING, OFF = "error", "warning", "off"
 

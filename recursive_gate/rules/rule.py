@@ -11,7 +11,7 @@ from recursive_gate.files import Delta
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
 
 if TYPE_CHECKING:
-    from recursive_gate.matching.change import Change, Texts
+    from recursive_gate.model.change import Change, Texts
     from recursive_gate.runs.run import Member, Run
 
 
@@ -34,23 +34,23 @@ class Rule(NamedTuple):
     summary: str
 
     # Sees one run's folder and nothing else, so that its findings can be cached with the folder.
-    in_run: Callable[[Run, Texts], Iterable[Finding]] | None = None
-    in_change: Callable[[Change], Iterable[Finding]] | None = None
+    check_run: Callable[[Run, Texts], Iterable[Finding]] | None = None
+    check_change: Callable[[Change], Iterable[Finding]] | None = None
 
     any_layout: bool = False  # It also holds for runs whose documents have no lock header.
     strict: bool = False  # An error under `preset: strict`.
     tolerable: bool = False  # Where it is no error, a lock with this fault seals.
     guards_seal: bool = False  # It reports a sealed text that is not there, and ends only when that is back.
     shows_edit: bool = False  # Its findings show sealed text, so a waiver of it may be a redaction.
-    is_news: bool = False  # Reported only by the change that brings it.
-    is_passing: bool = False  # Honest work goes through this state, so an audit drops a warning that has ended.
-    forgives: bool = False  # Once mended, it is a warning in an audit.
-    needs_a_person: bool = False  # Only an approver can mend it.
+    report_once: bool = False  # Reported only by the change that brings it.
+    transient: bool = False  # Honest work goes through this state, so an audit drops a warning that has ended.
+    warns_once_fixed: bool = False  # Once mended, it is a warning in an audit.
+    needs_approver: bool = False  # Only an approver can mend it.
 
-    gravity: int = 0  # Reports lead with the highest: an altered record, then an untrue one, then an untidy one.
+    priority: int = 0  # Reports lead with the highest: an altered record, then an untrue one, then an untidy one.
     plural: str = ""  # The summary for several findings, with {} for their number.
     is_plain: bool = False  # The summary says all that a message does, so a folded list gives paths alone.
-    for_a_draft: str = ""  # What `lock` advises while the document can still be edited.
+    draft_hint: str = ""  # What `lock` advises while the document can still be edited.
 
     def finding(
         self, path: str, message: str, hint: str, *, content: str = "", run: Run | None = None, **details: Any
@@ -66,8 +66,8 @@ class Rule(NamedTuple):
 
     def about(self, run: Run, member: Member, message: str, hint: str, *, detail: str = "", **details: Any) -> Finding:
         """A finding about a document's present text."""
-        details.setdefault("commit", member.held.commit or None)
-        return self.finding(member.path, message, hint, content=f"{member.held.digest}{detail}", run=run, **details)
+        details.setdefault("commit", member.version.commit or None)
+        return self.finding(member.path, message, hint, content=f"{member.version.digest}{detail}", run=run, **details)
 
     def about_file(self, delta: Delta, message: str, hint: str, **details: Any) -> Finding:
         """A finding about what a changed file now holds."""

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from recursive_gate.documents.forms import Form
 from recursive_gate.files import STEM
-from recursive_gate.runs.forms import Form
 from recursive_gate.runs.patterns import Pattern
+from recursive_gate.runs.sealing import sealing_for
+from recursive_gate.runs.sealing.strategy import Sealing
 
 ROLES = (
     "requirements", "worktree", "analysis", "root-cause", "plan", "summary",
@@ -26,6 +28,10 @@ class Phase(NamedTuple):
     step: int  # Phases that share a step may be locked in either order.
     need: str = ALWAYS
     form: Form | None = None  # None where its lock header seals it.
+
+    @property
+    def sealing(self) -> Sealing:
+        return sealing_for(self.form)
 
     @property
     def stem(self) -> str:
@@ -47,6 +53,10 @@ class Layout(NamedTuple):
     own_files: tuple[Pattern, ...] = ()  # The workflow's files outside its runs. They are no code.
     instructions: tuple[Pattern, ...] = ()  # Those that tell agents what to do. A change to one gets a second look.
     severities: tuple[tuple[str, str], ...] = ()  # Of rules, for its runs.
+
+    @property
+    def sealing(self) -> Sealing:
+        return sealing_for(self.phases[0].form)
 
     @property
     def by_git(self) -> bool:

@@ -6,24 +6,23 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
+from recursive_gate.documents.forms import Form
 from recursive_gate.files import STEM, join
-from recursive_gate.runs.forms import Form
+from recursive_gate.runs.kinds import ADDENDUM, LOOSE, MISFILED, NOTE, PART, PHASE, RECEIPT, STRAY
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.patterns import matches, matches_all_in
+from recursive_gate.runs.run_locations import Finder, RunLocation
+from recursive_gate.runs.sealing import sealing_for
+from recursive_gate.runs.sealing.strategy import Sealing
 from recursive_gate.runs.settings import Settings
-from recursive_gate.runs.sites import Finder
-from recursive_gate.runs.sites import Site as Site
 
-PHASE, ADDENDUM, STRAY, NOTE, LOOSE, RECEIPT = "phase", "addendum", "stray", "note", "loose", "receipt"
-PART = "part"  # A document of a run that git seals, other than its phases.
-MISFILED = "misfiled"  # Markdown in a subfolder that no workflow gives a run. It never seals.
 RECEIPT_SUFFIX = ".receipt.json"
 SUBFOLDERS = ("addenda", "evidence", "subagents", "locks", "router-prompts")
 
 _CLOSEOUT_SUFFIX = f".closeout{RECEIPT_SUFFIX}"  # A report, which the TypeScript port keeps among the receipts.
 
 
-class Place(NamedTuple):
+class PathLocation(NamedTuple):
     """What a path is to the record."""
 
     folder: str
@@ -31,6 +30,10 @@ class Place(NamedTuple):
     kind: str
     role: str = ""
     form: Form | None = None  # None where a lock header seals.
+
+    @property
+    def sealing(self) -> Sealing:
+        return sealing_for(self.form)
 
 
 class _Root(NamedTuple):
@@ -75,17 +78,17 @@ class Locator:
         self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
         self._instructions = [layout.instructions for layout in settings.layouts if layout.instructions]
         self._is_own: dict[str, bool] = {}
-        self._sites: dict[str, Site | None] = {}
-        self._places: dict[str, Place | None] = {}
+        self._sites: dict[str, RunLocation | None] = {}
+        self._places: dict[str, PathLocation | None] = {}
 
-    def layouts(self, site: Site) -> tuple[Layout, ...]:
+    def layouts(self, site: RunLocation) -> tuple[Layout, ...]:
         return (site.layout,) if site.layout else self._roots[site.root].layouts
 
-    def sites(self, path: str) -> Iterator[Site]:
+    def run_locations(self, path: str) -> Iterator[RunLocation]:
         """The sites around `path` that could be its run, likeliest first."""
         return map(itemgetter(0), self._sites_and_names(path))
 
-    def _sites_and_names(self, path: str) -> Iterator[tuple[Site, str]]:
+    def _sites_and_names(self, path: str) -> Iterator[tuple[RunLocation, str]]:
         rooted = f"/{path}"
         for marker, root in self._markers:
             start = rooted.find(marker)
@@ -93,7 +96,7 @@ class Locator:
                 end = rooted.find("/", start + len(marker))
                 if end < 0:
                     break
-                site = Site(rooted[1:end], rooted[1:start], root.path, root.is_shared, root.is_archive)
+                site = RunLocation(rooted[1:end], rooted[1:start], root.path, root.is_shared, root.is_archive)
                 yield site, rooted[end + 1 :]
                 if not root.is_shared:
                     return  # Whatever a run holds is its own, even a copy of another run.
@@ -103,16 +106,16 @@ class Locator:
                 yield found
                 return
 
-    def site_of(self, folder: str) -> Site | None:
+    def run_location(self, folder: str) -> RunLocation | None:
         if folder not in self._sites:
             self._sites[folder] = self._site_of(folder)
         return self._sites[folder]
 
-    def _site_of(self, folder: str) -> Site | None:
+    def _site_of(self, folder: str) -> RunLocation | None:
         paths = [f"{folder}/"]
         if folder.endswith(STEM):
             paths += [join(folder, finder.layout.phases[0].file) for finder in self._finders]
-        return next((site for path in paths for site in self.sites(path) if site.folder == folder), None)
+        return next((site for path in paths for site in self.run_locations(path) if site.folder == folder), None)
 
     def root_folders(self) -> list[tuple[str, bool]]:
         """The literal folders that can hold runs, each with whether it may stand in any subfolder."""
@@ -138,12 +141,12 @@ class Locator:
             folder = folder.rpartition("/")[0]
         return matches_all_in(self.settings.ignored, folder)
 
-    def locate(self, path: str) -> Place | None:
+    def locate(self, path: str) -> PathLocation | None:
         """Where the record keeps `path`, if it is a document or a receipt."""
         place = self.follow(path)
         return None if place is None or place.kind == MISFILED else place
 
-    def follow(self, path: str) -> Place | None:
+    def follow(self, path: str) -> PathLocation | None:
         """As `locate`, but for everything that history keeps track of."""
         if not self.settings.locked and not path.lower().endswith((".md", RECEIPT_SUFFIX)):
             return None
@@ -151,7 +154,7 @@ class Locator:
             self._places[path] = self._place(path)
         return self._places[path]
 
-    def _place(self, path: str) -> Place | None:
+    def _place(self, path: str) -> PathLocation | None:
         is_locked_path = matches(self.settings.locked, path)
         misfiled = None
         for site, name in self._sites_and_names(path):
@@ -165,24 +168,24 @@ class Locator:
                 break
             roles = self._roots[site.root].roles
             if name in roles:
-                return Place(site.folder, name, PHASE, roles[name])
+                return PathLocation(site.folder, name, PHASE, roles[name])
             kind = _kind(name)
             if kind == MISFILED:
-                misfiled = Place(site.folder, name, kind)
+                misfiled = PathLocation(site.folder, name, kind)
             elif kind:
-                return Place(site.folder, name, LOOSE if kind == NOTE and is_locked_path else kind)
+                return PathLocation(site.folder, name, LOOSE if kind == NOTE and is_locked_path else kind)
         if is_locked_path:
             folder, _, name = path.rpartition("/")
-            return Place(folder, name, LOOSE) if join(folder, name) == path else None
+            return PathLocation(folder, name, LOOSE) if join(folder, name) == path else None
         return misfiled
 
 
-def _sealed_by_git(site: Site, layout: Layout, name: str) -> Place | None:
+def _sealed_by_git(site: RunLocation, layout: Layout, name: str) -> PathLocation | None:
     for phase in layout.phases:
         if phase.file == name:
-            return Place(site.folder, name, PHASE, phase.role, phase.form)
+            return PathLocation(site.folder, name, PHASE, phase.role, phase.form)
     if layout.others and name.lower().endswith(".md"):
-        return Place(site.folder, name, PART, layout.others.role, layout.others.form)
+        return PathLocation(site.folder, name, PART, layout.others.role, layout.others.form)
     return None
 
 

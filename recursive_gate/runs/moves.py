@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Container
 
-from recursive_gate.runs.locator import ADDENDUM, LOOSE
+from recursive_gate.runs.kinds import ADDENDUM, LOOSE
 from recursive_gate.runs.numbers import unnumbered
-from recursive_gate.runs.record import Folder, Held, Key, Seal
-from recursive_gate.runs.revision import Revision
+from recursive_gate.runs.record import FileVersion, Folder, Key, Seal
+from recursive_gate.runs.record_builder import RecordBuilder
 
 
-def follow_renumbering(revision: Revision, edited: Container[Key]) -> None:
+def follow_renumbering(revision: RecordBuilder, edited: Container[Key]) -> None:
     """Frees the old number of an addendum that has a new one. A base that holds the old one overrules this."""
     for path, folder in revision.changed.items():
         numbers = {
@@ -35,7 +35,7 @@ def _holds(folder: Folder, name: str, digest: str) -> bool:
     return name in folder.files and folder.files[name].digest == digest
 
 
-def _new_number(revision: Revision, folder: Folder, old: str, edited: Container[Key]) -> str | None:
+def _new_number(revision: RecordBuilder, folder: Folder, old: str, edited: Container[Key]) -> str | None:
     path, seal = folder.path, folder.seals[old]
     if revision.kind(path, old) != ADDENDUM:
         return None
@@ -50,7 +50,7 @@ def _new_number(revision: Revision, folder: Folder, old: str, edited: Container[
     return None
 
 
-def _rival(revision: Revision, path: str, name: str, seal: Seal) -> Seal | None:
+def _rival(revision: RecordBuilder, path: str, name: str, seal: Seal) -> Seal | None:
     """Another text that a merged branch has sealed under this name."""
     for other in revision.merged:
         folder = other.folder(path)
@@ -60,7 +60,7 @@ def _rival(revision: Revision, path: str, name: str, seal: Seal) -> Seal | None:
     return None
 
 
-def follow_to_other_runs(revision: Revision) -> set[Key]:
+def follow_to_other_runs(revision: RecordBuilder) -> set[Key]:
     """Gives each missing document's seal to its whole copy in another run folder. Returns those that have none."""
     lost = _mark_missing(revision)
     if not lost or not revision.changed:
@@ -77,13 +77,13 @@ def follow_to_other_runs(revision: Revision) -> set[Key]:
     return lost
 
 
-def _mark_missing(revision: Revision) -> set[Key]:
+def _mark_missing(revision: RecordBuilder) -> set[Key]:
     lost = {(path, name) for path, name in revision.before.lost if path not in revision.changed}
     for path, folder in revision.changed.items():
         for name, seal in folder.seals.items():
             if name not in folder.files:
                 gone = (held.commit for held in revision.held_in_parents(path, name) if not held.blob)
-                folder.files[name] = Held("", "", "", next(gone, revision.commit))
+                folder.files[name] = FileVersion("", "", "", next(gone, revision.commit))
             if not folder.files[name].blob and not seal.moved_to:
                 lost.add((path, name))
             elif folder.files[name].blob and seal.moved_to:
@@ -91,9 +91,9 @@ def _mark_missing(revision: Revision) -> set[Key]:
     return lost
 
 
-def _whole_copies(revision: Revision, everywhere: bool) -> dict[tuple[str, str], str]:
+def _whole_copies(revision: RecordBuilder, everywhere: bool) -> dict[tuple[str, str], str]:
     """The folder that holds each sealed name and digest."""
-    others = sorted(path for path, _ in revision.before.slots()) if everywhere else []
+    others = sorted(path for path, _ in revision.before.lazy_folders()) if everywhere else []
     copies: dict[tuple[str, str], str] = {}
     for path in [*sorted(revision.changed), *others]:
         folder = revision.current(path)
@@ -104,7 +104,7 @@ def _whole_copies(revision: Revision, everywhere: bool) -> dict[tuple[str, str],
     return copies
 
 
-def _move(revision: Revision, path: str, name: str, target: str) -> None:
+def _move(revision: RecordBuilder, path: str, name: str, target: str) -> None:
     source, there = revision.edit(path), revision.edit(target)
     seal = source.seals[name]
     source.seals[name] = seal._replace(moved_to=target)
@@ -116,7 +116,7 @@ def _move(revision: Revision, path: str, name: str, target: str) -> None:
         there.seals[name] = seal
     if (path, name) not in revision.provisional:
         revision.provisional.discard((target, name))
-    site = revision.locator.site_of(target)
+    site = revision.locator.run_location(target)
     origin = revision.before.folder(path)
     if site and site.is_archive and origin:
         for other, held in there.files.items():
@@ -124,7 +124,7 @@ def _move(revision: Revision, path: str, name: str, target: str) -> None:
                 there.archived[other] = held.blob
 
 
-def _moved_in_a_merged_branch(revision: Revision, path: str, name: str, seal: Seal) -> str | None:
+def _moved_in_a_merged_branch(revision: RecordBuilder, path: str, name: str, seal: Seal) -> str | None:
     """A copy that was changed after its move answers for that itself."""
     for other in revision.merged:
         target = path
@@ -137,5 +137,5 @@ def _moved_in_a_merged_branch(revision: Revision, path: str, name: str, seal: Se
     return None
 
 
-def _may_move(revision: Revision, path: str, name: str) -> bool:
+def _may_move(revision: RecordBuilder, path: str, name: str) -> bool:
     return revision.kind(path, name) not in (None, LOOSE)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recursive_gate.runs.forms import Trigger
+from recursive_gate.documents.forms import Trigger
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Run, label
 

@@ -13,7 +13,7 @@ _PREFIX = 16
 Key = tuple[str, str]  # A document's folder and name.
 
 
-class Held(NamedTuple):
+class FileVersion(NamedTuple):
     """A file as it stands, and the commit that gave it this text. A sealed document that is gone has no blob."""
 
     mode: str
@@ -29,12 +29,12 @@ class Seal(NamedTuple):
     earlier: tuple[str, ...] = ()  # For a phase: what was already sealed when it was first locked.
     beside: tuple[str, ...] = ()  # For a phase: the phases that were locked in the commit that sealed it.
     moved_to: str = ""
-    mended: str = ""  # The blob of the faulty lock that came before it.
+    faulty_blob: str = ""  # The blob of the faulty lock that came before it.
     rival: str = ""  # The digest of a text that another branch sealed under this name, and that lost.
     amendments: tuple[str, ...] = ()  # Where git seals: the blocks that have been appended, which must stay.
 
 
-class Attempt(NamedTuple):
+class FaultyLock(NamedTuple):
     """The first faulty lock of a document that has no seal. It keeps the document's place in the order."""
 
     blob: str
@@ -52,9 +52,9 @@ class Folder(NamedTuple):
     """Each dict is by file name."""
 
     path: str
-    files: dict[str, Held]
+    files: dict[str, FileVersion]
     seals: dict[str, Seal]
-    attempts: dict[str, Attempt]
+    faulty_locks: dict[str, FaultyLock]
     reopened: dict[str, Reopening]
     archived: dict[str, str]  # The blobs that came unchanged when the run moved to an archive.
     opened: str | None = None  # The first-parent commit in which the run came into play.
@@ -67,13 +67,13 @@ class Folder(NamedTuple):
         return self._replace(
             files=dict(self.files),
             seals=dict(self.seals),
-            attempts=dict(self.attempts),
+            faulty_locks=dict(self.faulty_locks),
             reopened=dict(self.reopened),
             archived=dict(self.archived),
         )
 
 
-class Slot:
+class LazyFolder:
     """A Folder that may still be in the cache, unread."""
 
     __slots__ = ("_folder", "_load", "key", "texts")
@@ -85,7 +85,7 @@ class Slot:
         self.texts = texts  # The start of each text's digest: enough to tell a copy without reading the folder.
 
     @classmethod
-    def of(cls, folder: Folder) -> Slot:
+    def of(cls, folder: Folder) -> LazyFolder:
         digests = {held.digest for held in folder.files.values()} | {seal.digest for seal in folder.seals.values()}
         return cls(folder, " ".join(sorted(digest[:_PREFIX] for digest in digests if digest)))
 
@@ -100,18 +100,18 @@ class Slot:
 class Record(NamedTuple):
     """The folders of one snapshot. Never changed in place."""
 
-    shards: tuple[dict[str, Slot], ...] = ({},) * SHARDS
+    shards: tuple[dict[str, LazyFolder], ...] = ({},) * SHARDS
     lost: frozenset[Key] = frozenset()  # Sealed documents that are nowhere.
     provisional: frozenset[Key] = frozenset()  # Under `seal-at: merge`: seals that a plain commit may still undo.
 
-    def slot(self, path: str) -> Slot | None:
+    def lazy_folder(self, path: str) -> LazyFolder | None:
         return self.shards[_shard(path)].get(path)
 
     def folder(self, path: str) -> Folder | None:
-        slot = self.slot(path)
-        return slot.folder if slot else None
+        lazy_folder = self.lazy_folder(path)
+        return lazy_folder.folder if lazy_folder else None
 
-    def slots(self) -> Iterator[tuple[str, Slot]]:
+    def lazy_folders(self) -> Iterator[tuple[str, LazyFolder]]:
         for shard in self.shards:
             yield from shard.items()
 
@@ -122,7 +122,7 @@ class Record(NamedTuple):
 
     def holds_text(self, digest: str) -> bool:
         start = digest[:_PREFIX]
-        return any(start in slot.texts for shard in self.shards for slot in shard.values())
+        return any(start in lazy_folder.texts for shard in self.shards for lazy_folder in shard.values())
 
     def differing(self, other: Record) -> Iterator[str]:
         """Folders that may differ between the two. All others are the same."""
@@ -136,8 +136,8 @@ class Record(NamedTuple):
             number = _shard(path)
             if shards[number] is self.shards[number]:
                 shards[number] = dict(shards[number])
-            if folder.files or folder.seals or folder.attempts or folder.reopened:
-                shards[number][path] = Slot.of(folder)
+            if folder.files or folder.seals or folder.faulty_locks or folder.reopened:
+                shards[number][path] = LazyFolder.of(folder)
             else:
                 shards[number].pop(path, None)
         return Record(tuple(shards), lost, provisional)

@@ -6,13 +6,16 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from recursive_gate.documents.document import SKIPPED, Document
+from recursive_gate.documents.forms import Trigger, keeps_amendments
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import STEM, File, basename, join
 from recursive_gate.runs import layouts
-from recursive_gate.runs.forms import Trigger, keeps_amendments
+from recursive_gate.runs.kinds import ADDENDUM, MISFILED, PHASE, RECEIPT, STRAY
 from recursive_gate.runs.layouts import ALWAYS, WITH_PROFILE, Layout, Phase
-from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, RECEIPT_SUFFIX, STRAY, Locator, Place
-from recursive_gate.runs.record import Folder, Held, Seal
+from recursive_gate.runs.locator import RECEIPT_SUFFIX, Locator, PathLocation
+from recursive_gate.runs.record import FileVersion, Folder, Seal
+from recursive_gate.runs.sealing import BY_HEADER, sealing_for
+from recursive_gate.runs.sealing.strategy import Sealing
 from recursive_gate.runs.seals import Read
 
 UPSTREAM_GAP = ".upstream-gap."
@@ -21,19 +24,23 @@ UPSTREAM_GAP = ".upstream-gap."
 class Member:
     """One document of a folder. `document` is None for a sealed one that is gone."""
 
-    __slots__ = ("about", "document", "form", "held", "kind", "name", "path", "phase", "role", "seal")
+    __slots__ = ("about", "document", "form", "kind", "name", "path", "phase", "role", "seal", "version")
 
-    def __init__(self, place: Place, held: Held, document: Document | None, seal: Seal | None) -> None:
+    def __init__(self, place: PathLocation, version: FileVersion, document: Document | None, seal: Seal | None) -> None:
         self.path = join(place.folder, place.name)
         self.name = place.name
         self.kind = place.kind
         self.role = place.role  # Empty for an addendum: see `phase`.
         self.form = place.form  # None where a lock header seals.
-        self.held = held
+        self.version = version
         self.document = document
         self.seal = seal
         self.phase: Phase | None = None  # The phase that it is, or that it adds to.
         self.about: Phase | None = None  # The earlier phase that an upstream-gap addendum corrects.
+
+    @property
+    def sealing(self) -> Sealing:
+        return sealing_for(self.form)
 
     @property
     def locked(self) -> bool:
@@ -54,21 +61,21 @@ class Member:
     def altered(self) -> bool:
         if self.seal is None:
             return False
-        if self.held.digest != self.seal.digest or self.document is None:
+        if self.version.digest != self.seal.digest or self.document is None:
             return True
         return not keeps_amendments(self.seal.amendments, self.document.outline.amendments)
 
     @property
     def rewritten_amendments(self) -> str:
         """Its Amendments as they stand, if they are all that breaks its seal. Its digest does not cover them."""
-        if not (self.altered and self.seal and self.document and self.held.digest == self.seal.digest):
+        if not (self.altered and self.seal and self.document and self.version.digest == self.seal.digest):
             return ""
         return f"Amendments {' '.join(self.document.outline.amendments)}"
 
     @property
-    def mended(self) -> str:
+    def faulty_blob(self) -> str:
         """The blob of the faulty lock that its seal replaced, if there was one."""
-        return self.seal.mended if self.seal else ""
+        return self.seal.faulty_blob if self.seal else ""
 
     @property
     def skipped(self) -> bool:
@@ -81,7 +88,7 @@ class Member:
         return not (is_scaffold or self.skipped)
 
     @property
-    def sound(self) -> Document | None:
+    def locked_document(self) -> Document | None:
         """The document, if it is locked and its text can be believed."""
         document = self.document
         return document if document and document.claims_lock and document.readable else None
@@ -95,24 +102,24 @@ class Run:
         self.opened = folder.opened
         self.members: list[Member] = []
         self.misfiled: list[Member] = []
-        self.receipts: dict[str, Held] = {}
+        self.receipts: dict[str, FileVersion] = {}
         self.reopened = folder.reopened
-        self._attempts = folder.attempts
-        self._archived = {name for name, held in folder.files.items() if folder.archived.get(name) == held.blob}
-        for name, held in sorted(folder.files.items()):
+        self._attempts = folder.faulty_locks
+        self._archived = {name for name, version in folder.files.items() if folder.archived.get(name) == version.blob}
+        for name, version in sorted(folder.files.items()):
             place = locator.follow(join(folder.path, name))
             assert place
             if place.kind == RECEIPT:
-                self.receipts[name] = held
+                self.receipts[name] = version
                 continue
-            document = read(place, File(held.mode, held.blob)) if held.blob else None
-            member = Member(place, held, document, folder.seals.get(name))
+            document = read(place, File(version.mode, version.blob)) if version.blob else None
+            member = Member(place, version, document, folder.seals.get(name))
             (self.misfiled if place.kind == MISFILED else self.members).append(member)
 
-        self.site = locator.site_of(folder.path)
-        self.home = self.site.home if self.site else ""
-        self.candidates = locator.layouts(self.site) if self.site else ()
-        self.is_archived = self.site is not None and self.site.is_archive
+        self.location = locator.run_location(folder.path)
+        self.home = self.location.home if self.location else ""
+        self.candidates = locator.layouts(self.location) if self.location else ()
+        self.is_archived = self.location is not None and self.location.is_archive
         self.layout: Layout | None = None
         self.profile = ""
         self.phases: dict[str, Member] = {}
@@ -148,9 +155,15 @@ class Run:
         return _id(self.folder) if self.layout else None
 
     @property
+    def sealing(self) -> Sealing:
+        if self.location and self.location.layout:
+            return self.location.layout.sealing
+        return BY_HEADER
+
+    @property
     def by_git(self) -> bool:
         """Whether its documents have no lock header, so that git alone seals them."""
-        return self.site is not None and self.site.layout is not None
+        return self.location is not None and self.location.layout is not None
 
     def holds(self, path: str) -> bool:
         if self.folder.endswith(STEM):
@@ -173,7 +186,7 @@ class Run:
         unlocked = [phase for phase in filter(self.is_waiting_for, self.sequence) if phase.file not in self._attempts]
         if len(targets) != 1 or self.exists or unlocked:
             return False
-        site = self._locator.site_of(targets.pop())
+        site = self._locator.run_location(targets.pop())
         return site is not None and site.is_archive
 
     def requires(self, phase: Phase) -> bool:
@@ -191,7 +204,7 @@ class Run:
             return not member.locked
         return self.requires(phase)
 
-    def is_put_away(self, path: str) -> bool:
+    def is_unchanged_since_archiving(self, path: str) -> bool:
         """Whether `path` is as it was when the run moved to an archive. It was judged before that."""
         if not self._archived:
             return False

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from recursive_gate.documents.document import SKIPPED, Document
+from recursive_gate.documents.document import Document
+from recursive_gate.documents.forms import keeps_amendments
 from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.runs import moves
-from recursive_gate.runs.forms import keeps_amendments
-from recursive_gate.runs.locator import ADDENDUM, MISFILED, PHASE, RECEIPT, Locator, Place
-from recursive_gate.runs.record import Attempt, Folder, Held, Record, Reopening, Seal
-from recursive_gate.runs.revision import Revision
+from recursive_gate.runs.kinds import ADDENDUM, MISFILED, PHASE, RECEIPT
+from recursive_gate.runs.locator import Locator, PathLocation
+from recursive_gate.runs.record import FaultyLock, FileVersion, Folder, Record, Reopening, Seal
+from recursive_gate.runs.record_builder import RecordBuilder
+from recursive_gate.runs.sealing.by_header import activates_run
 from recursive_gate.runs.triggers import Read as Read
 from recursive_gate.runs.triggers import seals_due
 
-Edit = tuple[Place, File | None]
-_Written = tuple[Place, File, Document]
+Edit = tuple[PathLocation, File | None]
+_Written = tuple[PathLocation, File, Document]
 
 
 def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locator: Locator, read: Read) -> Record:
@@ -23,7 +25,7 @@ def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locat
     first, *merged = parents or [Record()]
     if not edits and not merged:
         return first
-    revision = Revision(first, merged, commit, locator)
+    revision = RecordBuilder(first, merged, commit, locator)
     if not locator.settings.seal_at_merge:
         for other in merged:
             _inherit(revision, other, overrule=False)
@@ -47,21 +49,12 @@ def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locat
 
 def overrule(record: Record, authority: Record, locator: Locator, only: Container[str] | None = None) -> Record:
     """`record` with the seals of `authority` winning over its own: everywhere, or `only` at some paths."""
-    revision = Revision(record, [], UNCOMMITTED, locator)
+    revision = RecordBuilder(record, [], UNCOMMITTED, locator)
     _inherit(revision, authority, overrule=True, only=only)
     return revision.finish(moves.follow_to_other_runs(revision))
 
 
-def puts_in_play(kind: str, role: str, document: Document) -> bool:
-    """Requirements, and a worktree document that is still a draft, are often queued long before their run."""
-    if document.is_scaffold or document.status == SKIPPED:
-        return False
-    if kind != PHASE:
-        return kind == ADDENDUM
-    return role != "requirements" and (role != "worktree" or document.claims_lock)
-
-
-def _inherit(revision: Revision, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
+def _inherit(revision: RecordBuilder, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
     for path in revision.before.differing(other):
         theirs = other.folder(path)
         if theirs is None:
@@ -72,12 +65,12 @@ def _inherit(revision: Revision, other: Record, *, overrule: bool, only: Contain
             if overrule and only is None and seal.amendments:
                 _insist_on_amendments(revision, path, name, seal)
         mine = revision.current(path)
-        for name, attempt in theirs.attempts.items():
-            if not mine or (name not in mine.attempts and name not in mine.seals):
-                revision.edit(path).attempts[name] = attempt
+        for name, attempt in theirs.faulty_locks.items():
+            if not mine or (name not in mine.faulty_locks and name not in mine.seals):
+                revision.edit(path).faulty_locks[name] = attempt
 
 
-def _inherit_seal(revision: Revision, path: str, name: str, seal: Seal, overrule: bool) -> None:
+def _inherit_seal(revision: RecordBuilder, path: str, name: str, seal: Seal, overrule: bool) -> None:
     mine = revision.current(path)
     own = mine.seals.get(name) if mine else None
     if own and own.digest == seal.digest:
@@ -94,7 +87,7 @@ def _inherit_seal(revision: Revision, path: str, name: str, seal: Seal, overrule
     revision.provisional.discard((path, name))
 
 
-def _insist_on_amendments(revision: Revision, path: str, name: str, seal: Seal) -> None:
+def _insist_on_amendments(revision: RecordBuilder, path: str, name: str, seal: Seal) -> None:
     folder = revision.current(path)
     assert folder
     own = folder.seals[name]
@@ -102,7 +95,7 @@ def _insist_on_amendments(revision: Revision, path: str, name: str, seal: Seal) 
         revision.edit(path).seals[name] = own._replace(blob=seal.blob, amendments=seal.amendments)
 
 
-def _hold(revision: Revision, place: Place, file: File | None, digest: str) -> None:
+def _hold(revision: RecordBuilder, place: PathLocation, file: File | None, digest: str) -> None:
     files = revision.edit(place.folder).files
     if file is None:
         files.pop(place.name, None)
@@ -110,10 +103,10 @@ def _hold(revision: Revision, place: Place, file: File | None, digest: str) -> N
     # The commit that wrote this text stays its author through merges and changes of line ends.
     known = (held for held in revision.held_in_parents(place.folder, place.name) if held.blob)
     same = (held for held in known if held.blob == file.blob or (digest and held.digest == digest))
-    files[place.name] = Held(*file, digest, next((held.commit for held in same), revision.commit))
+    files[place.name] = FileVersion(*file, digest, next((held.commit for held in same), revision.commit))
 
 
-def _seal_by_header(revision: Revision, written: Sequence[_Written]) -> None:
+def _seal_by_header(revision: RecordBuilder, written: Sequence[_Written]) -> None:
     settings = revision.locator.settings
     earlier = {path: tuple(folder.seals) for path, folder in revision.changed.items()}
     new_phases: dict[str, set[str]] = {}
@@ -131,14 +124,14 @@ def _seal_by_header(revision: Revision, written: Sequence[_Written]) -> None:
         if is_good:
             _make_seal(revision, place, Seal(document.digest, file.blob, revision.commit, before))
         elif place.kind in (PHASE, ADDENDUM):
-            folder.attempts.setdefault(place.name, Attempt(file.blob, before))
+            folder.faulty_locks.setdefault(place.name, FaultyLock(file.blob, before))
         if place.kind == PHASE:
             new_phases.setdefault(place.folder, set()).add(place.name)
     for path, names in new_phases.items():
         _note_what_is_beside(revision, revision.edit(path), names)
 
 
-def _seal_by_git(revision: Revision, written: Sequence[_Written], read: Read) -> None:
+def _seal_by_git(revision: RecordBuilder, written: Sequence[_Written], read: Read) -> None:
     for place, file, document in written:
         folder = revision.edit(place.folder)
         seal, amendments = folder.seals.get(place.name), document.outline.amendments
@@ -157,10 +150,10 @@ def _seal_by_git(revision: Revision, written: Sequence[_Written], read: Read) ->
         _note_what_is_beside(revision, folder, {place.name for place, _ in due})
 
 
-def _make_seal(revision: Revision, place: Place, seal: Seal) -> None:
+def _make_seal(revision: RecordBuilder, place: PathLocation, seal: Seal) -> None:
     folder = revision.edit(place.folder)
-    if attempt := folder.attempts.pop(place.name, None):
-        seal = seal._replace(earlier=attempt.earlier, mended=attempt.blob)
+    if attempt := folder.faulty_locks.pop(place.name, None):
+        seal = seal._replace(earlier=attempt.earlier, faulty_blob=attempt.blob)
     reopening = folder.reopened.get(place.name)
     if reopening and (reopening.seal.digest, reopening.seal.amendments) == (seal.digest, seal.amendments):
         seal = folder.reopened.pop(place.name).seal
@@ -169,26 +162,26 @@ def _make_seal(revision: Revision, place: Place, seal: Seal) -> None:
         revision.provisional.add((place.folder, place.name))
 
 
-def _note_what_is_beside(revision: Revision, folder: Folder, new_phases: set[str]) -> None:
+def _note_what_is_beside(revision: RecordBuilder, folder: Folder, new_phases: set[str]) -> None:
     """Until a seal is final, the phases that it lacks may still arrive."""
-    locked = [name for name in (*folder.seals, *folder.attempts) if revision.kind(folder.path, name) == PHASE]
+    locked = [name for name in (*folder.seals, *folder.faulty_locks) if revision.kind(folder.path, name) == PHASE]
     for name in locked:
         seal = folder.seals.get(name)
         if seal and (name in new_phases or (folder.path, name) in revision.provisional):
             folder.seals[name] = seal._replace(beside=tuple(sorted({*locked, *seal.beside})))
 
 
-def _reopen(revision: Revision, path: str, name: str) -> None:
+def _reopen(revision: RecordBuilder, path: str, name: str) -> None:
     folder = revision.edit(path)
     folder.reopened.setdefault(name, Reopening(folder.seals.pop(name), revision.commit))
     revision.provisional.remove((path, name))
 
 
-def _open_runs(revision: Revision, written: Sequence[_Written]) -> None:
+def _open_runs(revision: RecordBuilder, written: Sequence[_Written]) -> None:
     opened = set()
     for place, _, document in written:
         folder = revision.edit(place.folder)
-        if folder.opened is None and (place.form or puts_in_play(place.kind, place.role, document)):
+        if folder.opened is None and (place.form or activates_run(place.kind, place.role, document)):
             revision.changed[place.folder] = folder._replace(opened=revision.commit)
             opened.add(place.folder)
     if not opened:
@@ -199,7 +192,7 @@ def _open_runs(revision: Revision, written: Sequence[_Written]) -> None:
     revision.provisional -= {key for key in revision.provisional if key[0] in landed}
 
 
-def _had_summary(revision: Revision, path: str) -> bool:
+def _had_summary(revision: RecordBuilder, path: str) -> bool:
     folder = revision.before.folder(path)
     places = (revision.locator.locate(join(path, name)) for name in (folder.seals if folder else ()))
     return any(place and (place.form or place.role == "summary") for place in places)

@@ -10,8 +10,8 @@ import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from recursive_gate import __version__
 from recursive_gate.store import codec
+from recursive_gate.version import __version__
 
 if TYPE_CHECKING:
     import sqlite3

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from recursive_gate.runs.record import Folder, Record, Slot
+from recursive_gate.runs.record import Folder, LazyFolder, Record
 from recursive_gate.store import codec
 from recursive_gate.store.cache import Cache, CacheDamaged
 from recursive_gate.store.scope import Scope
@@ -18,8 +18,8 @@ class RecordStore:
         self._prefix = codec.digest(circumstances)
         # Folders are stored by their content, so every scope shares them.
         self._records = f"record {self._prefix} {codec.digest(scope and sorted(scope))}"
-        self._slots: dict[str, Slot] = {}
-        self._shards: dict[str, dict[str, Slot]] = {}
+        self._slots: dict[str, LazyFolder] = {}
+        self._shards: dict[str, dict[str, LazyFolder]] = {}
         self._shard_keys: dict[int, str] = {}
 
     def load_start(self) -> tuple[str, ...] | None:
@@ -44,7 +44,7 @@ class RecordStore:
             keys = [self._shard_keys.get(id(shard)) or self._save_shard(shard) for shard in record.shards]
             self._cache.put(f"{self._records} {commit}", (keys, sorted(record.lost), sorted(record.provisional)))
 
-    def _save_shard(self, shard: dict[str, Slot]) -> str:
+    def _save_shard(self, shard: dict[str, LazyFolder]) -> str:
         for slot in shard.values():
             if not slot.key:
                 slot.key = self._put(slot.folder)
@@ -54,14 +54,14 @@ class RecordStore:
             self._keep(key, shard)
         return key
 
-    def _keep(self, key: str, shard: dict[str, Slot]) -> None:
+    def _keep(self, key: str, shard: dict[str, LazyFolder]) -> None:
         # Holding the shard keeps its id from being reused.
         self._shards[key] = shard
         self._shard_keys[id(shard)] = key
 
-    def _slot(self, key: str, texts: str) -> Slot:
+    def _slot(self, key: str, texts: str) -> LazyFolder:
         if key not in self._slots:
-            self._slots[key] = Slot(None, texts, key, self._load_folder)
+            self._slots[key] = LazyFolder(None, texts, key, self._load_folder)
         return self._slots[key]
 
     def _load_folder(self, key: str) -> Folder:

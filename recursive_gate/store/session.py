@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import AbstractContextManager, ExitStack
+from typing import Any, TypeVar
 
 from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.errors import GateError
@@ -18,9 +19,6 @@ from recursive_gate.store.cache import Cache, CacheDamaged
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.texts import TextStore
 
-if TYPE_CHECKING:
-    from recursive_gate.store.signatures import SignatureStore
-
 Result = TypeVar("Result")
 StrPath = str | os.PathLike[str]
 
@@ -31,19 +29,18 @@ class Session:
         self.cache = Cache(self.repo.common_dir if cached else None)
         self.texts = TextStore(self.repo, self.cache)
         self._stores: dict[Settings, RunStore] = {}
-        self._signatures: SignatureStore | None = None
+        self._resources: dict[object, Any] = {}
+        self._cleanup = ExitStack()
 
-    @property
-    def signatures(self) -> SignatureStore:
-        if self._signatures is None:
-            from recursive_gate.store.signatures import SignatureStore
-
-            self._signatures = SignatureStore(self.repo.objects, self.cache)
-        return self._signatures
+    def resource(self, open_resource: Callable[[Session], AbstractContextManager[Result]]) -> Result:
+        """Return what `open_resource` yields. It is opened once, and closed with the session."""
+        if open_resource not in self._resources:
+            self._resources[open_resource] = self._cleanup.enter_context(open_resource(self))
+        resource: Result = self._resources[open_resource]
+        return resource
 
     def close(self) -> None:
-        if self._signatures:
-            self._signatures.close()
+        self._cleanup.close()
         self.cache.close()
         self.texts.close()
         self.repo.close()

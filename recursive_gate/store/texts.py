@@ -7,14 +7,15 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable
+from recursive_gate.documents.forms import Form
 from recursive_gate.documents.receipts import Receipt, read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import SUBMODULE, File, join
 from recursive_gate.repo.repository import Repository
-from recursive_gate.runs.forms import Form
+from recursive_gate.runs.kinds import ADDENDUM, RECEIPT
 from recursive_gate.runs.layouts import ROLES
-from recursive_gate.runs.locator import ADDENDUM, RECEIPT, Place
+from recursive_gate.runs.locator import PathLocation
 from recursive_gate.store.cache import Cache
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class TextStore:
         if self._lookahead:
             self._lookahead.close()
 
-    def document(self, place: Place, file: File) -> Document:
+    def document(self, place: PathLocation, file: File) -> Document:
         if not file.is_regular:
             return unreadable(file.blob, _irregular(file))
         if _is_unread(place):
@@ -64,7 +65,7 @@ class TextStore:
             self.preload([(place, file)])
         return self._documents[key]
 
-    def preload(self, files: Iterable[tuple[Place, File | None]], lists: tuple[str, ...] | None = None) -> None:
+    def preload(self, files: Iterable[tuple[PathLocation, File | None]], lists: tuple[str, ...] | None = None) -> None:
         """Reads many documents in one stream. `lists`, the project's own headings, says that their lists come next."""
         regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
         # In the order given: git reads a pack several times faster when like blobs come together.
@@ -77,7 +78,7 @@ class TextStore:
         self._share({key: places[key] for key in names.values()}, lists)
         self._read_all([key for key in names.values() if key not in self._shared])
 
-    def _share(self, unread: dict[_Key, Place], headings: tuple[str, ...] | None) -> None:
+    def _share(self, unread: dict[_Key, PathLocation], headings: tuple[str, ...] | None) -> None:
         """Leaves documents to a second process, if they are many. If lists come next, only those that may hold any."""
         keys = [key for key, place in unread.items() if place.form is None and (headings is None or _may_list(place))]
         if self._lookahead or len(keys) < _MANY_DOCUMENTS or not self._repo.has_work_tree:
@@ -125,7 +126,7 @@ class TextStore:
         if data is None:
             return unreadable(blob, "it is larger than the limit of 16 MiB")
         if isinstance(reading, Form):
-            from recursive_gate.runs.outlines import read_outline
+            from recursive_gate.documents.outlines import read_outline
 
             return read_outline(data, reading)
         from recursive_gate.documents.reader import read_and_parse
@@ -203,7 +204,7 @@ class TextStore:
 
     def _parse_lists(self, blob: str, form: Form) -> Parsed:
         from recursive_gate.documents import header
-        from recursive_gate.runs.parts import Parts
+        from recursive_gate.documents.parts import Parts
 
         return header.parse(Parts(to_text(self.data(blob) or b""), form).only_lists())
 
@@ -220,11 +221,11 @@ class TextStore:
             self._cache.put(name, value)
 
 
-def _is_unread(place: Place) -> bool:
+def _is_unread(place: PathLocation) -> bool:
     return place.form is not None and place.form.is_unread
 
 
-def _may_list(place: Place) -> bool:
+def _may_list(place: PathLocation) -> bool:
     return place.form is None and (place.kind == ADDENDUM or place.role in _MAY_LIST)
 
 
@@ -241,7 +242,7 @@ def _short(form: Form) -> str:
     return sha256(ascii(form))[:16]
 
 
-def _key(place: Place, file: File) -> _Key:
+def _key(place: PathLocation, file: File) -> _Key:
     if place.form:
         return file.blob, place.form
     if place.kind == ADDENDUM:

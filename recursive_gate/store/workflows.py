@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from recursive_gate.files import CONFIG_FILE, Tree
+from recursive_gate.runs.kinds import PHASE
 from recursive_gate.runs.layouts import Layout
-from recursive_gate.runs.locator import PHASE, Locator
+from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.session import Session
 
@@ -20,7 +21,7 @@ def workflows_among(session: Session, paths: Iterable[str], settings: Settings) 
     found = set()
     for path in paths:
         place = locator.locate(path)
-        site = locator.site_of(place.folder) if place and place.kind == PHASE else None
+        site = locator.run_location(place.folder) if place and place.kind == PHASE else None
         if site and site.layout:
             found.add(site.layout.name)
     return [layout.name for layout in layouts if layout.name in found]

@@ -6,7 +6,7 @@ import pytest
 from github_host import JOB_LOGIN, TOKEN
 
 from recursive_gate.action.comment import keep_comment
-from recursive_gate.action.events import Event
+from recursive_gate.action.events import GitHubEvent
 
 MARKER = "<!-- recursive-gate: report -->"
 
@@ -95,7 +95,7 @@ def test_a_long_report_is_cut_between_lines(landed, host, monkeypatch):
         monkeypatch.setenv(name, value)
     line = "- `@team/設計.py`"
     for _ in range(2):
-        keep_comment(Event("pull_request", event), TOKEN, "## failed\n" + f"{line}\n" * 20_000)
+        keep_comment(GitHubEvent("pull_request", event), TOKEN, "## failed\n" + f"{line}\n" * 20_000)
     (comment,) = host.comments
     assert 65_000 < len(comment["body"].encode()) <= 65_536
     assert "too long" in comment["body"] and "## failed" in comment["body"] and comment["body"].endswith(line)

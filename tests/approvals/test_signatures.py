@@ -12,7 +12,7 @@ from project import BIN, CONFIG, PLAN, QA, errors
 
 from recursive_gate.errors import GateError
 from recursive_gate.policy.config_file import read_config
-from recursive_gate.signing.keys import public_key
+from recursive_gate.policy.keys import public_key
 
 BEGIN = "-----BEGIN SSH SIGNATURE-----"
 

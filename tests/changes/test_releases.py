@@ -5,7 +5,7 @@ from approvers import requiring
 from landings import verdicts_since
 from project import CONFIG, FOLDER, NEXT, PLAN, QA, errors, file_list
 
-from recursive_gate.commands.push import Update, judge_push
+from recursive_gate.api.push import Update, judge_push
 from recursive_gate.gate.judge import Options
 from recursive_gate.store.session import with_session
 

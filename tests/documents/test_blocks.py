@@ -6,18 +6,18 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from recursive_gate.documents.blocks import BlockReader, Kind
+from recursive_gate.documents.blocks import BlockKind, BlockReader
 from recursive_gate.documents.inline import shown
 from recursive_gate.documents.markdown import Markdown
 
 ORACLE = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 KINDS = {
-    "paragraph_open": Kind.PARAGRAPH,
-    "heading_open": Kind.HEADING,
-    "fence": Kind.FENCE,
-    "code_block": Kind.CODE,
-    "html_block": Kind.COMMENT,
-    "hr": Kind.RULE,
+    "paragraph_open": BlockKind.PARAGRAPH,
+    "heading_open": BlockKind.HEADING,
+    "fence": BlockKind.FENCE,
+    "code_block": BlockKind.CODE,
+    "html_block": BlockKind.COMMENT,
+    "hr": BlockKind.RULE,
 }
 PREFIXES = ["", "", "", "", "- ", "- ", "  - ", "* ", "1. ", "2) ", "   ", "  ", "> ", "> - ", "- > ", "-\t", "-     "]
 LINES = ["", "", "text", "more `a/b.py`", "[ ] open", "# One", "## Two ##", "#no", "---", "===", "* * *", "Key: value"]
@@ -47,7 +47,7 @@ def theirs(text):
         in_head = token.nesting > 0 if token.tag == "thead" else in_head
         kind = KINDS.get(token.type)
         if token.type == "tr_open":
-            kind = Kind.COLUMNS if in_head else Kind.ROW
+            kind = BlockKind.COLUMNS if in_head else BlockKind.ROW
         if kind:
             start, end = token.map
             end -= token.type == "heading_open" and token.markup in "=-"
@@ -69,9 +69,9 @@ def ours(text):
     found = {}
     whole = None
     for block in all_blocks(text):
-        whole = whole if block.kind is Kind.LAZY else block
+        whole = whole if block.kind is BlockKind.LAZY else block
         for line in range(block.line, block.line + len(block.lines)):
-            if whole.kind is not Kind.DEFINITION and lines[line].strip("> \t"):
+            if whole.kind is not BlockKind.DEFINITION and lines[line].strip("> \t"):
                 found[line] = (whole.kind, whole.depth)
     return found
 

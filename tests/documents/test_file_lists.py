@@ -3,7 +3,7 @@ from project import CONFIG, FOLDER, SUMMARY, SUMMARY_ADDENDUM, errors, everythin
 
 from recursive_gate.documents import braces, header
 from recursive_gate.documents.file_lists import read_listing
-from recursive_gate.matching import globs
+from recursive_gate.model import globs
 
 
 def firm(text, **options):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from project import CONFIG, PLAN, ROOT, Project
 
-from recursive_gate.author.setup.texts import hook_script
+from recursive_gate.setup.texts import hook_script
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")
 

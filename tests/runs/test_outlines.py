@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from recursive_gate.documents.outlines import amended, keeps_seal, read_outline, restore_sealed_parts
 from recursive_gate.policy.layouts import other_workflows
-from recursive_gate.runs.outlines import amended, keeps_seal, read_outline, with_sealed_parts
 
 FORMS = {layout.name: layout.phases[0].form for layout in other_workflows()}
 ADR, STORY, SPEC = FORMS["adr"], FORMS["bmad"], FORMS["spec-kit"]
@@ -106,7 +106,7 @@ def test_what_a_record_may_change(old, new):
 def test_what_a_record_may_not_change_is_put_back(old, new):
     edited = RECORD.replace(old, new).replace("Accepted", "Superseded")
     assert not keeps_seal(ADR, RECORD, edited)
-    restored = with_sealed_parts(ADR, RECORD, edited)
+    restored = restore_sealed_parts(ADR, RECORD, edited)
     assert keeps_seal(ADR, RECORD, restored) and "The load outgrew it." in restored
 
 
@@ -195,7 +195,7 @@ def test_a_frozen_block_seals_and_the_rest_of_its_spec_does_not():
 def test_restoring_a_story_keeps_the_work_in_it():
     worked = TALE.replace("[ ]", "[x]").replace("ready-for-dev", "review") + "\n- src/app.py\n"
     for old, new in (("Five", "Fifty"), ("2. An owner can unlock it.\n", ""), ("## Tasks", "3. Or not.\n\n## Tasks")):
-        assert with_sealed_parts(STORY, TALE, worked.replace(old, new)) == worked
+        assert restore_sealed_parts(STORY, TALE, worked.replace(old, new)) == worked
 
 
 @pytest.mark.parametrize(("form", "text"), [(ADR, RECORD), (STORY, TALE)])
@@ -208,5 +208,5 @@ def test_any_edit_can_be_undone_and_then_amended(form, text):
             at = chance.randrange(len(lines))
             lines[at : at + chance.randint(0, 2)] = chance.sample(pool, chance.randint(0, 2))
         edited = "\n".join(lines)
-        assert keeps_seal(form, text, with_sealed_parts(form, text, edited)), edited
+        assert keeps_seal(form, text, restore_sealed_parts(form, text, edited)), edited
     assert keeps_seal(form, text, amended(form, text, "More."))

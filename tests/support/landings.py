@@ -6,7 +6,7 @@ from typing import NamedTuple
 from project import Project
 
 from recursive_gate import Report
-from recursive_gate.commands.push import Update, judge_push
+from recursive_gate.api.push import Update, judge_push
 from recursive_gate.gate.judge import Options
 from recursive_gate.store.session import with_session
 

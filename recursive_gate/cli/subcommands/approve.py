@@ -11,13 +11,13 @@ from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.signing import Signer
 from recursive_gate.cli.boundary import say, tell, wants_colour
 from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.commands import approvals
-from recursive_gate.commands.approvals import Request
-from recursive_gate.commands.workspace import Workspace, from_top
 from recursive_gate.errors import Refusal
 from recursive_gate.report import approving
 from recursive_gate.report.terminal import Palette
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.views import approvals
+from recursive_gate.views.approvals import ApprovalRequest
+from recursive_gate.views.workspace import Workspace, from_top
 
 
 @click.command()
@@ -66,7 +66,7 @@ def _list_waiting(workspace: Workspace) -> None:
         tell("nothing waits for approval: the configuration has no `require-approval`")
 
 
-def _present(workspace: Workspace, request: Request) -> None:
+def _present(workspace: Workspace, request: ApprovalRequest) -> None:
     is_asked = sys.stdin.isatty() and sys.stdout.isatty()
     if is_asked:
         lines = approving.in_full(request, approvals.exhibits(workspace, request), Palette(wants_colour()))

@@ -8,8 +8,8 @@ from recursive_gate.author.archive import archive as move_to_archive
 from recursive_gate.author.disk import one_at_a_time
 from recursive_gate.cli.boundary import tell
 from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.views.workspace import Workspace
 
 
 @click.command()

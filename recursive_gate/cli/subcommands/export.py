@@ -31,16 +31,16 @@ def export(
       recursive-gate export > runs.jsonl
       recursive-gate export v1.0 --run 07-login
     """
-    from recursive_gate.commands.audit import Request, audit_in
-    from recursive_gate.commands.export import LeftOut
-    from recursive_gate.commands.export import export as lines_of
+    from recursive_gate.api.audit import AuditRequest, audit_in
+    from recursive_gate.views.export import LeftOut
+    from recursive_gate.views.export import export as lines_of
 
     if ".." in revision:
         raise click.UsageError("export vouches for a run's whole history, so it takes one revision, not a range")
 
     def work(session: Session) -> None:
         with progress_line() as progress:
-            report = audit_in(session, Request(revision, run=run, stories=True, progress=progress, runs_only=True))
+            report = audit_in(session, AuditRequest(revision, run=run, stories=True, progress=progress, runs_only=True))
         written = 0
         with output_file(output) if output and output != "-" else nullcontext() as file:
             for line in lines_of(session, report, include_waived=include_waived):

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recursive_gate.author.setup import TRIAL, TRIAL_ANSWER
 from recursive_gate.cli.boundary import PASSED, tell
 from recursive_gate.cli.options import publish, with_rules
 from recursive_gate.errors import GateError
 from recursive_gate.rules.catalog import selection
+from recursive_gate.setup import TRIAL, TRIAL_ANSWER
 
 if TYPE_CHECKING:
-    from recursive_gate.commands.push import Update
+    from recursive_gate.api.push import Update
     from recursive_gate.gate.judge import Options
     from recursive_gate.gate.report import Report
     from recursive_gate.store.session import Session
@@ -64,7 +64,7 @@ def hook(
     def reports_on(session: Session) -> list[Report]:
         if not is_push:
             return [_commit(session, options)]
-        from recursive_gate.commands.push import judge_push
+        from recursive_gate.api.push import judge_push
 
         updates = [_pre_commits_push(session)] if from_env else _updates(name, lines)
         return judge_push(session, updates, options)
@@ -77,22 +77,22 @@ def hook(
 
 
 def _commit(session: Session, options: Options) -> Report:
-    from recursive_gate.changes.ranges import compare
+    from recursive_gate.changes.ranges import resolve_range
     from recursive_gate.gate.judge import judge
     from recursive_gate.repo.snapshot import index
 
     base, head = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
     if base and head:
         commit = session.commit(session.repo.require(head), head)
-        return judge(session, compare(session, commit, base), options).report
+        return judge(session, resolve_range(session, commit, base), options).report
     # git names an index only when it is committing. `pre-commit run --all-files` means the files on disk.
     by_hand = os.environ.get("PRE_COMMIT") and "GIT_INDEX_FILE" not in os.environ
     snapshot = session.working_tree(untracked=False) if by_hand else index(session.repo)
-    return judge(session, compare(session, snapshot, branch=session.repo.branch()), options).report
+    return judge(session, resolve_range(session, snapshot, branch=session.repo.branch()), options).report
 
 
 def _updates(name: str, lines: str) -> list[Update]:
-    from recursive_gate.commands.push import update
+    from recursive_gate.api.push import update
 
     updates = []
     for line in filter(None, lines.split("\n")):
@@ -111,7 +111,7 @@ def _updates(name: str, lines: str) -> list[Update]:
 
 def _pre_commits_push(session: Session) -> Update:
     """pre-commit tells of the first ref only, and gives the remote's tip only when this clone has it."""
-    from recursive_gate.commands.push import Update
+    from recursive_gate.api.push import Update
 
     env = os.environ.get
     branch = session.repo.branch()

@@ -12,19 +12,19 @@ import click
 
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan, one_at_a_time
-from recursive_gate.author.setup import agents, managers, source, trial, workflows
-from recursive_gate.author.setup.approvers import read_approver
-from recursive_gate.author.setup.configuration import present_settings
-from recursive_gate.author.setup.editor import Editor
-from recursive_gate.author.setup.managers import Manager
-from recursive_gate.author.setup.project import Choices, Setup
 from recursive_gate.cli.boundary import tell, warn
 from recursive_gate.cli.options import in_directory
 from recursive_gate.cli.waiving import note_on_lint
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.runs.layouts import ROLES
+from recursive_gate.setup import agents, managers, source, trial, workflows
+from recursive_gate.setup.approvers import read_approver
+from recursive_gate.setup.configuration import present_settings
+from recursive_gate.setup.editor import Editor
+from recursive_gate.setup.managers import Manager
+from recursive_gate.setup.project import Choices, Setup
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import count, some
 
 

@@ -8,8 +8,8 @@ from recursive_gate.author.disk import Plan
 from recursive_gate.author.lock import lock as plan_lock
 from recursive_gate.cli.options import in_directory, with_base
 from recursive_gate.cli.writing import with_path, write_files
-from recursive_gate.commands.workspace import Workspace
 from recursive_gate.gate.report import Report
+from recursive_gate.views.workspace import Workspace
 
 
 @click.command()

@@ -21,9 +21,9 @@ def log(path: str, format_: str, directory: str) -> None:
     Examples:
       recursive-gate log .recursive/run/07-login/02-to-be-plan.md
     """
-    from recursive_gate.commands.log import custody
-    from recursive_gate.commands.workspace import from_top
     from recursive_gate.report import chain
+    from recursive_gate.views.log import custody
+    from recursive_gate.views.workspace import from_top
 
     found = with_session(directory, lambda session: custody(session, from_top(session, directory, path)))
     say(chain.render_json(found) if format_ == "json" else chain.render_text(found, Style(wants_colour())))

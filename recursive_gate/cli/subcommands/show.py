@@ -21,9 +21,9 @@ def show(path: str, format_: str, directory: str) -> None:
     Examples:
       recursive-gate show .recursive/run/07-login/02-to-be-plan.md
     """
-    from recursive_gate.commands.show import show as parts_of
-    from recursive_gate.commands.workspace import from_top
     from recursive_gate.report import amended
+    from recursive_gate.views.show import show as parts_of
+    from recursive_gate.views.workspace import from_top
 
     parts = with_session(directory, lambda session: parts_of(session, from_top(session, directory, path)))
     say(amended.render_json(parts) if format_ == "json" else amended.render_text(parts, Style(wants_colour())))

@@ -24,8 +24,8 @@ def status(run: str | None, everything: bool, format_: str, cache: bool, directo
       recursive-gate status
       recursive-gate status 07-login
     """
-    from recursive_gate.commands.status import status as board_of
     from recursive_gate.report import board
+    from recursive_gate.views.status import status as board_of
 
     found = with_session(directory, lambda session: board_of(session, run), cache=cache)
     style = Style(wants_colour(), everything)

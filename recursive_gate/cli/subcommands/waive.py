@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from recursive_gate.api.audit import AuditRequest, audit_in
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.signing import Signer
@@ -11,12 +12,11 @@ from recursive_gate.author.waiver_branch import commit_apart
 from recursive_gate.cli.boundary import tell
 from recursive_gate.cli.options import completing, in_directory, with_base
 from recursive_gate.cli.waiving import note_on_lint, require_reason, with_expiry, with_history
-from recursive_gate.commands.approvals import about_to_land
-from recursive_gate.commands.audit import Request, audit_in
-from recursive_gate.commands.workspace import Workspace, from_top
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.rules.catalog import RULES, require_rule
 from recursive_gate.store.session import Session, with_session
+from recursive_gate.views.approvals import about_to_land
+from recursive_gate.views.workspace import Workspace, from_top
 
 
 @click.command()
@@ -61,7 +61,7 @@ def waive(
         require_work_tree(session.repo)
         with one_at_a_time(session.repo):
             workspace = Workspace(session, base) if key is None and branch is None else about_to_land(session, base)
-            report = audit_in(session, Request()) if in_history else workspace.report(merge=True)
+            report = audit_in(session, AuditRequest()) if in_history else workspace.report(merge=True)
             findings = waivers.findings_on(report, rule, from_top(session, directory, path))
             new = waivers.waivers_for(findings, reason, expires)
             if key is not None:

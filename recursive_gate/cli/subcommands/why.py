@@ -27,9 +27,9 @@ def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -
       recursive-gate why src/login.py
       recursive-gate why src/login.py:42
     """
-    from recursive_gate.commands.why import why as answer_for
-    from recursive_gate.commands.workspace import from_top
     from recursive_gate.report import origins
+    from recursive_gate.views.why import why as answer_for
+    from recursive_gate.views.workspace import from_top
 
     path, line = _split(target, directory)
     answer = with_session(

@@ -7,20 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from recursive_gate import __version__
-from recursive_gate.commands.members import home_of
-from recursive_gate.commands.timelines import Story
+from recursive_gate.documents.shortening import fewer_lines, is_shortened, narrowed
 from recursive_gate.files import STEM
 from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.report import Report
-from recursive_gate.gate.shortening import fewer_lines, is_shortened, narrowed
+from recursive_gate.model.review import Review, ReviewedRun
+from recursive_gate.model.story import Story
 from recursive_gate.report import summary
 from recursive_gate.report.html.highlights import GRAVITY, highlights, level_of
 from recursive_gate.report.html.stages import mark_of, reasons_of, stage_of, stages_for
 from recursive_gate.report.terminal import clean
-from recursive_gate.review.model import Review, ReviewedRun
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
+from recursive_gate.version import __version__
+from recursive_gate.views.members import home_of
 
 Fields = dict[str, Any]
 

@@ -10,7 +10,7 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 
 _SHOWN = 4
-GRAVITY = {rule: place for place, rule in enumerate(sorted(RULES, key=lambda rule: -RULES[rule].gravity))}
+GRAVITY = {rule: place for place, rule in enumerate(sorted(RULES, key=lambda rule: -RULES[rule].priority))}
 
 
 class Highlight(NamedTuple):

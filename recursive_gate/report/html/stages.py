@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.commands.timelines import Story
+from recursive_gate.model.story import Story
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report.html.highlights import GRAVITY, title_of
 from recursive_gate.rules.finding import Finding

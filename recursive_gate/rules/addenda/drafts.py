@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Member, Run
@@ -16,14 +16,14 @@ def _drafts(run: Run, texts: Texts) -> Iterator[Finding]:
 
 
 def _drafts_that_land(change: Change) -> Iterator[Finding]:
-    for run, member in change.brought if change.merge else ():
+    for run, member in change.added_documents if change.merge else ():
         if member in run.addenda and (draft := _unlocked(run, member)):
             final = change.final.get(run.folder, run)
             last = next((addendum for addendum in final.addenda if addendum.name == member.name), None)
             if last is None:
                 yield draft._replace(resolved_in=change.commit)
             else:
-                yield draft._replace(resolved_in=last.held.commit) if last.locked else draft
+                yield draft._replace(resolved_in=last.version.commit) if last.locked else draft
 
 
 def _unlocked(run: Run, addendum: Member) -> Finding | None:
@@ -41,7 +41,7 @@ ADDENDUM_UNLOCKED = Rule(
     "addenda",
     Level.AT_MERGE,
     "An addendum to a locked phase is still a draft",
-    in_run=_drafts,
-    in_change=_drafts_that_land,
-    is_passing=True,
+    check_run=_drafts,
+    check_change=_drafts_that_land,
+    transient=True,
 )

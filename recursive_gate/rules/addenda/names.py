@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from recursive_gate.errors import nearest
 from recursive_gate.files import basename
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
@@ -34,7 +34,7 @@ def _misnamed(run: Run, addendum: Member) -> Finding | None:
     else:
         topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".").partition(".addendum")[0].replace(".", "-")
         hint = rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md")
-    return ADDENDUM_MISNAMED.finding(addendum.path, message, hint, run=run, commit=addendum.held.commit or None)
+    return ADDENDUM_MISNAMED.finding(addendum.path, message, hint, run=run, commit=addendum.version.commit or None)
 
 
 ADDENDUM_MISNAMED = Rule(
@@ -42,5 +42,5 @@ ADDENDUM_MISNAMED = Rule(
     "addenda",
     Level.WARNING,
     "An addendum's name fits no phase of its run",
-    in_run=_misnamed_addenda,
+    check_run=_misnamed_addenda,
 )

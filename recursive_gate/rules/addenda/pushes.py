@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
 from recursive_gate.wording import quote
 
 
@@ -24,7 +24,7 @@ def _dropped(change: Change) -> Iterator[Finding]:
             yield SEAL_DROPPED.finding(
                 member.path,
                 f"this forced push {what} {noun(member)}, which the branch had sealed",
-                f"git restore --source {member.held.commit[:12]} -- {quote(member.path)}",
+                f"git restore --source {member.version.commit[:12]} -- {quote(member.path)}",
                 content=seal.digest,
                 run=run,
                 sealed_in=seal.commit,
@@ -36,6 +36,6 @@ SEAL_DROPPED = Rule(
     "addenda",
     Level.WARNING,
     "A forced push drops or rewrites a seal of its branch",
-    in_change=_dropped,
-    gravity=6,
+    check_change=_dropped,
+    priority=6,
 )

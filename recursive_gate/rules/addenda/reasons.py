@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, basename
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Member, Run
@@ -22,7 +22,7 @@ def amendment_in(addendum: Member, texts: Texts) -> Amendment:
     from recursive_gate.documents.amendments import Amendment, read_amendment
 
     try:
-        return read_amendment(texts.text(File(addendum.held.mode, addendum.held.blob)))
+        return read_amendment(texts.text(File(addendum.version.mode, addendum.version.blob)))
     except Unreadable:
         return Amendment("", (), False)
 
@@ -31,28 +31,32 @@ def explained_by(run: Run, addendum: Member, texts: Texts) -> Member | None:
     """A sealed addendum cannot be given a reason, but a later one that names it as an input can."""
     name = basename(addendum.name)
     for other in run.addenda:
-        names_it = other.name != addendum.name and other.sound and name in other.sound.inputs
+        names_it = other.name != addendum.name and other.locked_document and name in other.locked_document.inputs
         if names_it and amendment_in(other, texts).reason:
             return other
     return None
 
 
 def _unexplained(change: Change) -> Iterator[Finding]:
-    for run, member in change.brought:
-        if member not in run.addenda or not member.sound or "addendum content" not in member.sound.titles:
+    for run, member in change.added_documents:
+        if (
+            member not in run.addenda
+            or not member.locked_document
+            or "addendum content" not in member.locked_document.titles
+        ):
             continue
         amendment = amendment_in(member, change.texts)
         if amendment.reason or not amendment.is_generated or explained_by(run, member, change.texts):
             continue
         later = explained_by(change.final.get(run.folder, run), member, change.texts)
-        resolved_in = later.held.commit if later else None
+        resolved_in = later.version.commit if later else None
         yield ADDENDUM_UNEXPLAINED.about(
             run, member, "this addendum gives no reason", _hint(member), resolved_in=resolved_in
         )
 
 
 def _hint(member: Member) -> str:
-    if member.held.commit:
+    if member.version.commit:
         return f"it is sealed, so say why in a further addendum, and lock that: {command('addendum', member.path)}"
     return f"say why under its heading Addendum Content, then run: {command('lock', member.path)}"
 
@@ -62,9 +66,9 @@ ADDENDUM_UNEXPLAINED = Rule(
     "addenda",
     Level.WARNING,
     "A generated addendum gives no reason",
-    in_change=_unexplained,
+    check_change=_unexplained,
     strict=True,
     is_plain=True,
-    for_a_draft="say why under its heading Addendum Content",
+    draft_hint="say why under its heading Addendum Content",
     plural="{} generated addenda give no reason",
 )

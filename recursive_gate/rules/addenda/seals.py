@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.forms import Form, Trigger
 from recursive_gate.files import join
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
+from recursive_gate.rules.messages import noun, restore_or_keep
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun, restore_or_keep
-from recursive_gate.runs.forms import Form, Trigger
 from recursive_gate.runs.numbers import next_free
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote, rename
@@ -51,12 +51,12 @@ def _edited_without_a_header(run: Run, member: Member, form: Form) -> Finding:
     if not member.document.readable:
         return found
     hint, note = restore_or_keep(member)
-    return found._replace(hint=hint, note=note, blobs=(member.seal.blob, member.held.blob), form=form)
+    return found._replace(hint=hint, note=note, blobs=(member.seal.blob, member.version.blob), form=form)
 
 
 def _free_number(run: Run, member: Member) -> str | None:
     """The name to take, for an addendum that lost its number to another branch's."""
-    if member not in run.addenda or member.seal is None or member.seal.rival != member.held.digest:
+    if member not in run.addenda or member.seal is None or member.seal.rival != member.version.digest:
         return None
     return next_free(member.name, (addendum.name for addendum in run.addenda))
 
@@ -66,11 +66,11 @@ LOCKED_EDITED = Rule(
     "addenda",
     Level.ERROR,
     "A sealed document was rewritten or unlocked",
-    in_run=_rewrites,
+    check_run=_rewrites,
     guards_seal=True,
     shows_edit=True,
     is_plain=True,
-    gravity=9,
+    priority=9,
     plural="{} sealed documents were rewritten or unlocked",
 )
 
@@ -90,7 +90,7 @@ def _gone(rule: Rule, run: Run, member: Member, message: str, hint: str) -> Find
         hint,
         content=member.seal.digest,
         run=run,
-        commit=member.held.commit or None,
+        commit=member.version.commit or None,
         sealed_in=member.seal.commit or None,
     )
 
@@ -100,11 +100,11 @@ LOCKED_DELETED = Rule(
     "addenda",
     Level.ERROR,
     "A sealed document is gone",
-    in_run=_deletions,
+    check_run=_deletions,
     guards_seal=True,
-    forgives=True,
+    warns_once_fixed=True,
     is_plain=True,
-    gravity=8,
+    priority=8,
     plural="{} sealed documents are gone",
 )
 
@@ -130,8 +130,8 @@ LOCKED_MOVED = Rule(
     "addenda",
     Level.WARNING,
     "A sealed document moved to another run folder",
-    in_run=_moves,
-    is_news=True,
+    check_run=_moves,
+    report_once=True,
 )
 
 
@@ -153,6 +153,6 @@ LOCK_REOPENED = Rule(
     "addenda",
     Level.WARNING,
     "A lock was reopened before a merge sealed it",
-    in_run=_reopenings,
-    is_news=True,
+    check_run=_reopenings,
+    report_once=True,
 )

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from recursive_gate.files import basename, by_name
-from recursive_gate.matching import claims
-from recursive_gate.matching.change import Change, Standing
-from recursive_gate.matching.coverage import Claim
+from recursive_gate.model import claims
+from recursive_gate.model.change import Change, FileStatus
+from recursive_gate.model.coverage import Claim
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import explain_by_addendum, with_a_reason
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum, with_a_reason
 from recursive_gate.runs import paths
-from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import quote
@@ -26,7 +26,7 @@ def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
     held.sort(key=lambda claim: (claim.member.kind == ADDENDUM, claim.member.path, claim.entry.line))
     counted = [
         (run, addendum)
-        for run in change.in_play
+        for run in change.active_runs
         for addendum in _corrections(run)
         if addendum.locked or not change.merge
     ]
@@ -46,7 +46,7 @@ def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
 def _has_changed(change: Change, claim: Claim, path: str) -> bool:
     """Only an addendum with code of its own speaks of this change alone. The rest speak of the whole run."""
     run, member = claim.run, claim.member
-    if member.kind == ADDENDUM and change.files and (run, run.member_for("summary")) not in change.brought:
+    if member.kind == ADDENDUM and change.files and (run, run.member_for("summary")) not in change.added_documents:
         return path in change.deltas
     return change.changed_during(run, path)
 
@@ -112,9 +112,9 @@ DIFF_INVENTED = Rule(
     "diff",
     Level.AT_MERGE,
     "A list names a file that does not exist",
-    in_change=_invented,
-    for_a_draft="take the entry off the list, or write the file",
-    gravity=4,
+    check_change=_invented,
+    draft_hint="take the entry off the list, or write the file",
+    priority=4,
     plural="{} listed files do not exist",
 )
 
@@ -139,13 +139,13 @@ DIFF_UNCHANGED = Rule(
     "diff",
     Level.WARNING,
     "A list names a file that did not change",
-    in_change=_unchanged,
+    check_change=_unchanged,
     plural="{} listed files did not change",
 )
 
 
 def _misstated(change: Change) -> Iterator[Finding]:
-    for file in change.files_that_are(Standing.LISTED):
+    for file in change.files_that_are(FileStatus.LISTED):
         stated = [claim for claim in file.claims if claim.entry.action and claim.member.locked and not claim.is_broad]
         is_deleted = file.delta.new is None
         if not stated or file.other_name or any((claim.entry.action == "deleted") == is_deleted for claim in stated):
@@ -163,7 +163,7 @@ DIFF_MISSTATED = Rule(
     "diff",
     Level.WARNING,
     "A list says that a file was deleted when it was not, or the reverse",
-    in_change=_misstated,
+    check_change=_misstated,
     strict=True,
-    for_a_draft="say in the list what became of the file",
+    draft_hint="say in the list what became of the file",
 )

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from recursive_gate.matching.change import Change, Owned, Standing
-from recursive_gate.matching.coverage import Claim
-from recursive_gate.rules.diff.wording import list_by_addendum, what_happened
+from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.model.coverage import Claim
+from recursive_gate.rules.diff.hints import describe_change, list_by_addendum
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
+from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, count
 
@@ -22,10 +22,10 @@ def _severity(files: list[Owned]) -> str:
 
 
 def _unlisted(change: Change) -> Iterator[Finding]:
-    for file in change.files_that_are(Standing.UNLISTED):
+    for file in change.files_that_are(FileStatus.UNLISTED):
         run = file.runs[0]
         details: dict[str, Any] = {"severity": _severity([file]), "resolved_in": file.resolved_in}
-        message = f"this file was {what_happened(file.delta)}, but no file list names it"
+        message = f"this file was {describe_change(file.delta)}, but no file list names it"
         note = _CUT_SHORT if file.renames_cut_short else ""
         hint = f"take it out of the change; or, if it belongs to {run.id}, {list_by_addendum(run)}"
         commit = file.steps[-1] if change.commit else file.commit
@@ -37,10 +37,10 @@ DIFF_UNLISTED = Rule(
     "diff",
     Level.ERROR,
     "A changed file is in no file list",
-    in_change=_unlisted,
+    check_change=_unlisted,
     is_plain=True,
-    for_a_draft="add the file to this document's list, or take it out of the change",
-    gravity=5,
+    draft_hint="add the file to this document's list, or take it out of the change",
+    priority=5,
     plural="{} changed files are in no file list",
 )
 
@@ -48,7 +48,7 @@ DIFF_UNLISTED = Rule(
 def _unsummarised(change: Change) -> Iterator[Finding]:
     runs: dict[str, Run] = {}
     waiting: dict[str, list[Owned]] = {}
-    for file in change.files_that_are(Standing.UNSUMMARISED):
+    for file in change.files_that_are(FileStatus.UNSUMMARISED):
         for run in file.runs:
             runs[run.folder] = run
             waiting.setdefault(run.folder, []).append(file)
@@ -75,13 +75,13 @@ def _no_summary(run: Run, files: list[Owned]) -> Finding:
 
 
 DIFF_NO_SUMMARY = Rule(
-    "diff-no-summary", "diff", Level.ERROR, "Code is about to land with no locked summary", in_change=_unsummarised
+    "diff-no-summary", "diff", Level.ERROR, "Code is about to land with no locked summary", check_change=_unsummarised
 )
 
 
 def _broad(change: Change) -> Iterator[Finding]:
     taken_in: dict[Claim, list[str]] = {}
-    for file in change.files_that_are(Standing.LISTED):
+    for file in change.files_that_are(FileStatus.LISTED):
         if file.is_broad:
             taken_in.setdefault(file.claims[0], []).append(file.path)
     for (run, member, entry, by_pattern), files in taken_in.items():
@@ -98,15 +98,15 @@ DIFF_BROAD = Rule(
     "diff",
     Level.WARNING,
     "Files are listed only by a folder, a pattern or a passing mention",
-    in_change=_broad,
+    check_change=_broad,
     strict=True,
 )
 
 
 def _after_lock(change: Change) -> Iterator[Finding]:
-    for file in change.files_that_are(Standing.LISTED):
+    for file in change.files_that_are(FileStatus.LISTED):
         if file.after_lock:
-            last = max(reversed(file.claims), key=lambda claim: change.written.get(claim.member.held.blob, -1))
+            last = max(reversed(file.claims), key=lambda claim: change.written.get(claim.member.version.blob, -1))
             message = f"this file changed after {last.member.name}, the last list that names it, was sealed"
             hint = f"undo the later change, or {explain_by_addendum(last.member, 'it')}"
             yield DIFF_AFTER_LOCK.about_file(file.delta, message, hint, run=last.run, commit=file.commit)
@@ -117,6 +117,6 @@ DIFF_AFTER_LOCK = Rule(
     "diff",
     Level.WARNING,
     "A listed file changed after its list was sealed",
-    in_change=_after_lock,
+    check_change=_after_lock,
     strict=True,
 )

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.matching.change import Change, Owned, Standing
-from recursive_gate.rules.diff.wording import list_by_addendum, what_happened
+from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.rules.diff.hints import describe_change, list_by_addendum
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import count
 
 
 def _runless(change: Change) -> Iterator[Finding]:
-    files = change.files_that_are(Standing.NO_RUN)
+    files = change.files_that_are(FileStatus.NO_RUN)
     yield from (_needs_a_run(change, file) for file in files if file.required and not file.in_doubt)
     tolerated = [file for file in files if not file.required or file.in_doubt]
     if change.commit and tolerated:
@@ -27,7 +27,7 @@ def _runless(change: Change) -> Iterator[Finding]:
 def _needs_a_run(change: Change, file: Owned) -> Finding:
     return DIFF_NO_RUN.about_file(
         file.delta,
-        f"this file needs a run, and was {what_happened(file.delta)} with none in play",
+        f"this file needs a run, and was {describe_change(file.delta)} with none in play",
         _hint(change),
         severity=ERROR,
         required=True,
@@ -54,8 +54,8 @@ DIFF_NO_RUN = Rule(
     "diff",
     Level.WARNING,
     "Code changes with no run in play",
-    in_change=_runless,
+    check_change=_runless,
     is_plain=True,
-    gravity=1,
+    priority=1,
     plural="Code changed {} times with no run in play",
 )

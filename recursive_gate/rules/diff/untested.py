@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.files import basename
-from recursive_gate.matching.change import Change, Owned
+from recursive_gate.model.change import Change, Owned
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.locator import ADDENDUM
+from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
@@ -54,15 +54,15 @@ class _Results:
         self._places: dict[Member, int] = {}
         self._later: str | None = None
         for member in filter(_reports_results, final.members):
-            blob = member.seal.blob if member.seal else member.held.blob
-            if change.base.record.holds_text(member.seal.digest if member.seal else member.held.digest):
+            blob = member.seal.blob if member.seal else member.version.blob
+            if change.base.record.holds_text(member.seal.digest if member.seal else member.version.digest):
                 self._places[member] = -1
             elif blob in change.written:
                 self._places[member] = change.written[blob]
-            elif change.head.record.holds_text(member.held.digest):
+            elif change.head.record.holds_text(member.version.digest):
                 self._places[member] = len(change.written)  # A merge wrote it, and has the last word.
             else:
-                self._later = member.held.commit
+                self._later = member.version.commit
 
     def missed(self, file: Owned) -> Untested | None:
         if self._is_coming or not self._places:
@@ -78,12 +78,12 @@ def _awaits_results(run: Run) -> bool:
 
 def _reports_results(member: Member) -> bool:
     if member.kind == ADDENDUM:
-        return member.sound is not None and member.sound.reports_results
+        return member.locked_document is not None and member.locked_document.reports_results
     return member.locked and member.phase is not None and member.phase.role in _ROLES
 
 
 def _untested(change: Change) -> Iterator[Finding]:
-    if not any(member.kind == ADDENDUM for _, member in change.brought):
+    if not any(member.kind == ADDENDUM for _, member in change.added_documents):
         return
     for file, run, last_results, tested_in in untested_in(change):
         if not any(claim.member.kind == ADDENDUM and claim.member.locked for claim in file.claims):
@@ -104,7 +104,7 @@ DIFF_UNTESTED = Rule(
     "diff",
     Level.WARNING,
     "An addendum lists code that changed after the last tests or QA",
-    in_change=_untested,
+    check_change=_untested,
     strict=True,
     is_plain=True,
     plural="{} files that addenda list changed after the last tests or QA",

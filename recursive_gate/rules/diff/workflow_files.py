@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import Delta
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.paths import is_ledger, is_workflow_file
@@ -52,5 +52,5 @@ def _in_one(folder: str, deltas: list[Delta]) -> Finding:
 
 
 WORKFLOW_CHANGED = Rule(
-    "workflow-changed", "diff", Level.WARNING, "The workflow's own files change", in_change=_changed, is_plain=True
+    "workflow-changed", "diff", Level.WARNING, "The workflow's own files change", check_change=_changed, is_plain=True
 )

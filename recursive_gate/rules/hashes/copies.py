@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 from recursive_gate.documents.document import Document
 from recursive_gate.files import join
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
-from recursive_gate.runs.locator import PHASE
+from recursive_gate.runs.kinds import PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import waive
 
@@ -24,9 +24,9 @@ def _copies(change: Change) -> Iterator[Finding]:
         place = change.locator.locate(path) if delta.new else None
         run = change.head.run(place.folder) if place and place.kind == PHASE else None
         member = run.member_at(path) if run else None
-        if not (run and member and member.sound) or _was_sealed(change, run, member):
+        if not (run and member and member.locked_document) or _was_sealed(change, run, member):
             continue
-        if original := _original(change, run, member, member.sound):
+        if original := _original(change, run, member, member.locked_document):
             message = f"{noun(member)} is copied from the run {original.id}"
             hint = f"write it for this run, or have a maintainer land: {waive(DOC_COPIED.id, path)}"
             yield DOC_COPIED.about(run, member, message, hint)
@@ -56,7 +56,7 @@ def _original(change: Change, run: Run, member: Member, document: Document) -> R
 def _suspects(change: Change, run: Run, document: Document) -> list[str]:
     """The run that its header names, those that hold its very text, and the latest beside it."""
     parent = posixpath.dirname(run.folder)
-    slots = [(folder, slot) for folder, slot in change.head.record.slots() if folder != run.folder]
+    slots = [(folder, slot) for folder, slot in change.head.record.lazy_folders() if folder != run.folder]
     named = [folder for folder, _ in slots if folder == join(parent, document.run_named)]
     holding = [folder for folder, slot in slots if document.digest[:8] in slot.texts]
     earlier = sorted(folder for folder, _ in slots if folder < run.folder and folder.startswith(parent))
@@ -65,7 +65,7 @@ def _suspects(change: Change, run: Run, document: Document) -> list[str]:
 
 
 def _came_first(change: Change, other: Run, run: Run) -> bool:
-    return change.base.record.slot(other.folder) is not None or other.folder < run.folder
+    return change.base.record.lazy_folder(other.folder) is not None or other.folder < run.folder
 
 
 DOC_COPIED = Rule(
@@ -73,9 +73,9 @@ DOC_COPIED = Rule(
     "hashes",
     Level.WARNING,
     "A phase is the text of another run's",
-    in_change=_copies,
+    check_change=_copies,
     strict=True,
-    gravity=1,
+    priority=1,
     plural="{} phases are copies of another run's",
-    for_a_draft="write it for this run",
+    draft_hint="write it for this run",
 )

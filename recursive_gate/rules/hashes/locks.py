@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 
 from recursive_gate.documents.document import Fault
 from recursive_gate.files import join
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun, restore_or_keep
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun, restore_or_keep
-from recursive_gate.runs.locator import LOOSE, NOTE
+from recursive_gate.runs.kinds import LOOSE, NOTE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
@@ -58,7 +58,7 @@ def text_fault(run: Run, member: Member) -> Finding | None:
 def _is_bystander(run: Run, member: Member) -> bool:
     """A stray note, or an image that `locked-paths` happens to match."""
     if member.kind == LOOSE:
-        return not member.sound and not member.path.lower().endswith(".md")
+        return not member.locked_document and not member.path.lower().endswith(".md")
     return member.kind == NOTE or not run.layout
 
 
@@ -69,7 +69,7 @@ def sealed_text_changed(run: Run, member: Member, fault: Finding) -> Finding:
     fault = fault._replace(sealed_in=member.seal.commit or None, hint=restore)
     if not member.document.readable:
         return fault
-    fault = fault._replace(blobs=(member.seal.blob, member.held.blob))
+    fault = fault._replace(blobs=(member.seal.blob, member.version.blob))
     if not run.layout:
         return fault
     hint, note = restore_or_keep(member)
@@ -108,10 +108,10 @@ LOCK_MISMATCH = Rule(
     "hashes",
     Level.ERROR,
     "The text does not match its LockHash",
-    in_run=_faults_of(Fault.MISMATCH),
+    check_run=_faults_of(Fault.MISMATCH),
     guards_seal=True,
     shows_edit=True,
-    gravity=7,
+    priority=7,
     plural="{} documents do not match their LockHash",
 )
 
@@ -121,10 +121,10 @@ LOCK_MALFORMED = Rule(
     "hashes",
     Level.ERROR,
     "A document says LOCKED, but has no real hash or time",
-    in_run=_faults_of(Fault.MALFORMED),
+    check_run=_faults_of(Fault.MALFORMED),
     guards_seal=True,
     shows_edit=True,
-    gravity=6,
+    priority=6,
     plural="{} documents say LOCKED, but have no real hash or time",
 )
 
@@ -134,9 +134,9 @@ LOCK_UNEARNED = Rule(
     "hashes",
     Level.ERROR,
     "A document was locked with a failing gate or an open TODO",
-    in_run=_faults_of(Fault.UNEARNED),
+    check_run=_faults_of(Fault.UNEARNED),
     tolerable=True,
-    gravity=3,
+    priority=3,
     plural="{} documents were locked with a failing gate or an open TODO",
 )
 
@@ -146,7 +146,7 @@ DOC_UNREADABLE = Rule(
     "hashes",
     Level.ERROR,
     "A document is not a text file that the gate can read",
-    in_run=_faults_of(Fault.UNREADABLE),
-    in_change=_case_twins,
+    check_run=_faults_of(Fault.UNREADABLE),
+    check_change=_case_twins,
     guards_seal=True,
 )

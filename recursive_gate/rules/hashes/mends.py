@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from recursive_gate.documents.document import Fault
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import REGULAR, File
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, waive
 
 
 def _rewritten_mends(run: Run, texts: Texts) -> Iterator[Finding]:
     for member in run.members:
-        if not (member.seal and member.mended and member.document):
+        if not (member.seal and member.faulty_blob and member.document):
             continue
-        blobs = (member.mended, member.seal.blob)
+        blobs = (member.faulty_blob, member.seal.blob)
         if _differ(*(texts.text(File(REGULAR, blob)) for blob in blobs)):
             yield MEND_REWRITTEN.finding(
                 member.path,
@@ -38,7 +38,7 @@ def _deleted_locks(change: Change) -> Iterator[Finding]:
     for path, delta in change.deltas.items():
         run = change.base.run_around(path) if delta.new is None and path.endswith(".md") else None
         member = run.member_at(path) if run else None
-        document = member.sound if member and member.seal is None else None
+        document = member.locked_document if member and member.seal is None else None
         if run is None or member is None or document is None or change.head.record.holds_text(document.digest):
             continue
         if document.fault is Fault.UNEARNED or document.unsigned_line:
@@ -61,11 +61,11 @@ MEND_REWRITTEN = Rule(
     "hashes",
     Level.WARNING,
     "Mending a faulty lock changed what the document says",
-    in_run=_rewritten_mends,
-    in_change=_deleted_locks,
+    check_run=_rewritten_mends,
+    check_change=_deleted_locks,
     strict=True,
     shows_edit=True,
-    gravity=2,
+    priority=2,
     plural="{} documents were rewritten while their locks were mended",
-    for_a_draft="put back all but the header, gates, boxes and sign-off",
+    draft_hint="put back all but the header, gates, boxes and sign-off",
 )

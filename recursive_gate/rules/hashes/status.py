@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.documents.document import DRAFT, LOCKED
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.locator import ADDENDUM, PHASE
+from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
@@ -36,5 +36,5 @@ def _unknown_status(run: Run, member: Member) -> Finding:
 
 
 STATUS_UNKNOWN = Rule(
-    "status-unknown", "hashes", Level.WARNING, "The status is neither DRAFT nor LOCKED", in_run=_unknown_statuses
+    "status-unknown", "hashes", Level.WARNING, "The status is neither DRAFT nor LOCKED", check_run=_unknown_statuses
 )

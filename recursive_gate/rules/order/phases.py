@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import basename
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, waive
@@ -51,7 +51,7 @@ def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
         note="" if run.by_git else _too_late(later),
         forgiven=run.by_git,
         run=run,
-        commit=later.held.commit or None,
+        commit=later.version.commit or None,
     )
 
 
@@ -60,8 +60,8 @@ PHASE_SKIPPED = Rule(
     "order",
     Level.ERROR,
     "A required earlier phase is missing",
-    in_run=_missing_phases,
-    gravity=2,
+    check_run=_missing_phases,
+    priority=2,
     plural="{} required earlier phases are missing",
 )
 
@@ -78,7 +78,7 @@ def _early(run: Run, draft: Member, later: Member) -> Finding:
     if draft.skipped:
         message = f"{later.name} was begun, but {noun(draft)} is required and cannot be skipped"
     hint = command("lock", draft.path)
-    commit = later.held.commit or None
+    commit = later.version.commit or None
     return PHASE_EARLY.about(
         run, draft, message, hint, line=draft.document.status_line, commit=commit, note=_too_late(later)
     )
@@ -89,8 +89,8 @@ PHASE_EARLY = Rule(
     "order",
     Level.ERROR,
     "A phase began while an earlier one is a draft",
-    in_run=_drafts_left_behind,
-    gravity=1,
+    check_run=_drafts_left_behind,
+    priority=1,
     plural="{} phases were still drafts when a later one began",
 )
 
@@ -130,7 +130,7 @@ PHASE_BACKFILLED = Rule(
     "order",
     Level.ERROR,
     "A required phase was sealed after a phase that follows it",
-    in_run=_late_seals,
-    gravity=2,
+    check_run=_late_seals,
+    priority=2,
     plural="{} required phases were sealed after a phase that follows them",
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.matching.change import Change, Owned
+from recursive_gate.model.change import Change, Owned
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -39,6 +39,6 @@ CODE_BEFORE_PLAN = Rule(
     "order",
     Level.WARNING,
     "Code changes before the plan is locked",
-    in_change=_early_code,
+    check_change=_early_code,
     strict=True,
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -12,7 +12,7 @@ from recursive_gate.wording import command
 
 
 def _incomplete_runs(change: Change) -> Iterator[Finding]:
-    for run in change.in_play if change.merge and change.files else ():
+    for run in change.active_runs if change.merge and change.files else ():
         lands_a_part = any(file.claims for file in change.files_of(run))
         if (lands_a_part or run.has_locked("summary")) and (found := _incomplete(run)):
             last = change.final[run.folder].member_at(found.path)
@@ -38,6 +38,6 @@ RUN_INCOMPLETE = Rule(
     "record",
     Level.WARNING,
     "A run lands code before its last required phase is locked",
-    in_change=_incomplete_runs,
+    check_change=_incomplete_runs,
     strict=True,
 )

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
 from recursive_gate.files import basename
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import explain_by_addendum, noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum, noun
 from recursive_gate.runs import profiles
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
@@ -21,12 +21,12 @@ _CLOSING = ("decisions", "state", "memory")
 def _in_each_phase(
     judge: Callable[[Run, Member, Document], Iterator[Finding]],
 ) -> Callable[[Run, Texts], Iterator[Finding]]:
-    def in_run(run: Run, texts: Texts) -> Iterator[Finding]:
+    def check_run(run: Run, texts: Texts) -> Iterator[Finding]:
         for member in run.phases.values():
-            if member.sound:
-                yield from judge(run, member, member.sound)
+            if member.locked_document:
+                yield from judge(run, member, member.locked_document)
 
-    return in_run
+    return check_run
 
 
 def _requirements(run: Run, member: Member, document: Document) -> Iterator[Finding]:
@@ -66,9 +66,9 @@ REQUIREMENT_UNTRACED = Rule(
     "record",
     Level.WARNING,
     "A requirement is never mentioned, or is left blocked",
-    in_run=_in_each_phase(_requirements),
+    check_run=_in_each_phase(_requirements),
     strict=True,
-    for_a_draft="say in it what became of each requirement",
+    draft_hint="say in it what became of each requirement",
 )
 
 
@@ -92,9 +92,9 @@ SECTION_MISSING = Rule(
     "record",
     Level.WARNING,
     "A required gate line, header field or section is absent",
-    in_run=_in_each_phase(_sections),
+    check_run=_in_each_phase(_sections),
     strict=True,
-    for_a_draft="add what it lacks",
+    draft_hint="add what it lacks",
 )
 
 
@@ -127,6 +127,6 @@ ADDENDUM_UNREAD = Rule(
     "record",
     Level.WARNING,
     "A phase's Inputs omit an addendum to one of its inputs",
-    in_run=_in_each_phase(_unread_addenda),
-    for_a_draft="read the addendum, and name it under `Inputs`",
+    check_run=_in_each_phase(_unread_addenda),
+    draft_hint="read the addendum, and name it under `Inputs`",
 )

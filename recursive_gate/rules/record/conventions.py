@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import basename, join
-from recursive_gate.matching import claims
-from recursive_gate.matching.change import Change, Texts
+from recursive_gate.model import claims
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import noun
 from recursive_gate.runs.layouts import WITH_PROFILE
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, some
@@ -34,7 +34,7 @@ CLOSING_SKIPPED = Rule(
     "record",
     Level.WARNING,
     "A run has a closing phase, but not those before it",
-    in_run=_closing_phases,
+    check_run=_closing_phases,
     plural="{} closing phases are missing before a later one",
 )
 
@@ -54,14 +54,14 @@ PROFILE_MISPLACED = Rule(
     "record",
     Level.WARNING,
     "The workflow version is declared below the header",
-    in_run=_late_profile,
-    for_a_draft="move the line above the first `##` heading",
+    check_run=_late_profile,
+    draft_hint="move the line above the first `##` heading",
 )
 
 
 def _missing_evidence(change: Change) -> Iterator[Finding]:
-    for run, member in change.brought:
-        document = member.sound
+    for run, member in change.added_documents:
+        document = member.locked_document
         if document is None:
             continue
         missing = {}
@@ -91,7 +91,7 @@ EVIDENCE_MISSING = Rule(
     "record",
     Level.WARNING,
     "A phase cites an evidence file that does not exist",
-    in_change=_missing_evidence,
+    check_change=_missing_evidence,
     plural="{} phases cite evidence files that do not exist",
-    for_a_draft="add the file, or take the citation out",
+    draft_hint="add the file, or take the citation out",
 )

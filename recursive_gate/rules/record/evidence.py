@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import basename
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import quote
@@ -34,8 +34,8 @@ EVIDENCE_EDITED = Rule(
     "record",
     Level.WARNING,
     "Evidence of a complete run is altered or removed",
-    in_change=_evidence,
+    check_change=_evidence,
     is_plain=True,
-    gravity=1,
+    priority=1,
     plural="{} evidence files of complete runs were altered or removed",
 )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from recursive_gate.files import join
-from recursive_gate.matching.change import Change
+from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.paths import LEDGERS
@@ -21,10 +21,10 @@ def _stale_ledgers(change: Change) -> Iterator[Finding]:
 
 
 def _ledger(change: Change, run: Run, member: Member, name: str) -> Iterator[Finding]:
-    assert run.site and run.id
+    assert run.location and run.id
     # A package's runs may keep to the ledgers at the top.
-    beside = run.site.root.partition("/")[0]
-    folders = [join(run.home, beside), beside] + ([run.home, ""] if run.site.is_shared else [])
+    beside = run.location.root.partition("/")[0]
+    folders = [join(run.home, beside), beside] + ([run.home, ""] if run.location.is_shared else [])
     ledgers = list(dict.fromkeys(join(folder, name) for folder in folders))
     changed = [
         (path, file) for path in ledgers if (file := change.head.tree.file(path)) and change.changed_during(run, path)
@@ -53,5 +53,5 @@ LEDGER_STALE = Rule(
     "record",
     Level.WARNING,
     "A closing phase is done, but its ledger was not updated",
-    in_change=_stale_ledgers,
+    check_change=_stale_ledgers,
 )

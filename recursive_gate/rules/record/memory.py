@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 
 from recursive_gate.files import File, basename, join
-from recursive_gate.matching import globs
-from recursive_gate.matching.change import Change
-from recursive_gate.matching.readings import read_entry
+from recursive_gate.model import globs
+from recursive_gate.model.change import Change
+from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
 
@@ -34,7 +34,7 @@ def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
         return
     code = _code_of(change, run)
     index = globs.PathIndex(code)
-    reviewed = "\n".join(texts.text(File(*review.held[:2])) for review in (member, *run.addenda_to(member.phase)))
+    reviewed = "\n".join(texts.text(File(*review.version[:2])) for review in (member, *run.addenda_to(member.phase)))
     for note, watched in sorted(notes):
         if _names_note(reviewed, note) or change.changed_during(run, note):
             continue
@@ -60,7 +60,7 @@ def _code_of(change: Change, run: Run) -> list[str]:
     """The run's own code: not another run's in the same change, and also what landed before its closing phases."""
     code = [file.path for file in change.files_of(run)]
     summary = run.member_for("summary")
-    if summary is None or (run, summary) in change.brought:
+    if summary is None or (run, summary) in change.added_documents:
         return code
     entries = (entry for entry in change.head.listing(summary).entries if entry.firm)
     listed = (path for entry in entries for path in read_entry(entry.text, run.home, run.folder).paths)
@@ -72,5 +72,5 @@ MEMORY_STALE = Rule(
     "record",
     Level.WARNING,
     "A memory note covers changed code, and was not reviewed",
-    in_change=_stale_notes,
+    check_change=_stale_notes,
 )

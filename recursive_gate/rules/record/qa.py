@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.documents.document import Document, Scenario
 from recursive_gate.files import File
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.rules.wording import explain_by_addendum
 from recursive_gate.runs import numbers
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, some
@@ -21,8 +21,8 @@ _LONGEST_NAME = 80
 
 def _locked_qa(run: Run) -> Iterator[tuple[Member, Document]]:
     member = run.member_for("qa")
-    if member and member.sound and not member.altered:
-        yield member, member.sound
+    if member and member.locked_document and not member.altered:
+        yield member, member.locked_document
 
 
 def _unsigned(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -41,22 +41,22 @@ QA_UNSIGNED = Rule(
     "record",
     Level.ERROR,
     "Human or hybrid QA was locked with no sign-off",
-    in_run=_unsigned,
+    check_run=_unsigned,
     tolerable=True,
-    gravity=3,
+    priority=3,
     plural="Human or hybrid QA was locked with no sign-off {} times",
 )
 
 
 def _failed(run: Run, texts: Texts) -> Iterator[Finding]:
     for qa, _ in _locked_qa(run):
-        addenda = sorted((addendum for addendum in run.addenda if addendum.sound), key=_number)
+        addenda = sorted((addendum for addendum in run.addenda if addendum.locked_document), key=_number)
         for member in (qa, *(addendum for addendum in addenda if _is_about(addendum, qa))):
-            assert member.sound
-            if not member.sound.failed_scenarios:
+            assert member.locked_document
+            if not member.locked_document.failed_scenarios:
                 continue
             later = [other for other in addenda if member is qa or _may_follow(other, member)]
-            if failed := _unanswered(member.sound.failed_scenarios, later, qa, texts):
+            if failed := _unanswered(member.locked_document.failed_scenarios, later, qa, texts):
                 names = [scenario.name[:_LONGEST_NAME] for scenario in failed]
                 hint = explain_by_addendum(qa, "the repair, and the retest under the scenario's name,")
                 message = f"QA is locked over a failed scenario: {some(names, 3)}"
@@ -82,12 +82,12 @@ def _unanswered(failed: Sequence[Scenario], addenda: list[Member], qa: Member, t
     from recursive_gate.documents import scenario_names
 
     for addendum in addenda:
-        document = addendum.sound
+        document = addendum.locked_document
         assert document
         passed = {key for scenario in document.passed_scenarios for key in scenario_names.keys_of(scenario)}
         failed = [scenario for scenario in failed if passed.isdisjoint(scenario_names.keys_of(scenario))]
         if failed and qa.phase in (addendum.phase, addendum.about):
-            said = scenario_names.said_in(texts.text(File(addendum.held.mode, addendum.held.blob)))
+            said = scenario_names.said_in(texts.text(File(addendum.version.mode, addendum.version.blob)))
             still = scenario_names.phrases(" ".join(scenario.name for scenario in document.failed_scenarios))
             failed = [
                 scenario
@@ -102,8 +102,8 @@ QA_FAILED = Rule(
     "record",
     Level.ERROR,
     "QA was locked over a failed scenario",
-    in_run=_failed,
-    for_a_draft="repair it, and record the retest under the same scenario name",
-    gravity=4,
+    check_run=_failed,
+    draft_hint="repair it, and record the retest under the same scenario name",
+    priority=4,
     plural="QA was locked over a failed scenario {} times",
 )

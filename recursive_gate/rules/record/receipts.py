@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from recursive_gate.documents.receipts import Receipt
 from recursive_gate.files import File, join
-from recursive_gate.matching.change import Texts
+from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.numbers import unnumbered
-from recursive_gate.runs.record import Held
+from recursive_gate.runs.record import FileVersion
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
@@ -20,7 +20,7 @@ def _has_own_fault(member: Member) -> bool:
     return member.altered or bool(member.document and member.document.fault)
 
 
-def _receipts(run: Run, texts: Texts) -> Iterator[tuple[str, Held, Receipt, Member | None]]:
+def _receipts(run: Run, texts: Texts) -> Iterator[tuple[str, FileVersion, Receipt, Member | None]]:
     """Each receipt's path, file and content, and the document that it is for."""
     if not run.layout or not run.receipts:
         return
@@ -70,8 +70,8 @@ RECEIPT_INVALID = Rule(
     "record",
     Level.ERROR,
     "A receipt fails its own hash or its document's",
-    in_run=_invalid,
-    gravity=2,
+    check_run=_invalid,
+    priority=2,
     plural="{} receipts fail their own hash or their document's",
 )
 
@@ -94,7 +94,7 @@ def _stale(run: Run, texts: Texts) -> Iterator[Finding]:
                 f"put its text back; or check that {receipt.artifact} still holds, then run: {_renewal(path, member)}",
                 content=f"{held.blob} {prerequisite} {document.digest if document else ''}",
                 run=run,
-                commit=(earlier.held if earlier else held).commit or None,
+                commit=(earlier.version if earlier else held).commit or None,
             )
 
 
@@ -103,5 +103,5 @@ RECEIPT_STALE = Rule(
     "record",
     Level.ERROR,
     "A prerequisite is no longer the text that a receipt recorded",
-    in_run=_stale,
+    check_run=_stale,
 )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.files import File
-from recursive_gate.matching import claims
-from recursive_gate.matching.change import Change
-from recursive_gate.matching.readings import read_entry
+from recursive_gate.model import claims
+from recursive_gate.model.change import Change
+from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.wording import quote
@@ -42,5 +42,9 @@ def _subagent(change: Change, path: str, file: File) -> Iterator[Finding]:
 
 
 SUBAGENT_CLAIM = Rule(
-    "subagent-claim", "record", Level.WARNING, "A subagent claims a file that did not change", in_change=_false_claims
+    "subagent-claim",
+    "record",
+    Level.WARNING,
+    "A subagent claims a file that did not change",
+    check_change=_false_claims,
 )

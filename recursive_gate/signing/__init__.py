@@ -1,1 +1,0 @@
-"""SSH keys and signatures, and what an approver signs."""
