@@ -11,6 +11,15 @@ from tools import absent
 CORPUS = ROOT.parent / "shared" / "corpus" / "role-model.bundle"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
 def pytest_configure():
     """No test may see the developer's git settings, or the hook or CI job that started it."""
     for name in list(os.environ):

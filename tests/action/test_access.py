@@ -9,6 +9,8 @@ from github_host import GIT_HEADER, TOKEN
 from project import TOOLS
 from tools import absent
 
+pytestmark = pytest.mark.slow
+
 NOBODY = 65534
 
 

@@ -10,6 +10,8 @@ from approvers import requiring
 from project import PLAN, QA
 from tools import absent
 
+pytestmark = pytest.mark.slow
+
 PORT = 8080  # In a network namespace of the test's own.
 WORKFLOW = """\
 on: [pull_request, pull_request_target, push, merge_group, schedule]

@@ -7,6 +7,8 @@ import github
 import pytest
 from project import CONFIG, PLAN
 
+pytestmark = pytest.mark.slow
+
 
 def run(origin, name, event, revision, prepare=None, **inputs):
     job = github.checkout(origin, revision)

@@ -8,6 +8,8 @@ from github_host import JOB_LOGIN, TOKEN
 from recursive_gate.action.comment import keep_comment
 from recursive_gate.action.events import GitHubEvent
 
+pytestmark = pytest.mark.slow
+
 MARKER = "<!-- recursive-gate: report -->"
 
 

@@ -3,6 +3,8 @@ import json
 import pytest
 from project import CONFIG, PLAN, SUMMARY
 
+pytestmark = pytest.mark.slow
+
 FIRST, AGAIN = {"stop_hook_active": False}, {"stop_hook_active": True}
 # An agent's first stop event, what it adds once it has been sent back, and the decision that it understands.
 AGENTS = {

@@ -10,6 +10,8 @@ from project import CONFIG, FOLDER, PLAN, PLAN_ADDENDUM, QA, errors
 
 from recursive_gate.policy.config_file import read_config
 
+pytestmark = pytest.mark.slow
+
 CODE = "app/report.py"
 
 

@@ -20,6 +20,8 @@ from project import (
     file_list,
 )
 
+pytestmark = pytest.mark.slow
+
 MISSING, INVALID = "approval-missing", "approval-invalid"
 CODE = "app/report.py"
 

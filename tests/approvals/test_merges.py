@@ -5,6 +5,8 @@ from approvers import assert_every_way, land, on_main, requiring
 from landings import verdicts_since
 from project import FOLDER, NEXT, PLAN, QA, SUMMARY, TESTS, errors, file_list
 
+pytestmark = pytest.mark.slow
+
 REPORT = "app/report.py"
 MISSING = [("approval-missing", QA)]
 

@@ -6,6 +6,8 @@ import pytest
 from approvers import LANDINGS, assert_every_way, land, on_main, requiring
 from project import PLAN, QA, SUMMARY, SUMMARY_ADDENDUM, TESTS, file_list
 
+pytestmark = pytest.mark.slow
+
 FILES = ("app/report.py", "app/table.py")
 
 

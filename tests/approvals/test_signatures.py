@@ -14,6 +14,8 @@ from recursive_gate.errors import GateError
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.keys import public_key
 
+pytestmark = pytest.mark.slow
+
 BEGIN = "-----BEGIN SSH SIGNATURE-----"
 
 

@@ -4,6 +4,8 @@ import pytest
 from approvers import Person, assert_every_way, land, requiring, trusting
 from project import CONFIG, PLAN, WAIVERS, errors
 
+pytestmark = pytest.mark.slow
+
 CODE = "app/report.py"
 REQUIRE_RUN = "require-run: ['app/**']\n"
 REFUSED = [("diff-no-run", CODE)]

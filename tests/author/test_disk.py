@@ -11,6 +11,8 @@ from recursive_gate.author.disk import Plan
 from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.repo.repository import Repository
 
+pytestmark = pytest.mark.slow
+
 AMEND = ("addendum", PLAN, "--from-edit", "--lock", "--message", "Sign-in is optional.")
 
 

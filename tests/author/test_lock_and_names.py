@@ -1,6 +1,8 @@
 import pytest
 from project import BODY, FOLDER, NEXT, PHASES, PLAN, QA, SUMMARY, draft_text, everything, file_list, rules
 
+pytestmark = pytest.mark.slow
+
 
 def addenda(project):
     return sorted(path.name for path in (project.path / FOLDER / "addenda").iterdir())

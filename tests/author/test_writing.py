@@ -29,6 +29,8 @@ from recursive_gate.author.stamp import stamp
 from recursive_gate.documents.reader import read_document
 from recursive_gate.repo.repository import Repository
 
+pytestmark = pytest.mark.slow
+
 FIELDS = "Status: `LOCKED`\nLockedAt: `2026-01-01T00:00:00Z`\nLockHash: `H`\n"
 
 

@@ -3,6 +3,8 @@ from approvers import on_main
 from landings import verdicts_after
 from project import CONFIG, SUMMARY, SUMMARY_ADDENDUM, errors, file_list
 
+pytestmark = pytest.mark.slow
+
 NO_RUN = [("diff-no-run", "app/report.py")]
 
 

@@ -7,6 +7,8 @@ from approvers import on_main
 from landings import LANDINGS, land, verdicts_after
 from project import CONFIG, NEXT, QA, SUMMARY, TESTS, errors, everything, file_list
 
+pytestmark = pytest.mark.slow
+
 REPORT, RENAMED = "app/report.py", "app/export.py"
 REQUIRE_RUN = "require-run: [app/]\n"
 

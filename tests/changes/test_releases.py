@@ -9,6 +9,8 @@ from recursive_gate.api.push import Update, judge_push
 from recursive_gate.gate.judge import Options
 from recursive_gate.store.session import with_session
 
+pytestmark = pytest.mark.slow
+
 REPORT = "app/report.py"
 NOTE = "its changes pass one by one; if it is a release, check it with --steps, and land it as a merge"
 

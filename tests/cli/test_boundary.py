@@ -8,6 +8,8 @@ import sys
 import pytest
 from project import FOLDER, PLAN
 
+pytestmark = pytest.mark.slow
+
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 

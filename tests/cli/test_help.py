@@ -7,6 +7,8 @@ from recursive_gate.cli.group import cli
 from recursive_gate.rules import manual
 from recursive_gate.rules.catalog import RULES
 
+pytestmark = pytest.mark.slow
+
 
 def test_explain_and_the_rules_page_have_one_source(project):
     page = (ROOT / "docs/rules.md").read_text()

@@ -26,6 +26,8 @@ import recursive_gate
 from recursive_gate.cli.group import cli
 from recursive_gate.rules.catalog import RULES
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).with_name("release-0.1.0")
 SURFACE = json.loads((RELEASE / "surface.json").read_text())
 VERDICTS = json.loads((RELEASE / "verdicts.json").read_text())

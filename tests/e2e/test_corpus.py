@@ -2,6 +2,10 @@
 
 from collections import Counter
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 RUN_14 = ".recursive/run/14-router-runtime-ui-foundation"
 
 

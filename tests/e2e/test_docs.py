@@ -12,6 +12,8 @@ from project import CONFIG, FOLDER, PLAN, ROOT, TOOLS, Project, everything
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 

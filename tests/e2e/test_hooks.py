@@ -7,6 +7,8 @@ from project import CONFIG, PLAN, ROOT, Project
 
 from recursive_gate.setup.texts import hook_script
 
+pytestmark = pytest.mark.slow
+
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push", "pre-receive")
 
 

@@ -6,6 +6,8 @@ import pytest
 import yaml
 from project import PLAN, Project
 
+pytestmark = pytest.mark.slow
+
 ONE_EACH = ["hashes", "order", "addenda", "diff", "record"]
 
 

@@ -11,6 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from landings import LANDINGS, blamed, land, open_errors, verdicts_after
 from project import CONFIG, FOLDER, PHASES, PLAN, SUMMARY, Project, errors, file_list
 
+pytestmark = pytest.mark.slow
+
 CHEATS = {"edit": "lock-mismatch", "rehash": "locked-edited", "unlock": "locked-edited", "delete": "locked-deleted"}
 
 

@@ -11,6 +11,8 @@ from project import PLAN
 
 from recursive_gate.cli.group import dispatch
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["07-café", "07-設計"])
 def test_a_fix_that_came_through_a_cp1252_pipe_can_be_run(project, name):

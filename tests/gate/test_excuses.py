@@ -5,6 +5,8 @@ from faults import FAULTS
 from landings import LANDINGS, open_errors, verdicts_after
 from project import CONFIG, WAIVERS, errors
 
+pytestmark = pytest.mark.slow
+
 REPORT = "app/report.py"
 # `lock-reopened` is found by an audit alone.
 RULES = [rule for rule in FAULTS if rule != "lock-reopened"]

@@ -11,6 +11,8 @@ from recursive_gate.policy.waivers_file import read_waivers, write_waivers
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.layouts import ROLES
 
+pytestmark = pytest.mark.slow
+
 SCHEMA = json.loads((ROOT / "recursive_gate/policy/schema.json").read_text())
 EVERY_KEY = """\
 base: main

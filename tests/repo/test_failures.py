@@ -6,6 +6,8 @@ from project import PLAN, errors, git_processes
 from recursive_gate import GateError
 from recursive_gate.repo.git import Git
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_flood_on_standard_error_stops_nothing_and_hides_no_cause(project):
     flood = "yes 'For authorised users only.' | head -n 20000 >&2"

@@ -9,6 +9,8 @@ from project import FOLDER, PHASES, PLAN, SUMMARY, Project, errors, everything, 
 
 from recursive_gate import GateError
 
+pytestmark = pytest.mark.slow
+
 REWRITE = [("locked-edited", PLAN)]
 
 

@@ -12,6 +12,8 @@ from tools import absent
 
 from recursive_gate.report import FORMATS, render
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "\x1b[2J\n::error::x ##[error]y <img src=x onerror=alert(1)> [a](http://e.invalid) @team `|` ]]>\u202e"
 
 

@@ -2,9 +2,12 @@
 
 import json
 
+import pytest
 from project import file_list
 
 from recursive_gate.report import render
+
+pytestmark = pytest.mark.slow
 
 
 def alerts(report):

@@ -6,6 +6,8 @@ import pytest
 from faults import write_receipt
 from project import CONFIG, FOLDER, MOVED, PLAN, QA, SUMMARY_ADDENDUM, errors, everything, file_list, rules
 
+pytestmark = pytest.mark.slow
+
 FIRST = SUMMARY_ADDENDUM
 SECOND, THIRD = (FIRST.replace("-01.md", f"-0{number}.md") for number in (2, 3))
 ARCHIVE = ".recursive/archive/07-export"

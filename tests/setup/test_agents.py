@@ -8,6 +8,8 @@ from project import PLAN
 
 from recursive_gate.setup.agents import AGENTS
 
+pytestmark = pytest.mark.slow
+
 EVERY_AGENT = [word for name in AGENTS for word in ("--agent", name)]
 HEADING = "## Locked documents (recursive-gate)"
 

@@ -11,6 +11,8 @@ from project import CONFIG, PLAN, REQUIREMENTS, WAIVERS, Project
 from recursive_gate.setup.pre_commit_config import with_formatters_kept_off, with_gate
 from recursive_gate.setup.source import Source
 
+pytestmark = pytest.mark.slow
+
 PRE_COMMIT = ".pre-commit-config.yaml"
 WORKFLOW = ".github/workflows/recursive-gate.yml"
 EXISTING = """\

@@ -11,6 +11,8 @@ from project import BIN, PLAN, TOOLS
 from recursive_gate.errors import GateError
 from recursive_gate.setup import lefthook_config, prek_config
 
+pytestmark = pytest.mark.slow
+
 THEIRS = "touch .git/theirs-ran"
 THEIR_HOOK = {"id": "theirs", "name": "theirs", "entry": THEIRS, "language": "system", "pass_filenames": False}
 PREK_TOML = f"""\

@@ -7,6 +7,8 @@ from contextlib import closing
 import pytest
 from project import PLAN, SUMMARY, errors, git_processes
 
+pytestmark = pytest.mark.slow
+
 EXPECTED = [("locked-edited", PLAN)]
 
 

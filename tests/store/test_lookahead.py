@@ -9,6 +9,8 @@ from project import CONFIG, FOLDER, PLAN, QA, errors, rehashed
 
 from recursive_gate.store import lookahead, texts
 
+pytestmark = pytest.mark.slow
+
 ANSWERS = 6  # The summary, the tests and the QA, each as a document and as a list.
 
 

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from project import CONFIG, FOLDER, PLAN, errors, git_processes
 
+pytestmark = pytest.mark.slow
+
 NESTED = f"web/{FOLDER}"
 NESTED_PLAN = f"web/{PLAN}"
 

@@ -1,6 +1,9 @@
 import json
 
+import pytest
 from project import FOLDER, MOVED, NEXT, PHASES, PLAN, SUMMARY_ADDENDUM, file_list
+
+pytestmark = pytest.mark.slow
 
 
 def test_export_gives_true_runs_with_a_patch_that_applies(project):

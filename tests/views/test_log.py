@@ -1,6 +1,9 @@
 import json
 
+import pytest
 from project import FOLDER, MOVED, PLAN
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_chain_of_custody(project):

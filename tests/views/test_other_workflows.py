@@ -2,7 +2,10 @@
 
 import json
 
+import pytest
 from project import CONFIG
+
+pytestmark = pytest.mark.slow
 
 STORY = "_bmad-output/implementation-artifacts/1-2-export.md"
 PLAN, SUMMARY = (f".planning/phases/01-reports/01-01-{name}.md" for name in ("PLAN", "SUMMARY"))

@@ -1,7 +1,10 @@
 import json
 
+import pytest
 from approvers import requiring
 from project import FOLDER, NEXT, PLAN, QA, REQUIREMENTS, Project, reference_hash
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_board(landed):

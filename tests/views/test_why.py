@@ -7,6 +7,8 @@ from recursive_gate.changes import owner_index
 from recursive_gate.store.session import with_session
 from recursive_gate.views.why import why
 
+pytestmark = pytest.mark.slow
+
 REPORT = "app/report.py"
 
 

@@ -5,7 +5,10 @@ import re
 from collections import Counter
 
 import html_pages
+import pytest
 from html_pages import PHONE, follow, go, open_finding, overflows, texts
+
+pytestmark = pytest.mark.slow
 
 axe, browser, visit = html_pages.axe, html_pages.browser, html_pages.visit
 RUN = "14-router-runtime-ui-foundation"

@@ -1,9 +1,12 @@
 """Histories about which it is easy to say something untrue."""
 
 import html_pages
+import pytest
 from approvers import requiring
 from html_pages import follow, go, navigate, open_finding, texts
 from project import ANALYSIS, CONFIG, FOLDER, MOVED, NEXT, PLAN, QA, REQUIREMENTS, SUMMARY_ADDENDUM, file_list
+
+pytestmark = pytest.mark.slow
 
 browser, visit = html_pages.browser, html_pages.visit
 RUN = "#view=run&run=07-export"

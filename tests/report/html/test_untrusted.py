@@ -8,6 +8,8 @@ from project import FOLDER, PLAN, SUMMARY, WAIVERS
 from recursive_gate.report import render
 from recursive_gate.report.html.data import commit_address
 
+pytestmark = pytest.mark.slow
+
 browser, visit = html_pages.browser, html_pages.visit
 TAG = "<img src=x onerror=alert(1)>"
 TEXT = f"""</script><script>alert(2)</script><!--<script>"'>{TAG} [a](javascript:alert(3)) $script &lt;"""

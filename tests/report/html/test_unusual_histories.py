@@ -3,11 +3,14 @@
 import runpy
 
 import html_pages
+import pytest
 from html_pages import follow, go, open_finding, texts
 from project import ANALYSIS, CONFIG, FOLDER, PLAN, ROOT, Project
 
 from recursive_gate.report import render
 from recursive_gate.report.html import data
+
+pytestmark = pytest.mark.slow
 
 browser, visit = html_pages.browser, html_pages.visit
 

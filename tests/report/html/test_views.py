@@ -6,6 +6,8 @@ from html_pages import PHONE, WIDE, follow, go, navigate, open_finding, overflow
 
 from recursive_gate.report import render
 
+pytestmark = pytest.mark.slow
+
 axe, browser, demo, visit = html_pages.axe, html_pages.browser, html_pages.demo, html_pages.visit
 LOGIN = "03-account-login"
 
