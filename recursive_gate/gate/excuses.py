@@ -27,8 +27,10 @@ def without_outdated_waivers(
             _changed_on_both_sides(session, found, commit_range) if found.waived and blocks(unwaived, strict) else []
         )
         if paths:
-            hint = f"{commit_range.fork.label} has changed {some(paths, 3)} too; "
+            hint = (
+                f"{commit_range.fork.label} has changed {some(paths, 3)} too; "
                 "bring this branch up to date, and waive it anew"
+            )
             yield unwaived._replace(hint=hint, note=_OUTDATED)
         else:
             yield found
