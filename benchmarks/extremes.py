@@ -1,4 +1,4 @@
-"""Times the parsers on hostile input of two sizes, under a cap on memory and time: python benchmarks/extremes.py"""
+"""Times the parsers on hostile input of two sizes, under a cap on memory and time."""
 
 from __future__ import annotations
 

@@ -17,15 +17,34 @@ from recursive_gate.runs import profiles
 from recursive_gate.runs.layouts import BUILT_IN, OPTIONAL, Phase
 
 STRICT = "preset: strict\n"
-GATES = "## TODO\n\n- [x] Done\n\n## Coverage Gate\n\nCoverage: PASS\n\n## Approval Gate\n\nApproval: PASS\n"
+GATES = (
+    "## TODO\n\n- [x] Done\n\n"
+    "## Coverage Gate\n\nCoverage: PASS\n\n"
+    "## Approval Gate\n\nApproval: PASS\n"
+)
 DOCUMENT_BYTES = 15_000
 FILES_PER_RUN = 12
 PHASES = [phase for phase in BUILT_IN[0].phases if phase.need != OPTIONAL]
-WORDS = ("request", "router", "cache", "schema", "retry", "token", "stream", "budget", "policy", "fixture", "trace")
+WORDS = (
+    "request",
+    "router",
+    "cache",
+    "schema",
+    "retry",
+    "token",
+    "stream",
+    "budget",
+    "policy",
+    "fixture",
+    "trace",
+)
 
 
 def generate(folder: Path, runs: int, commits: int, files: int) -> None:
-    """Each run is a branch with a commit for each phase, merged into main. Small commits on main fill the rest."""
+    """Each run is a branch with a commit for each phase, merged into main.
+
+    Small commits on main fill the rest.
+    """
     with importing(folder, files) as history:
         main = history.commit("main", "Adopt the gate", {CONFIG_FILE: STRICT}, history.start())
         for number in range(1, runs + 1):
@@ -40,7 +59,9 @@ def generate(folder: Path, runs: int, commits: int, files: int) -> None:
 def importing(folder: Path, files: int, checked_out: str = "main") -> Iterator[History]:
     """Makes a repository of what the caller writes to the history."""
     subprocess.run(["git", "init", "-q", "-b", checked_out, str(folder)], check=True)
-    with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=folder, stdin=subprocess.PIPE) as importer:
+    with subprocess.Popen(
+        ["git", "fast-import", "--quiet"], cwd=folder, stdin=subprocess.PIPE
+    ) as importer:
         assert importer.stdin
         yield History(importer.stdin, files)
     if importer.returncode:
@@ -51,7 +72,11 @@ def importing(folder: Path, files: int, checked_out: str = "main") -> Iterator[H
 def document(folder: str, phase: Phase, files: list[str], rng: random.Random) -> str:
     """A locked phase with every section that its profile asks for."""
     sections = dict.fromkeys(profiles.sections(AUDIT_V1, phase.role), "")
-    sections |= {"TODO": "- [x] Done\n", "Coverage Gate": "Coverage: PASS\n", "Approval Gate": "Approval: PASS\n"}
+    sections |= {
+        "TODO": "- [x] Done\n",
+        "Coverage Gate": "Coverage: PASS\n",
+        "Approval Gate": "Approval: PASS\n",
+    }
     sections |= {"Audit Verdict": "Audit: PASS\n", "Traceability": "- R1: covered\n- R2: covered\n"}
     listed = "".join(f"- `/{file}`: {rng.choice(WORDS)} handling\n" for file in files)
     if phase.role == "summary":
@@ -63,7 +88,8 @@ def document(folder: str, phase: Phase, files: list[str], rng: random.Random) ->
         sections["Notes"] += f"- `{rng.choice(WORDS)}`: {' '.join(rng.choices(WORDS, k=18))}.\n"
     above = f"Run: `/{folder}/`\nPhase: `{phase.stem}`\n"
     below = (
-        f"Workflow version: `{AUDIT_V1}`\nInputs:\n- none\nOutputs:\n- `/{folder}/{phase.file}`\nScope note: None.\n"
+        f"Workflow version: `{AUDIT_V1}`\nInputs:\n- none\n"
+        f"Outputs:\n- `/{folder}/{phase.file}`\nScope note: None.\n"
     )
     if phase.role == "qa":
         below += "QA Execution Mode: agent-operated\n"
@@ -82,7 +108,10 @@ class History:
 
     def __init__(self, stream: IO[bytes], files: int) -> None:
         self._stream = stream
-        self._paths = [f"packages/p{number // 1000}/m{number // 25 % 40}/f{number}.py" for number in range(files)]
+        self._paths = [
+            f"packages/p{number // 1000}/m{number // 25 % 40}/f{number}.py"
+            for number in range(files)
+        ]
         self._decisions = ""
         self.rng = random.Random(1)
         self.commits = 0
@@ -106,7 +135,10 @@ class History:
         }
         tip, written = start, {}
         for phase in PHASES:
-            made = {f"{folder}/{phase.file}": document(folder, phase, files, self.rng), **extras.get(phase.role, {})}
+            made = {
+                f"{folder}/{phase.file}": document(folder, phase, files, self.rng),
+                **extras.get(phase.role, {}),
+            }
             tip = self.commit("work", f"{run}: {phase.stem}", made, tip)
             written |= made
         return tip, written
@@ -115,8 +147,15 @@ class History:
         """`files` are its changes to its first parent."""
         self.commits += 1
         person = f"Benchmark <benchmark@example.invalid> {1_700_000_000 + 600 * self.commits} +0000"
-        lines = [f"commit refs/heads/{branch}", f"mark :{self.commits}", f"committer {person}", _data(subject)]
-        lines += [f"{word} :{parent}" for word, parent in zip(("from", "merge"), parents, strict=False)]
+        lines = [
+            f"commit refs/heads/{branch}",
+            f"mark :{self.commits}",
+            f"committer {person}",
+            _data(subject),
+        ]
+        lines += [
+            f"{word} :{parent}" for word, parent in zip(("from", "merge"), parents, strict=False)
+        ]
         lines += [f"M 100644 inline {path}\n{_data(text)}" for path, text in files.items()]
         self._stream.write("\n".join([*lines, ""]).encode())
         return self.commits

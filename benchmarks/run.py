@@ -1,7 +1,8 @@
 """Times the gate against its targets, and exits 1 if it misses one.
 
-Every figure is a ratio of two things timed in the same run. F is the time that Python takes to import click and
-GitPython. Each module in rows/ has a function `rows(bench)` that yields its part of the table.
+Every figure is a ratio of two things timed in the same run. F is the time that Python takes to
+import click and GitPython. Each module in rows/ has a function `rows(bench)` that yields its part
+of the table.
 """
 
 from __future__ import annotations
@@ -26,12 +27,24 @@ PARTS = sorted(module.name for module in pkgutil.iter_modules(rows.__path__))
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, help="a repository or bundle with real runs")
-    parser.add_argument("--peer", metavar="CMD", help="another tool to time in the same repositories")
-    parser.add_argument("--rounds", type=int, default=21, help="turns for work that takes under a second")
-    parser.add_argument("--quick", action="store_true", help="leave out the repositories of 100,000 commits")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="build the repositories here, and reuse them")
-    parser.add_argument("--only", action="append", choices=PARTS, help="run this part alone; may be repeated")
-    parser.add_argument("--cpu", action="store_true", help="compare processor time, for a machine that is busy")
+    parser.add_argument(
+        "--peer", metavar="CMD", help="another tool to time in the same repositories"
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=21, help="turns for work that takes under a second"
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="leave out the repositories of 100,000 commits"
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="build the repositories here, and reuse them"
+    )
+    parser.add_argument(
+        "--only", action="append", choices=PARTS, help="run this part alone; may be repeated"
+    )
+    parser.add_argument(
+        "--cpu", action="store_true", help="compare processor time, for a machine that is busy"
+    )
     return parser.parse_args()
 
 

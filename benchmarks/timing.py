@@ -1,4 +1,4 @@
-"""What a module of rows works with: commands to time, the repositories to time them in, and the result."""
+"""The tools that the modules in rows/ share: commands to time, repositories, and results."""
 
 from __future__ import annotations
 
@@ -51,13 +51,18 @@ class Bench(NamedTuple):
     kept: Path  # Generated repositories, which a later run may reuse.
     scratch: Path
     rounds: int
-    corpus: Path | None  # A repository or bundle with real runs. Other workflows' bundles may lie beside it.
+    corpus: (
+        Path | None
+    )  # A repository or bundle with real runs. Other workflows' bundles may lie beside it.
     peer: str | None
     quick: bool
     processor_time: bool
 
     def repository(self, name: str, build: Callable[[Path], None]) -> Path:
-        """The kept repository of this name. `build` makes it, in a folder that does not exist yet."""
+        """The kept repository of this name.
+
+        `build` makes it, in a folder that does not exist yet.
+        """
         folder = self.kept / name
         if not folder.exists():
             print(f"building {folder}", file=sys.stderr)
@@ -78,15 +83,22 @@ class Bench(NamedTuple):
 
     def seconds(self, *jobs: Job) -> float:
         costs = map(once, jobs)
-        return sum(cost.processor_seconds if self.processor_time else cost.seconds for cost in costs)
+        return sum(
+            cost.processor_seconds if self.processor_time else cost.seconds for cost in costs
+        )
 
     def ratio(self, job: Job, *reference: Job, rounds: int | None = None) -> float:
-        """`job` against the sum of `reference`, or else against F. They take turns, so a busy moment slows both."""
+        """`job` against the sum of `reference`, or else against F.
+
+        They take turns, so a busy moment slows both.
+        """
         reference = reference or (Job(FLOOR, job.folder),)
         for one in (job, *reference):
             if not one.cold and "--no-cache" not in one.command:
                 once(one)
-        return statistics.median(self.seconds(job) / self.seconds(*reference) for _ in range(rounds or self.rounds))
+        return statistics.median(
+            self.seconds(job) / self.seconds(*reference) for _ in range(rounds or self.rounds)
+        )
 
 
 def once(job: Job) -> Cost:
@@ -94,7 +106,9 @@ def once(job: Job) -> Cost:
         shutil.rmtree(job.folder / ".git/recursive-gate/cache", ignore_errors=True)
     quiet = subprocess.DEVNULL
     start = time.perf_counter()
-    with subprocess.Popen(job.command, cwd=job.folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen(
+        job.command, cwd=job.folder, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet
+    ) as process:
         assert process.stdin
         process.stdin.write(job.stdin.encode())
         process.stdin.close()

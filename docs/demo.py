@@ -18,7 +18,8 @@ from pathlib import Path
 AGENT, MAINTAINER = "coding agent", "maintainer"
 REQUIREMENTS, ANALYSIS, PLAN = "00-requirements.md", "01-as-is.md", "02-to-be-plan.md"
 SUMMARY, TESTS, QA = "03-implementation-summary.md", "04-test-summary.md", "05-manual-qa.md"
-# The reader's own git settings must not reach the demo, so that its commits are the same everywhere.
+# The reader's own git settings must not reach the demo, so that its commits are the same
+# everywhere.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
 ENVIRONMENT |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
@@ -38,12 +39,18 @@ class Demo:
 
     def git(self, *args: str, author: str = AGENT) -> None:
         person = {"NAME": author, "EMAIL": "demo@example.invalid", "DATE": self.now.isoformat()}
-        signed = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in person.items()}
+        signed = {
+            f"GIT_{role}_{key}": value
+            for role in ("AUTHOR", "COMMITTER")
+            for key, value in person.items()
+        }
         subprocess.run(["git", *args], cwd=self.top, env=ENVIRONMENT | signed, check=True)
 
     def gate(self, *args: str, expect: int = 0) -> None:
         command = [sys.executable, "-m", "recursive_gate", *args]
-        done = subprocess.run(command, cwd=self.top, env=ENVIRONMENT, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=self.top, env=ENVIRONMENT, capture_output=True, text=True
+        )
         if done.returncode != expect:
             raise SystemExit(done.stdout + done.stderr)
 
@@ -73,12 +80,20 @@ class Demo:
             self.write(path, f"# {path}, as of {self.now:%Y-%m-%d %H:%M}\n")
 
     def document(self, name: str, extra: str = "", *, locked: bool = True) -> None:
-        status = f"Status: `LOCKED`\nLockedAt: `{self.now:%Y-%m-%dT%H:%M:%SZ}`\n" if locked else "Status: `DRAFT`\n"
+        status = (
+            f"Status: `LOCKED`\nLockedAt: `{self.now:%Y-%m-%dT%H:%M:%SZ}`\n"
+            if locked
+            else "Status: `DRAFT`\n"
+        )
         header = f"Run: `/{self.path('')}`\nPhase: `{Path(name).stem}`\n{status}"
         needs = "".join(f"- R{number}: {need}\n" for number, need in enumerate(self.needs, 1))
         body = f"\n## TODO\n\n- [x] Cover every requirement\n\n## Requirements\n\n{needs}{extra}"
         body += "\n## Coverage Gate\n\nCoverage: PASS\n\n## Approval Gate\n\nApproval: PASS\n"
-        lock = f"LockHash: `{hashlib.sha256((header + body).encode()).hexdigest()}`\n" if locked else ""
+        lock = (
+            f"LockHash: `{hashlib.sha256((header + body).encode()).hexdigest()}`\n"
+            if locked
+            else ""
+        )
         self.write(self.path(name), header + lock + body)
 
     def plan(self, found: str = "") -> None:
@@ -90,7 +105,9 @@ class Demo:
 
     def implement(self, subject: str, *files: str) -> None:
         self.code(*files)
-        self.document(SUMMARY, "\n## Files Changed\n\n" + "".join(f"- `{file}`\n" for file in files))
+        self.document(
+            SUMMARY, "\n## Files Changed\n\n" + "".join(f"- `{file}`\n" for file in files)
+        )
         self.commit(subject)
 
     def verify(self) -> None:
@@ -109,7 +126,9 @@ def build(top: Path) -> Demo:
 def _by_the_book(demo: Demo) -> None:
     demo.start("01-product-search", "find products by name", "rank exact matches first")
     demo.plan()
-    demo.document("addenda/02-to-be-plan.addendum-01.md", "\nRanking uses the database's own index.\n")
+    demo.document(
+        "addenda/02-to-be-plan.addendum-01.md", "\nRanking uses the database's own index.\n"
+    )
     demo.commit("Amend the plan: rank in the database")
     demo.implement("Add product search", "shop/search.py", "shop/app.py", "tests/test_search.py")
     demo.verify()
@@ -123,7 +142,9 @@ def _waived_redaction(demo: Demo) -> None:
     demo.verify()
     demo.land()
     demo.document(ANALYSIS, "\nThe sandbox is on an internal host.\n")
-    demo.gate("waive", "locked-edited", demo.path(ANALYSIS), "--reason", "Removes an internal host name")
+    demo.gate(
+        "waive", "locked-edited", demo.path(ANALYSIS), "--reason", "Removes an internal host name"
+    )
     demo.commit("Redact a host name from the analysis", MAINTAINER)
 
 
@@ -181,7 +202,9 @@ def photograph(page_file: Path, screenshot: Path) -> None:
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 800}, device_scale_factor=1.25, color_scheme="light")
+        page = browser.new_page(
+            viewport={"width": 1280, "height": 800}, device_scale_factor=1.25, color_scheme="light"
+        )
         page.goto(page_file.as_uri())
         page.locator(".card").first.wait_for()
         page.screenshot(path=screenshot, full_page=True)
@@ -189,15 +212,23 @@ def photograph(page_file: Path, screenshot: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Build the demo repository and take a screenshot of its audit.")
-    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave storefront/ and audit.html in FOLDER")
-    parser.add_argument("--screenshot", type=Path, metavar="FILE", default=Path(__file__).with_name("audit.png"))
+    parser = argparse.ArgumentParser(
+        description="Build the demo repository and take a screenshot of its audit."
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="leave storefront/ and audit.html in FOLDER"
+    )
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="FILE", default=Path(__file__).with_name("audit.png")
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
         if (folder / "storefront").exists():
             parser.error(f"{folder / 'storefront'} already exists")
-        build(folder / "storefront").gate("audit", "--format", "html", "--output", str(folder / "audit.html"), expect=1)
+        build(folder / "storefront").gate(
+            "audit", "--format", "html", "--output", str(folder / "audit.html"), expect=1
+        )
         photograph(folder / "audit.html", options.screenshot)
     print(f"wrote {options.screenshot}")
 

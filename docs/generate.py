@@ -1,4 +1,4 @@
-"""Writes the files that follow from the rules' declarations: docs/rules.md, and the schema's list of rules."""
+"""Generates docs/rules.md and the schema's list of rules from the rules' declarations."""
 
 import json
 from pathlib import Path

@@ -25,15 +25,27 @@ def build(addenda: int, folder: Path) -> None:
         for number in range(1, addenda + 1):
             code = f"src/follow_up_{number}.py"
             body = (
-                f"\n## Reason\n\nReview asked for case {number}.\n\n## Files Changed\n\n- `{code}`\n\n"
+                f"\n## Reason\n\nReview asked for case {number}.\n\n"
+                f"## Files Changed\n\n- `{code}`\n\n"
                 f"## Tests\n\n- `pytest`: PASS\n\n{GATES}"
             )
             path = f".recursive/run/{RUN}/addenda/{SUMMARY}.addendum-{number:02}.md"
-            made = {path: locked(f"Run: `/.recursive/run/{RUN}/`\n", body), code: f"# Case {number}\n"}
+            made = {
+                path: locked(f"Run: `/.recursive/run/{RUN}/`\n", body),
+                code: f"# Case {number}\n",
+            }
             main = history.commit("main", f"Follow up {number}", made, main)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    folders = [bench.repository(f"{size}-addenda", partial(build, size)) for size in (ADDENDA, ADDENDA // 10)]
+    folders = [
+        bench.repository(f"{size}-addenda", partial(build, size))
+        for size in (ADDENDA, ADDENDA // 10)
+    ]
     many, few = (Job([GATE, "audit", "--no-cache"], folder, exits=(0,)) for folder in folders)
-    yield Row("One run with 500 addenda: `audit`, no cache", bench.ratio(many, few, rounds=SLOW_ROUNDS), A_TENTH, 12)
+    yield Row(
+        "One run with 500 addenda: `audit`, no cache",
+        bench.ratio(many, few, rounds=SLOW_ROUNDS),
+        A_TENTH,
+        12,
+    )

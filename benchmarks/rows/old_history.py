@@ -1,4 +1,7 @@
-"""An old repository that has just taken up the workflow. W is git's own search for the workflow's commits, plus F."""
+"""An old repository that has just taken up the workflow.
+
+W is git's own search for the workflow's commits, plus F.
+"""
 
 from __future__ import annotations
 
@@ -16,14 +19,19 @@ PLAN = ".recursive/run/0001-work/02-to-be-plan.md"
 
 
 def build(folder: Path) -> None:
-    """`run` and `configured` are pull requests against main. `landed`, which is checked out, has merged the first."""
+    """`run` and `configured` are pull requests against main.
+
+    `landed`, which is checked out, has merged the first.
+    """
     with importing(folder, FILES, checked_out="landed") as history:
         main = busy_years(history)
         main = history.commit("main", "Adopt the gate", {CONFIG_FILE: STRICT}, main)
         tip, files = history.run("0001-work", main)
         history.branch("run", tip)
         history.commit("landed", "Merge the run", files, main, tip)
-        history.commit("configured", "Ignore builds", {CONFIG_FILE: f"{STRICT}ignore-paths: [build/]\n"}, tip)
+        history.commit(
+            "configured", "Ignore builds", {CONFIG_FILE: f"{STRICT}ignore-paths: [build/]\n"}, tip
+        )
 
 
 def busy_years(history: History) -> int:
@@ -47,8 +55,17 @@ def rows(bench: Bench) -> Iterator[Row]:
     check = [GATE, "check", "--base", "main", "--merge", "--head"]
     for work, job, target in (
         ("a pull request, cold", Job([*check, "run"], folder, exits=(0,), cold=True), 1.4),
-        ("one that edits the configuration, cold", Job([*check, "configured"], folder, exits=(0,), cold=True), 1.6),
+        (
+            "one that edits the configuration, cold",
+            Job([*check, "configured"], folder, exits=(0,), cold=True),
+            1.6,
+        ),
         ("`log`, warm cache", Job([GATE, "log", PLAN], folder, exits=(0,)), 1.4),
         ("`export`, warm cache", Job([GATE, "export"], folder, exits=(0,)), 1.4),
     ):
-        yield Row(f"100,000 commits: {work}", bench.ratio(job, search, Job(FLOOR, folder), rounds=ROUNDS), "W", target)
+        yield Row(
+            f"100,000 commits: {work}",
+            bench.ratio(job, search, Job(FLOOR, folder), rounds=ROUNDS),
+            "W",
+            target,
+        )

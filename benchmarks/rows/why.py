@@ -22,7 +22,9 @@ def rows(bench: Bench) -> Iterator[Row]:
 
 def asking_why(bench: Bench, name: str, folder: Path) -> Iterator[Row]:
     log = subprocess.check_output(["git", "log", "--format=", "--name-only"], cwd=folder, text=True)
-    changes = Counter(path for path in log.splitlines() if not path.endswith(".md") and (folder / path).is_file())
+    changes = Counter(
+        path for path in log.splitlines() if not path.endswith(".md") and (folder / path).is_file()
+    )
     ((path, _),) = changes.most_common(1)
     blame = bench.ratio(Job(["git", "blame", "--", path], folder), rounds=ROUNDS)
     for work, target in (("PATH", path), ("PATH:LINE", f"{path}:1")):

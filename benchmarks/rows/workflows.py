@@ -19,6 +19,8 @@ def rows(bench: Bench) -> Iterator[Row]:
         git(folder, "add", ".recursive-gate.yaml")
         git(folder, "commit", "-qm", "Turn the gate on")
         stage_a_change(folder)
-        yield Row(f"{name}: `check --staged`, warm cache", bench.ratio(Job(STAGED, folder)), "F", 1.5)
+        yield Row(
+            f"{name}: `check --staged`, warm cache", bench.ratio(Job(STAGED, folder)), "F", 1.5
+        )
         audit = Job([GATE, "audit"], folder, cold=True)
         yield Row(f"{name}: `audit`, cold cache", bench.ratio(audit, rounds=SLOW_ROUNDS), "F", 10)
