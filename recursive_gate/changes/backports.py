@@ -1,4 +1,11 @@
-"""A backport repeats, on another branch, a change that a landed run lists. It needs no run of its own."""
+r"""Recognizes backports, which need no run of their own.
+
+    main     ───A───P───C───S      C changes app.py, and S lists it
+                 \
+    release       B                B is `git cherry-pick -x C`
+
+app.py is BACKPORTED in B, as long as B adds and removes the same lines of it as C does.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +13,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from recursive_gate.changes.branches import Fork, shared_branches
+from recursive_gate.changes.ownership import StepFiles
 from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.steps import Step
 from recursive_gate.files import UNCOMMITTED, Delta
@@ -15,81 +23,139 @@ from recursive_gate.repo.snapshot import Snapshot
 
 
 class Backports:
-    def __init__(self, loaded: LoadedRange, files_in: Callable[[CommitRange], Sequence[Owned]]) -> None:
-        """`files_in` is the ownership pass, for the landed commits that a backport names."""
+    """Finds the files of a range that only repeat a listed change of another commit, the source."""
+
+    def __init__(
+        self, loaded: LoadedRange, files_in: Callable[[CommitRange], Sequence[Owned]]
+    ) -> None:
+        """`files_in` runs the ownership pass on another range: the one that holds a source."""
         self._loaded = loaded
         self._repo = loaded.session.repo
         self._files_in = files_in
-        self._originals: dict[str, dict[str, Owned]] = {}
+        self._listed_by_source: dict[str, dict[str, Owned]] = {}
 
-    def recognised(self, step: Step, files: list[Owned]) -> list[Owned]:
-        if not any(file.status.is_fault for file in files) or not self._sources:
-            return files
+    def mark(self, result: StepFiles) -> StepFiles:
+        """Return the step's files, with BACKPORTED in place of a fault where that applies."""
+        step = result.step
+        if step.is_past or not any(file.status.is_fault for file in result.files):
+            return result
+        if not self._sources_by_commit:
+            return result
+
         originals: dict[str, Owned] = {}
-        new_work: set[str] = set()
+        new_work = set()
+        last_versions = {}
         for commit, deltas in step.commits:
-            repeated = self._repeated_by(commit, deltas, step)
+            repeated = self._repeated_files(commit, deltas, step)
             originals.update(repeated)
-            new_work.update(delta.path for delta in deltas if delta.path not in repeated)
-        # A merge can write a file too, so the net change must be what the picks left.
-        left = {delta.path: delta.new for _, deltas in step.commits for delta in deltas}
-        recognised = []
-        for file in files:
-            is_only_picked = file.path in originals and file.path not in new_work and file.steps == (step.commit,)
-            if is_only_picked and file.status.is_fault and left[file.path] == file.delta.new:
+            for delta in deltas:
+                last_versions[delta.path] = delta.new
+                if delta.path not in repeated:
+                    new_work.add(delta.path)
+
+        files = []
+        for file in result.files:
+            is_only_picked = file.path in originals and file.path not in new_work
+            is_own_fault = file.status.is_fault and file.steps == (step.commit,)
+            # A merge commit can write a file too, so it must end up as the picks left it.
+            if is_only_picked and is_own_fault and last_versions[file.path] == file.delta.new:
                 original = originals[file.path]
-                file = file._replace(status=FileStatus.BACKPORTED, runs=original.runs, claims=original.claims)
-            recognised.append(file)
-        return recognised
+                file = file._replace(
+                    status=FileStatus.BACKPORTED, runs=original.runs, claims=original.claims
+                )
+            files.append(file)
+        return result._replace(files=files)
 
     @cached_property
-    def _sources(self) -> dict[str, list[str]]:
+    def _sources_by_commit(self) -> dict[str, list[str]]:
+        """Return the commits that each cherry-pick in the range says that it was picked from."""
         commit_range = self._loaded.range
-        tips = [tip for tip in commit_range.tips if tip != commit_range.fork.base]
-        sources = sources_of_picks(self._repo, tips, commit_range.excluded) if tips else {}
-        if not commit_range.head.is_commit and (pending := sources_of_pending_pick(self._repo)):
-            sources[UNCOMMITTED] = pending
+        sources = {}
+        if commit_range.new_tips:
+            sources = sources_of_picks(self._repo, commit_range.new_tips, commit_range.excluded)
+        if not commit_range.head.is_commit:
+            pending = sources_of_pending_pick(self._repo)
+            if pending:
+                sources[UNCOMMITTED] = pending
         return sources
 
-    def _repeated_by(self, commit: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+    def _repeated_files(self, commit: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+        """Return, by path, the listed originals of the changes that a commit repeats."""
+        tip = commit or self._loaded.range.head.commit
+        if not tip:
+            return {}
+
+        repeated = {}
+        for source in self._sources_by_commit.get(commit, ()):
+            if not self._repo.objects.resolve(source):
+                continue
+            # Picking a commit that this branch already has undoes its revert, which is new work.
+            if self._repo.contains(tip, source):
+                continue
+            repeated.update(self._repeated_from(source, deltas, step))
+        return repeated
+
+    def _repeated_from(self, source: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+        # Imported here, so that the commit hook only loads it for a cherry-pick.
         from recursive_gate.store.patches import line_digests
 
-        repo, session = self._repo, self._loaded.session
-        tip = commit or self._loaded.range.head.commit
+        listed = self._listed_files(source)
+        parent = self._repo.objects.commit(source).first_parent
+        originals = {delta.path: delta for delta in self._repo.changes(parent, source)}
+        picked = [delta for delta in deltas if delta.path in listed and delta.path in originals]
+        picked = self._without_reverted(picked, source, step)
+
+        session = self._loaded.session
+        expected_digests = line_digests(session, [originals[delta.path] for delta in picked])
+        digests = line_digests(session, picked)
+
         repeated = {}
-        for source in self._sources.get(commit, ()):
-            # Picking a commit that this branch already holds undoes its revert, which is new work.
-            if not tip or not repo.objects.resolve(source) or repo.contains(tip, source):
-                continue
-            listed = self._listed_in(source)
-            theirs = {delta.path: delta for delta in repo.changes(repo.objects.commit(source).first_parent, source)}
-            mine = [delta for delta in deltas if delta.path in listed and delta.path in theirs]
-            mine = self._without_reverted(mine, source, step)
-            wanted = line_digests(session, [theirs[delta.path] for delta in mine])
-            for delta, lines, original_lines in zip(mine, line_digests(session, mine), wanted, strict=True):
-                if lines == original_lines:
-                    repeated[delta.path] = listed[delta.path]
+        for delta, digest, expected in zip(picked, digests, expected_digests, strict=True):
+            if digest == expected:
+                repeated[delta.path] = listed[delta.path]
         return repeated
 
     def _without_reverted(self, deltas: list[Delta], source: str, step: Step) -> list[Delta]:
-        """A branch that holds the original and would still take its change has reverted it."""
+        """Drop the changes that the target branch has reverted, since those are new work.
+
+        A branch that contains the source, and would still take its change, has reverted it.
+        """
         commit_range = self._loaded.range
-        target = step.base.tree if commit_range.steps else Snapshot(self._repo, commit_range.fork.tip)
+        if commit_range.steps:
+            target = step.base.tree
+        else:
+            target = Snapshot(self._repo, commit_range.fork.tip)
         if not (step.is_merge and target.commit and self._repo.contains(target.commit, source)):
             return deltas
-        return [delta for delta in deltas if target.file(delta.path) != step.base.tree.file(delta.path)]
 
-    def _listed_in(self, source: str) -> dict[str, Owned]:
-        if source not in self._originals:
-            tip = next((tip for tip in self._shared_tips if self._repo.contains(tip, source)), None)
-            parent = self._repo.objects.commit(source).first_parent
-            files: Sequence[Owned] = ()
-            if tip and parent:
-                files = self._files_in(CommitRange(Snapshot(self._repo, tip), Fork("", parent, parent), steps=True))
-            listed = (file for file in files if file.status is FileStatus.LISTED)
-            self._originals[source] = {file.path: file for file in listed if source in (*file.commits, *file.steps)}
-        return self._originals[source]
+        base = step.base.tree
+        return [delta for delta in deltas if target.file(delta.path) != base.file(delta.path)]
+
+    def _listed_files(self, source: str) -> dict[str, Owned]:
+        """Return, by path, the files of a source commit that were LISTED where it landed."""
+        if source not in self._listed_by_source:
+            listed = {}
+            for file in self._files_since(source):
+                is_from_source = source in file.commits or source in file.steps
+                if file.status is FileStatus.LISTED and is_from_source:
+                    listed[file.path] = file
+            self._listed_by_source[source] = listed
+        return self._listed_by_source[source]
+
+    def _files_since(self, source: str) -> Sequence[Owned]:
+        """Return the files that changed from `source` on, on the branch where it landed."""
+        parent = self._repo.objects.commit(source).first_parent
+        if not parent:
+            return ()
+        for tip in self._shared_tips:
+            if self._repo.contains(tip, source):
+                head = Snapshot(self._repo, tip)
+                return self._files_in(CommitRange(head, Fork("", parent, parent), steps=True))
+        return ()
 
     @cached_property
     def _shared_tips(self) -> list[str]:
-        return [tip for branch in shared_branches(self._loaded.session) for tip in branch.copies.values()]
+        tips: list[str] = []
+        for branch in shared_branches(self._loaded.session):
+            tips.extend(branch.copies.values())
+        return tips

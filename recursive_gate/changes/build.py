@@ -1,19 +1,20 @@
-"""From a range to its changes: cut it into steps, find the runs' stints, and give each file its owner."""
+"""Builds the changes of a range. `build_range` runs the passes of this package in order."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from recursive_gate.changes.backports import Backports
 from recursive_gate.changes.grouping import cutting
-from recursive_gate.changes.intervals import RunInterval, stints_in
-from recursive_gate.changes.ownership import Ownership
+from recursive_gate.changes.grouping.by_run import find_intervals
+from recursive_gate.changes.intervals import RunInterval
+from recursive_gate.changes.ownership import StepFiles, assign_owners
 from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.resolutions import mark_resolved
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.changes.steps import Step
+from recursive_gate.changes.steps import Step, StepChain
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.model.change import Change, FileStatus, Owned
 from recursive_gate.model.coverage import Claim
@@ -22,25 +23,8 @@ from recursive_gate.runs.patterns import Pattern, matches
 from recursive_gate.runs.run import Run
 from recursive_gate.store.runs import RunStore
 
-
-def load_head(store: RunStore, commit_range: CommitRange) -> StoredSide:
-    """The end of the range, with the seals of its base winning over its own."""
-    history, snapshot, (_, tip, base) = store.history, commit_range.head, commit_range.fork
-    authorities = [commit for commit in (base, *commit_range.landed, tip if commit_range.is_forced else None) if commit]
-    if store.settings.seal_at_merge and not commit_range.steps:
-        # Nothing on the way seals: the change arrives as one step.
-        record = history.after([history.at(base)], snapshot.changes_since(base))
-    else:
-        history.load([*authorities, *commit_range.tips])
-        record = history.after([history.at(parent) for parent in commit_range.tips], snapshot.uncommitted.values())
-    for commit in authorities:
-        record = seals.overrule(record, history.at(commit), store.locator)
-    if tip != base and not commit_range.is_forced:
-        # What the base branch has sealed since the fork counts where the change would write over it.
-        written = {delta.path for delta in snapshot.changes_since(base) if store.locator.locate(delta.path)}
-        if written:
-            record = seals.overrule(record, history.at(tip), store.locator, only=written)
-    return StoredSide(store, snapshot, record)
+# The values that `require-run` has had up to some step.
+_RequireRunValues = list[tuple[Pattern, ...]]
 
 
 class BuiltRange(NamedTuple):
@@ -57,118 +41,235 @@ def build_changes(store: RunStore, loaded: LoadedRange, head: StoredSide) -> lis
 
 
 def build_range(store: RunStore, loaded: LoadedRange, head: StoredSide) -> BuiltRange:
-    """Oldest first. A range that is not judged by its steps is one change."""
+    """Return the range's changes and steps, oldest first. Without `--steps` there is one change.
+
+    `head` is what `load_head` returns for the range.
+    """
+    results = _find_owners(store, loaded, head)
+    steps = [result.step for result in results]
+    require_run = _require_run_by_step(store, loaded, steps)
+
+    backports = Backports(loaded, partial(_files_in_other_range, store, loaded))
+    results = [backports.mark(result) for result in results]
+    results = [_mark_required(store, result, require_run[result.step]) for result in results]
+    results = mark_resolved(results, head)
+
+    nearest_run = _nearest_run(store, head, results)
+    changes = []
+    for result in results:
+        if not result.step.is_past:
+            values = require_run[result.step]
+            changes.append(_make_change(store, loaded.range, head, result, values, nearest_run))
+    return BuiltRange(changes, steps, [result.files for result in results])
+
+
+def load_head(store: RunStore, commit_range: CommitRange) -> StoredSide:
+    """Return the end of the range. Where its seals differ from its base's, the base's win."""
+    history = store.history
+    snapshot = commit_range.head
+    fork = commit_range.fork
+    authorities = _commits_whose_seals_win(commit_range)
+
+    if store.settings.seal_at_merge and not commit_range.steps:
+        # No commit on the way seals anything: the change arrives as one step.
+        record = history.after([history.at(fork.base)], snapshot.changes_since(fork.base))
+    else:
+        history.load([*authorities, *commit_range.tips])
+        parents = [history.at(tip) for tip in commit_range.tips]
+        record = history.after(parents, snapshot.uncommitted.values())
+
+    for commit in authorities:
+        record = seals.overrule(record, history.at(commit), store.locator)
+
+    if fork.tip != fork.base and not commit_range.is_forced:
+        # What the base branch has sealed since the fork counts where the change would overwrite it.
+        deltas = snapshot.changes_since(fork.base)
+        written = {delta.path for delta in deltas if store.locator.locate(delta.path)}
+        if written:
+            record = seals.overrule(record, history.at(fork.tip), store.locator, only=written)
+    return StoredSide(store, snapshot, record)
+
+
+def _commits_whose_seals_win(commit_range: CommitRange) -> list[str]:
+    fork = commit_range.fork
+    commits = []
+    if fork.base:
+        commits.append(fork.base)
+    commits.extend(commit_range.landed)
+    if commit_range.is_forced and fork.tip:
+        commits.append(fork.tip)
+    return commits
+
+
+def _find_owners(store: RunStore, loaded: LoadedRange, head: StoredSide) -> list[StepFiles]:
+    """Cut the range into steps, group them by run, and give each file its owner."""
     commit_range = loaded.range
-    steps, ownership = _own(store, loaded, head)
-    files = ownership.files
-    backports = Backports(loaded, partial(_files_in, store, loaded))
-    in_force = list(_require_run_at(store, loaded, steps))
-    for place, step in enumerate(steps):
-        if not step.is_past:
-            files[place] = [_marked(file, store, in_force[place]) for file in backports.recognised(step, files[place])]
-    mark_resolved(steps, files, head)
-    is_runless = any(file.status is FileStatus.NO_RUN for owned in files for file in owned)
-    nearest = _nearest_run(store, head) if is_runless else None
-    needs_runs = commit_range.steps and bool(store.settings.require_run)
-    changes = [
-        _change(store, commit_range, head, step, files[place], ownership.around[place])._replace(
-            nearest_run=nearest,
-            must_be_complete=needs_runs and any(in_force[place]) and not step.is_import,
-        )
-        for place, step in enumerate(steps)
-        if not step.is_past
-    ]
-    return BuiltRange(changes, steps, files)
+    if commit_range.steps:
+        steps = cutting.first_parent_steps(store, loaded, partial(_passes_alone, commit_range))
+    else:
+        steps = [cutting.whole_range(store, loaded, head)]
+    if steps:
+        steps = cutting.earlier_steps(store, steps) + steps
+    chain = StepChain(steps)
 
-
-def _own(store: RunStore, loaded: LoadedRange, head: StoredSide) -> tuple[list[Step], Ownership]:
-    commit_range = loaded.range
-
-    def is_sound(step: Step) -> bool:
-        (files,) = Ownership(commit_range, [step], stints_in([step], step.head, drafts_count=False)).files
-        return not any(file.status.is_fault for file in files)
-
+    # This has to look at every run, so it is put off until an unlisted file needs it.
     @cache
     def awaiting_code() -> list[Run]:
-        return [run for folder in store.summarize(head.record).awaiting_code if (run := head.run(folder))]
+        runs = [head.run(folder) for folder in store.summarize(head.record).awaiting_code]
+        return [run for run in runs if run]
 
-    steps = cutting.one_by_one(store, loaded, is_sound) if commit_range.steps else [cutting.whole(store, loaded, head)]
-    if steps:
-        steps = cutting.before(store, steps) + steps
-    stints = stints_in(steps, head, drafts_count=not commit_range.steps and not commit_range.merge)
-    return steps, Ownership(commit_range, steps, stints, awaiting_code)
-
-
-def _nearest_run(store: RunStore, head: StoredSide) -> Run | None:
-    survey = store.summarize(head.record)
-    folders = survey.awaiting_code or survey.summarised
-    return head.run(max(folders)) if folders else None
+    is_landing = commit_range.steps or commit_range.merge
+    intervals = find_intervals(chain, head, drafts_count=not is_landing)
+    return assign_owners(commit_range, chain, intervals, awaiting_code)
 
 
-def _files_in(store: RunStore, loaded: LoadedRange, other: CommitRange) -> list[Owned]:
-    _, ownership = _own(store, LoadedRange(loaded.session, other), load_head(store, other))
-    return [file for files in ownership.files for file in files]
+def _passes_alone(commit_range: CommitRange, step: Step) -> bool:
+    """Return whether a step, judged without any other, leaves no file of code at fault."""
+    chain = StepChain([step])
+    intervals = find_intervals(chain, step.head, drafts_count=False)
+    (result,) = assign_owners(commit_range, chain, intervals)
+    return not any(file.status.is_fault for file in result.files)
 
 
-def _require_run_at(store: RunStore, loaded: LoadedRange, steps: Sequence[Step]) -> Iterator[list[tuple[Pattern, ...]]]:
-    """`require-run` holds from the commit that first set it. For each step, the settings seen by then."""
-    commit_range, wanted = loaded.range, store.settings.require_run
-    if not wanted or not commit_range.steps or commit_range.policy_from is not None:
-        yield from ([wanted] for _ in steps)
-        return
-    seen = [loaded.config_at(commit).settings.require_run for commit in {commit_range.fork.base, commit_range.excluded}]
+def _files_in_other_range(store: RunStore, loaded: LoadedRange, other: CommitRange) -> list[Owned]:
+    files = []
+    for result in _find_owners(store, LoadedRange(loaded.session, other), load_head(store, other)):
+        files += result.files
+    return files
+
+
+def _require_run_by_step(
+    store: RunStore, loaded: LoadedRange, steps: Sequence[Step]
+) -> dict[Step, _RequireRunValues]:
+    """Return the values of `require-run` for each step. It holds from the commit that sets it."""
+    commit_range = loaded.range
+    current = store.settings.require_run
+    if not current or not commit_range.steps or commit_range.policy_from is not None:
+        return {step: [current] for step in steps}
+
+    values = []
+    for commit in {commit_range.fork.base, commit_range.excluded}:
+        values.append(loaded.config_at(commit).settings.require_run)
+
+    by_step = {}
     for step in steps:
         if CONFIG_FILE in step.deltas:
-            seen = [*seen, loaded.config_at(step.commit).settings.require_run]
-        yield seen
+            values = [*values, loaded.config_at(step.commit).settings.require_run]
+        by_step[step] = values
+    return by_step
 
 
-def _marked(file: Owned, store: RunStore, in_force: list[tuple[Pattern, ...]]) -> Owned:
-    if not (file.status.is_fault or file.in_doubt) or not matches(store.settings.require_run, file.path):
-        return file
-    required = any(matches(patterns, file.path) for patterns in in_force)
-    if file.status.is_fault:
-        return file._replace(required=required)
-    return file._replace(in_doubt=not required)  # Separate work would have been refused.
+def _mark_required(store: RunStore, result: StepFiles, values: _RequireRunValues) -> StepFiles:
+    """Apply `require-run` to the files that it names both now and at the time of their step."""
+    if result.step.is_past or not store.settings.require_run:
+        return result
+
+    files = []
+    for file in result.files:
+        is_affected = file.status.is_fault or file.in_doubt
+        if is_affected and matches(store.settings.require_run, file.path):
+            required = any(matches(patterns, file.path) for patterns in values)
+            if file.status.is_fault:
+                file = file._replace(required=required)
+            elif required:
+                # As separate work it would have been refused, so it must be the run's.
+                file = file._replace(in_doubt=False)
+        files.append(file)
+    return result._replace(files=files)
 
 
-def _change(
+def _nearest_run(store: RunStore, head: StoredSide, results: list[StepFiles]) -> Run | None:
+    """Return the run that code without a run most likely belongs to, if there is such code."""
+    if not any(_has_code_without_run(result) for result in results):
+        return None
+    summary = store.summarize(head.record)
+    folders = summary.awaiting_code or summary.summarised
+    if not folders:
+        return None
+    return head.run(max(folders))
+
+
+def _has_code_without_run(result: StepFiles) -> bool:
+    return any(file.status is FileStatus.NO_RUN for file in result.files)
+
+
+def _make_change(
     store: RunStore,
     commit_range: CommitRange,
     head: StoredSide,
-    step: Step,
-    files: list[Owned],
-    around: list[RunInterval],
+    result: StepFiles,
+    require_run: _RequireRunValues,
+    nearest_run: Run | None,
 ) -> Change:
-    stints = [stint for stint in around if any(run in step.active_runs for run in stint.states.values())]
-    own_lists = {member for _, member in step.lists}
-    unmatched: list[Claim] = []
-    if own_lists:
-        unmatched = [claim for stint in stints for claim in stint.coverage.unmatched if claim.member in own_lists]
-    written: dict[str, int] = {}
-    for stint in stints if files else ():
-        written = stint.written | written
+    step = result.step
+    active_intervals = [interval for interval in result.intervals if _activates(step, interval)]
+
+    commit = None
+    must_be_complete = False
+    if commit_range.steps:
+        commit = step.commit
+        must_be_complete = any(require_run) and not step.is_import
+
+    # Positions only serve to place the documents relative to code, and take time to work out.
+    positions: dict[str, int] = {}
+    if result.files:
+        for interval in active_intervals:
+            positions = interval.commit_order.positions | positions
+
+    final_runs = {}
+    for run in step.active_runs:
+        final_runs[run.folder] = head.run(head.final_folder(run)) or run
+
+    replaced = None
+    if commit_range.replaces:
+        replaced = StoredSide.at(store, commit_range.replaces)
+
     return Change(
-        commit=step.commit if commit_range.steps else None,
+        commit=commit,
         base=step.base,
         head=step.head,
-        deltas=step.deltas | {file.path: file.delta for file in files},
-        files=tuple(sorted(files, key=lambda file: file.path)),
-        workflow_files={path: _is_listed(path, around) for path in step.workflow_files},
+        deltas=step.deltas | {file.path: file.delta for file in result.files},
+        files=tuple(sorted(result.files, key=lambda file: file.path)),
+        workflow_files={path: _is_listed(path, result.intervals) for path in step.workflow_files},
         added_documents=tuple(step.added_documents),
         active_runs=tuple(step.active_runs),
-        unmatched=tuple(unmatched),
-        final={run.folder: head.run(head.final_folder(run)) or run for run in step.active_runs},
-        written=written,
+        unmatched=tuple(_unmatched_claims(step, active_intervals)),
+        final=final_runs,
+        written=positions,
         merge=commit_range.merge or step.is_merge,
         is_import=step.is_import,
-        may_hold_several=step.may_hold_several,
         texts=store.texts,
         locator=store.locator,
         settings=store.settings,
-        replaced=StoredSide.at(store, commit_range.replaces) if commit_range.replaces else None,
+        nearest_run=nearest_run,
+        must_be_complete=must_be_complete,
+        may_hold_several=step.may_hold_several,
+        replaced=replaced,
     )
 
 
-def _is_listed(path: str, stints: list[RunInterval]) -> bool:
-    return any(not claim.entry.in_passing for stint in stints for claim in stint.coverage.claims.get(path, ()))
+def _activates(step: Step, interval: RunInterval) -> bool:
+    return any(run in step.active_runs for run in interval.states.values())
+
+
+def _unmatched_claims(step: Step, intervals: list[RunInterval]) -> list[Claim]:
+    """Return the entries of the step's own lists that match no file that their run changed."""
+    own_lists = {member for _, member in step.lists}
+    if not own_lists:
+        return []
+
+    claims = []
+    for interval in intervals:
+        for claim in interval.coverage.unmatched:
+            if claim.member in own_lists:
+                claims.append(claim)
+    return claims
+
+
+def _is_listed(path: str, intervals: list[RunInterval]) -> bool:
+    """Return whether a list covers the path, other than by mentioning it in a sentence."""
+    for interval in intervals:
+        for claim in interval.coverage.claims.get(path, ()):
+            if not claim.entry.in_passing:
+                return True
+    return False

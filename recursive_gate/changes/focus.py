@@ -1,8 +1,6 @@
-"""The part of a whole history that bears on its runs."""
+"""Narrows an audit of a whole history to the part that concerns its runs."""
 
 from __future__ import annotations
-
-from itertools import islice
 
 from recursive_gate.changes.grouping.cutting import LOOK_BACK
 from recursive_gate.changes.ranges import Focus
@@ -10,12 +8,19 @@ from recursive_gate.store.runs import RunStore
 
 
 def focus_on_runs(store: RunStore, tip: str) -> Focus | None:
-    """None if documents may be anywhere."""
+    """Return the folders and commits that concern runs, or None if documents may be anywhere."""
     scope = store.scopes.with_past(store.scopes.around([tip]), tip)
     if scope is None:
         return None
     store.within(scope).history.eventful(tip)
-    since = store.repo.walks.search([tip], scope).parents
-    # A run may answer for the steps just before it.
-    before = (commit.id for commit in store.repo.first_parents(tip) if commit.id not in since)
-    return Focus(scope, next(islice(before, LOOK_BACK, None), None))
+    since_first_run = store.repo.walks.search([tip], scope).parents
+
+    # The first run's list may cover the commits just before it, so keep those too.
+    older_commits = 0
+    for commit in store.repo.first_parents(tip):
+        if commit.id in since_first_run:
+            continue
+        if older_commits == LOOK_BACK:
+            return Focus(scope, commit.id)
+        older_commits += 1
+    return Focus(scope, None)

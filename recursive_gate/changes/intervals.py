@@ -1,12 +1,16 @@
-"""A stint: the stretch of steps in which one run was under way, and the lists that it wrote there."""
+"""The steps in which one run was worked on, and which of their code its file lists cover.
+
+grouping/by_run.py builds the intervals. The cached properties here are only read after that.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from recursive_gate.changes.grouping.cutting import LOOK_BACK
+from recursive_gate.changes.commit_order import CommitOrder
+from recursive_gate.changes.renamed_files import OtherNames, find_other_names, follow_base_renames
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.documents.document import Entry
@@ -17,248 +21,265 @@ from recursive_gate.runs.run import Member, Run
 
 
 class FileList(NamedTuple):
-    step: int  # The step that brings it, or in which an older one counts again.
+    """A document whose file list counts in an interval."""
+
+    step: Step  # The step that adds it, or in which an older list counts again.
     run: Run
     member: Member
 
+    def paths_of(self, entries: Iterable[Entry]) -> set[str]:
+        """Return every path that these entries of the document may mean."""
+        paths: set[str] = set()
+        for entry in entries:
+            paths.update(Claim(self.run, self.member, entry).reading.paths)
+        return paths
+
+
+class StepClaim(NamedTuple):
+    """An entry of a file list, with the step from which that list counts."""
+
+    step: Step
+    claim: Claim
+
 
 class RunInterval:
-    """Steps are named by their place in `steps`."""
+    """The consecutive steps in which one run was worked on, and the file lists that they add."""
 
-    def __init__(self, steps: Sequence[Step], folder: str, first: int) -> None:
-        self._steps = steps
-        self.folder = folder  # Where the run is at the end of the range.
-        self.first = self.last = first
-        self.states: dict[int, Run] = {}  # The run after each step that has it in play.
+    def __init__(self, first: Step) -> None:
+        # Oldest first and without gaps, so other people's commits may be among them.
+        self.steps = [first]
+        # The run as it stands after each step that activates it, oldest first.
+        self.states: dict[Step, Run] = {}
         self.lists: list[FileList] = []
-        self.lead_in: list[int] = []  # The run-less steps just before it that it answers for.
-        self._changed_before: list[str] = []  # Listed files that changed there, among other work too.
+        # Steps before the first, with no run of their own, whose code is all on the lists.
+        self.lead_in: list[Step] = []
+        # Listed paths that changed before the first step: in the lead-in, or among other work.
+        self.changed_earlier: list[str] = []
+
+    @property
+    def first(self) -> Step:
+        return self.steps[0]
+
+    @property
+    def last(self) -> Step:
+        return self.steps[-1]
+
+    @property
+    def steps_with_lead_in(self) -> list[Step]:
+        return [*self.lead_in, *self.steps]
+
+    @property
+    def last_active_step(self) -> Step:
+        """Return the last step that activates the run."""
+        return next(reversed(self.states))
 
     @property
     def run(self) -> Run:
-        return next(reversed(self.states.values()))
+        """Return the run as it stands at the end of the interval."""
+        return self.states[self.last_active_step]
 
-    @property
-    def places(self) -> list[int]:
-        return [*self.lead_in, *range(self.first, self.last + 1)]
+    def steps_before(self, step: Step) -> list[Step]:
+        """Return the interval's steps that come before one of them."""
+        return self.steps[: step.index - self.first.index]
 
-    def state_at(self, place: int) -> Run:
-        return self.states[max(at for at in self.states if at <= place)]
+    def own_paths(self) -> set[str]:
+        """Return the paths that the steps change, without the lead-in."""
+        paths: set[str] = set()
+        for step in self.steps:
+            paths.update(step.deltas)
+        return paths
 
-    def finished_at(self, place: int) -> int | None:
-        """The first step from `place` on after which no more code is on its way."""
-        return next((at for at, run in self.states.items() if at >= place and not run.unfinished), None)
+    def run_after(self, step: Step) -> Run:
+        """Return the run as it stands after a step, which must not come before the first."""
+        for active_step, run in reversed(self.states.items()):
+            if active_step.index <= step.index:
+                return run
+        raise AssertionError("the step comes before the interval")
 
-    def add(self, place: int, run: Run, final: Run | None, drafts_count: bool) -> None:
-        """`final` is the run at the end of the range."""
-        step = self._steps[place]
-        before = step.base.run(run.folder)
-        # The phases that follow a summary may find something to repair in the files that it lists.
-        if before and not run.by_git and before.next and step.adds_phase(run):
-            known = {listed.member.version.blob for listed in self.lists}
-            sealed = (as_it_lasts(member, final) for member in before.lists if member.seal)
-            self.lists += [FileList(place, before, one) for one in sealed if one and one.version.blob not in known]
+    def due_step(self, step: Step) -> Step | None:
+        """Return the step by which the code of `step` has to be listed.
+
+        A merge has to be complete by itself. A plain commit has until the run is finished. Return
+        None if that does not happen within the range.
+        """
+        if step.is_merge:
+            return step
+        for active_step, run in self.states.items():
+            if active_step.index >= step.index and not run.unfinished:
+                return active_step
+        return None
+
+    def record_run(self, step: Step, run: Run, final_run: Run | None, drafts_count: bool) -> None:
+        """Record that a step activates the run, and collect the file lists that count from there.
+
+        `run` is the run after the step, and `final_run` is the run at the end of the range.
+        """
+        self.states[step] = run
+        self._reuse_sealed_lists(step, run, final_run)
+
+        needs_lock = run.sealing.has_lock_header and not drafts_count
         for owner, member in step.lists:
-            if owner is not run or not (drafts_count or run.by_git or (member.locked and run.may_land_code)):
+            if owner is not run:
                 continue
-            if lasting := as_it_lasts(member, final):
-                self.lists.append(FileList(place, run, lasting))
-        self.states[place] = run
-        self.last = place
+            if needs_lock and not (member.locked and run.may_land_code):
+                continue
+            final_member = final_version(member, final_run)
+            if final_member:
+                self.lists.append(FileList(step, run, final_member))
 
-    def coverage_of(self, changed: Iterable[str], side: StoredSide) -> Coverage:
+    def _reuse_sealed_lists(self, step: Step, run: Run, final_run: Run | None) -> None:
+        """Let the run's older lists count again in a step that adds its next phase.
+
+        An old list never covers new work. But the phases that follow a summary, such as the
+        tests, may find something to repair in the files that it lists.
+        """
+        old_run = step.base.run(run.folder)
+        if not old_run or not run.sealing.has_lock_header:
+            return
+        if not old_run.next or not step.adds_phase(run):
+            return
+
+        known_blobs = {file_list.member.version.blob for file_list in self.lists}
+        for member in old_run.lists:
+            if not member.seal:
+                continue
+            final_member = final_version(member, final_run)
+            if final_member and final_member.version.blob not in known_blobs:
+                self.lists.append(FileList(step, old_run, final_member))
+
+    def match_lists(self, changed: Iterable[str], side: StoredSide) -> Coverage:
+        """Match the lists that were collected so far with any changed paths."""
         return Coverage(self._claims(side), changed, side.tree)
 
     def _claims(self, side: StoredSide) -> Iterator[Claim]:
+        """Yield the entries of all lists, except those that an addendum retracts."""
         for _, run, member in self.lists:
-            claims = (Claim(run, member, entry) for entry in side.listing(member).entries)
-            if retracted := self._retracted_from(member, side):
-                claims = (claim for claim in claims if retracted.isdisjoint(claim.reading.paths))
-            yield from claims
+            retracted = self._retracted_paths(member, side)
+            for entry in side.listing(member).entries:
+                claim = Claim(run, member, entry)
+                if not retracted or retracted.isdisjoint(claim.reading.paths):
+                    yield claim
 
-    def _retracted_from(self, member: Member, side: StoredSide) -> set[str]:
-        """Files that the run changed, and that an addendum takes off a phase's list and none lists again."""
-        addenda = [(run, other) for _, run, other in self.lists if other.kind == ADDENDUM]
+    def _retracted_paths(self, member: Member, side: StoredSide) -> set[str]:
+        """Return the changed paths that addenda take off a phase's list, and do not list again."""
+        if member.kind != PHASE:
+            return set()
+
+        addenda = [file_list for file_list in self.lists if file_list.member.kind == ADDENDUM]
         paths: set[str] = set()
-        for run, addendum in addenda if member.kind == PHASE else ():
-            if (addendum.about or addendum.phase) == member.phase:
-                paths |= _paths_of(run, addendum, side.listing(addendum).retracted)
+        for addendum in addenda:
+            corrected_phase = addendum.member.about or addendum.member.phase
+            if corrected_phase == member.phase:
+                paths |= addendum.paths_of(side.listing(addendum.member).retracted)
         if not paths:
             return paths
-        for run, addendum in addenda:
-            listed = [entry for entry in side.listing(addendum).entries if entry.firm]
-            paths -= _paths_of(run, addendum, listed)
-        steps = self._steps[self.first : self.last + 1]
-        return paths & {delta.path for delta in net_change(step.deltas.values() for step in steps)}
+
+        for addendum in addenda:
+            entries = side.listing(addendum.member).entries
+            paths -= addendum.paths_of(entry for entry in entries if entry.firm)
+        # Not `net_deltas`, which is cached: the interval may still be growing.
+        return paths.intersection(_net_deltas(self.steps))
 
     @cached_property
-    def changed(self) -> dict[str, None]:
-        own = (path for step in self._steps[self.first : self.last + 1] for path in step.deltas)
-        return dict.fromkeys((*self._changed_before, *own))
+    def net_deltas(self) -> dict[str, Delta]:
+        """Return what the steps add up to, by path."""
+        return _net_deltas(self.steps)
 
     @cached_property
     def coverage(self) -> Coverage:
-        head = self._steps[self.last].head
-        coverage = self.coverage_of(self.changed, head)
-        if renamed := self._renamed_by_the_base(coverage):
-            return Coverage((renamed.get(claim, claim) for claim in self._claims(head)), self.changed, head.tree)
-        return coverage
+        """Return the match of the lists with every path that the interval changes."""
+        changed = list(self.changed_earlier)
+        for step in self.steps:
+            changed.extend(step.deltas)
 
-    def _renamed_by_the_base(self, coverage: Coverage) -> dict[Claim, Claim]:
-        """A landing takes the branch's edit to the file's new name, and a sealed list still gives the old one."""
-        steps = self._steps[self.first : self.last + 1]
-        unlisted = {
-            path for step in steps for path in step.code if path not in coverage.claims and step.deltas[path].old
-        }
-        if not unlisted:
-            return {}
-        claims = {path: claim for claim in coverage.unmatched for path in claim.reading.paths}
-        return {
-            claims[old]: claims[old]._replace(entry=claims[old].entry._replace(text=new))
-            for old, new in steps[0].base.later_names(claims).items()
-            if new in unlisted
-        }
+        head = self.last.head
+        coverage = self.match_lists(changed, head)
+        renamed = follow_base_renames(self.steps, coverage)
+        if not renamed:
+            return coverage
+        claims = [renamed.get(claim, claim) for claim in self._claims(head)]
+        return Coverage(claims, changed, head.tree)
 
     @cached_property
-    def net(self) -> dict[str, Delta]:
-        steps = self._steps[self.first : self.last + 1]
-        return {delta.path: delta for delta in net_change(step.deltas.values() for step in steps)}
+    def other_names(self) -> OtherNames:
+        """Return the files that the interval renames, of which a list may give only one name."""
+        return find_other_names(self.last.head.tree.repo, self.net_deltas, self.coverage.claims)
 
-    @cached_property
-    def written(self) -> dict[str, int]:
-        """For each blob and commit, how many of the stint's commits came before it."""
-        order: dict[str, int] = {}
-        for number, (commit, deltas) in enumerate(self._commits()):
-            order[commit] = number
-            for delta in deltas:
-                if delta.new:
-                    order.setdefault(delta.new.blob, number)
-        return order
+    def claims_on(self, path: str, step: Step) -> list[StepClaim]:
+        """Return the entries that cover the change of `path` in `step`, oldest first."""
+        claims = []
+        for claim in self.coverage.claims.get(path, ()):
+            list_step = self._list_steps[claim.member]
+            if self._list_covers(list_step, step):
+                claims.append(StepClaim(list_step, claim))
+        claims.sort(key=lambda step_claim: step_claim.step.index)
+        return claims
 
-    def _commits(self) -> Iterator[tuple[str, Sequence[Delta]]]:
-        return (commit for place in self.places for commit in self._steps[place].commits)
-
-    @cached_property
-    def _edits(self) -> dict[str, list[tuple[int, Delta]]]:
-        """By path, each with the place of its commit among the stint's."""
-        edits: dict[str, list[tuple[int, Delta]]] = {}
-        for number, (_, deltas) in enumerate(self._commits()):
-            for delta in deltas:
-                edits.setdefault(delta.path, []).append((number, delta))
-        return edits
-
-    def puts_back(self, path: str, after: int) -> bool:
-        """Whether the commits after that one change the file, and the stint ends with it as they found it."""
-        later = [delta for number, delta in self._edits.get(path, ()) if number > after]
-        return len(later) > 1 and later[0].old == self._steps[self.last].head.tree.file(path)
-
-    @cached_property
-    def sealed_at(self) -> dict[Member, int]:
-        """Each list's place among the stint's commits. One that a merge wrote has the last word."""
-        places = dict.fromkeys(self._step_of, -1)
-        for member, step in self._step_of.items():
-            if member.path in self._steps[step].deltas:
-                places[member] = self.written.get(member.version.blob, len(self.written))
-        return places
-
-    def claims_on(self, path: str, place: int) -> list[tuple[int, Claim]]:
-        """The entries that cover a file of that step, each with the step of its list."""
-        claims = [(self._step_of[claim.member], claim) for claim in self.coverage.claims.get(path, ())]
-        return sorted((pair for pair in claims if self._reaches(pair[0], place)), key=lambda pair: pair[0])
-
-    @cached_property
-    def _step_of(self) -> dict[Member, int]:
-        return {listed.member: listed.step for listed in reversed(self.lists)}
-
-    def _reaches(self, listed: int, place: int) -> bool:
-        step, run = self._steps[place], self.states.get(place)
-        if listed == place or (listed < place and run and step.adds_phase(run)):
+    def _list_covers(self, list_step: Step, code_step: Step) -> bool:
+        """Return whether a file list added in one step covers code changed in another."""
+        if list_step is code_step:
             return True
-        if step.is_merge and self._steps[listed].is_merge:
-            return False  # Two pull requests do not cover each other.
-        # A step that finished its run had to list its own code. A later list can only make that good.
-        return listed < place or run is None or run.unfinished
 
-    def draws_in(self, place: int) -> bool:
-        """Whether the run-less step right after the stint is more of its work, or a review fix."""
-        step = self._steps[place]
-        if step.active_runs or not _are_neighbours(self._steps[place - 1], step):
+        run = self.states.get(code_step)  # None if that step does not activate the run.
+        list_came_first = list_step.index < code_step.index
+
+        # Example: the test phase fixes a file that the summary already lists.
+        if list_came_first and run and code_step.adds_phase(run):
+            return True
+
+        # Two merge commits are two pull requests, and each must list its own code.
+        if code_step.is_merge and list_step.is_merge:
             return False
-        if self.run.unfinished or not step.code:
+
+        # Example: a review fix after the summary. It gets the warning diff-after-lock.
+        if list_came_first:
             return True
-        covered = self.coverage_of(step.deltas, step.head).claims
-        return all(path in covered for path in step.code)
 
-    def look_back(self) -> None:
-        """Takes the listed files that the stint did not change from the run-less commits just before it."""
-        own = self._steps[self.first : self.last + 1]
-        has_code = any(step.code for step in own)
-        seen = {path for step in own for path in step.deltas}
-        for place in range(self.first - 1, max(self.first - 1 - LOOK_BACK, -1), -1):
-            step = self._steps[place]
-            if step.active_runs or step.is_merge or not step.base.tree.commit or (has_code and step.is_past):
-                return
-            unseen = [path for path in step.code if path not in seen]
-            if has_code and len(unseen) < len(step.code):
-                return
-            if not unseen:
-                continue
-            coverage = self.coverage_of(unseen, step.head)
-            covered = list(filter(coverage.names, coverage.claims))
-            is_all_listed = len(covered) == len(step.code)
-            if has_code and not is_all_listed:
-                return
-            self._changed_before += covered
-            if covered and is_all_listed:
-                self.lead_in.insert(0, place)
+        # The list came later. That is normal, unless the code's own step finished the run. Then
+        # the code was unlisted, and the later list can only resolve that: see resolutions.py.
+        return run is None or run.unfinished
 
+    @cached_property
+    def _list_steps(self) -> dict[Member, Step]:
+        """Return the first step in which each list counts."""
+        steps: dict[Member, Step] = {}
+        for file_list in self.lists:
+            steps.setdefault(file_list.member, file_list.step)
+        return steps
 
-def stints_in(steps: Sequence[Step], head: StoredSide, drafts_count: bool) -> list[RunInterval]:
-    """`drafts_count` is for the lists of a last step that is not landing."""
-    active_runs = [{head.final_folder(run): run for run in step.active_runs} for step in steps]
-    last_phase = {
-        folder: place
-        for place, runs in enumerate(active_runs)
-        for folder, run in runs.items()
-        if steps[place].adds_phase(run)
-    }
+    @cached_property
+    def commit_order(self) -> CommitOrder:
+        """Return the order of the commits inside the steps, the lead-in included."""
+        return CommitOrder(self.steps_with_lead_in)
 
-    def goes_on(stint: RunInterval, place: int) -> bool:
-        if stint.run.unfinished or (stint.run.next and place <= last_phase.get(stint.folder, -1)):
-            return True
-        return stint.last == place - 1 and _are_neighbours(steps[place - 1], steps[place])
-
-    stints: list[RunInterval] = []
-    latest: dict[str, RunInterval] = {}
-    current: list[RunInterval] = []
-    for place, runs in enumerate(active_runs):
-        current = [stint for stint in current if stint.draws_in(place)]
-        for stint in current:
-            stint.last = place
-        for folder, run in runs.items():
-            if folder not in latest or not goes_on(latest[folder], place):
-                latest[folder] = RunInterval(steps, folder, place)
-                stints.append(latest[folder])
-            latest[folder].add(place, run, head.run(folder), drafts_count and not steps[place].is_past)
-            current.append(latest[folder])
-    for stint in stints:
-        if stint.lists:
-            stint.look_back()
-    return stints
+    def list_position(self, member: Member) -> int:
+        """Return where in `commit_order` one of the interval's lists was written."""
+        if member.path not in self._list_steps[member].deltas:
+            return CommitOrder.BEFORE_ALL
+        # If no plain commit wrote this text then a merge did, which comes after them all.
+        positions = self.commit_order.positions
+        return positions.get(member.version.blob, len(positions))
 
 
-def _paths_of(run: Run, member: Member, entries: Iterable[Entry]) -> set[str]:
-    return {path for entry in entries for path in Claim(run, member, entry).reading.paths}
+def final_version(member: Member, final_run: Run | None) -> Member | None:
+    """Return the version of a file list that counts, or None if none does.
 
-
-def as_it_lasts(member: Member, final: Run | None) -> Member | None:
-    """Under `seal-at: merge` a list can be reopened. Only the text that stays covers anything."""
-    if final is None or member.form or member.name not in final.reopened:
+    Under `seal-at: merge` a lock can be reopened. Only the text that is locked at the end of the
+    range, in `final_run`, covers anything.
+    """
+    if final_run is None or not member.sealing.has_lock_header:
         return member
-    last = next((other for other in final.lists if other.name == member.name and other.locked), None)
-    return member if last and last.version.digest == member.version.digest else last
+    if member.name not in final_run.reopened:
+        return member
+
+    for final_member in final_run.lists:
+        if final_member.name == member.name and final_member.locked:
+            if final_member.version.digest == member.version.digest:
+                return member
+            return final_member
+    return None
 
 
-def _are_neighbours(earlier: Step, later: Step) -> bool:
-    """Whether the two may have come in one pull request."""
-    return not earlier.is_merge and not later.is_merge and earlier.is_past == later.is_past
+def _net_deltas(steps: list[Step]) -> dict[str, Delta]:
+    deltas = net_change(step.deltas.values() for step in steps)
+    return {delta.path: delta for delta in deltas}

@@ -1,4 +1,4 @@
-"""What is judged: a snapshot, the base that it is compared with, and how it is taken."""
+"""What is judged: a head, the base that it is compared with, and the commits between them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from recursive_gate.changes.branches import (
-    NAME_THE_BASE,
+    NO_BASE_HINT,
+    Branch,
     Fork,
     default_branch,
     named_base,
@@ -18,7 +19,7 @@ from recursive_gate.errors import GateError
 from recursive_gate.policy.config import Config
 from recursive_gate.repo import graph
 from recursive_gate.repo.objects import Commit
-from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.repository import DEEPEN, Repository
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
@@ -26,49 +27,76 @@ from recursive_gate.store.runs import RunStore
 from recursive_gate.store.scope import Scope, Scopes
 from recursive_gate.store.session import Session
 
+# The fork of a range that has no base, and so covers all of history.
 NOTHING = Fork("nothing", None, None)
 
 
 class Focus(NamedTuple):
-    """The part of a whole history that bears on its runs."""
+    """The part of a whole history that concerns its runs."""
 
-    scope: frozenset[str]
-    after: str | None  # Nothing that this commit reaches does.
+    scope: frozenset[str]  # The folders in which documents have ever been.
+    after: str | None  # Exclusive lower bound of the range.
 
 
 class CommitRange(NamedTuple):
+    """A request to judge `head` against the branch that it is going to land on."""
+
     head: Snapshot
     fork: Fork = NOTHING
-    merge: bool = False  # It is about to land, so it must be complete.
-    steps: bool = False  # Each first-parent commit is a step. Otherwise the whole range is one.
-    is_audit: bool = False  # What was mended on the way counts too.
-    is_push: bool = False  # `fork.tip` is the old tip of the branch that it lands on.
-    incoming: tuple[str, ...] = ()  # The commits being merged into an uncommitted snapshot.
-    landed: tuple[str, ...] = ()  # Those of them that the default branch already has.
-    replaces: str | None = None  # The old tip of another branch that is pushed by force.
-    policy_from: str | None = None  # The one revision whose policy is trusted.
+    # It is about to land, so it must be complete.
+    merge: bool = False
+    # Each first-parent commit is a step. Otherwise the whole range is one step.
+    steps: bool = False
+    # Faults that were repaired on the way count too.
+    is_audit: bool = False
+    # `fork.tip` is the old tip of the branch that is pushed to.
+    is_push: bool = False
+    # The commits that an unfinished `git merge` is merging into `head`.
+    incoming: tuple[str, ...] = ()
+    # Those of `incoming` that the default branch already has.
+    landed: tuple[str, ...] = ()
+    # The old tip of a branch, other than the default one, that is pushed by force.
+    replaces: str | None = None
+    # The only revision whose policy is trusted.
+    policy_from: str | None = None
+    # What the report should say about how the base was chosen.
     notes: tuple[str, ...] = ()
-    focus: Focus | None = None  # For a whole history of which only the runs matter.
-    unfolded: frozenset[str] = frozenset()  # Merges that failed as one change, and are judged by their own steps.
+    # Set for a whole history of which only the runs matter.
+    focus: Focus | None = None
+    # Merges that failed as one change, and are judged by their own steps.
+    unfolded: frozenset[str] = frozenset()
 
     @property
     def excluded(self) -> str | None:
-        """What this commit reaches is outside the range."""
-        return self.focus.after if self.focus else self.fork.tip
+        """Return the exclusive lower bound of the range."""
+        if self.focus:
+            return self.focus.after
+        return self.fork.tip
 
     @property
     def tips(self) -> list[str]:
-        return [*filter(None, [self.head.commit]), *self.incoming]
+        """Return the newest commits of the range: the head's, and any that are being merged."""
+        if self.head.commit:
+            return [self.head.commit, *self.incoming]
+        return list(self.incoming)
+
+    @property
+    def new_tips(self) -> list[str]:
+        """Return the tips other than the base. If there are none, git has nothing to walk."""
+        return [tip for tip in self.tips if tip != self.fork.base]
 
     @property
     def is_forced(self) -> bool:
+        """Return whether this is a push that drops commits."""
         return self.is_push and self.fork.tip != self.fork.base
 
 
 class LoadedRange:
-    """The commits of a range, walked when they are first needed."""
+    """A `CommitRange` with its commits, which are read from git on first use."""
 
-    def __init__(self, session: Session, commit_range: CommitRange, progress: Progress | None = None) -> None:
+    def __init__(
+        self, session: Session, commit_range: CommitRange, progress: Progress | None = None
+    ) -> None:
         self.session = session
         self.range = commit_range
         self.progress = progress
@@ -76,21 +104,21 @@ class LoadedRange:
 
     @cached_property
     def commits(self) -> list[Commit]:
-        """Parents first."""
-        tips = [tip for tip in self.range.tips if tip != self.range.fork.base]
-        return self.session.repo.commits(tips, self.range.excluded)
+        """Return the commits of the range, parents first."""
+        return self.session.repo.commits(self.range.new_tips, self.range.excluded)
 
     def unfolding(self, merges: set[str]) -> LoadedRange:
-        """The same commits, with these merges judged by their own steps."""
+        """Return a copy in which these merges are judged by their own steps."""
         loaded = copy(self)
         loaded.range = self.range._replace(unfolded=self.range.unfolded | merges)
         return loaded
 
     def store(self, settings: Settings) -> RunStore:
-        """It follows every workflow folder that the range starts with or touches."""
+        """Return a store that follows each workflow folder the range starts with or touches."""
         if settings not in self._stores:
-            store = self.session.store(settings)
-            store = self._stores[settings] = store.within(self._scope(store.scopes))
+            full_store = self.session.store(settings)
+            store = full_store.within(self._scope(full_store.scopes))
+            self._stores[settings] = store
             if self.range.steps:
                 store.history.load_all(self.commits, self.progress)
         return self._stores[settings]
@@ -99,46 +127,67 @@ class LoadedRange:
         commit_range = self.range
         if commit_range.focus:
             return commit_range.focus.scope
-        if commit_range.fork.base is None:
+        fork = commit_range.fork
+        if fork.base is None:
             return None
-        ends = dict.fromkeys([commit_range.fork.base, commit_range.fork.tip, commit_range.replaces, *commit_range.tips])
-        return scopes.around(filter(None, ends), self.commits, commit_range.head.uncommitted)
+
+        ends = []
+        for commit in (fork.base, fork.tip, commit_range.replaces, *commit_range.tips):
+            if commit and commit not in ends:
+                ends.append(commit)
+        return scopes.around(ends, self.commits, commit_range.head.uncommitted)
 
     @cached_property
     def mainline(self) -> frozenset[str]:
-        """The commits of the range that are on the default branch's first-parent chain, or are pushed onto it."""
-        tips = [] if self.range.is_push else self._default_tips
-        if not tips or self.range.head.commit in tips:
-            return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
-        return self._first_parents_of(tips)
+        """Return the range's commits on the default branch's first-parent chain.
+
+        In a push, and where there is no default branch, that is the range's own chain.
+        """
+        if not self.range.is_push:
+            tips = self._default_branch_tips
+            if tips and self.range.head.commit not in tips:
+                return graph.first_parent_ids(self.session.repo, tips, self.range.excluded)
+        return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
 
     @cached_property
     def shared_lines(self) -> list[frozenset[str]]:
-        """Where changes land on two branches, as on `develop` and `main`: the range's commits that landed on each."""
+        """Return the commits that landed on each shared branch, such as `develop` and `main`.
+
+        The result is empty if changes land on only one branch.
+        """
         branches = [branch for branch in shared_branches(self.session) if branch.copies]
         if len({branch.name for branch in branches}) < 2:
             return []
-        return [self._first_parents_of(list(branch.copies.values())) for branch in branches]
 
-    def _first_parents_of(self, tips: list[str]) -> frozenset[str]:
-        excluded = [f"^{self.range.excluded}"] if self.range.excluded else []
-        return frozenset(commit.id for commit in self.session.repo.walk("--first-parent", *tips, *excluded))
+        lines = []
+        for branch in branches:
+            tips = list(branch.copies.values())
+            lines.append(graph.first_parent_ids(self.session.repo, tips, self.range.excluded))
+        return lines
 
     @property
     def has_landed(self) -> bool:
-        head, tips = self.range.head.commit, self._default_tips
-        return not head or not tips or any(self.session.repo.contains(tip, head) for tip in tips)
+        """Return whether the default branch contains the head. True if either is missing."""
+        head = self.range.head.commit
+        tips = self._default_branch_tips
+        if not head or not tips:
+            return True
+        return any(self.session.repo.contains(tip, head) for tip in tips)
 
     def config_at(self, commit: str | None) -> Config:
+        """Return the configuration at a commit, without failing if it is invalid there."""
         return self.session.lenient_policy(self.session.commit(commit)).config
 
     @cached_property
-    def _default_tips(self) -> list[str]:
+    def _default_branch_tips(self) -> list[str]:
         try:
-            branch = default_branch(self.session, None, self.config_at(self.range.head.commit).base, [])
+            configured = self.config_at(self.range.head.commit).base
+            branch = default_branch(self.session, None, configured, [])
         except GateError:
             return []
-        return list(branch.copies.values()) if branch else []
+        if branch is None:
+            return []
+        return list(branch.copies.values())
 
 
 def resolve_range(
@@ -150,44 +199,83 @@ def resolve_range(
     steps: bool = False,
     branch: str | None = None,
 ) -> CommitRange:
-    """The range from `base`, or from the default branch. `branch` is the one that the snapshot is on, if known."""
+    """Return the range from `base`, or else from the default branch, to a snapshot.
+
+    `branch` is the branch that the snapshot is on, if that is known.
+    """
     repo = session.repo
-    incoming = () if snapshot.is_commit else tuple(repo.merging())
-    commit_range = CommitRange(snapshot, merge=merge, steps=steps, incoming=incoming)
+    commit_range = CommitRange(snapshot, merge=merge, steps=steps)
+    if not snapshot.is_commit:
+        commit_range = commit_range._replace(incoming=tuple(repo.merging()))
+
     if base is not None:
-        label, tip = named_base(repo, base)
-        fork = Fork(label, tip, repo.merge_base(tip, commit_range.tips) if commit_range.tips else None)
-        if fork.base is None and commit_range.tips:
-            raise _unrelated(session, fork, snapshot)
-        return commit_range._replace(fork=fork)
+        return _from_named_base(repo, commit_range, base)
     if not commit_range.tips:
-        return commit_range
+        return commit_range  # The repository has no commit yet.
 
     notes: list[str] = []
     default = default_branch(session, branch, session.lenient_policy(snapshot).config.base, notes)
-    here = Fork(snapshot.label if snapshot.is_commit else "HEAD", snapshot.commit, snapshot.commit)
     if default is None:
-        if merge or steps:
-            raise GateError("no default branch was found to compare with", NAME_THE_BASE)
-        if repo.branches() != [branch]:
-            notes.append(f"no default branch was found, so only uncommitted work is compared: {NAME_THE_BASE}")
-        return commit_range._replace(fork=here, notes=tuple(notes))
+        return _without_default_branch(repo, commit_range, branch, notes)
     if default.name == branch:
-        published = [tip for label, tip in default.copies.items() if label != branch]
-        landed = tuple(commit for commit in incoming if any(repo.contains(tip, commit) for tip in published))
-        # Merging or squashing a branch into the default branch is the moment at which it lands.
-        lands = len(landed) < len(incoming) or (not snapshot.is_commit and repo.is_squashing())
-        return commit_range._replace(fork=here, merge=merge or lands, landed=landed)
+        return _on_default_branch(repo, commit_range, default)
 
     fork = nearest_fork(repo, default, commit_range.tips)
     if fork.base is None:
         if repo.shallow or merge:
-            raise _unrelated(session, fork, snapshot)
+            raise _no_merge_base_error(repo, fork, snapshot)
         notes.append(f"this branch shares no history with {fork.label}, so all of it is compared")
     return commit_range._replace(fork=fork, notes=tuple(notes))
 
 
-def _unrelated(session: Session, fork: Fork, snapshot: Snapshot) -> GateError:
-    if session.repo.shallow:
+def _from_named_base(repo: Repository, commit_range: CommitRange, base: str) -> CommitRange:
+    label, tip = named_base(repo, base)
+    if not commit_range.tips:
+        return commit_range._replace(fork=Fork(label, tip, None))
+
+    fork = Fork(label, tip, repo.merge_base(tip, commit_range.tips))
+    if fork.base is None:
+        raise _no_merge_base_error(repo, fork, commit_range.head)
+    return commit_range._replace(fork=fork)
+
+
+def _without_default_branch(
+    repo: Repository, commit_range: CommitRange, branch: str | None, notes: list[str]
+) -> CommitRange:
+    if commit_range.merge or commit_range.steps:
+        raise GateError("no default branch was found to compare with", NO_BASE_HINT)
+    if repo.branches() != [branch]:
+        notes.append(
+            f"no default branch was found, so only uncommitted work is compared: {NO_BASE_HINT}"
+        )
+    return commit_range._replace(fork=_fork_at_head(commit_range.head), notes=tuple(notes))
+
+
+def _on_default_branch(repo: Repository, commit_range: CommitRange, default: Branch) -> CommitRange:
+    head = commit_range.head
+    landed = []
+    for commit in commit_range.incoming:
+        if any(repo.contains(tip, commit) for tip in default.remote_tips):
+            landed.append(commit)
+
+    # Merging or squashing a branch into the default branch is the moment at which it lands.
+    merges_new_work = len(landed) < len(commit_range.incoming)
+    is_landing = merges_new_work or (not head.is_commit and repo.is_squashing())
+    return commit_range._replace(
+        fork=_fork_at_head(head), merge=commit_range.merge or is_landing, landed=tuple(landed)
+    )
+
+
+def _fork_at_head(head: Snapshot) -> Fork:
+    """Return a fork that leaves only uncommitted work in the range."""
+    if head.is_commit:
+        return Fork(head.label, head.commit, head.commit)
+    return Fork("HEAD", head.commit, head.commit)
+
+
+def _no_merge_base_error(repo: Repository, fork: Fork, head: Snapshot) -> GateError:
+    if repo.shallow:
         return GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
-    return GateError(f"{fork.label} and {snapshot.label} share no history", "name a base that the work started from")
+    return GateError(
+        f"{fork.label} and {head.label} share no history", "name a base that the work started from"
+    )

@@ -1,4 +1,4 @@
-"""Where a document stands with its approvers, and where its signature is kept."""
+"""Whether a document is approved, what an approver signs, and where the signature is kept."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.documents.forms import Trigger
 from recursive_gate.documents.text import sha256
 from recursive_gate.files import STEM, Delta
 from recursive_gate.runs.kinds import ADDENDUM
@@ -15,10 +14,21 @@ from recursive_gate.runs.run import Member, Run
 
 # Whoever approves one of these has tried the run's code, and so approves that too.
 CODE_ROLES = ("tests", "qa")
-_SIGNATURE = r"(?s)(.+)/approvals/[a-z-]+-([0-9a-f]{12})(?:-[0-9a-f]{8})?\.sig"
+
+# Example: ".recursive/run/07-login/approvals/plan-0123456789ab.sig". It is compiled on first use,
+# since most commands never see a signature.
+_SIGNATURE_PATH = r"""(?sx)
+    .+/approvals/
+    [a-z-]+                    # the role, such as "plan" or "plan-addendum"
+    -(?P<digest>[0-9a-f]{12})  # the start of the document's digest
+    (?:-[0-9a-f]{8})?          # the start of the digest with its amendments, if it has any
+    \.sig
+"""
 
 
 class ApprovalState(StrEnum):
+    """The outcome of looking for a document's signature."""
+
     SIGNED = "signed"
     RETIRED = "retired"  # Signed by someone who was an approver, and is one no longer.
     OUTDATED = "outdated"  # Signed, but for other code.
@@ -27,99 +37,130 @@ class ApprovalState(StrEnum):
     UNWRITTEN = "unwritten"  # The phase is not locked, so there is nothing to sign.
 
 
+_NOT_APPROVED = (ApprovalState.OUTDATED, ApprovalState.UNSIGNED, ApprovalState.UNWRITTEN)
+
+
 class DocumentApproval(NamedTuple):
+    """The state of one document's approval, and the code that depends on it."""
+
     path: str  # The document, or the waivers file.
     state: ApprovalState
     run: Run | None = None
     role: str = ""
-    digest: str = ""  # Of what is signed, or is to be.
+    digest: str = ""  # The digest of the text that is signed, or is to be.
     is_required: bool = False
-    by: str = ""
-    signature: str = ""  # The path of its file.
-    cause: str = ""  # Why it is invalid.
+    by: str = ""  # The approver.
+    signature: str = ""  # The path of the signature's file.
+    cause: str = ""  # Why the signature is invalid.
     code: tuple[Delta, ...] = ()  # What lands without approval.
-    base: str | None = None  # The commit against which an approver sees that code, where that is known.
+    base: str | None = None  # The commit against which an approver sees that code, if known.
     in_doubt: bool = False  # The code may be separate work that needed no run.
-    resolved_in: str | None = None  # The commit that brought a good signature later.
+    resolved_in: str | None = None  # The later commit that added a valid signature.
 
     @property
     def files(self) -> tuple[str, ...]:
-        """Those at fault, besides the document."""
-        if self.state is ApprovalState.INVALID:
-            return (self.signature,) if self.signature else ()
-        return () if self.state is ApprovalState.UNSIGNED else tuple(delta.path for delta in self.code)
+        """Return the paths at fault, besides the document."""
+        if self.state is ApprovalState.UNSIGNED:
+            return ()
+        if self.state is not ApprovalState.INVALID:
+            return tuple(delta.path for delta in self.code)
+        if self.signature:
+            return (self.signature,)
+        return ()
 
     @property
     def is_missing(self) -> bool:
-        return self.is_required and self.state in (
-            ApprovalState.OUTDATED,
-            ApprovalState.UNSIGNED,
-            ApprovalState.UNWRITTEN,
-        )
+        """Return whether a required approval has not been given."""
+        return self.is_required and self.state in _NOT_APPROVED
 
     @property
     def is_fault(self) -> bool:
+        """Return whether the approval is missing, or its signature is invalid."""
         return self.is_missing or self.state is ApprovalState.INVALID
 
 
 def role_of(member: Member) -> str | None:
-    """The role of the phase that a document is, or is about. None for one that cannot be approved."""
+    """Return the role under which a document is approved, or None if it cannot be approved.
+
+    An addendum has the role of the phase that it corrects.
+    """
     if member.document is None:
         return None
     phase = member.about or member.phase
     if phase:
         return phase.role or "phase"
-    return member.role if member.form else None
+    if member.sealing.has_lock_header:
+        return None
+    return member.role
 
 
 def is_agreed(member: Member) -> bool:
-    """Whether its text is ready to be signed. Some workflows seal a document only once its work is done."""
-    if member.form is None or member.document is None:
-        return member.locked
-    return member.document.outline.has_sealed_part and (member.locked or member.form.trigger is not Trigger.STATUS)
+    """Return whether the document's text is settled enough for an approver to sign it."""
+    return member.sealing.is_ready_to_sign(member)
 
 
 def signed_digest(member: Member) -> str:
-    """Where git alone seals, it is of the agreed part and of what amends it."""
-    amendments = member.document.outline.amendments if member.document else ()
-    return sha256("\n".join((member.version.digest, *amendments))) if amendments else member.version.digest
+    """Return the digest that an approver signs.
+
+    In a layout without lock headers, it covers the Amendments as well as the sealed part.
+    """
+    if not member.document or not member.document.outline.amendments:
+        return member.version.digest
+    return sha256("\n".join((member.version.digest, *member.document.outline.amendments)))
 
 
 def signature_name(member: Member) -> str:
-    """It is named for the text, so that it still fits when the document takes another number."""
-    parts = [role_of(member) or "", member.version.digest[:12]]
+    """Return the file name of a document's signature, such as "plan-0123456789ab.sig".
+
+    It is named after the text, so that it still fits when the document gets another number.
+    """
+    parts = [role_of(member) or ""]
     if member.kind == ADDENDUM:
-        parts.insert(1, "addendum")
-    if signed_digest(member) != member.version.digest:
-        parts.append(signed_digest(member)[:8])
+        parts.append("addendum")
+    parts.append(member.version.digest[:12])
+
+    digest = signed_digest(member)
+    if digest != member.version.digest:
+        parts.append(digest[:8])
     return "-".join(parts) + ".sig"
 
 
 def signature_path(folder: str, name: str) -> str:
-    return f"{_directory(folder)}/approvals/{name}"
+    """Return the path of the signature file `name` for the run in `folder`."""
+    return f"{_directory_of_run(folder)}/approvals/{name}"
 
 
 def is_signature(path: str) -> bool:
-    return path.endswith(".sig") and re.fullmatch(_SIGNATURE, path) is not None
+    """Return whether a path has the form of a signature's."""
+    return path.endswith(".sig") and re.fullmatch(_SIGNATURE_PATH, path) is not None
 
 
-def keepers(record: Record, path: str) -> list[str]:
-    """The runs that keep their signatures where `path` stands."""
+def runs_sharing_signature_folder(record: Record, path: str) -> list[str]:
+    """Return the folders of the runs that keep their signatures where the one at `path` is."""
     if not is_signature(path):
         return []
     directory = path.rpartition("/approvals/")[0]
     if record.lazy_folder(directory):
         return [directory]
-    return [folder for folder, _ in record.lazy_folders() if _directory(folder) == directory]
+    return [folder for folder, _ in record.lazy_folders() if _directory_of_run(folder) == directory]
 
 
 def signed_runs(record: Record, path: str) -> list[str]:
-    """Those of them that hold the text that the signature at `path` is named for."""
-    parts = re.fullmatch(_SIGNATURE, path)
-    slots = {folder: record.lazy_folder(folder) for folder in keepers(record, path)}
-    return [folder for folder, slot in slots.items() if parts and slot and parts[2] in slot.texts]
+    """Return the folders of the runs with the text that the signature at `path` is named after."""
+    match = re.fullmatch(_SIGNATURE_PATH, path)
+    if match is None:
+        return []
+
+    folders = []
+    for folder in runs_sharing_signature_folder(record, path):
+        lazy_folder = record.lazy_folder(folder)
+        if lazy_folder and match["digest"] in lazy_folder.texts:
+            folders.append(folder)
+    return folders
 
 
-def _directory(folder: str) -> str:
-    """Runs that are a pair of files, or one file, share the folder around them."""
-    return folder.rpartition("/")[0] if folder.endswith(STEM) else folder
+def _directory_of_run(folder: str) -> str:
+    # A run that is one file, or a pair of files, shares the directory around it with other runs.
+    if folder.endswith(STEM):
+        return folder.rpartition("/")[0]
+    return folder

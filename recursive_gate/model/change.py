@@ -1,4 +1,4 @@
-"""A change as the rules see it. The ownership pass builds it whole, and nothing alters it afterwards."""
+"""A change as the rules see it. `changes.build` makes it, and no rule alters it."""
 
 from __future__ import annotations
 
@@ -16,79 +16,90 @@ from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.runs.settings import Settings
 
+# A document, with the run that it is in.
 RunMember = tuple[Run, Member]
 
 
 class Texts(Protocol):
-    """What blobs say. Each answer is worked out once."""
+    """Reads and parses blobs for the rules. Each result is cached."""
 
-    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing: ...
+    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing:
+        """Return a document's file list."""
 
-    def receipt(self, file: File) -> Receipt: ...
+    def receipt(self, file: File) -> Receipt:
+        """Return what a lock's receipt says."""
 
-    def subagent_claims(self, file: File) -> Sequence[Entry]: ...
+    def subagent_claims(self, file: File) -> Sequence[Entry]:
+        """Return the files that a subagent's record says it changed."""
 
-    def watched_paths(self, file: File) -> Sequence[Entry]: ...
+    def watched_paths(self, file: File) -> Sequence[Entry]:
+        """Return the paths that a memory note says it is about."""
 
-    def text(self, file: File) -> str: ...
+    def text(self, file: File) -> str:
+        """Return a file's content."""
 
 
 class Side(Protocol):
     """The repository before or after a change."""
 
     @property
-    def record(self) -> Record: ...
+    def record(self) -> Record:
+        """Return all runs' documents and seals."""
 
     @property
-    def tree(self) -> Tree: ...
+    def tree(self) -> Tree:
+        """Return all files."""
 
-    def run(self, folder: str) -> Run | None: ...
+    def run(self, folder: str) -> Run | None:
+        """Return the run in a folder, or None if the record has no such folder."""
 
     def run_around(self, path: str) -> Run | None:
-        """The run whose folder holds `path`."""
+        """Return the run whose folder contains `path`."""
 
-    def listing(self, member: Member) -> Listing: ...
+    def listing(self, member: Member) -> Listing:
+        """Return a document's file list."""
 
     def tree_before_run(self, folder: str) -> Tree | None:
-        """The files as they were before that run came into play, if it has."""
+        """Return the files as they were before the commit that opened a run, if one has."""
 
     def once_held(self, paths: Collection[str]) -> set[str]:
-        """Those of `paths` that an earlier commit deleted."""
+        """Return those of `paths` that an earlier commit deleted."""
 
 
 class FileStatus(Enum):
     """What accounts for a changed file of code."""
 
-    LISTED = auto()
+    LISTED = auto()  # A file list covers it.
     BACKPORTED = auto()  # It repeats a change that a landed run lists.
-    UNASKED = auto()  # Its run's layout keeps no lists.
+    UNASKED = auto()  # Its run needs no file list.
     IMPORTED = auto()  # It came with the repository's first commit.
     UNDER_WAY = auto()  # Its run is unfinished, and it is not landing yet.
-    UNSUMMARISED = auto()  # It lands, and its run has no summary.
-    UNLISTED = auto()
-    NO_RUN = auto()
+    UNSUMMARISED = auto()  # It is landing, and its run has no locked summary.
+    UNLISTED = auto()  # Its run has a file list that leaves it out.
+    NO_RUN = auto()  # It belongs to no run.
 
     @property
     def is_fault(self) -> bool:
+        """Return whether a rule reports a file with this status."""
         return self in (FileStatus.UNSUMMARISED, FileStatus.UNLISTED, FileStatus.NO_RUN)
 
 
 class Owned(NamedTuple):
-    """One changed file of code: whose it is, and which documents list it."""
+    """One changed file of code, with the runs that it belongs to and the entries that list it."""
 
     delta: Delta  # The net change over `steps`.
     status: FileStatus
-    steps: tuple[str, ...]  # The commits that it landed in, oldest first.
-    commits: tuple[str, ...]  # The non-merge commits that changed it, where those were looked at.
-    runs: tuple[Run, ...] = ()  # Those that list it, or that should.
-    claims: tuple[Claim, ...] = ()  # Oldest first.
+    steps: tuple[str, ...]  # The commits of the steps that changed it, oldest first.
+    commits: tuple[str, ...]  # The non-merge commits that changed it. Empty if no run is near.
+    runs: tuple[Run, ...] = ()  # The runs that list it, or that should.
+    claims: tuple[Claim, ...] = ()  # The entries that cover it, oldest first.
     other_name: str = ""  # The name that the claims give, if it was renamed.
-    required: bool = False  # `require-run` names it.
-    in_doubt: bool = False  # It may be other work that went on beside the run.
-    renames_cut_short: bool = False
-    after_lock: bool = False
-    before_plan: bool = False
-    resolved_in: str | None = None  # The commit of a later list that makes the fault good.
+    required: bool = False  # It is at fault, and `require-run` names it.
+    in_doubt: bool = False  # History does not show whether it is the run's or separate work.
+    renames_cut_short: bool = False  # There were too many files to tell whether it was renamed.
+    after_lock: bool = False  # It changed after its lists were sealed.
+    before_plan: bool = False  # It changed before its run's plan was locked.
+    resolved_in: str | None = None  # The commit of a later list that resolves the fault.
 
     @property
     def path(self) -> str:
@@ -96,62 +107,87 @@ class Owned(NamedTuple):
 
     @property
     def commit(self) -> str | None:
-        """The last commit that changed it."""
-        return (self.commits[-1] if self.commits else "") or None
+        """Return the last commit that changed it, or None if that is unknown or uncommitted."""
+        if not self.commits:
+            return None
+        return self.commits[-1] or None
 
     @property
     def is_broad(self) -> bool:
+        """Return whether it is covered, but no list has an entry of its own for it."""
         return bool(self.claims) and all(claim.is_broad for claim in self.claims)
 
 
 class Change(NamedTuple):
-    """One step of a range, with the earlier code that its lists answer for."""
+    """One step of a range, together with the earlier code that is judged at that step."""
 
-    commit: str | None  # None where the range is judged as one change.
+    # The step's commit, or None if the whole range is judged as one change.
+    commit: str | None
     base: Side
     head: Side
+    # Every changed path, whether it is code or not.
     deltas: Mapping[str, Delta]
+    # The code, sorted by path. A path appears twice if its changes have different statuses.
     files: tuple[Owned, ...]
-    workflow_files: Mapping[str, bool]  # The workflow's own files that changed, and whether a list names each.
+    # The workflow's own files that changed, and whether a list names each.
+    workflow_files: Mapping[str, bool]
     added_documents: tuple[RunMember, ...]
     active_runs: tuple[Run, ...]
-    unmatched: tuple[Claim, ...]  # Entries of the lists that it brings which fit no file that the run changed.
-    final: Mapping[str, Run]  # Each run in play as it stands at the end of the range.
-    written: Mapping[str, int]  # Orders the texts, by blob, in which its runs' commits wrote them.
-    merge: bool  # It is landing, so only what is locked counts.
-    is_import: bool  # It is the repository's first commit.
+    # The entries of the added lists that match no file that their run changed.
+    unmatched: tuple[Claim, ...]
+    # Each active run as it stands at the end of the range, by its folder in this change.
+    final: Mapping[str, Run]
+    # The order in which the active runs' commits were made, by commit id and by the blobs written.
+    written: Mapping[str, int]
+    # It is landing, so only what is locked counts.
+    merge: bool
+    # It is the repository's first commit.
+    is_import: bool
     texts: Texts
     locator: Locator
     settings: Settings
-    nearest_run: Run | None = None  # For code with no run: the one that it most likely belongs to.
-    must_be_complete: bool = False  # A plain commit under `require-run`, which may be a squashed pull request.
-    may_hold_several: bool = False  # A merge of changes that may have landed one by one.
-    replaced: Side | None = None  # The old tip of a branch that is pushed by force.
-    approvals: tuple[DocumentApproval, ...] = ()  # Of the landings that begin with this step.
+    # The run that code without a run most likely belongs to.
+    nearest_run: Run | None = None
+    # It is a step under `require-run`, where a plain commit may be a squashed pull request.
+    must_be_complete: bool = False
+    # It merges changes that may have landed one by one.
+    may_hold_several: bool = False
+    # The old tip of a branch that is pushed by force.
+    replaced: Side | None = None
+    # The approvals of the landings that begin with this step.
+    approvals: tuple[DocumentApproval, ...] = ()
 
     @property
     def code(self) -> list[str]:
+        """Return the paths of the changed code, each once."""
         return list(dict.fromkeys(file.path for file in self.files))
 
     def files_that_are(self, status: FileStatus) -> list[Owned]:
+        """Return the files that have a status."""
         return [file for file in self.files if file.status is status]
 
     def files_of(self, run: Run) -> list[Owned]:
-        return [file for file in self.files if any(owner.folder == run.folder for owner in file.runs)]
+        """Return the files that a run lists, or should list."""
+        files = []
+        for file in self.files:
+            if any(owner.folder == run.folder for owner in file.runs):
+                files.append(file)
+        return files
 
     def locks(self, role: str) -> list[RunMember]:
-        """The locked phases of that role that the change brings."""
-        return [
-            (run, member)
-            for run, member in self.added_documents
-            if member is run.member_for(role) and member.locked_document
-        ]
+        """Return the locked phases with a role that the change adds."""
+        phases = []
+        for run, member in self.added_documents:
+            if member is run.member_for(role) and member.locked_document:
+                phases.append((run, member))
+        return phases
 
     def run_around(self, path: str) -> Run | None:
+        """Return the run whose folder contains `path` after the change."""
         return self.head.run_around(path)
 
     def changed_during(self, run: Run, path: str) -> bool:
-        """Whether `path` changed here, or in what has already landed since the run came into play."""
+        """Return whether `path` changed here, or in what has landed since the run was opened."""
         if path in self.deltas:
             return True
         earlier = self.base.tree_before_run(run.folder)

@@ -1,4 +1,12 @@
-"""Matches the entries of file lists with the files that changed."""
+"""Matches the entries of file lists with the files that changed.
+
+An entry covers the changed file `src/api/user.py` in the first of these ways that fits:
+
+    its full path                     src/api/user.py
+    an end that only this file has    api/user.py
+    its path under an unknown root    /app/src/api/user.py
+    a pattern or a folder             src/api/*.py, src/api/
+"""
 
 from __future__ import annotations
 
@@ -14,112 +22,179 @@ from recursive_gate.runs.run import Member, Run
 
 
 class Claim(NamedTuple):
-    """One entry of one document."""
+    """One entry of a file list, with the document and the run that it is in."""
 
     run: Run
     member: Member
     entry: Entry
-    by_pattern: bool = False
+    by_pattern: bool = False  # It covers a file as a pattern or a folder.
 
     @property
     def reading(self) -> Reading:
-        text = self.entry.text
-        # Other readings are the same in every document, and are remembered once.
-        folder = self.member.path.rpartition("/")[0] if ".." in text else ""
-        return read_entry(text, self.run.home, folder)
+        """Return the paths that the entry may mean."""
+        # Only ".." depends on the document's folder. Without it, documents share one cached result.
+        folder = ""
+        if ".." in self.entry.text:
+            folder = self.member.path.rpartition("/")[0]
+        return read_entry(self.entry.text, self.run.home, folder)
 
     @property
     def is_broad(self) -> bool:
-        """Whether it covers a file without listing it by name."""
+        """Return whether it covers a file without listing it by name."""
         return self.by_pattern or self.entry.in_passing
 
 
+class _ClaimGroup(NamedTuple):
+    """The claims of one run that have the same text, and so are matched only once."""
+
+    text: str
+    reading: Reading
+    claims: list[Claim]
+
+
 class Coverage:
-    """`claims` maps a changed path to the entries that cover it. `unmatched` are firm ones that cover nothing."""
+    """The result of matching claims with changed paths. `tree` holds the files after the change."""
 
     def __init__(self, claims: Iterable[Claim], changed: Iterable[str], tree: Tree) -> None:
-        self._tree = tree
-        self._changed = dict.fromkeys(changed)
-        self._by_name = by_name(self._changed)
-        self._index = globs.PathIndex(self._changed)
-        self._named: set[str] = set()
+        # For each changed path that is covered, the entries that cover it.
         self.claims: dict[str, list[Claim]] = {}
+        # The firm entries that cover nothing.
         self.unmatched: list[Claim] = []
 
-        alike: dict[tuple[str, str], list[Claim]] = {}
-        for claim in claims:
-            alike.setdefault((claim.run.folder, claim.entry.text), []).append(claim)
-        readings = [(same, same[0].reading) for same in alike.values()]
+        self._tree = tree
+        self._changed = dict.fromkeys(changed)
+        self._changed_by_name = by_name(self._changed)
+        self._matcher = globs.PathIndex(self._changed)
+        self._taken: set[str] = set()  # The paths that some entry has matched by name.
+
+        groups = _group_claims(claims)
         # An entry that fits two changed files goes last, and takes the one that nothing else names.
-        for same, reading in sorted(readings, key=self._fits_several):
-            self._match(same, reading)
-        self._spare_odd_names(readings)
+        for group in sorted(groups, key=self._is_ambiguous):
+            self._match(group)
+        self._drop_false_expansions(groups)
 
-    def names(self, path: str) -> bool:
-        return any(not claim.is_broad for claim in self.claims.get(path, ()))
+    def named_paths(self) -> list[str]:
+        """Return the changed paths that some entry lists by name."""
+        paths = []
+        for path, claims in self.claims.items():
+            if not all(claim.is_broad for claim in claims):
+                paths.append(path)
+        return paths
 
-    def _fits_several(self, entry: tuple[list[Claim], Reading]) -> bool:
-        _, reading = entry
-        return len(reading.paths) > 1 and len(self._in_full(reading)) > 1
+    def _is_ambiguous(self, group: _ClaimGroup) -> bool:
+        return len(group.reading.paths) > 1 and len(self._match_full_path(group.reading)) > 1
 
-    def _match(self, claims: list[Claim], reading: Reading) -> None:
-        text = claims[0].entry.text
-        named = self._in_full(reading) or self._literally(text) or self._shortened(reading) or self._lengthened(reading)
-        if named:
-            path = next((path for path in named if path not in self._named), named[0])
-            self._named.add(path)
-            self.claims.setdefault(path, []).extend(claims)
+    def _match(self, group: _ClaimGroup) -> None:
+        candidates = (
+            self._match_full_path(group.reading)
+            or self._match_with_backslash(group.text)
+            or self._match_unique_end(group.reading)
+            or self._match_under_unknown_root(group.reading)
+        )
+        if candidates:
+            path = self._first_not_taken(candidates)
+            self._taken.add(path)
+            self.claims.setdefault(path, []).extend(group.claims)
             return
-        firm = [claim for claim in claims if claim.entry.firm]
-        beneath = self._beneath(text, reading) if firm else []
-        patterns = [claim._replace(by_pattern=True) for claim in firm] if beneath else []
-        for path in beneath:
-            self.claims.setdefault(path, []).extend(patterns)
-        # A short name that fits several changed files covers none of them, and is no false claim either.
-        if not beneath and len(self._ending_so(reading)) < 2:
-            self.unmatched += firm
 
-    def _spare_odd_names(self, readings: list[tuple[list[Claim], Reading]]) -> None:
-        """A file may really be called `{a,b}.py`. Then the entry's other readings claim nothing."""
-        lines: set[tuple[str, int]] = set()
-        for same, reading in readings:
-            text = same[0].entry.text
-            if ("{" in text or ", " in text) and self._in_full(reading):
-                lines.update((claim.member.path, claim.entry.line) for claim in same)
-        self.unmatched = [claim for claim in self.unmatched if (claim.member.path, claim.entry.line) not in lines]
+        firm_claims = [claim for claim in group.claims if claim.entry.firm]
+        if not firm_claims:
+            return
+        paths = self._match_pattern(group)
+        if paths:
+            pattern_claims = [claim._replace(by_pattern=True) for claim in firm_claims]
+            for path in paths:
+                self.claims.setdefault(path, []).extend(pattern_claims)
+            return
 
-    def _in_full(self, reading: Reading) -> list[str]:
+        # A short name that fits several changed files covers none, but is no false claim either.
+        if len(self._paths_with_end(group.reading)) < 2:
+            self.unmatched += firm_claims
+
+    def _first_not_taken(self, paths: list[str]) -> str:
+        for path in paths:
+            if path not in self._taken:
+                return path
+        return paths[0]
+
+    def _match_full_path(self, reading: Reading) -> list[str]:
         return [path for path in reading.paths if path in self._changed]
 
-    def _literally(self, text: str) -> list[str]:
-        """A backslash may be part of a name."""
+    def _match_with_backslash(self, text: str) -> list[str]:
+        """Match a backslash as part of a name. A reading takes it for a Windows separator."""
         path = text.lstrip("/")
-        return [path] if "\\" in path and path in self._changed else []
+        if "\\" in path and path in self._changed:
+            return [path]
+        return []
 
-    def _ending_so(self, reading: Reading) -> list[str]:
-        return [path for path in self._by_name.get(basename(reading.tail), ()) if path.endswith(f"/{reading.tail}")]
+    def _paths_with_end(self, reading: Reading) -> list[str]:
+        same_name = self._changed_by_name.get(basename(reading.tail), ())
+        return [path for path in same_name if path.endswith(f"/{reading.tail}")]
 
-    def _shortened(self, reading: Reading) -> list[str]:
-        ends = self._ending_so(reading)
-        if len(ends) != 1:
+    def _match_unique_end(self, reading: Reading) -> list[str]:
+        """Match `api/user.py` with `src/api/user.py`, unless it is another file's full path."""
+        paths = self._paths_with_end(reading)
+        if len(paths) != 1:
             return []
-        files = (self._tree.file(path) for path in reading.paths)
-        return [] if any(file and file.mode != FOLDER for file in files) else ends
+        for full_path in reading.paths:
+            file = self._tree.file(full_path)
+            if file and file.mode != FOLDER:
+                return []
+        return paths
 
-    def _lengthened(self, reading: Reading) -> list[str]:
-        """`/app/src/a.py`, from a machine where the checkout was in /app."""
+    def _match_under_unknown_root(self, reading: Reading) -> list[str]:
+        """Match `/app/src/a.py`, from a machine with the checkout in /app, with `src/a.py`."""
         if reading.tail or reading.outside or not reading.paths:
             return []
-        path = reading.paths[0]
-        ends = [end for end in self._by_name.get(basename(path), ()) if "/" in end and path.endswith(f"/{end}")]
-        return ends[:1] if ends and not self._tree.file(path.partition("/")[0]) else []
 
-    def _beneath(self, text: str, reading: Reading) -> list[str]:
-        written = posixpath.normpath(text.replace("\\", "/")).lstrip("/")
-        is_one_word = "/" not in text and "\\" not in text and not globs.is_pattern(text)
-        if is_one_word or globs.says_nothing(written):
-            return []
-        for option in reading.paths:
-            if not globs.says_nothing(option) and (found := self._index.select(option)):
-                return found
+        written = reading.paths[0]
+        for path in self._changed_by_name.get(basename(written), ()):
+            if "/" in path and written.endswith(f"/{path}"):
+                # If the repository has a folder `app` itself, the entry means a file in there.
+                if self._tree.file(written.partition("/")[0]):
+                    return []
+                return [path]
         return []
+
+    def _match_pattern(self, group: _ClaimGroup) -> list[str]:
+        """Return the changed paths that an entry covers as a pattern or a folder."""
+        text = group.text.replace("\\", "/")
+        is_one_word = "/" not in text and not globs.is_pattern(text)
+        if is_one_word or globs.is_too_broad(posixpath.normpath(text).lstrip("/")):
+            return []
+
+        for pattern in group.reading.paths:
+            if globs.is_too_broad(pattern):
+                continue
+            paths = self._matcher.select(pattern)
+            if paths:
+                return paths
+        return []
+
+    def _drop_false_expansions(self, groups: list[_ClaimGroup]) -> None:
+        """Forget the unmatched parts of a name that only looks like several.
+
+        `{a,b}.py` also gives the entries `a.py` and `b.py`. If a file is really called `{a,b}.py`,
+        those two claim nothing.
+        """
+        lines: set[tuple[str, int]] = set()
+        for group in groups:
+            looks_like_several = "{" in group.text or ", " in group.text
+            if looks_like_several and self._match_full_path(group.reading):
+                lines.update(_line_of(claim) for claim in group.claims)
+        self.unmatched = [claim for claim in self.unmatched if _line_of(claim) not in lines]
+
+
+def _group_claims(claims: Iterable[Claim]) -> list[_ClaimGroup]:
+    groups: dict[tuple[str, str], _ClaimGroup] = {}
+    for claim in claims:
+        key = (claim.run.folder, claim.entry.text)
+        if key in groups:
+            groups[key].claims.append(claim)
+        else:
+            groups[key] = _ClaimGroup(claim.entry.text, claim.reading, [claim])
+    return list(groups.values())
+
+
+def _line_of(claim: Claim) -> tuple[str, int]:
+    return claim.member.path, claim.entry.line

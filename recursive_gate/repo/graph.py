@@ -1,4 +1,4 @@
-"""The shape of a range of commits."""
+"""The shape of a range of commits: its first-parent chain, and what its merges add."""
 
 from __future__ import annotations
 
@@ -11,57 +11,109 @@ from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
 
 _SHARED_BRANCH = "(?:main|master|trunk|develop)"
-_PULL = re.compile(rf"Merge (?:branch '{_SHARED_BRANCH}' of |remote-tracking branch '[^/']+/{_SHARED_BRANCH}')")
+# The subject that git writes for a pull: "Merge branch 'main' of github.com:acme/app", or
+# "Merge remote-tracking branch 'origin/main'".
+_PULL_SUBJECT = re.compile(
+    rf"Merge branch '{_SHARED_BRANCH}' of |Merge remote-tracking branch '[^/']+/{_SHARED_BRANCH}'"
+)
 
 
 def is_pull(subject: str) -> bool:
-    return bool(_PULL.match(subject))
+    """Return whether a commit's subject says that it pulls a shared branch."""
+    return bool(_PULL_SUBJECT.match(subject))
+
+
+def ancestry(repo: Repository, tip: str) -> list[Commit]:
+    """Return a commit and all its ancestors, parents first.
+
+    Their trees are left empty, which makes this several times quicker than a full walk.
+    """
+    output = repo.git.run("rev-list", "--topo-order", "--reverse", "--parents", tip, "--")
+    commits = []
+    for line in output.splitlines():
+        commit, *parents = line.split()
+        commits.append(Commit(commit, "", tuple(parents)))
+    return commits
+
+
+def first_parent_ids(repo: Repository, tips: Sequence[str], excluded: str | None) -> frozenset[str]:
+    """Return the commits on the first-parent chains of `tips` that `excluded` does not reach."""
+    revisions = list(tips)
+    if excluded:
+        revisions.append(f"^{excluded}")
+    return frozenset(commit.id for commit in repo.walk("--first-parent", *revisions))
 
 
 def first_parent_chain(commits: Sequence[Commit]) -> list[Commit]:
-    """The last of `commits` and its first parents among them, oldest first."""
+    """Return the last of `commits` and its first parents among them, oldest first."""
+    if not commits:
+        return []
     by_id = {commit.id: commit for commit in commits}
-    chain = list(commits[-1:])
-    while chain and chain[-1].parents and chain[-1].parents[0] in by_id:
-        chain.append(by_id[chain[-1].parents[0]])
-    return chain[::-1]
+    commit = commits[-1]
+    chain = [commit]
+    while commit.parents and commit.parents[0] in by_id:
+        commit = by_id[commit.parents[0]]
+        chain.append(commit)
+    chain.reverse()
+    return chain
 
 
 def merged_by_each(chain: Sequence[Commit], commits: Sequence[Commit]) -> dict[str, list[Commit]]:
-    """The side commits that each merge on the chain brings in, parents first."""
+    """Return, for each merge on the chain, those of `commits` that it adds, parents first.
+
+    A commit counts for the first merge that reaches it. A merge that adds none is left out.
+    """
     by_id = {commit.id: commit for commit in commits}
-    places = {commit: place for place, commit in enumerate(by_id)}
+    indexes = {commit_id: index for index, commit_id in enumerate(by_id)}
     seen = {commit.id for commit in chain}
-    merged = {}
+
+    merged_by = {}
     for merge in chain:
-        side = []
+        merged = []
         pending = list(merge.parents[1:])
         while pending:
-            commit = pending.pop()
-            if commit in by_id and commit not in seen:
-                seen.add(commit)
-                side.append(by_id[commit])
-                pending += by_id[commit].parents
-        if side:
-            merged[merge.id] = sorted(side, key=lambda commit: places[commit.id])
-    return merged
+            commit_id = pending.pop()
+            if commit_id in by_id and commit_id not in seen:
+                seen.add(commit_id)
+                merged.append(by_id[commit_id])
+                pending += by_id[commit_id].parents
+        if merged:
+            merged_by[merge.id] = sorted(merged, key=lambda commit: indexes[commit.id])
+    return merged_by
+
+
+def with_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple[Commit, list[Delta]]]:
+    """Return each commit with its diff against its first parent.
+
+    All diffs are read at once, so the caller is free to run git while it loops over them.
+    """
+    return list(zip(commits, repo.changes_of(commits), strict=True))
 
 
 def non_merge_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple[str, list[Delta]]]:
-    plain = [commit for commit in commits if len(commit.parents) <= 1]
-    return list(zip([commit.id for commit in plain], list(repo.changes_of(plain)), strict=True))
+    """Return the id and the diff of each commit that is not a merge."""
+    non_merges = [commit for commit in commits if len(commit.parents) <= 1]
+    return [(commit.id, deltas) for commit, deltas in with_changes(repo, non_merges)]
 
 
 def written_by_merge(merge: Snapshot, first: str | None, others: Sequence[str]) -> list[Delta]:
-    """What a merge itself writes or drops. A file that both sides changed is one of those changes, not a third."""
+    """Return what a merge itself writes or drops. `first` and `others` are its parents.
+
+    A file that both sides changed counts as one of those two changes, and not as a third.
+    """
     repo = merge.repo
     deltas = {delta.path: delta for delta in merge.changes_since(first)}
     for other in others:
-        fork = repo.merge_base(other, [first]) if first else None
-        ours = {delta.path for delta in repo.changes(fork, first)}
-        for theirs in repo.changes(fork, other):
-            written = deltas.pop(theirs.path, None)
-            result = written.new if written else theirs.old
-            if theirs.path not in ours and result != theirs.new:
-                deltas[theirs.path] = Delta(theirs.path, theirs.new, result)
+        merge_base = None
+        if first:
+            merge_base = repo.merge_base(other, [first])
+        our_paths = {delta.path for delta in repo.changes(merge_base, first)}
+
+        for theirs in repo.changes(merge_base, other):
+            merged_file = theirs.old
+            if theirs.path in deltas:
+                merged_file = deltas.pop(theirs.path).new
+            # Only their side changed the file, so a clean merge would have taken their version.
+            if theirs.path not in our_paths and merged_file != theirs.new:
+                deltas[theirs.path] = Delta(theirs.path, theirs.new, merged_file)
     return sorted(deltas.values(), key=lambda delta: delta.path)

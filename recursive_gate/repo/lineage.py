@@ -1,4 +1,4 @@
-"""Asks git which commits changed a file or one of its lines, under whatever name it had then."""
+"""Follows a file through renames: which commits changed it, and what it is called now."""
 
 from __future__ import annotations
 
@@ -13,79 +13,115 @@ from recursive_gate.repo.snapshot import Snapshot
 
 
 class Touch(NamedTuple):
+    """A commit that changed a file."""
+
     commit: str
     path: str  # The file's name in that commit.
 
 
 def touches_of_file(repo: Repository, tip: str, path: str) -> list[Touch]:
-    """In no order. `git log --follow` would lose the commits of a branch that ran beside a rename."""
+    """Return the commits that changed a file, under any of its names, in no particular order.
+
+    `git log --follow` would lose the commits of a branch that ran in parallel with a rename.
+    """
     touches: dict[Touch, None] = {}
     pending = [(tip, path)]
     while pending:
         start, name = pending.pop()
-        commits = repo.walks.touching([], [start], [name])
-        for commit in commits:
+        for commit in repo.walks.touching([], [start], [name]):
             touch = Touch(commit, name)
             if touch in touches:
                 continue
             touches[touch] = None
+
             parent = repo.objects.commit(commit).first_parent
-            if parent and (old_name := _name_before(repo, parent, touch)):
+            if not parent:
+                continue
+            old_name = _renamed_from(repo, parent, touch)
+            if old_name:
                 pending.append((parent, old_name))
     return list(touches)
 
 
+def _renamed_from(repo: Repository, parent: str, touch: Touch) -> str | None:
+    """Return the file's name in `parent`, if the commit renamed it."""
+    # A rename adds this path and deletes another. Both are cheaper to rule out than to ask git.
+    if Snapshot(repo, parent).file(touch.path):
+        return None
+    if all(delta.new for delta in repo.changes(parent, touch.commit)):
+        return None
+
+    options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
+    # Each rename is three fields: a status such as "R100", the old name and the new name.
+    fields = repo.git.run("diff-tree", *options, parent, touch.commit).split("\0")
+    old_names = dict(zip(fields[2::3], fields[1::3], strict=True))
+    return old_names.get(touch.path)
+
+
 def touch_of_line(repo: Repository, path: str, line: int) -> Touch:
-    """The commit that last changed a line, which is counted as it stands on disk if there is a working tree."""
-    revision = () if repo.has_work_tree else ("HEAD",)
-    options = ("--porcelain", "--no-textconv", f"-L{line},{line}")
-    blame = repo.git.run("blame", *options, *revision, "--", path).split("\n")
+    """Return the commit that last changed a line of the file on disk, or at HEAD if bare."""
+    arguments = ["--porcelain", "--no-textconv", f"-L{line},{line}"]
+    if not repo.has_work_tree:
+        arguments.append("HEAD")
+    blame = repo.git.run("blame", *arguments, "--", path).split("\n")
+
+    # git gives a line that is not committed an id of all zeros.
     commit = blame[0].partition(" ")[0]
     if not commit.strip("0"):
         return Touch(UNCOMMITTED, path)
-    name = next(field for field in blame if field.startswith("filename ")).removeprefix("filename ")
-    return Touch(commit, _unquoted(name))
+
+    for header in blame:
+        if header.startswith("filename "):
+            return Touch(commit, _unquote(header.removeprefix("filename ")))
+    raise AssertionError("git blame --porcelain always names the file")
+
+
+def _unquote(name: str) -> str:
+    """Undo git's quoting, which writes an unusual name as a C string."""
+    if not name.startswith('"'):
+        return name
+    unescaped = encode(name[1:-1]).decode("unicode_escape")
+    return decode(unescaped.encode("latin-1"))
 
 
 def later_names(repo: Repository, tip: str, paths: Collection[str]) -> dict[str, str]:
-    """For those of `paths` that are gone because `tip` or a first parent renamed them: the name that each has now."""
+    """Return the name at `tip` of each path that is gone because it was renamed.
+
+    Only `tip` and its first parents are searched. A file may have been renamed several times.
+    """
     tree = Snapshot(repo, tip)
-    names = {path: path for path in paths if path.isprintable() and not tree.file(path)}
-    found = {}
+    # For each path that is still missing, the latest name that is known.
+    pending = {path: path for path in paths if path.isprintable() and not tree.file(path)}
+    present_names = {}
     tried: set[str] = set()
-    while names:
-        tried.update(names.values())
-        new_names = _last_renames(repo, tip, set(names.values()))
-        names = {path: new_names[name] for path, name in names.items() if name in new_names}
-        found.update({path: name for path, name in names.items() if tree.file(name)})
-        names = {path: name for path, name in names.items() if path not in found and name not in tried}
-    return found
+    while pending:
+        tried.update(pending.values())
+        new_names = _last_renames(repo, tip, set(pending.values()))
+
+        still_missing = {}
+        for path, name in pending.items():
+            if name not in new_names:
+                continue
+            new_name = new_names[name]
+            if tree.file(new_name):
+                present_names[path] = new_name
+            elif new_name not in tried:
+                still_missing[path] = new_name
+        pending = still_missing
+    return present_names
 
 
 def _last_renames(repo: Repository, tip: str, paths: set[str]) -> dict[str, str]:
-    """The new name of each path whose last deletion was a rename."""
+    """Return the new name of each path whose last deletion was a rename."""
     new_names = {}
     commits = repo.objects.commits(repo.walks.touching(["--first-parent"], [tip], paths))
+    # Read all diffs first, since finding renames runs git too.
     for deltas in list(repo.changes_of(commits)):
-        if deleted := paths.intersection(delta.path for delta in deltas if not delta.new):
-            paths = paths - deleted
-            new_names.update({old: new for new, old in find_renames(repo, deltas).old_names.items() if old in deleted})
+        deleted = paths.intersection(delta.path for delta in deltas if not delta.new)
+        if not deleted:
+            continue
+        paths = paths - deleted
+        for new_name, old_name in find_renames(repo, deltas).old_names.items():
+            if old_name in deleted:
+                new_names[old_name] = new_name
     return new_names
-
-
-def _name_before(repo: Repository, parent: str, touch: Touch) -> str | None:
-    if Snapshot(repo, parent).file(touch.path):
-        return None
-    deltas = repo.changes(parent, touch.commit)
-    if all(delta.new for delta in deltas):
-        return None
-    options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
-    fields = repo.git.run("diff-tree", *options, parent, touch.commit).split("\0")
-    return dict(zip(fields[2::3], fields[1::3], strict=True)).get(touch.path)
-
-
-def _unquoted(name: str) -> str:
-    """git writes an unusual name as a C string."""
-    if not name.startswith('"'):
-        return name
-    return decode(encode(name[1:-1]).decode("unicode_escape").encode("latin-1"))

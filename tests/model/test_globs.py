@@ -1,4 +1,4 @@
-"""The index of paths gives what trying every path gives."""
+"""Selecting paths by a pattern gives what trying every path gives."""
 
 import random
 
@@ -8,7 +8,7 @@ NAMES = ["app", "lib", "[id]", "app.py", "test_app.py", "lib.ts", "é"]
 PARTS = [*NAMES, "**", "**", "*", "*.py", "test_*", "*pp*", "li?", "?"]
 
 
-def test_the_index_loses_no_path_and_keeps_their_order():
+def test_selecting_loses_no_path_and_keeps_their_order():
     dice = random.Random(1)
     paths = list(dict.fromkeys("/".join(dice.choices(NAMES, k=dice.randint(1, 5))) for _ in range(900)))
     index = globs.PathIndex(paths)
