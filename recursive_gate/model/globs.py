@@ -40,15 +40,15 @@ class PathIndex:
         if not is_pattern(pattern):
             pattern += "/"
 
-        # The plain text at both ends of the pattern rules out most paths cheaply.
-        literals = pattern.replace("?", "*").split("*")
-        prefix = literals[0]
-        suffix = literals[-1].rpartition("/")[2]
-
+        prefix, _, rest = pattern.replace("?", "*").partition("*")
         paths = self._starting_with(prefix)
         is_whole_folder = prefix.endswith("/") and pattern in (prefix, f"{prefix}**")
         if not is_whole_folder:
-            paths = [path for path in paths if path.endswith(suffix) and matches(pattern, path)]
+            # Searching for the pattern's plain text rules out most paths far quicker than matching.
+            for literal in rest.replace("/", "*").split("*"):
+                if literal:
+                    paths = [path for path in paths if literal in path]
+            paths = [path for path in paths if matches(pattern, path)]
         return sorted(paths, key=self._indexes.__getitem__)
 
     def _starting_with(self, prefix: str) -> list[str]:
