@@ -1,4 +1,4 @@
-"""Which files history has deleted."""
+"""Finds files that were deleted earlier in history."""
 
 from __future__ import annotations
 
@@ -8,9 +8,15 @@ from recursive_gate.repo.repository import Repository
 
 
 def deleted_before(repo: Repository, commit: str, paths: Collection[str]) -> set[str]:
-    """Those of `paths` that `commit` or one of its first parents deleted."""
+    """Return those of `paths` that were deleted in the first-parent history of `commit`."""
     wanted = {path for path in paths if path.isprintable()}
     if not wanted:
         return set()
-    commits = repo.objects.commits(repo.walks.touching(["--first-parent"], [commit], wanted))
-    return {delta.path for deltas in repo.changes_of(commits) for delta in deltas if not delta.new} & wanted
+
+    commit_ids = repo.walks.touching(["--first-parent"], [commit], wanted)
+    deleted = set()
+    for deltas in repo.changes_of(repo.objects.commits(commit_ids)):
+        for delta in deltas:
+            if not delta.new and delta.path in wanted:
+                deleted.add(delta.path)
+    return deleted

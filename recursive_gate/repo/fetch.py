@@ -11,38 +11,50 @@ CANNOT_FETCH = "give actions/checkout `fetch-depth: 0`, and the job `contents: r
 
 
 class Fetcher:
-    """Failures are kept, not raised: only the caller knows whether it can do without."""
+    """Fetches branches and commits from the repository's first remote.
+
+    A failed fetch is recorded in `last_failure` rather than raised, because only the caller knows
+    whether it can do without the result.
+    """
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        self._fetched: set[str] = set()
+        self._fetched_branches: set[str] = set()
         self.remote = repo.remotes()[0]
         self.last_failure = ""
 
     @property
     def is_shallow(self) -> bool:
+        """Whether the clone is shallow now. `Repository.shallow` is not updated by a fetch."""
         return bool(self._repo.state_file("shallow", self._repo.common_dir).strip())
 
     def is_from(self, repository: str) -> bool:
-        """Whether the remote's address ends in this `owner/name`."""
+        """Return whether the remote's URL ends in this `owner/name`."""
         url = self._repo.git.run("config", f"remote.{self.remote}.url", accept=(0, 1))
         path = url.strip().rstrip("/").removesuffix(".git").replace(":", "/")
         return path.lower().endswith(f"/{repository.lower()}")
 
     def tracking_ref(self, branch: str) -> str:
+        """Return the full name of the remote-tracking ref for a branch."""
         return f"refs/remotes/{self.remote}/{branch}"
 
     def find(self, name: str) -> str:
-        """The commit that `name` means after the fetches so far; empty if there is none."""
+        """Return the commit that `name` refers to after the fetches so far, or "" if none."""
         arguments = ("rev-parse", "-q", "--verify", f"{name}^{{commit}}")
         return self._repo.git.run(*arguments, accept=(0, 1)).strip()
 
     def branch(self, name: str) -> None:
-        if name not in self._fetched and self._fetch(f"+refs/heads/{name}:{self.tracking_ref(name)}"):
-            self._fetched.add(name)
+        """Fetch a branch into its tracking ref, unless that has been done already."""
+        if name in self._fetched_branches:
+            return
+        if self._fetch(f"+refs/heads/{name}:{self.tracking_ref(name)}"):
+            self._fetched_branches.add(name)
 
     def commit(self, commit: str, *other_names: str) -> bool:
-        """Makes sure of one commit, which a server may give only by another name."""
+        """Fetch a commit if it is missing, and return whether it is present now.
+
+        A server may refuse a request by id, so `other_names` are refs to try next.
+        """
         for name in (commit, *other_names):
             if self.find(commit):
                 return True
@@ -50,14 +62,16 @@ class Fetcher:
         return bool(self.find(commit))
 
     def deepen(self, names: Sequence[str]) -> None:
+        """Fetch each name until the clone is no longer shallow. Raise GateError if it still is."""
         for name in names:
             if self.is_shallow:
                 self._fetch(name)
         if self.is_shallow:
-            cause = f"the checkout is shallow, and its history could not be fetched: {self.last_failure}"
-            raise GateError(cause, CANNOT_FETCH)
+            cause = "the checkout is shallow, and its history could not be fetched"
+            raise GateError(f"{cause}: {self.last_failure}", CANNOT_FETCH)
 
     def _fetch(self, refspec: str) -> bool:
+        """Run `git fetch`, and return whether it succeeded."""
         options = ["--quiet", "--no-tags", "--no-recurse-submodules"]
         if self.is_shallow:
             options.append("--unshallow")

@@ -1,4 +1,4 @@
-"""Commits that `git cherry-pick -x` made."""
+"""Finds the source commits that `git cherry-pick -x` names in a commit message."""
 
 from __future__ import annotations
 
@@ -7,18 +7,28 @@ from collections.abc import Sequence
 
 from recursive_gate.repo.repository import Repository
 
-_NOTE = "(cherry picked from commit "
-_SOURCE = re.compile(rf"{re.escape(_NOTE)}([0-9a-f]{{40,64}})\)")
+_NOTE_PREFIX = "(cherry picked from commit "
+# Matches `(cherry picked from commit <full id>)`, and captures the id.
+_NOTE = re.compile(re.escape(_NOTE_PREFIX) + r"([0-9a-f]{40,64})\)")
 
 
-def sources_of_picks(repo: Repository, tips: Sequence[str], without: str | None) -> dict[str, list[str]]:
-    """For each such commit that `tips` reach and `without` does not, the commits that its message names."""
-    revisions = [*tips, *([f"^{without}"] if without else [])]
-    options = ("--fixed-strings", f"--grep={_NOTE}", "--format=%x00%H %B")
-    entries = repo.git.run("rev-list", *options, *revisions, "--").split("\0")[1:]
-    return {entry.partition(" ")[0]: _SOURCE.findall(entry) for entry in entries}
+def sources_of_picks(
+    repo: Repository, tips: Sequence[str], without: str | None
+) -> dict[str, list[str]]:
+    """Return the source commits of each cherry-pick in the range `without..tips`."""
+    revisions = list(tips)
+    if without:
+        revisions.append(f"^{without}")
+    options = ("--fixed-strings", f"--grep={_NOTE_PREFIX}", "--format=%x00%H %B")
+    output = repo.git.run("rev-list", *options, *revisions, "--")
+
+    sources = {}
+    for entry in output.split("\0")[1:]:
+        commit, _, message = entry.partition(" ")
+        sources[commit] = _NOTE.findall(message)
+    return sources
 
 
 def sources_of_pending_pick(repo: Repository) -> list[str]:
-    """A pick that stopped at a conflict has its message waiting."""
-    return _SOURCE.findall(repo.state_file("MERGE_MSG"))
+    """Return the source commits of a cherry-pick that has stopped at a conflict."""
+    return _NOTE.findall(repo.state_file("MERGE_MSG"))

@@ -1,4 +1,4 @@
-"""Asks git which added files are deleted ones under a new name."""
+"""Asks git which added files are deleted files under a new name."""
 
 from __future__ import annotations
 
@@ -11,57 +11,101 @@ from recursive_gate.files import Delta, File
 from recursive_gate.repo.git import encode
 from recursive_gate.repo.repository import Repository
 
-# git compares every added file with every deleted one that it could not pair by content or by name.
+# A limit is needed because git compares every added file with every deleted file that it could
+# not pair by identical content or by name.
 RENAME_LIMIT = 5000
+
+_PATHS_PER_COMMAND = 100
 
 
 class Renames(NamedTuple):
-    old_names: dict[str, str]  # By the new name.
-    cut_short: bool = False
+    """The result of rename detection."""
+
+    old_names: dict[str, str]  # Maps each new path to its old path.
+    cut_short: bool = False  # Whether there were too many files for git to compare them all.
 
 
 def find_renames(repo: Repository, deltas: Iterable[Delta]) -> Renames:
-    """The deltas may span several commits, or hold uncommitted work, so git is given two trees made for them."""
-    deltas = list(deltas)
-    deleted = {delta.path: delta.old for delta in deltas if delta.old and not delta.new}
-    added = {delta.path: delta.new for delta in deltas if delta.new and not delta.old}
+    """Return the renames among these deltas, which may span commits or be uncommitted."""
+    deleted = {}
+    added = {}
+    for delta in deltas:
+        if delta.old and not delta.new:
+            deleted[delta.path] = delta.old
+        elif delta.new and not delta.old:
+            added[delta.path] = delta.new
     if not deleted or not added:
         return Renames({})
-    blobs = [file.blob for file in (*deleted.values(), *added.values()) if file.is_regular]
-    repo.objects.prefetch([blob for blob in blobs if blob not in repo.objects.unstored])
+
+    old_names = _detect_renames(repo, deleted, added)
+    unpaired_added = len(added) - len(old_names)
+    unpaired_deleted = len(deleted) - len(old_names)
+    return Renames(old_names, cut_short=unpaired_added * unpaired_deleted > RENAME_LIMIT**2)
+
+
+def _detect_renames(
+    repo: Repository, deleted: dict[str, File], added: dict[str, File]
+) -> dict[str, str]:
+    """Return the old path for each renamed path.
+
+    No existing trees need differ by just these files, so git is given two temporary ones.
+    """
+    files = [*deleted.values(), *added.values()]
+    blobs = [file.blob for file in files if file.is_regular]
+    repo.objects.prefetch(repo.objects.without_unstored(blobs))
+
     with tempfile.TemporaryDirectory() as scratch:
-        env = _writing_only_to(repo, scratch)
-        _store_uncommitted(repo, blobs, env)
-        trees = []
-        for name, files in (("old", deleted), ("new", added)):
-            trees.append(_write_tree(repo, files, {**env, "GIT_INDEX_FILE": os.path.join(scratch, name)}))
+        env = _create_object_directory(repo, scratch)
+        _write_unstored_blobs(repo, blobs, env)
+        old_tree = _write_tree(repo, deleted, os.path.join(scratch, "old"), env)
+        new_tree = _write_tree(repo, added, os.path.join(scratch, "new"), env)
         options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
-        fields = repo.git.run("diff-tree", *options, *trees, env=env).split("\0")
-    old_names = dict(zip(fields[2::3], fields[1::3], strict=True))
-    unpaired = (len(added) - len(old_names)) * (len(deleted) - len(old_names))
-    return Renames(old_names, unpaired > RENAME_LIMIT**2)
+        output = repo.git.run("diff-tree", *options, old_tree, new_tree, env=env)
+
+    # Each rename has three fields: the status, the old path and the new path.
+    fields = output.split("\0")
+    old_paths = fields[1::3]
+    new_paths = fields[2::3]
+    return dict(zip(new_paths, old_paths, strict=True))
 
 
-def _writing_only_to(repo: Repository, scratch: str) -> dict[str, str]:
-    """A receiving hook has its own variables for the objects of the push."""
-    own = os.environ.get("GIT_OBJECT_DIRECTORY") or os.path.join(repo.common_dir, "objects")
+def _create_object_directory(repo: Repository, scratch: str) -> dict[str, str]:
+    """Return an environment in which git reads the repository's objects but writes to `scratch`."""
+    # In a pre-receive hook, this variable points at the objects of the push.
+    objects = os.environ.get("GIT_OBJECT_DIRECTORY") or os.path.join(repo.common_dir, "objects")
     os.mkdir(os.path.join(scratch, "info"))
     with open(os.path.join(scratch, "info", "alternates"), "wb") as file:
-        file.write(os.fsencode(os.path.abspath(own)) + b"\n")
+        file.write(os.fsencode(os.path.abspath(objects)) + b"\n")
     return {"GIT_OBJECT_DIRECTORY": scratch}
 
 
-def _store_uncommitted(repo: Repository, blobs: list[str], env: Mapping[str, str]) -> None:
-    sources = [repo.objects.unstored[blob] for blob in blobs if blob in repo.objects.unstored]
-    on_disk = [source for source in sources if isinstance(source, str)]
-    for start in range(0, len(on_disk), 100):
-        repo.git.run("hash-object", "-w", "--", *on_disk[start : start + 100], env=env)
-    for content in sources:
-        if isinstance(content, bytes):
-            repo.git.run("hash-object", "-w", "--stdin", stdin=content, env=env)
+def _write_unstored_blobs(repo: Repository, blobs: list[str], env: Mapping[str, str]) -> None:
+    paths = []
+    contents = []
+    for blob in blobs:
+        source = repo.objects.unstored.get(blob)
+        if isinstance(source, str):
+            paths.append(source)
+        elif isinstance(source, bytes):
+            contents.append(source)
+
+    for start in range(0, len(paths), _PATHS_PER_COMMAND):
+        batch = paths[start : start + _PATHS_PER_COMMAND]
+        repo.git.run("hash-object", "-w", "--", *batch, env=env)
+    for content in contents:
+        repo.git.run("hash-object", "-w", "--stdin", stdin=content, env=env)
 
 
-def _write_tree(repo: Repository, files: Mapping[str, File], env: Mapping[str, str]) -> str:
-    entries = "".join(f"{file.mode} {file.blob}\t{path}\0" for path, file in files.items() if file.blob.strip("0"))
-    repo.git.run("update-index", "--no-split-index", "-z", "--index-info", stdin=encode(entries), env=env)
+def _write_tree(
+    repo: Repository, files: Mapping[str, File], index_file: str, env: Mapping[str, str]
+) -> str:
+    """Write a tree of these files through a temporary index, and return its id."""
+    entries = []
+    for path, file in files.items():
+        if file.blob.strip("0"):  # An uncommitted submodule has an id of zeros.
+            entries.append(f"{file.mode} {file.blob}\t{path}\0")
+
+    env = {**env, "GIT_INDEX_FILE": index_file}
+    stdin = encode("".join(entries))
+    repo.git.run("update-index", "--no-split-index", "-z", "--index-info", stdin=stdin, env=env)
     return repo.git.run("write-tree", "--missing-ok", env=env).strip()

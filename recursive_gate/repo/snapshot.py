@@ -1,4 +1,4 @@
-"""A set of files: a commit, or a commit with uncommitted work laid over it."""
+"""A set of files: those of a commit, optionally with uncommitted changes on top."""
 
 from __future__ import annotations
 
@@ -7,13 +7,25 @@ from functools import cached_property
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import FOLDER, REGULAR, Delta, File, basename, by_name, join, net_change
-from recursive_gate.repo.diffs import parse_raw
+from recursive_gate.repo.diffs import parse_raw, split_raw
 from recursive_gate.repo.repository import Repository
+
+# Compare against the index, and leave out files that are only marked with `git add -N`.
+_STAGED_ONLY = ("--cached", "--ita-invisible-in-index")
 
 
 class Snapshot:
+    """The files of a commit, the index or the working tree, behind one interface.
+
+    `commit` is None before the first commit. `label` is what messages call the snapshot.
+    """
+
     def __init__(
-        self, repo: Repository, commit: str | None, uncommitted: Iterable[Delta] | None = None, label: str = ""
+        self,
+        repo: Repository,
+        commit: str | None,
+        uncommitted: Iterable[Delta] | None = None,
+        label: str = "",
     ) -> None:
         self.repo = repo
         self.commit = commit
@@ -22,76 +34,106 @@ class Snapshot:
         self.label = label
 
     def file(self, path: str) -> File | None:
-        """The file or folder at `path`."""
+        """Return the file or folder at `path`, or None if there is none."""
         if path in self.uncommitted:
             return self.uncommitted[path].new
-        return self._committed(path)
+        return self._committed_file(path)
 
     def files_under(self, folder: str) -> Iterator[tuple[str, File]]:
-        top = self._committed(folder)
-        deeper = {folder: top.blob} if top and top.mode == FOLDER else {}
-        while deeper:
-            level, deeper = deeper, {}
-            for prefix, tree in zip(level, self.repo.objects.trees(list(level.values())), strict=True):
-                for name, file in tree.items():
-                    path = join(prefix, name)
-                    if file.mode == FOLDER:
-                        deeper[path] = file.blob
-                    elif path not in self.uncommitted:
-                        yield path, file
+        """Yield every file below `folder`, with its path. The folder "" is the whole repository."""
+        yield from self._unchanged_files_under(folder)
+        prefix = join(folder, "")
         for path, delta in self.uncommitted.items():
-            if delta.new and path.startswith(join(folder, "")):
+            if delta.new and path.startswith(prefix):
                 yield path, delta.new
 
     def path_ending(self, tail: str) -> str | None:
-        """Some file whose path ends with these whole names."""
-        return next((path for path in self._by_name.get(basename(tail), ()) if path.endswith(f"/{tail}")), None)
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return by_name(path for path, _ in self.files_under(""))
+        """Return the path of some file that ends with `/tail`, or None if there is none."""
+        for path in self._paths_by_name.get(basename(tail), ()):
+            if path.endswith(f"/{tail}"):
+                return path
+        return None
 
     def changes_since(self, base: str | None) -> list[Delta]:
-        return net_change([self.repo.changes(base, self.commit), self.uncommitted.values()])
+        """Return the files that differ between the commit `base` and this snapshot."""
+        committed = self.repo.changes(base, self.commit)
+        return net_change([committed, self.uncommitted.values()])
 
     def holding(self, contents: dict[str, bytes]) -> Snapshot:
-        """This snapshot as it would be with these files written."""
+        """Return this snapshot as it would be with these files written. Nothing is written."""
         written = []
         for path, content in contents.items():
             blob = self.repo.object_id("blob", content)
             self.repo.objects.unstored[blob] = content
             written.append(Delta(path, self.file(path), File(REGULAR, blob)))
-        return Snapshot(self.repo, self.commit, net_change([self.uncommitted.values(), written]), self.label)
+        uncommitted = net_change([self.uncommitted.values(), written])
+        return Snapshot(self.repo, self.commit, uncommitted, self.label)
 
-    def _committed(self, path: str) -> File | None:
+    @cached_property
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        return by_name(path for path, _ in self.files_under(""))
+
+    def _committed_file(self, path: str) -> File | None:
         if self.commit is None:
             return None
-        found: File | None = File(FOLDER, self.repo.tree_of(self.commit))
-        for name in path.split("/") if path else ():
-            if found is None or found.mode != FOLDER:
+        entry = File(FOLDER, self.repo.tree_of(self.commit))
+        if not path:
+            return entry
+        for name in path.split("/"):
+            if entry.mode != FOLDER:
                 return None
-            found = self.repo.objects.tree(found.blob).get(name)
-        return found
+            children = self.repo.objects.tree(entry.blob)
+            if name not in children:
+                return None
+            entry = children[name]
+        return entry
+
+    def _unchanged_files_under(self, folder: str) -> Iterator[tuple[str, File]]:
+        top = self._committed_file(folder)
+        if top is None or top.mode != FOLDER:
+            return
+
+        # Go breadth first, so that the trees of each level take one request to git.
+        level = {folder: top.blob}
+        while level:
+            next_level = {}
+            trees = self.repo.objects.trees(list(level.values()))
+            for parent, tree in zip(level, trees, strict=True):
+                for name, file in tree.items():
+                    path = join(parent, name)
+                    if file.mode == FOLDER:
+                        next_level[path] = file.blob
+                    elif path not in self.uncommitted:
+                        yield path, file
+            level = next_level
 
 
 def index(repo: Repository) -> Snapshot:
-    """What `git commit` would commit."""
+    """Return the snapshot that `git commit` would commit. Raise GateError if it has a conflict."""
     require_work_tree(repo)
     head = repo.head()
-    options = ("--cached", "--ita-invisible-in-index", "--ignore-submodules=none")
-    raw = repo.git.run("diff-index", "--raw", "-z", "--no-abbrev", "--no-renames", *options, repo.tree_of(head), "--")
-    fields = raw.split("\0")
-    for summary, path in zip(fields[::2], fields[1::2], strict=False):
-        if summary.endswith("U"):
-            raise GateError(f"{path} has an unresolved conflict", "resolve it, `git add` it, and check again")
-    return Snapshot(repo, head, parse_raw(raw), "the index")
-
-
-def require_work_tree(repo: Repository) -> None:
-    if not repo.has_work_tree:
-        raise GateError("there is no working tree here", "run this in a checkout, outside its .git folder")
+    options = ("--raw", "-z", "--no-abbrev", "--no-renames", *_STAGED_ONLY)
+    output = repo.git.run(
+        "diff-index", *options, "--ignore-submodules=none", repo.tree_of(head), "--"
+    )
+    for summary, path in split_raw(output):
+        if summary.endswith("U"):  # Unmerged.
+            raise GateError(
+                f"{path} has an unresolved conflict", "resolve it, `git add` it, and check again"
+            )
+    return Snapshot(repo, head, parse_raw(output), "the index")
 
 
 def staged_paths(repo: Repository) -> list[str]:
-    options = ("--cached", "--ita-invisible-in-index", "--name-only", "-z")
-    return repo.git.run("diff-index", *options, repo.tree_of(repo.head()), "--").split("\0")[:-1]
+    """Return the paths that differ between HEAD and the index."""
+    head_tree = repo.tree_of(repo.head())
+    output = repo.git.run("diff-index", *_STAGED_ONLY, "--name-only", "-z", head_tree, "--")
+    return output.split("\0")[:-1]
+
+
+def require_work_tree(repo: Repository) -> None:
+    """Raise GateError in a bare repository, or inside the git directory."""
+    if not repo.has_work_tree:
+        raise GateError(
+            "there is no working tree here", "run this in a checkout, outside its .git folder"
+        )

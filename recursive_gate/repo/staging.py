@@ -1,4 +1,4 @@
-"""Reads and writes single entries of the index, in a sparse checkout too."""
+"""Reads and writes single entries of the index, in a way that also works in a sparse checkout."""
 
 from __future__ import annotations
 
@@ -10,49 +10,73 @@ from recursive_gate.files import File
 from recursive_gate.repo.git import encode
 from recursive_gate.repo.repository import Repository
 
+# The tags of `git ls-files -v` for skip-worktree (S), assume-unchanged (h), and both (s).
+_UNWATCHED_TAGS = "Ssh"
+
 
 def off_disk(repo: Repository) -> dict[str, File]:
-    """The tracked files that git need not keep on disk: those outside a sparse checkout, or marked to be overlooked."""
+    """Return the tracked files that git does not look for on disk, by path.
+
+    These are the files outside a sparse checkout, and any that the user has marked skip-worktree
+    or assume-unchanged.
+    """
     files = {}
-    for entry in repo.git.run("ls-files", "-z", "-v", "--stage").split("\0")[:-1]:
-        if entry[0] in "Ssh":
+    output = repo.git.run("ls-files", "-z", "-v", "--stage")
+    for entry in output.split("\0")[:-1]:
+        if entry[0] in _UNWATCHED_TAGS:
             fields, _, path = entry.partition("\t")
-            _, mode, blob, _ = fields.split(" ")
+            _tag, mode, blob, _stage = fields.split(" ")
             files[path] = File(mode, blob)
     return files
 
 
 def is_sparse(repo: Repository) -> bool:
-    return repo.git.run("config", "--bool", "core.sparseCheckout", accept=(0, 1)).strip() == "true"
+    """Return whether the working tree is a sparse checkout."""
+    value = repo.git.run("config", "--bool", "core.sparseCheckout", accept=(0, 1))
+    return value.strip() == "true"
 
 
 def require_unlocked_index(repo: Repository) -> None:
-    index = os.environ.get("GIT_INDEX_FILE") or os.path.join(repo.git_dir, "index")
-    lock = os.path.join(repo.top, f"{index}.lock")
-    if os.path.lexists(lock):
-        remedy = "wait for the other git command to end, or delete that file if none is running; then try again"
-        raise GateError(f"nothing was written, because {lock} exists", remedy)
+    """Raise GateError if another git command has locked the index."""
+    index_file = os.environ.get("GIT_INDEX_FILE") or os.path.join(repo.git_dir, "index")
+    lock_file = os.path.join(repo.top, f"{index_file}.lock")
+    if os.path.lexists(lock_file):
+        raise GateError(
+            f"nothing was written, because {lock_file} exists",
+            "wait for the other git command to end, or delete that file if none is running; "
+            "then try again",
+        )
 
 
 def stop_overlooking(repo: Repository, paths: Sequence[str]) -> None:
-    """`git add` and `git commit -a` pass over a marked file, whatever it holds."""
-    for option in ("--no-skip-worktree", "--no-assume-unchanged") if paths else ():
-        repo.git.run("update-index", option, "-z", "--stdin", stdin=_listed(paths))
+    """Clear the skip-worktree and assume-unchanged flags of these paths.
+
+    `git add` and `git commit -a` ignore a file with either flag, whatever it contains.
+    """
+    if not paths:
+        return
+    for option in ("--no-skip-worktree", "--no-assume-unchanged"):
+        repo.git.run("update-index", option, "-z", "--stdin", stdin=_nul_terminated(paths))
 
 
 def stage(repo: Repository, paths: Sequence[str]) -> list[str]:
-    """Returns the paths that were left out because git ignores them.
+    """Stage these paths, and return those that were left out because git ignores them.
 
-    `git add` would also leave out whatever is outside a sparse checkout.
+    This avoids `git add`, which would also leave out any path outside a sparse checkout.
     """
-    # The `./` keeps a leading colon from being read as an option of the path.
-    question = _listed(f"./{path}" for path in paths)
-    answer = repo.git.run("check-ignore", "-z", "--stdin", stdin=question, accept=(0, 1))
-    ignored = [path.removeprefix("./") for path in answer.split("\0")[:-1]]
-    wanted = [path for path in paths if path not in ignored]
-    repo.git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_listed(wanted))
+    ignored = _ignored_paths(repo, paths)
+    to_stage = [path for path in paths if path not in ignored]
+    options = ("--add", "--remove", "--replace", "-z", "--stdin")
+    repo.git.run("update-index", *options, stdin=_nul_terminated(to_stage))
     return ignored
 
 
-def _listed(paths: Iterable[str]) -> bytes:
+def _ignored_paths(repo: Repository, paths: Sequence[str]) -> list[str]:
+    # The `./` keeps git from reading a leading colon as pathspec magic.
+    stdin = _nul_terminated(f"./{path}" for path in paths)
+    output = repo.git.run("check-ignore", "-z", "--stdin", stdin=stdin, accept=(0, 1))
+    return [path.removeprefix("./") for path in output.split("\0")[:-1]]
+
+
+def _nul_terminated(paths: Iterable[str]) -> bytes:
     return encode("".join(f"{path}\0" for path in paths))

@@ -1,4 +1,7 @@
-"""Has git search history for the commits that touch some paths, which costs far less than diffing each."""
+"""Has git search history for the commits that touch some paths.
+
+That costs far less than diffing every commit ourselves.
+"""
 
 from __future__ import annotations
 
@@ -12,36 +15,73 @@ _PARENTS_FIRST = ("--topo-order", "--reverse")
 
 
 class Search(NamedTuple):
-    found: list[str]  # Every commit that differs from a parent within the paths, and maybe others; parents first.
-    before: tuple[str, ...]  # Commits that reach none of those.
-    parents: dict[str, list[str]]  # Of every commit that `before` does not reach; parents first.
+    """The part of history that starts at the first commit to touch some paths.
+
+    If only C and E touch the paths in the history A - B - C - D - E, then `matches` has C and E,
+    `boundary` has B, and `parents` has entries for C, D and E.
+    """
+
+    # Every commit that differs from a parent within the paths, and maybe others. Parents first.
+    matches: list[str]
+    # Commits that have no match among themselves or their ancestors.
+    boundary: tuple[str, ...]
+    # The parents of every commit that is not reachable from the boundary. Parents first.
+    parents: dict[str, list[str]]
 
 
 class Walks:
+    """Runs history walks that are limited to paths, and caches the searches in memory."""
+
     def __init__(self, git: Git, promisor: Promisor) -> None:
         self._git = git
         self._promisor = promisor
         self._searches: list[tuple[frozenset[str], frozenset[str], Search]] = []
 
     def search(self, tips: Sequence[str], paths: frozenset[str]) -> Search:
-        """The history of `tips` from the first commit that touches `paths`."""
-        for known_tips, known_paths, search in self._searches:
-            if known_tips == frozenset(tips) and known_paths >= paths:
+        """Return the history of `tips`, from the first commit that touches `paths`.
+
+        An earlier search of the same tips is reused if it covered at least these paths.
+        """
+        tip_set = frozenset(tips)
+        for searched_tips, searched_paths, search in self._searches:
+            if searched_tips == tip_set and searched_paths >= paths:
                 return search
-        found = self.touching(["--full-history", *_PARENTS_FIRST], tips, paths)
-        search = Search(found, tuple(tips), {})
-        if found:
-            # A walk that is limited to paths does not tell true parents, so that takes a second.
-            listing = self._git.run("rev-list", *_PARENTS_FIRST, "--parents", *tips, "--not", f"{found[0]}^@", "--")
-            parents = {ids[0]: ids[1:] for ids in map(str.split, listing.splitlines())}
-            search = Search(found, tuple(parents[found[0]]), parents)
-        self._searches.append((frozenset(tips), paths, search))
+
+        search = self._run_search(tips, paths)
+        self._searches.append((tip_set, paths, search))
         return search
 
-    def touching(self, options: Sequence[str], tips: Sequence[str], paths: Collection[str]) -> list[str]:
-        """What `git rev-list` names with these options."""
+    def touching(
+        self, options: Sequence[str], tips: Sequence[str], paths: Collection[str]
+    ) -> list[str]:
+        """Return the commit ids that `git rev-list OPTIONS TIPS -- PATHS` prints."""
         self._promisor.fetch_trees(tips, ancestors=True)
-        # A command line is too short for many paths, and a line cannot hold every name.
-        plain = {path for path in paths if path.isprintable()}
-        arguments = [*options, *tips, "--stdin", "--", *(path for path in paths if path not in plain)]
-        return self._git.run("rev-list", *arguments, stdin=as_lines(["--", *plain]), env=LITERAL_PATHS).split()
+
+        # A command line is too short for many paths, so they go to standard input. The exception
+        # is a path that might not survive as a line, such as one that contains a newline.
+        stdin_paths = set()
+        argument_paths = []
+        for path in paths:
+            if path.isprintable():
+                stdin_paths.add(path)
+            else:
+                argument_paths.append(path)
+
+        arguments = [*options, *tips, "--stdin", "--", *argument_paths]
+        stdin = as_lines(["--", *stdin_paths])
+        return self._git.run("rev-list", *arguments, stdin=stdin, env=LITERAL_PATHS).split()
+
+    def _run_search(self, tips: Sequence[str], paths: frozenset[str]) -> Search:
+        matches = self.touching(["--full-history", *_PARENTS_FIRST], tips, paths)
+        if not matches:
+            return Search(matches, boundary=tuple(tips), parents={})
+
+        # A walk that is limited to paths does not report true parents, so they need a second walk.
+        first_match = matches[0]
+        revisions = [*tips, "--not", f"{first_match}^@"]
+        output = self._git.run("rev-list", *_PARENTS_FIRST, "--parents", *revisions, "--")
+        parents = {}
+        for line in output.splitlines():
+            commit, *commit_parents = line.split()
+            parents[commit] = commit_parents
+        return Search(matches, boundary=tuple(parents[first_match]), parents=parents)

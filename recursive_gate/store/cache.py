@@ -1,4 +1,4 @@
-"""A store of computed values in the git directory. It may be lost at any moment, and never changes a verdict."""
+"""A key-value cache in the git directory. It may be lost at any time, and changes no verdict."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 import pickle
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from recursive_gate.store import codec
@@ -16,23 +16,31 @@ from recursive_gate.version import __version__
 if TYPE_CHECKING:
     import sqlite3
 
-_MAX_BYTES = 512 << 20
-_PROGRAMS_KEPT = 3
+_MAX_FILE_BYTES = 512 << 20
+_MAX_FILES = 3  # Each installed copy of the program has its own cache file.
 _KEYS_PER_QUERY = 500
+
+_CREATE_TABLE = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum, value)"
+_INSERT_ENTRY = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"
 
 
 class CacheDamaged(Exception):
-    """The cache cannot be trusted. Whoever opened it discards it and starts again."""
+    """The cache cannot be trusted. Whoever opened it must discard it and start again."""
 
 
 class Cache:
-    """Values are those that the codec takes. With no `git_dir`, nothing is kept."""
+    """Stores values that `codec` can serialize, in SQLite.
+
+    If `git_dir` is None or the database cannot be opened, the cache is disabled: it finds nothing
+    and stores nothing.
+    """
 
     def __init__(self, git_dir: str | None) -> None:
         self._pending: dict[str, Any] = {}
         self._database: sqlite3.Connection | None = None
-        self._path = os.path.join(git_dir, "recursive-gate", "cache", _program()) if git_dir else ""
-        if self._path:
+        self._path = ""
+        if git_dir:
+            self._path = os.path.join(git_dir, "recursive-gate", "cache", _cache_file_name())
             self._open()
 
     @property
@@ -40,101 +48,121 @@ class Cache:
         return self._database is not None
 
     def get(self, key: str) -> Any:
+        """Return the saved value for a key, or None if there is none."""
         return self.get_many([key]).get(key)
 
     def get_many(self, keys: Sequence[str]) -> dict[str, Any]:
-        if self._database is None:
+        """Return the saved values of the keys that have one. Raise CacheDamaged on corruption."""
+        database = self._database
+        if database is None:
             return {}
-        found = {}
+        values = {}
         try:
-            for start in range(0, len(keys), _KEYS_PER_QUERY):
-                some = keys[start : start + _KEYS_PER_QUERY]
-                query = f"SELECT key, checksum, value FROM entries WHERE key IN ({','.join('?' * len(some))})"
-                for key, checksum, value in self._database.execute(query, some):
-                    if _checksum(key, value) != checksum:
-                        raise CacheDamaged
-                    found[key] = codec.loads(value)
-        except (self._database.Error, TypeError, AttributeError, ValueError, pickle.PickleError) as error:
+            for key, checksum, data in _select(database, keys):
+                if _checksum(key, data) != checksum:
+                    raise CacheDamaged
+                values[key] = codec.loads(data)
+        except (database.Error, TypeError, AttributeError, ValueError, pickle.PickleError) as error:
             raise CacheDamaged from error
-        return found
+        return values
 
     def put(self, key: str, value: Any) -> None:
+        """Queue a value for `save`. Until then, `get` does not return it."""
         if self._database is not None:
             self._pending[key] = value
 
     def save(self) -> None:
-        """Writes everything in one transaction, so a reader sees all of it or none."""
+        """Write the queued values in one transaction, so that a reader sees all or none of them."""
         if self._database is None or not self._pending:
             return
-        rows = ((key, codec.dumps(value)) for key, value in self._pending.items())
         try:
             with self._database:
-                self._database.executemany(
-                    "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)",
-                    ((key, _checksum(key, value), value) for key, value in rows),
-                )
+                self._database.executemany(_INSERT_ENTRY, self._pending_rows())
         except self._database.OperationalError:
-            pass  # Busy, read-only or full: the next run computes these again.
+            pass  # The database is busy, read-only or full. The next command computes these again.
         except self._database.Error:
             self.discard()
         self._pending.clear()
 
     def close(self) -> None:
+        """Close the database without saving."""
         if self._database is not None:
             self._database.close()
             self._database = None
 
     def discard(self) -> None:
+        """Close the database and delete its file."""
         self.close()
-        _remove(self._path)
+        _delete_database(self._path)
+
+    def _pending_rows(self) -> Iterator[tuple[str, int, bytes]]:
+        for key, value in self._pending.items():
+            data = codec.dumps(value)
+            yield key, _checksum(key, data), data
 
     def _open(self) -> None:
+        # Imported here because some builds of Python lack it. They work without a cache.
         try:
             import sqlite3
         except ImportError:
             return
+
         try:
             if not os.path.exists(self._path):
-                _make_room(os.path.dirname(self._path))
-            elif os.path.getsize(self._path) > _MAX_BYTES:
-                _remove(self._path)
+                _prepare_folder(os.path.dirname(self._path))
+            elif os.path.getsize(self._path) > _MAX_FILE_BYTES:
+                _delete_database(self._path)
             self._database = sqlite3.connect(self._path, timeout=2)
-            # A power cut may then damage the file, which the checksums notice.
+            # With this setting a power cut may damage the file, but the checksums will notice.
             self._database.execute("PRAGMA synchronous = OFF")
-            self._database.execute("CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum, value)")
+            self._database.execute(_CREATE_TABLE)
         except (OSError, sqlite3.OperationalError):
             self.close()
         except (sqlite3.Error, ValueError):
             self.discard()
 
 
-def _checksum(key: str, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(key.encode()))
+def _select(database: sqlite3.Connection, keys: Sequence[str]) -> Iterator[tuple[str, int, bytes]]:
+    for start in range(0, len(keys), _KEYS_PER_QUERY):
+        batch = keys[start : start + _KEYS_PER_QUERY]
+        placeholders = ",".join("?" * len(batch))
+        query = f"SELECT key, checksum, value FROM entries WHERE key IN ({placeholders})"
+        yield from database.execute(query, batch).fetchall()
 
 
-def _program() -> str:
-    """Names this exact program. pre-commit installs any commit, so the version number alone is not enough."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    stamp = 0
-    folders = [package]
+def _checksum(key: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(key.encode()))
+
+
+def _cache_file_name() -> str:
+    """Return a file name that is unique to this exact copy of the program.
+
+    pre-commit can install any commit, so the version number alone is not enough. The name also
+    has a checksum of the names, sizes and modification times of the package's files.
+    """
+    checksum = 0
+    folders = [os.path.dirname(os.path.dirname(__file__))]
     while folders:
         for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
             if entry.is_dir() and entry.name != "__pycache__":
                 folders.append(entry.path)
             elif entry.name.endswith((".py", ".yaml")):
                 status = entry.stat()
-                stamp = zlib.crc32(f"{entry.name} {status.st_size} {status.st_mtime_ns}".encode(), stamp)
-    return f"{__version__}-{sys.implementation.cache_tag}-{stamp:08x}.sqlite"
+                description = f"{entry.name} {status.st_size} {status.st_mtime_ns}"
+                checksum = zlib.crc32(description.encode(), checksum)
+    return f"{__version__}-{sys.implementation.cache_tag}-{checksum:08x}.sqlite"
 
 
-def _make_room(folder: str) -> None:
+def _prepare_folder(folder: str) -> None:
+    """Create the cache folder, and delete its oldest files to make room for a new one."""
     os.makedirs(folder, exist_ok=True)
-    caches = [entry for entry in os.scandir(folder) if entry.name.endswith(".sqlite")]
-    for entry in sorted(caches, key=lambda entry: entry.stat().st_mtime, reverse=True)[_PROGRAMS_KEPT - 1 :]:
-        _remove(entry.path)
+    databases = [entry for entry in os.scandir(folder) if entry.name.endswith(".sqlite")]
+    databases.sort(key=lambda entry: entry.stat().st_mtime, reverse=True)
+    for entry in databases[_MAX_FILES - 1 :]:
+        _delete_database(entry.path)
 
 
-def _remove(path: str) -> None:
-    for name in (path, f"{path}-journal"):
+def _delete_database(path: str) -> None:
+    for file in (path, f"{path}-journal"):
         with contextlib.suppress(OSError):
-            os.unlink(name)
+            os.unlink(file)

@@ -1,4 +1,4 @@
-"""Values to bytes and back, for the cache."""
+"""Serializes values for the cache."""
 
 from __future__ import annotations
 
@@ -10,30 +10,34 @@ from typing import Any
 
 
 def dumps(value: Any) -> bytes:
-    """Takes plain values, and the gate's own named tuples and enums."""
+    """Serialize a value made of built-in types and this package's named tuples and enums."""
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
+def loads(data: bytes) -> Any:
+    """Deserialize a value. Raise pickle.UnpicklingError if it uses any other class or function."""
+    return _RestrictedUnpickler(io.BytesIO(data)).load()
+
+
 def digest(value: Any) -> str:
-    """Equal values give equal digests."""
+    """Return a short hash that is the same for equal values."""
     output = io.BytesIO()
     pickler = pickle.Pickler(output, pickle.HIGHEST_PROTOCOL)
-    pickler.fast = True  # Without its memo, the bytes do not depend on which objects are shared.
+    # This turns off the memo, which would make the bytes depend on which objects are shared.
+    pickler.fast = True
     pickler.dump(value)
     return hashlib.blake2b(output.getvalue(), digest_size=12).hexdigest()
 
 
-def loads(data: bytes) -> Any:
-    """Raises pickle.UnpicklingError for anything but a value that `dumps` takes."""
-    return _ValuesOnly(io.BytesIO(data)).load()
+class _RestrictedUnpickler(pickle.Unpickler):
+    """Loads only this package's named tuples and enums.
 
-
-class _ValuesOnly(pickle.Unpickler):
-    """A cache that came with a copied repository must not be able to run code."""
+    A cache file can arrive with a copied repository, and it must not be able to run code.
+    """
 
     def find_class(self, module: str, name: str) -> Any:
-        is_ours = module.startswith("recursive_gate.") and "__" not in module and "." not in name
-        found = super().find_class(module, name) if is_ours else None
-        if not (isinstance(found, type) and issubclass(found, (tuple, Enum))):
-            raise pickle.UnpicklingError(f"{module}.{name} is no value of the gate's")
-        return found
+        if module.startswith("recursive_gate.") and "__" not in module and "." not in name:
+            cls = super().find_class(module, name)
+            if isinstance(cls, type) and issubclass(cls, (tuple, Enum)):
+                return cls
+        raise pickle.UnpicklingError(f"{module}.{name} is no value of the gate's")

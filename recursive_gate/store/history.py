@@ -1,4 +1,13 @@
-"""The record at any commit, worked out in one walk that stops at what the cache already knows."""
+"""Computes the record at any commit.
+
+A commit's record is its parents' records plus its own edits to documents. So it is computed by
+replaying commits, parents first. There are two ways to find the commits to replay:
+
+- Walk back until every line of ancestry ends at a cached record, and diff each commit on the way.
+  This is the usual case, and often takes a single commit.
+- If that walk gets long, have git search all history for the commits that touch the scope, and
+  diff only those.
+"""
 
 from __future__ import annotations
 
@@ -18,197 +27,306 @@ from recursive_gate.store.records import RecordStore
 from recursive_gate.store.scope import Scope
 from recursive_gate.store.texts import TextStore
 
+# Called with the name of an activity, the number of items done, and the total.
 Progress = Callable[[str, int, int], None]
-_Changed = tuple[str, list[Delta]]  # A commit, against its first parent.
-_Edits = dict[str, list[seals.Edit]]  # By commit.
+# A commit id, and what that commit changes against its first parent.
+_CommitChanges = tuple[str, list[Delta]]
+_EditsByCommit = dict[str, list[seals.Edit]]
 
-# The cache keeps the newest commits of a walk, and one in 256 of the rest: those whose id starts so.
-_RECENT = 200
-_WAYPOINT = "00"
-# How many commits to diff before asking git to search all history for those that matter. A known record is
-# worth going further for.
-_SHORT_WALK, _LONG_WALK = 200, 10_000
-_EMPTY = Record()
+# The cache gets the records of the newest commits of a replay. Of the older commits it gets one
+# in 256: those whose id starts with the prefix.
+_RECENT_COMMITS_CACHED = 200
+_CHECKPOINT_PREFIX = "00"
+
+# How many commits to walk before switching to a search. After the first search the cache has
+# records, and it is worth walking further to reach one.
+_COLD_WALK_LIMIT = 200
+_WARM_WALK_LIMIT = 10_000
+
+_EMPTY_RECORD = Record()
 
 
 class History:
-    """Edits outside the scope are ignored, so a record depends on its commit and the scope alone."""
+    """The records of a repository's commits, for one scope and one set of settings.
 
-    def __init__(self, repo: Repository, texts: TextStore, cache: Cache, locator: Locator, scope: Scope) -> None:
+    Edits outside the scope are ignored, so a record does not depend on how it was computed.
+    """
+
+    def __init__(
+        self, repo: Repository, texts: TextStore, cache: Cache, locator: Locator, scope: Scope
+    ) -> None:
         self._repo = repo
         self._texts = texts
         self._locator = locator
         self._scope = scope
-        self._starts = ("",) if scope is None else tuple(f"{folder}/" for folder in scope)
-        self._stored = RecordStore(cache, ascii((locator.settings.for_sealing(), sorted(repo.shallow))), scope)
+        self._path_prefixes: tuple[str, ...] = ("",)
+        if scope is not None:
+            self._path_prefixes = tuple(f"{folder}/" for folder in scope)
+
+        settings_key = ascii((locator.settings.for_sealing(), sorted(repo.shallow)))
+        self._record_store = RecordStore(cache, settings_key, scope)
         self._records: dict[str, Record] = {}
-        self._start = self._stored.load_start()
+        # Commits that come before every document, as do their ancestors. None until a search.
+        self._boundary = self._record_store.load_boundary()
 
     def at(self, commit: str | None) -> Record:
+        """Return the record at a commit. For None, return the empty record."""
         if commit is None:
-            return _EMPTY
+            return _EMPTY_RECORD
         self.load([commit])
         return self._records[commit]
 
     def load(self, commits: Iterable[str]) -> None:
-        unknown = [commit for commit in dict.fromkeys(commits) if not self._recall(commit)]
+        """Compute the records of these commits together, which is faster than one at a time."""
+        unknown = [commit for commit in dict.fromkeys(commits) if not self._load_cached(commit)]
         if not unknown:
             return
-        ancestry = self._unknown_ancestry(unknown)
+
+        ancestry = self._walk_to_known_records(unknown)
         if ancestry is None:
-            self._search(unknown)
+            self._load_by_search(unknown)
         else:
-            edits = self._edits_by(self._changes_of(ancestry, None))
-            self._replay({commit.id: commit.parents for commit in ancestry}, edits)
+            self._diff_and_replay(ancestry)
         for commit in unknown:
-            self._stored.save(commit, self._records[commit])
+            self._record_store.save(commit, self._records[commit])
 
     def load_all(self, commits: Sequence[Commit], progress: Progress | None = None) -> None:
-        """`commits` has parents first."""
-        inside = {commit.id for commit in commits}
-        self.load(parent for commit in commits for parent in commit.parents if parent not in inside)
+        """Compute the record of every commit in a range. `commits` must have parents first."""
+        commit_ids = {commit.id for commit in commits}
+        outside_parents = []
+        for commit in commits:
+            for parent in commit.parents:
+                if parent not in commit_ids:
+                    outside_parents.append(parent)
+        self.load(outside_parents)
+
         unknown = [commit for commit in commits if commit.id not in self._records]
-        edits = self._edits_by(self._changes_of(unknown, progress), self._locator.settings.headings)
-        self._replay({commit.id: commit.parents for commit in unknown}, edits)
+        self._diff_and_replay(unknown, progress, self._locator.settings.headings)
 
     def eventful(self, tip: str) -> list[Commit]:
-        """The commits up to `tip` that may have changed a document, parents first, and `tip` itself."""
+        """Return `tip` and those of its ancestors that may have changed a document, parents first.
+
+        Their records are computed on the way.
+        """
         if self._scope is None:
             commits = self._repo.commits([tip], None)
             self.load_all(commits)
             return commits
-        return self._repo.objects.commits(list(dict.fromkeys([*self._search([tip]), tip])))
 
-    def after(self, parents: Sequence[Record], deltas: Iterable[Delta], commit: str = UNCOMMITTED) -> Record:
-        edits = self._edits(deltas)
+        matches = self._load_by_search([tip])
+        if tip not in matches:
+            matches = [*matches, tip]
+        return self._repo.objects.commits(matches)
+
+    def after(
+        self, parents: Sequence[Record], deltas: Iterable[Delta], commit: str = UNCOMMITTED
+    ) -> Record:
+        """Return the record that a commit with these parent records and deltas would have."""
+        edits = self._document_edits(deltas)
         self._texts.preload(edits)
         return seals.advance(parents, edits, commit, self._locator, self._texts.document)
 
     def follows(self, path: str) -> bool:
-        return f"{path}/".startswith(self._starts)
+        """Return whether a path is in the scope."""
+        return f"{path}/".startswith(self._path_prefixes)
 
-    def _edits(self, deltas: Iterable[Delta]) -> list[seals.Edit]:
-        edits = []
-        for delta in deltas:
-            place = self._locator.follow(delta.path)
-            if place and self.follows(delta.path):
-                edits.append((place, delta.new))
-        return edits
+    def _load_cached(self, commit: str) -> bool:
+        """Load a commit's record from the cache if need be, and return whether it is known."""
+        if commit in self._records:
+            return True
+        record = self._record_store.load(commit)
+        if record is None:
+            return False
+        self._records[commit] = record
+        return True
 
-    def _recall(self, commit: str) -> bool:
-        if commit not in self._records and (record := self._stored.load(commit)):
-            self._records[commit] = record
-        return commit in self._records
+    def _walk_to_known_records(self, tips: list[str]) -> list[Commit] | None:
+        """Return the commits between `tips` and the nearest known records, parents first.
 
-    def _unknown_ancestry(self, tips: list[str]) -> list[Commit] | None:
-        """The commits between `tips` and those whose record is known, parents first. None if a search is quicker."""
-        patience = _SHORT_WALK if self._start is None else _LONG_WALK
-        bare = set(self._start or ())  # They come before every document, and so do their parents.
-        seen: dict[str, Commit] = {}
-        needed: dict[str, Commit] = {}
-        awaited = set(tips)
-        # One new commit on a known parent is the common case, and needs no walk.
-        stream = None
-        arrived = [self._repo.objects.commit(tip) for tip in tips]
-        while True:
-            while arrived:
-                commit = arrived.pop()
-                awaited.discard(commit.id)
-                needed[commit.id] = commit
-                for parent in commit.parents:
-                    if parent in needed or self._recall(parent):
-                        continue
-                    awaited.add(parent)
-                    if parent in seen:
-                        arrived.append(seen[parent])
-            if not awaited:
-                return _parents_first(tips, needed)
-            if self._scope is not None and len(seen) > patience:
+        Return None if there are so many that a search is quicker.
+        """
+        limit = _WARM_WALK_LIMIT
+        if self._boundary is None:
+            limit = _COLD_WALK_LIMIT
+        before_documents = set(self._boundary or ())
+
+        ancestry = _UnknownAncestry(tips, self._load_cached)
+        ancestry.add([self._repo.objects.commit(tip) for tip in tips])
+
+        # git starts only if the loop runs. The common case, a new commit on a known parent, needs
+        # no walk at all.
+        walk = self._repo.walk("--ignore-missing", *tips, *before_documents)
+        while ancestry.awaited:
+            if self._scope is not None and len(ancestry.walked) > limit:
                 return None
-            stream = stream or self._repo.walk("--ignore-missing", *tips, *bare)
-            commit = next(stream)
-            seen[commit.id] = commit
-            if commit.id in bare:
-                bare.update(commit.parents)
-                self._records.setdefault(commit.id, _EMPTY)
-                awaited.discard(commit.id)
-            if commit.id in awaited:
-                arrived.append(commit)
+            commit = next(walk)
+            ancestry.walked[commit.id] = commit
+            if commit.id in before_documents:
+                before_documents.update(commit.parents)
+                self._records.setdefault(commit.id, _EMPTY_RECORD)
+                ancestry.awaited.discard(commit.id)
+            elif commit.id in ancestry.awaited:
+                ancestry.add([commit])
+        return ancestry.parents_first()
 
-    def _search(self, tips: list[str]) -> list[str]:
-        """Works out every record up to `tips` from the few commits that touch the scope, and returns those."""
+    def _load_by_search(self, tips: list[str]) -> list[str]:
+        """Compute every record up to `tips` from the few commits that touch the scope.
+
+        Return the ids of those commits, parents first.
+        """
+        # Imported here because most runs of the commit hook need no search.
         from concurrent.futures import ThreadPoolExecutor
 
         scope = self._scope
         assert scope is not None
 
-        def ask_git() -> tuple[Search, dict[str, list[Delta]]]:
-            search = self._repo.walks.search(tips, scope)
-            unknown = {commit: search.parents[commit] for commit in search.found if commit not in self._records}
-            return search, self._repo.diffs.of_commits(unknown, scope)
-
         self._repo.objects.fetch_trees(tips)
-        with ThreadPoolExecutor() as beside:
-            asking = beside.submit(ask_git)
-            self._read_ahead(Snapshot(self._repo, tips[-1]), scope)
-        (found, self._start, parents), changes = asking.result()
-        self._stored.save_start(self._start)
-        for commit in chain(tips, *parents.values()):
-            if commit not in parents:
-                self._records.setdefault(commit, _EMPTY)
-        self._replay(parents, self._edits_by(changes.items()))
-        return found
+        with ThreadPoolExecutor() as executor:
+            future = executor.submit(self._search_and_diff, tips, scope)
+            # While git searches, parse the documents that are sure to be needed.
+            self._preload_documents_at(tips[-1], scope)
+        search, changes = future.result()
 
-    def _read_ahead(self, tip: Snapshot, scope: frozenset[str]) -> None:
-        """While git searches, reads the documents that are sure to be needed."""
-        added = [Delta(path, None, file) for folder in scope for path, file in tip.files_under(folder)]
-        self._texts.preload(self._edits(sorted(added)))
+        self._boundary = search.boundary
+        self._record_store.save_boundary(search.boundary)
+        # Whatever the search left out comes before every document.
+        for commit in chain(tips, *search.parents.values()):
+            if commit not in search.parents:
+                self._records.setdefault(commit, _EMPTY_RECORD)
+        self._replay(search.parents, self._load_edits(changes.items()))
+        return search.matches
 
-    def _changes_of(self, commits: Sequence[Commit], progress: Progress | None) -> Iterator[_Changed]:
-        for done, (commit, deltas) in enumerate(zip(commits, self._repo.changes_of(commits), strict=True), 1):
+    def _search_and_diff(
+        self, tips: list[str], scope: frozenset[str]
+    ) -> tuple[Search, dict[str, list[Delta]]]:
+        """Return the search, and the deltas of each match whose record is unknown."""
+        search = self._repo.walks.search(tips, scope)
+        parents = {}
+        for commit in search.matches:
+            if commit not in self._records:
+                parents[commit] = search.parents[commit]
+        return search, self._repo.diffs.of_commits(parents, scope)
+
+    def _preload_documents_at(self, commit: str, scope: frozenset[str]) -> None:
+        snapshot = Snapshot(self._repo, commit)
+        additions = []
+        for folder in scope:
+            for path, file in snapshot.files_under(folder):
+                additions.append(Delta(path, None, file))
+        self._texts.preload(self._document_edits(sorted(additions)))
+
+    def _diff_and_replay(
+        self,
+        commits: Sequence[Commit],
+        progress: Progress | None = None,
+        list_headings: tuple[str, ...] | None = None,
+    ) -> None:
+        edits = self._load_edits(self._diff_commits(commits, progress), list_headings)
+        parents = {commit.id: commit.parents for commit in commits}
+        self._replay(parents, edits)
+
+    def _diff_commits(
+        self, commits: Sequence[Commit], progress: Progress | None
+    ) -> Iterator[_CommitChanges]:
+        changes = zip(commits, self._repo.changes_of(commits), strict=True)
+        for done, (commit, deltas) in enumerate(changes, 1):
             if progress:
                 progress("reading history", done, len(commits))
             yield commit.id, deltas
 
-    def _edits_by(self, changes: Iterable[_Changed], lists: tuple[str, ...] | None = None) -> _Edits:
-        """Also reads the documents that they write. `lists` is as for `TextStore.preload`."""
-        edits = {commit: made for commit, deltas in changes if (made := self._edits(deltas))}
-        self._texts.preload((edit for made in edits.values() for edit in made), lists)
+    def _load_edits(
+        self, changes: Iterable[_CommitChanges], list_headings: tuple[str, ...] | None = None
+    ) -> _EditsByCommit:
+        """Return each commit's edits to documents, and preload the documents that they write.
+
+        See `TextStore.preload` for `list_headings`.
+        """
+        edits_by_commit = {}
+        for commit, deltas in changes:
+            edits = self._document_edits(deltas)
+            if edits:
+                edits_by_commit[commit] = edits
+        self._texts.preload(chain.from_iterable(edits_by_commit.values()), list_headings)
+        return edits_by_commit
+
+    def _document_edits(self, deltas: Iterable[Delta]) -> list[seals.Edit]:
+        """Return an edit for each delta that changes a document in the scope."""
+        edits = []
+        for delta in deltas:
+            location = self._locator.follow(delta.path)
+            if location and self.follows(delta.path):
+                edits.append((location, delta.new))
         return edits
 
-    def _replay(self, parents_of: Mapping[str, Sequence[str]], edits: _Edits) -> None:
-        records = self._records
-        first_recent = len(parents_of) - _RECENT
-        for place, (commit, parents) in enumerate(parents_of.items()):
-            if commit in records:
+    def _replay(
+        self, parents_by_commit: Mapping[str, Sequence[str]], edits_by_commit: _EditsByCommit
+    ) -> None:
+        """Compute the record of each commit in turn. Parents must come first."""
+        first_recent = len(parents_by_commit) - _RECENT_COMMITS_CACHED
+        for index, (commit, parents) in enumerate(parents_by_commit.items()):
+            if commit in self._records:
                 continue
-            before = [records[parent] for parent in parents]
-            made = edits.get(commit, [])
-            if made or not _carries_over(before):
-                records[commit] = seals.advance(before, made, commit, self._locator, self._texts.document)
+            parent_records = [self._records[parent] for parent in parents]
+            edits = edits_by_commit.get(commit, [])
+            if not edits and _can_reuse_first_parent(parent_records):
+                record = parent_records[0]
             else:
-                records[commit] = before[0]
-            if place >= first_recent or commit.startswith(_WAYPOINT):
-                self._stored.save(commit, records[commit])
+                record = seals.advance(
+                    parent_records, edits, commit, self._locator, self._texts.document
+                )
+
+            self._records[commit] = record
+            if index >= first_recent or commit.startswith(_CHECKPOINT_PREFIX):
+                self._record_store.save(commit, record)
 
 
-def _carries_over(parents: list[Record]) -> bool:
-    """Whether a commit with no edits has its first parent's record. A merge makes provisional seals final."""
+def _can_reuse_first_parent(parents: list[Record]) -> bool:
+    """Return whether a commit that edits no document has the same record as its first parent."""
     if len(parents) == 2:
+        # Even a merge of identical records changes them, by making provisional seals final.
         return parents[0] is parents[1] and not parents[0].provisional
     return len(parents) == 1
 
 
-def _parents_first(tips: list[str], commits: dict[str, Commit]) -> list[Commit]:
-    ordered = []
-    pending = [(tip, False) for tip in tips]
-    entered = set()
-    while pending:
-        commit, parents_done = pending.pop()
-        if parents_done:
-            ordered.append(commits[commit])
-        elif commit in commits and commit not in entered:
-            entered.add(commit)
-            pending.append((commit, True))
-            pending += [(parent, False) for parent in reversed(commits[commit].parents)]
-    return ordered
+class _UnknownAncestry:
+    """Collects the ancestors of some tips whose records are unknown, during a walk of history."""
+
+    def __init__(self, tips: list[str], is_known: Callable[[str], bool]) -> None:
+        self._tips = tips
+        self._is_known = is_known
+        self._commits: dict[str, Commit] = {}
+        # Commits that belong in the result, but that the walk has not reached yet.
+        self.awaited = set(tips)
+        # Every commit that the walk has produced. It may produce a parent before its child.
+        self.walked: dict[str, Commit] = {}
+
+    def add(self, commits: list[Commit]) -> None:
+        """Add these commits and their unknown ancestors, as far as the walk has produced them."""
+        stack = list(commits)
+        while stack:
+            commit = stack.pop()
+            self.awaited.discard(commit.id)
+            self._commits[commit.id] = commit
+            for parent in commit.parents:
+                if parent in self._commits or self._is_known(parent):
+                    continue
+                self.awaited.add(parent)
+                if parent in self.walked:
+                    stack.append(self.walked[parent])
+
+    def parents_first(self) -> list[Commit]:
+        """Return the collected commits, each after its parents."""
+        # This is a depth-first search with its own stack, since history is too deep for recursion.
+        ordered = []
+        visited = set()
+        stack = [(tip, False) for tip in self._tips]
+        while stack:
+            commit_id, parents_done = stack.pop()
+            if parents_done:
+                ordered.append(self._commits[commit_id])
+            elif commit_id in self._commits and commit_id not in visited:
+                visited.add(commit_id)
+                stack.append((commit_id, True))
+                for parent in reversed(self._commits[commit_id].parents):
+                    stack.append((parent, False))
+        return ordered

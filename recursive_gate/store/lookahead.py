@@ -1,6 +1,8 @@
-"""Has a second process read documents and their lists before they are asked for. That is half of a cold audit.
+"""Has a second process parse documents and their file lists before they are needed.
 
-Nothing waits for it: what is not ready, or what it fails on, is read in the usual way.
+Parsing is half the time of an audit with a cold cache. Nothing waits for the second process: if a
+result is not ready, or the process fails, the main process parses the document itself. The code
+that the second process runs is in `worker.py`.
 """
 
 from __future__ import annotations
@@ -13,63 +15,91 @@ import sys
 import threading
 from typing import Any, NamedTuple
 
-_PACKAGE_HOME = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-# Isolated, so that it runs this very package, and nothing from the repository that is being judged.
-_PROGRAM = "import sys; sys.path.insert(0, sys.argv[1]); from recursive_gate.store.worker import serve; serve()"
-_BUFFER = 1 << 20  # Each read or write has to wait for the interpreter's lock, so it moves all that it can.
+_IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+# Importing and parsing leave no garbage cycles, so the collector would only cost time.
+_WORKER_SCRIPT = (
+    "import gc, sys; gc.disable(); sys.path.insert(0, sys.argv[1]); "
+    "from recursive_gate.store.worker import serve; serve()"
+)
+# Each read or write has to wait for the interpreter lock, so it should move as much as it can.
+_PIPE_BUFFER_BYTES = 1 << 20
 
-_warmed_up: list[subprocess.Popen[bytes] | None] = []
+# The processes that `warm_up` started. An entry is None if one could not be started.
+_idle_workers: list[subprocess.Popen[bytes] | None] = []
 
 
-class Job(NamedTuple):
-    path: str  # Of a file on disk that probably holds the blob.
+class ParseJob(NamedTuple):
+    """One document for the second process to parse."""
+
+    path: str  # A file on disk that probably has the blob's content.
     blob: str
-    reading: str
-    name: str
-    listing_name: str  # Empty if its lists are not wanted.
-    headings: tuple[str, ...]
+    reading: str  # How to parse it: a role, "addendum" or "".
+    document_key: str  # The key under which to return the document.
+    listing_key: str  # The key under which to return its file lists, or "" if they are not wanted.
+    headings: tuple[str, ...]  # The project's own headings for file lists.
 
 
 def warm_up() -> None:
-    """For a command that is likely to need a lookahead: its process loads while this one does. Unused, it just ends."""
-    _warmed_up.append(_start())
+    """Start the second process early, so that it loads while this one does.
+
+    Call this in a command that is likely to need it. If it gets no jobs, it simply exits.
+    """
+    _idle_workers.append(_start_worker())
 
 
-def _start() -> subprocess.Popen[bytes] | None:
+def _start_worker() -> subprocess.Popen[bytes] | None:
     if os.cpu_count() == 1 or not sys.executable:
         return None
-    command = [sys.executable, "-I", "-B", "-c", _PROGRAM, _PACKAGE_HOME]
-    pipe = subprocess.PIPE
+    # Isolated mode (-I) makes it run this very package, and nothing from the checked repository.
+    command = [sys.executable, "-I", "-B", "-c", _WORKER_SCRIPT, _IMPORT_ROOT]
     try:
-        return subprocess.Popen(command, _BUFFER, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        return subprocess.Popen(
+            command,
+            bufsize=_PIPE_BUFFER_BYTES,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
     except OSError:
         return None
 
 
 class Lookahead:
-    """`ready` fills as the other process gets on."""
+    """Sends jobs to the second process, and collects the results on a background thread."""
 
-    def __init__(self, jobs: list[Job]) -> None:
+    def __init__(self, jobs: list[ParseJob]) -> None:
+        # The results so far, by key. They stay pickled, since some arrive too late to be used.
         self.ready: dict[str, bytes] = {}
-        self._process = _warmed_up.pop() if _warmed_up else _start()
+        self.thread: threading.Thread | None = None
+        if _idle_workers:
+            self._process = _idle_workers.pop()
+        else:
+            self._process = _start_worker()
+
         if self._process:
-            threading.Thread(target=self._exchange, args=(self._process, jobs), daemon=True).start()
+            self.thread = threading.Thread(
+                target=self._communicate, args=(self._process, jobs), daemon=True
+            )
+            self.thread.start()
 
-    def answer(self, name: str) -> Any:
-        """None unless it is ready. It is unpacked only now, since some come too late to be of use."""
-        return pickle.loads(self.ready[name]) if name in self.ready else None
-
-    def _exchange(self, process: subprocess.Popen[bytes], jobs: list[Job]) -> None:
-        assert process.stdin and process.stdout
-        # Up to the end of its answers, or to where it was stopped.
-        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout as answers:
-            with process.stdin as queue:
-                pickle.dump(jobs, queue)
-            while True:
-                name, value = pickle.load(answers)
-                self.ready[name] = value
+    def result(self, key: str) -> Any:
+        """Return the result for a key, or None if it is not ready. This never waits."""
+        if key not in self.ready:
+            return None
+        return pickle.loads(self.ready[key])
 
     def close(self) -> None:
+        """End the second process, whether or not it has finished."""
         if self._process:
             self._process.kill()
             self._process.wait()
+
+    def _communicate(self, process: subprocess.Popen[bytes], jobs: list[ParseJob]) -> None:
+        assert process.stdin and process.stdout
+        # One of these errors ends the loop when the process finishes or is killed.
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError), process.stdout:
+            with process.stdin:
+                pickle.dump(jobs, process.stdin)
+            while True:
+                key, pickled = pickle.load(process.stdout)
+                self.ready[key] = pickled

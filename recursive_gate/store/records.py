@@ -1,4 +1,9 @@
-"""Keeps commits' records in the cache, as a tree of hashes in which unchanged parts are stored once."""
+"""Stores the records of commits in the cache.
+
+As in git, a record is stored as a tree of hashes, so that the parts which commits have in common
+are stored once. A commit's entry lists the keys of its shards, a shard lists the keys of its
+folders, and a folder is loaded only when it is needed.
+"""
 
 from __future__ import annotations
 
@@ -10,71 +15,103 @@ from recursive_gate.store import codec
 from recursive_gate.store.cache import Cache, CacheDamaged
 from recursive_gate.store.scope import Scope
 
+_Shard = dict[str, LazyFolder]  # Some of a record's folders, by path.
+
 
 class RecordStore:
-    def __init__(self, cache: Cache, circumstances: str, scope: Scope) -> None:
-        """`circumstances` is everything besides the commit and the scope that a record depends on."""
+    """Saves and loads records for one scope.
+
+    `settings_key` must describe everything besides the commit and the scope that affects a record.
+    """
+
+    def __init__(self, cache: Cache, settings_key: str, scope: Scope) -> None:
         self._cache = cache
-        self._prefix = codec.digest(circumstances)
-        # Folders are stored by their content, so every scope shares them.
-        self._records = f"record {self._prefix} {codec.digest(scope and sorted(scope))}"
-        self._slots: dict[str, LazyFolder] = {}
-        self._shards: dict[str, dict[str, LazyFolder]] = {}
-        self._shard_keys: dict[int, str] = {}
+        # Shards and folders are stored by content, so all scopes share them.
+        self._content_prefix = codec.digest(settings_key)
+        scope_digest = codec.digest(scope and sorted(scope))
+        self._scope_key = f"record {self._content_prefix} {scope_digest}"
 
-    def load_start(self) -> tuple[str, ...] | None:
-        """Commits that come before every document. None before the first search."""
-        start: tuple[str, ...] | None = self._cache.get(self._records)
-        return start
+        self._folders: dict[str, LazyFolder] = {}  # By cache key.
+        self._shards: dict[str, _Shard] = {}  # By cache key.
+        self._shard_keys: dict[int, str] = {}  # By the id() of the shard.
 
-    def save_start(self, commits: tuple[str, ...]) -> None:
-        self._cache.put(self._records, commits)
+    def load_boundary(self) -> tuple[str, ...] | None:
+        """Return commits that come before every document, or None before the first search."""
+        boundary: tuple[str, ...] | None = self._cache.get(self._scope_key)
+        return boundary
+
+    def save_boundary(self, commits: tuple[str, ...]) -> None:
+        """Store commits that come before every document."""
+        self._cache.put(self._scope_key, commits)
 
     def load(self, commit: str) -> Record | None:
-        stored = self._cache.get(f"{self._records} {commit}")
-        if stored is None:
+        """Return the record of a commit, or None if it is not cached."""
+        entry = self._cache.get(f"{self._scope_key} {commit}")
+        if entry is None:
             return None
-        keys, lost, provisional = stored
-        for key, rows in self._need([key for key in set(keys) if key not in self._shards]).items():
-            self._keep(key, {path: self._slot(slot_key, texts) for path, slot_key, texts in rows})
-        return Record(tuple(self._shards[key] for key in keys), frozenset(lost), frozenset(provisional))
+        shard_keys, lost, provisional = entry
+        self._load_shards(shard_keys)
+        shards = tuple(self._shards[key] for key in shard_keys)
+        return Record(shards, frozenset(lost), frozenset(provisional))
 
     def save(self, commit: str, record: Record) -> None:
-        if self._cache.enabled:
-            keys = [self._shard_keys.get(id(shard)) or self._save_shard(shard) for shard in record.shards]
-            self._cache.put(f"{self._records} {commit}", (keys, sorted(record.lost), sorted(record.provisional)))
+        """Store the record of a commit."""
+        if not self._cache.enabled:
+            return
+        shard_keys = []
+        for shard in record.shards:
+            key = self._shard_keys.get(id(shard))
+            if key is None:
+                key = self._save_shard(shard)
+            shard_keys.append(key)
+        entry = (shard_keys, sorted(record.lost), sorted(record.provisional))
+        self._cache.put(f"{self._scope_key} {commit}", entry)
 
-    def _save_shard(self, shard: dict[str, LazyFolder]) -> str:
-        for slot in shard.values():
-            if not slot.key:
-                slot.key = self._put(slot.folder)
-                self._slots.setdefault(slot.key, slot)
-        key = self._put(sorted((path, slot.key, slot.texts) for path, slot in shard.items()))
+    def _load_shards(self, keys: list[str]) -> None:
+        missing = [key for key in set(keys) if key not in self._shards]
+        for shard_key, rows in self._get_required(missing).items():
+            shard = {}
+            for path, folder_key, texts in rows:
+                shard[path] = self._lazy_folder(folder_key, texts)
+            self._register_shard(shard_key, shard)
+
+    def _save_shard(self, shard: _Shard) -> str:
+        """Store a shard and its new folders, and return its key."""
+        rows = []
+        for path, lazy_folder in shard.items():
+            if not lazy_folder.key:
+                lazy_folder.key = self._put_by_content(lazy_folder.folder)
+                self._folders.setdefault(lazy_folder.key, lazy_folder)
+            rows.append((path, lazy_folder.key, lazy_folder.texts))
+
+        key = self._put_by_content(sorted(rows))
         if key not in self._shards:
-            self._keep(key, shard)
+            self._register_shard(key, shard)
         return key
 
-    def _keep(self, key: str, shard: dict[str, LazyFolder]) -> None:
-        # Holding the shard keeps its id from being reused.
+    def _register_shard(self, key: str, shard: _Shard) -> None:
+        # Keeping a reference to the shard also keeps Python from reusing its id().
         self._shards[key] = shard
         self._shard_keys[id(shard)] = key
 
-    def _slot(self, key: str, texts: str) -> LazyFolder:
-        if key not in self._slots:
-            self._slots[key] = LazyFolder(None, texts, key, self._load_folder)
-        return self._slots[key]
+    def _lazy_folder(self, key: str, texts: str) -> LazyFolder:
+        if key not in self._folders:
+            self._folders[key] = LazyFolder(None, texts, key, self._load_folder)
+        return self._folders[key]
 
     def _load_folder(self, key: str) -> Folder:
-        folder: Folder = self._need([key])[key]
+        folder: Folder = self._get_required([key])[key]
         return folder
 
-    def _put(self, value: Any) -> str:
-        key = self._prefix + codec.digest(value)
+    def _put_by_content(self, value: Any) -> str:
+        """Store a value under a key made from its hash, and return the key."""
+        key = self._content_prefix + codec.digest(value)
         self._cache.put(key, value)
         return key
 
-    def _need(self, keys: Sequence[str]) -> dict[str, Any]:
-        found = self._cache.get_many(keys)
-        if len(found) != len(keys):
+    def _get_required(self, keys: Sequence[str]) -> dict[str, Any]:
+        """Return entries that another entry refers to. If any is missing, the cache is damaged."""
+        values = self._cache.get_many(keys)
+        if len(values) != len(keys):
             raise CacheDamaged
-        return found
+        return values

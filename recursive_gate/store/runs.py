@@ -1,4 +1,4 @@
-"""The runs at any commit under one set of settings, and what the rules find in each folder."""
+"""Builds the runs in a record, and caches what the rules find in each folder."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from recursive_gate.rules.catalog import findings_in_run
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.kinds import NOTE
 from recursive_gate.runs.locator import Locator
-from recursive_gate.runs.record import LazyFolder, Record
+from recursive_gate.runs.record import Folder, LazyFolder, Record
 from recursive_gate.runs.run import Run
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.cache import Cache
@@ -21,17 +21,26 @@ from recursive_gate.store.texts import TextStore
 
 
 class RecordSummary(NamedTuple):
+    """The findings and counts for one folder, or for all the folders of a record."""
+
     findings: tuple[Finding, ...] = ()
     documents: int = 0
     sealed: int = 0
     runs: int = 0
     awaiting_code: tuple[str, ...] = ()  # The folders of runs with a sealed plan and no summary.
-    summarised: tuple[str, ...] = ()
+    summarised: tuple[str, ...] = ()  # The folders of runs with a sealed summary.
 
 
 class RunStore:
+    """Provides history, runs and their findings under one set of settings."""
+
     def __init__(
-        self, repo: Repository, texts: TextStore, cache: Cache, settings: Settings, scope: Scope = None
+        self,
+        repo: Repository,
+        texts: TextStore,
+        cache: Cache,
+        settings: Settings,
+        scope: Scope = None,
     ) -> None:
         self.repo = repo
         self.texts = texts
@@ -39,78 +48,133 @@ class RunStore:
         self.locator = Locator(settings)
         self.history = History(repo, texts, cache, self.locator, scope)
         self.scopes = Scopes(repo, cache, self.locator)
-        self._narrowed = {scope: self}
         self._cache = cache
-        self._surveys: dict[LazyFolder, RecordSummary] = {}
+        self._stores_by_scope = {scope: self}
+        self._summaries: dict[LazyFolder, RecordSummary] = {}
         self._runs: dict[LazyFolder, Run] = {}
 
     def within(self, scope: Scope) -> RunStore:
-        """A store with these settings that follows the history of that scope alone."""
-        if scope not in self._narrowed:
-            self._narrowed[scope] = RunStore(self.repo, self.texts, self._cache, self.settings, scope)
-        return self._narrowed[scope]
+        """Return a store with the same settings that follows the history of only this scope."""
+        if scope not in self._stores_by_scope:
+            store = RunStore(self.repo, self.texts, self._cache, self.settings, scope)
+            self._stores_by_scope[scope] = store
+        return self._stores_by_scope[scope]
 
     def run(self, record: Record, folder: str) -> Run | None:
-        slot = record.lazy_folder(folder)
-        return self._run(slot) if slot else None
+        """Return the run in a folder, or None if the record has no such folder."""
+        lazy_folder = record.lazy_folder(folder)
+        if lazy_folder is None:
+            return None
+        return self._load_run(lazy_folder)
 
     def runs(self, record: Record) -> list[Run]:
-        """Every run that exists, in the order of their folders."""
-        runs = (self._run(slot) for _, slot in sorted(record.lazy_folders(), key=lambda pair: pair[0]))
-        return [run for run in runs if run.exists]
+        """Return every run that exists, sorted by folder."""
+        lazy_folders = dict(record.lazy_folders())
+        runs = []
+        for path in sorted(lazy_folders):
+            run = self._load_run(lazy_folders[path])
+            if run.exists:
+                runs.append(run)
+        return runs
 
     def findings_in(self, record: Record, folder: str) -> tuple[Finding, ...]:
-        slot = record.lazy_folder(folder)
-        if slot is None:
+        """Return what the rules find in one folder."""
+        lazy_folder = record.lazy_folder(folder)
+        if lazy_folder is None:
             return ()
-        if slot not in self._surveys:
-            self._judge([slot])
-        return self._surveys[slot].findings
+        if lazy_folder not in self._summaries:
+            self._load_summaries([lazy_folder])
+        return self._summaries[lazy_folder].findings
 
     def summarize(self, record: Record) -> RecordSummary:
-        """On every folder."""
-        slots = [slot for _, slot in record.lazy_folders()]
-        self._judge([slot for slot in slots if slot not in self._surveys])
-        surveys = [self._surveys[slot] for slot in slots]
-        return RecordSummary(
-            tuple(finding for summarize in surveys for finding in summarize.findings),
-            sum(summarize.documents for summarize in surveys),
-            sum(summarize.sealed for summarize in surveys),
-            sum(summarize.runs for summarize in surveys),
-            tuple(folder for summarize in surveys for folder in summarize.awaiting_code),
-            tuple(folder for summarize in surveys for folder in summarize.summarised),
-        )
+        """Return the findings and counts for all the folders of a record."""
+        lazy_folders = [lazy_folder for _, lazy_folder in record.lazy_folders()]
+        self._load_summaries(lazy_folders)
+        return _combine(self._summaries[lazy_folder] for lazy_folder in lazy_folders)
 
-    def _judge(self, slots: Iterable[LazyFolder]) -> None:
-        names = {slot: f"survey {slot.key}" for slot in slots}
-        stored = self._cache.get_many([name for slot, name in names.items() if slot.key])
-        for slot, name in names.items():
-            if name in stored:
-                self._surveys[slot] = stored[name]
+    def _load_summaries(self, lazy_folders: Iterable[LazyFolder]) -> None:
+        """Fill in the missing summaries of these folders, from the cache where possible."""
+        # Only a folder that is itself in the cache has a key. Other summaries are not cached.
+        cache_keys: dict[LazyFolder, str] = {}
+        for lazy_folder in lazy_folders:
+            if lazy_folder in self._summaries:
                 continue
-            summarize = self._surveys[slot] = self._survey_of(self._run(slot))
-            if slot.key:
-                self._cache.put(name, summarize)
+            cache_keys[lazy_folder] = ""
+            if lazy_folder.key:
+                cache_keys[lazy_folder] = f"summary {lazy_folder.key}"
+        cached = self._cache.get_many([key for key in cache_keys.values() if key])
 
-    def _survey_of(self, run: Run) -> RecordSummary:
-        present = [member for member in run.members if member.document and (member.kind != NOTE or member.seal)]
-        keeps_lists = run.exists and run.phase_for("summary") is not None
-        is_summarised = keeps_lists and run.has_locked("summary")
-        awaits_code = keeps_lists and not is_summarised and run.has_locked("plan")
+        for lazy_folder, key in cache_keys.items():
+            summary = cached.get(key)
+            if summary is None:
+                summary = self._summarize_run(self._load_run(lazy_folder))
+                if key:
+                    self._cache.put(key, summary)
+            self._summaries[lazy_folder] = summary
+
+    def _summarize_run(self, run: Run) -> RecordSummary:
+        documents = 0
+        sealed = 0
+        for member in run.members:
+            is_unsealed_note = member.kind == NOTE and member.seal is None
+            if not member.document or is_unsealed_note:
+                continue
+            documents += 1
+            if member.seal is not None:
+                sealed += 1
+
+        awaiting_code: tuple[str, ...] = ()
+        summarised: tuple[str, ...] = ()
+        if run.exists and run.phase_for("summary") is not None:
+            if run.has_locked("summary"):
+                summarised = (run.folder,)
+            elif run.has_locked("plan"):
+                awaiting_code = (run.folder,)
+
         return RecordSummary(
             findings=tuple(findings_in_run(run, self.texts)),
-            documents=len(present),
-            sealed=sum(member.seal is not None for member in present),
+            documents=documents,
+            sealed=sealed,
             runs=int(run.exists),
-            awaiting_code=(run.folder,) if awaits_code else (),
-            summarised=(run.folder,) if is_summarised else (),
+            awaiting_code=awaiting_code,
+            summarised=summarised,
         )
 
-    def _run(self, slot: LazyFolder) -> Run:
-        if slot not in self._runs:
-            folder = slot.folder
-            if slot.key:
-                places = ((self.locator.locate(join(folder.path, name)), held) for name, held in folder.files.items())
-                self.texts.preload((place, File(held.mode, held.blob)) for place, held in places if place and held.blob)
-            self._runs[slot] = Run(folder, self.locator, self.texts.document)
-        return self._runs[slot]
+    def _load_run(self, lazy_folder: LazyFolder) -> Run:
+        if lazy_folder not in self._runs:
+            folder = lazy_folder.folder
+            if lazy_folder.key:
+                # The folder may have come from the cache, with none of its documents loaded.
+                self._preload_documents(folder)
+            self._runs[lazy_folder] = Run(folder, self.locator, self.texts.document)
+        return self._runs[lazy_folder]
+
+    def _preload_documents(self, folder: Folder) -> None:
+        files = []
+        for name, version in folder.files.items():
+            location = self.locator.locate(join(folder.path, name))
+            if location and version.blob:
+                files.append((location, File(version.mode, version.blob)))
+        self.texts.preload(files)
+
+
+def _combine(summaries: Iterable[RecordSummary]) -> RecordSummary:
+    findings: list[Finding] = []
+    awaiting_code: list[str] = []
+    summarised: list[str] = []
+    documents = sealed = runs = 0
+    for summary in summaries:
+        findings.extend(summary.findings)
+        awaiting_code.extend(summary.awaiting_code)
+        summarised.extend(summary.summarised)
+        documents += summary.documents
+        sealed += summary.sealed
+        runs += summary.runs
+    return RecordSummary(
+        findings=tuple(findings),
+        documents=documents,
+        sealed=sealed,
+        runs=runs,
+        awaiting_code=tuple(awaiting_code),
+        summarised=tuple(summarised),
+    )

@@ -1,8 +1,14 @@
-"""A scope: the folders whose history is followed. git finds their commits far sooner than it diffs them all."""
+"""Chooses a scope: the set of folders whose history a command follows.
+
+git can find the commits that touch a few folders much faster than it can diff every commit.
+
+A scope always has the layouts' root folders, such as `.recursive/run`, and the locked paths. Some
+layouts may also have a root in any subfolder, such as `web/.recursive/run`. These nested roots
+have to be discovered, and that is most of the work here.
+"""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
 from recursive_gate.files import FOLDER
@@ -13,96 +19,154 @@ from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.store.cache import Cache
 
-# None is the whole repository.
+# None stands for the whole repository.
 Scope = frozenset[str] | None
 
-_PLAIN_NAME = r"[^*?\[\\]+"
+_GLOB_CHARACTERS = frozenset("*?[\\")
 
 
 class Scopes:
-    """Works out scopes under one set of settings. A nested folder is a layout's root in a subfolder."""
+    """Computes scopes under one set of settings."""
 
     def __init__(self, repo: Repository, cache: Cache, locator: Locator) -> None:
         self._repo = repo
         self._cache = cache
-        roots = locator.root_folders()
-        locked = (_fixed_start(pattern) for pattern in locator.settings.locked if pattern.includes)
-        self._at_the_top = frozenset([*(folder for folder, _ in roots), *locked])
-        self._markers = tuple(f"/{folder}/" for folder, anywhere in roots if anywhere)
-        self._known: dict[str, tuple[str, ...]] = {}
+        self._nested_roots: dict[str, tuple[str, ...]] = {}  # By cache key.
 
-    def around(self, trees: Iterable[str], commits: Sequence[Commit] = (), paths: Iterable[str] = ()) -> Scope:
-        """With the nested folders that the commits in `trees` hold, that `commits` touch, or that `paths` are in."""
-        if "" in self._at_the_top:
+        fixed_paths = set()
+        markers = []
+        for folder, may_be_nested in locator.root_folders():
+            fixed_paths.add(folder)
+            if may_be_nested:
+                markers.append(f"/{folder}/")
+        for pattern in locator.settings.locked:
+            if pattern.includes:
+                fixed_paths.add(_literal_prefix(pattern))
+        # What every scope contains. It has "" if documents may be anywhere.
+        self._fixed_paths = frozenset(fixed_paths)
+        # What the path of a file in a nested root contains, such as "/.recursive/run/".
+        self._markers = tuple(markers)
+
+    def around(
+        self, trees: Iterable[str], commits: Sequence[Commit] = (), paths: Iterable[str] = ()
+    ) -> Scope:
+        """Return a scope with the fixed paths and the relevant nested roots.
+
+        A nested root is relevant if it exists at one of the commit ids in `trees`, if one of
+        `commits` changes something in it, or if it contains one of `paths`.
+        """
+        if "" in self._fixed_paths:
             return None
+
         nested: set[str] = set()
         previous = None
         for commit in trees:
-            nested.update(self._held_by(commit, previous))
+            nested.update(self._roots_at(commit, previous))
             previous = commit
-        return self._at_the_top.union(nested, self._touched_by(commits), self._nested_in(paths))
+        nested.update(self._roots_touched_by(commits))
+        nested.update(self._roots_containing(paths))
+        return self._fixed_paths | nested
 
     def with_past(self, scope: Scope, tip: str) -> Scope:
-        """With every nested folder from which something may have moved into the scope."""
-        while scope is not None:
-            commits = self._repo.objects.commits(self._repo.walks.search([tip], scope).found)
-            wider = scope | self._touched_by(commits)
-            if wider == scope:
-                break
-            scope = wider
-        return scope
+        """Return the scope, plus each nested root from which something may have moved into it."""
+        if scope is None:
+            return None
+        while True:
+            search = self._repo.walks.search([tip], scope)
+            touched = self._roots_touched_by(self._repo.objects.commits(search.matches))
+            if touched <= scope:
+                return scope
+            scope = scope | touched
 
-    def _held_by(self, commit: str, near: str | None) -> tuple[str, ...]:
-        name = self._name("held", commit)
-        if self._recall([name]):
+    def _roots_at(self, commit: str, nearby_commit: str | None) -> tuple[str, ...]:
+        """Return the nested roots that exist at a commit."""
+        key = self._cache_key("present", commit)
+        if not self._is_known(key):
             snapshot = Snapshot(self._repo, commit)
-            folders = [(folder, snapshot.file(folder)) for folder in self._may_be_held_by(commit, near)]
-            self._keep(name, (folder for folder, file in folders if file and file.mode == FOLDER))
-        return self._known[name]
+            roots = []
+            for root in self._candidate_roots(commit, nearby_commit):
+                entry = snapshot.file(root)
+                if entry and entry.mode == FOLDER:
+                    roots.append(root)
+            self._save(key, roots)
+        return self._nested_roots[key]
 
-    def _may_be_held_by(self, commit: str, near: str | None) -> set[str]:
-        """A diff from a commit whose folders are known costs less than listing a large tree."""
-        parsed = self._repo.objects.commit(commit)
-        for other in filter(None, (parsed.first_parent, near)):
-            name = self._name("held", other)
-            if not self._recall([name]):
-                changed = (delta.path for delta in self._repo.changes(other, commit))
-                return {*self._known[name], *self._nested_in(changed)}
-        listing = self._repo.git.run("ls-tree", "-r", "-d", "-z", "--name-only", "--full-tree", parsed.tree)
-        folders = (f"{folder}/" for folder in listing.split("\0"))
-        return self._nested_in(folder for folder in folders if folder.endswith(self._markers))
+    def _candidate_roots(self, commit: str, nearby_commit: str | None) -> set[str]:
+        """Return the nested roots that exist at a commit, and maybe some that no longer do."""
+        # A diff against a commit whose roots are known costs less than listing a large tree.
+        first_parent = self._repo.objects.commit(commit).first_parent
+        for other in (first_parent, nearby_commit):
+            if not other:
+                continue
+            key = self._cache_key("present", other)
+            if self._is_known(key):
+                changed_paths = [delta.path for delta in self._repo.changes(other, commit)]
+                return set(self._nested_roots[key]) | self._roots_containing(changed_paths)
 
-    def _touched_by(self, commits: Sequence[Commit]) -> set[str]:
-        names = {self._name("touched", commit.id): commit for commit in commits}
-        unknown = self._recall(list(names))
-        for name, deltas in zip(unknown, self._repo.changes_of([names[name] for name in unknown]), strict=True):
-            self._keep(name, self._nested_in(delta.path for delta in deltas))
-        return {folder for name in names for folder in self._known[name]}
+        root_paths = []
+        for folder in self._repo.folders_of(commit):
+            path = f"{folder}/"
+            if path.endswith(self._markers):
+                root_paths.append(path)
+        return self._roots_containing(root_paths)
 
-    def _nested_in(self, paths: Iterable[str]) -> set[str]:
-        return {path.partition(marker)[0] + marker[:-1] for path in paths for marker in self._markers if marker in path}
+    def _roots_touched_by(self, commits: Sequence[Commit]) -> set[str]:
+        """Return the nested roots in which any of these commits changes something."""
+        commits_by_key = {self._cache_key("touched", commit.id): commit for commit in commits}
+        self._load_cached(commits_by_key)
 
-    def _name(self, kind: str, commit: str) -> str:
-        return f"{kind} {commit} {commit in self._repo.shallow} {self._markers!a}"
+        unknown_keys = [key for key in commits_by_key if key not in self._nested_roots]
+        changes = self._repo.changes_of([commits_by_key[key] for key in unknown_keys])
+        for key, deltas in zip(unknown_keys, changes, strict=True):
+            self._save(key, self._roots_containing(delta.path for delta in deltas))
 
-    def _recall(self, names: list[str]) -> list[str]:
-        """Returns those that are still unknown."""
-        self._known |= self._cache.get_many([name for name in names if name not in self._known])
-        return [name for name in names if name not in self._known]
+        roots: set[str] = set()
+        for key in commits_by_key:
+            roots.update(self._nested_roots[key])
+        return roots
 
-    def _keep(self, name: str, folders: Iterable[str]) -> None:
-        self._known[name] = tuple(sorted(folders))
-        self._cache.put(name, self._known[name])
+    def _roots_containing(self, paths: Iterable[str]) -> set[str]:
+        """Return the nested roots of these paths.
+
+        Example: `web/.recursive/run/01-login/plan.md` is in `web/.recursive/run`.
+        """
+        roots = set()
+        for path in paths:
+            for marker in self._markers:
+                if marker in path:
+                    parent = path.partition(marker)[0]
+                    roots.add(parent + marker.removesuffix("/"))
+        return roots
+
+    def _cache_key(self, kind: str, commit: str) -> str:
+        # A commit at the edge of a shallow clone gets a parent when the clone is deepened.
+        is_shallow = commit in self._repo.shallow
+        return f"{kind} {commit} {is_shallow} {self._markers!a}"
+
+    def _is_known(self, key: str) -> bool:
+        self._load_cached([key])
+        return key in self._nested_roots
+
+    def _load_cached(self, keys: Iterable[str]) -> None:
+        missing = [key for key in keys if key not in self._nested_roots]
+        self._nested_roots.update(self._cache.get_many(missing))
+
+    def _save(self, key: str, roots: Iterable[str]) -> None:
+        self._nested_roots[key] = tuple(sorted(roots))
+        self._cache.put(key, self._nested_roots[key])
 
 
-def _fixed_start(pattern: Pattern) -> str:
-    """The file or folder within which all its matches lie. Empty if they may be anywhere."""
+def _literal_prefix(pattern: Pattern) -> str:
+    """Return the file or folder that contains all of a pattern's matches, or "" for anywhere.
+
+    Example: `docs/terms/*.txt` gives `docs/terms`, but `terms.txt` matches in every folder.
+    """
     glob = pattern.text.rstrip("\r\n").rstrip(" ").removesuffix("/")
     if "/" not in glob:
         return ""
     names = []
     for name in glob.removeprefix("/").split("/"):
-        if name in (".", "..") or not re.fullmatch(_PLAIN_NAME, name):
+        if name in ("", ".", "..") or not _GLOB_CHARACTERS.isdisjoint(name):
             break
         names.append(name)
     return "/".join(names)

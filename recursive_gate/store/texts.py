@@ -1,9 +1,13 @@
-"""What blobs say. Each is parsed once, and remembered in the cache."""
+"""Parses blobs into documents, file lists and receipts, and caches the results.
+
+The parsers are imported inside the methods that use them. With a warm cache the commit hook parses
+little or nothing, and importing them would be a large part of its time.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable
@@ -22,233 +26,369 @@ if TYPE_CHECKING:
     from recursive_gate.documents.header import Parsed
     from recursive_gate.store.lookahead import Lookahead
 
-# Only these roles, and addenda, are read in a way of their own.
-_READ_SPECIALLY = ("requirements", "summary", "tests", "qa")
-# How much text stays parsed, in case its file lists are asked for.
-_CHARACTERS_KEPT = 8 << 20
-# The phases that may say what code changed, and how many such documents repay starting a second process.
-_MAY_LIST = ROLES[ROLES.index("summary") :]
-_MANY_DOCUMENTS = 100
-# How many this process takes back from the second one, while it waits for a document.
-_TAKEN_AT_A_TIME = 16
+# Only these roles, and addenda, are parsed differently from any other document.
+_SPECIAL_ROLES = ("requirements", "summary", "tests", "qa")
+# The roles whose documents may list the code that changed.
+_ROLES_WITH_FILE_LISTS = ROLES[ROLES.index("summary") :]
 
-_Key = tuple[str, str | Form]  # A blob, and the way in which it is read.
+# How much text stays parsed in memory, in case its file lists are needed next.
+_MAX_PARSED_CHARACTERS = 8 << 20
+_MAX_LISTINGS = 256
+
+# How many documents make it worth starting a second process.
+_MIN_LOOKAHEAD_DOCUMENTS = 100
+# How many documents this process takes back from the second one at a time, rather than wait.
+_TAKE_BACK_BATCH = 16
+
+# How a blob is parsed: by a Form, or by its lock header as "addendum", a special role or "".
+_Reading = str | Form
+# A blob id and a reading. The same blob may be parsed in several ways.
+_Source = tuple[str, _Reading]
+# A function of `documents.notes`, which extracts entries from a note.
+_NoteReader = Callable[["Parsed"], Sequence[Entry]]
 
 
 class TextStore:
+    """Returns the parsed content of blobs, from memory, the cache, a second process or git."""
+
     def __init__(self, repo: Repository, cache: Cache) -> None:
         self._repo = repo
         self._objects = repo.objects
         self._cache = cache
-        self._documents: dict[_Key, Document] = {}
-        self._listings: dict[str, Listing] = {}
-        self._receipts: dict[str, Receipt] = {}
-        self._entries: dict[tuple[str, str], Sequence[Entry]] = {}
-        self._parsed: dict[str, Parsed] = {}
-        self._characters = 0
+        self._documents: dict[_Source, Document] = {}
+        self._listings: dict[str, Listing] = {}  # By cache key.
+        self._receipts: dict[str, Receipt] = {}  # By blob id.
+        self._note_entries: dict[tuple[_NoteReader, str], Sequence[Entry]] = {}
+        self._parsed: dict[str, Parsed] = {}  # By blob id, oldest first.
+        self._parsed_characters = 0
         self._lookahead: Lookahead | None = None
-        self._shared: dict[_Key, None] = {}  # Left to the lookahead and not yet collected, in its order.
+        # An ordered set of what was given to the second process and has not been collected yet.
+        self._delegated: dict[_Source, None] = {}
 
     def close(self) -> None:
+        """End the second process, if there is one."""
         if self._lookahead:
             self._lookahead.close()
 
-    def document(self, place: PathLocation, file: File) -> Document:
+    # Documents
+
+    def document(self, location: PathLocation, file: File) -> Document:
+        """Return a file parsed as the kind of document that belongs at `location`."""
         if not file.is_regular:
-            return unreadable(file.blob, _irregular(file))
-        if _is_unread(place):
+            return unreadable(file.blob, _why_not_regular(file))
+        if _is_never_parsed(location):
             return Document(file.blob)
-        key = _key(place, file)
-        if key in self._shared:
-            self._collect(key)
-        elif key not in self._documents:
-            self.preload([(place, file)])
-        return self._documents[key]
 
-    def preload(self, files: Iterable[tuple[PathLocation, File | None]], lists: tuple[str, ...] | None = None) -> None:
-        """Reads many documents in one stream. `lists`, the project's own headings, says that their lists come next."""
-        regular = [(place, file) for place, file in files if file and file.is_regular and not _is_unread(place)]
-        # In the order given: git reads a pack several times faster when like blobs come together.
-        places = {_key(place, file): place for place, file in regular if place.kind != RECEIPT}
-        names = {_name(*key): key for key in places if key not in self._documents and key not in self._shared}
-        for name, document in self._cache.get_many(list(names)).items():
-            self._documents[names.pop(name)] = document
-        receipts = [file.blob for place, file in regular if place.kind == RECEIPT]
-        self._objects.prefetch([*receipts, *(blob for blob, _ in names.values() if blob not in self._objects.unstored)])
-        self._share({key: places[key] for key in names.values()}, lists)
-        self._read_all([key for key in names.values() if key not in self._shared])
+        source = (file.blob, _reading_for(location))
+        if source in self._delegated:
+            self._collect(source)
+        elif source not in self._documents:
+            self.preload([(location, file)])
+        return self._documents[source]
 
-    def _share(self, unread: dict[_Key, PathLocation], headings: tuple[str, ...] | None) -> None:
-        """Leaves documents to a second process, if they are many. If lists come next, only those that may hold any."""
-        keys = [key for key, place in unread.items() if place.form is None and (headings is None or _may_list(place))]
-        if self._lookahead or len(keys) < _MANY_DOCUMENTS or not self._repo.has_work_tree:
-            return
-        from recursive_gate.store.lookahead import Job, Lookahead
+    def preload(
+        self,
+        files: Iterable[tuple[PathLocation, File | None]],
+        list_headings: tuple[str, ...] | None = None,
+    ) -> None:
+        """Load many documents at once, which is much faster than one at a time.
 
-        jobs = []
-        for blob, reading in keys:
-            place = unread[blob, reading]
-            path = self._repo.on_disk(join(place.folder, place.name))
-            listing = "" if headings is None else _listing_name(blob, reading == "addendum", headings, None)
-            jobs.append(Job(path, blob, str(reading), _name(blob, reading), listing, headings or ()))
-        self._lookahead = Lookahead(jobs)
-        self._shared = dict.fromkeys(keys)
-
-    def _collect(self, key: _Key) -> None:
-        """Takes a document from the second process. Until it is ready, helps from the other end of the queue."""
-        while key in self._shared:
-            if document := self._ready(_name(*key)):
-                del self._shared[key]
-                self._store(*key, document)
+        If their file lists will be needed next, pass the project's own headings for such lists as
+        `list_headings`. A second process may then read those too.
+        """
+        # Keep the order given: git reads a pack several times faster if similar blobs are adjacent.
+        locations: dict[_Source, PathLocation] = {}
+        receipt_blobs = []
+        for location, file in files:
+            if not file or not file.is_regular or _is_never_parsed(location):
+                continue
+            if location.kind == RECEIPT:
+                receipt_blobs.append(file.blob)
             else:
-                last = [self._shared.popitem()[0] for _ in range(min(_TAKEN_AT_A_TIME, len(self._shared)))]
-                self._read_all(last[::-1])
+                locations[file.blob, _reading_for(location)] = location
 
-    def _ready(self, name: str) -> Any:
-        return self._lookahead.answer(name) if self._lookahead else None
+        uncached = self._load_cached(locations)
+        document_blobs = self._objects.without_unstored(blob for blob, _ in uncached)
+        self._objects.prefetch(receipt_blobs + document_blobs)
+        self._delegate({source: locations[source] for source in uncached}, list_headings)
+        self._parse_documents([source for source in uncached if source not in self._delegated])
 
-    def _read_all(self, keys: list[_Key]) -> None:
-        readings: dict[str, list[str | Form]] = {}
-        for blob, reading in keys:
-            if document := self._ready(_name(blob, reading)):
-                self._store(blob, reading, document)
+    def _load_cached(self, sources: Iterable[_Source]) -> list[_Source]:
+        """Load these documents from the cache, and return those that still have to be parsed."""
+        wanted = {}
+        for source in sources:
+            if source not in self._documents and source not in self._delegated:
+                wanted[_document_key(*source)] = source
+        for key, document in self._cache.get_many(list(wanted)).items():
+            source = wanted.pop(key)
+            self._documents[source] = document
+        return list(wanted.values())
+
+    def _parse_documents(self, sources: list[_Source]) -> None:
+        readings_by_blob: dict[str, list[_Reading]] = {}
+        for blob, reading in sources:
+            document = self._lookahead_result(_document_key(blob, reading))
+            if document:
+                self._add_document(blob, reading, document)
             else:
-                readings.setdefault(blob, []).append(reading)
-        for blob, data in self._objects.blobs(list(readings), DOCUMENT_LIMIT):
-            for reading in readings[blob]:
-                self._store(blob, reading, self._read(blob, data, reading))
+                readings_by_blob.setdefault(blob, []).append(reading)
 
-    def _store(self, blob: str, reading: str | Form, document: Document) -> None:
-        self._documents[blob, reading] = document
-        self._remember(blob, _name(blob, reading), document)
+        for blob, data in self._objects.blobs(list(readings_by_blob), DOCUMENT_LIMIT):
+            for reading in readings_by_blob[blob]:
+                self._add_document(blob, reading, self._parse_document(blob, data, reading))
 
-    def _read(self, blob: str, data: bytes | None, reading: str | Form) -> Document:
+    def _parse_document(self, blob: str, data: bytes | None, reading: _Reading) -> Document:
         if data is None:
             return unreadable(blob, "it is larger than the limit of 16 MiB")
         if isinstance(reading, Form):
             from recursive_gate.documents.outlines import read_outline
 
             return read_outline(data, reading)
+
         from recursive_gate.documents.reader import read_and_parse
 
         document, parsed = read_and_parse(data, reading)
         if parsed and blob not in self._parsed:
-            self._keep(blob, parsed)
+            self._keep_parsed(blob, parsed)
         return document
 
-    def listing(self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None = None) -> Listing:
-        """Where `form` says where the lists are, nothing else is one."""
-        if form and not (form.lists or form.plans_files):
-            return Listing()
-        name = _listing_name(blob, addendum, headings, form)
-        if name not in self._listings:
-            listing = self._cache.get(name)
-            if listing is None:
-                listing = self._ready(name) or self._read_listing(blob, addendum, headings, form)
-                self._remember(blob, name, listing)
-            if len(self._listings) > 256:
-                self._listings.clear()  # History moves on; only the runs at hand are asked for again.
-            self._listings[name] = listing
-        return self._listings[name]
+    def _add_document(self, blob: str, reading: _Reading, document: Document) -> None:
+        self._documents[blob, reading] = document
+        self._save(blob, _document_key(blob, reading), document)
 
-    def _read_listing(self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None) -> Listing:
+    def _save(self, blob: str, key: str, value: object) -> None:
+        # A file on disk can change while we run, and a git filter can make it differ from its blob.
+        if blob not in self._objects.unstored:
+            self._cache.put(key, value)
+
+    # The second process
+
+    def _delegate(
+        self, locations: dict[_Source, PathLocation], list_headings: tuple[str, ...] | None
+    ) -> None:
+        """Hand documents to a second process, if there are enough of them and it is not in use."""
+        if self._lookahead or not self._repo.has_work_tree:
+            return
+        sources = []
+        for source, location in locations.items():
+            if _can_delegate(location, lists_wanted=list_headings is not None):
+                sources.append(source)
+        if len(sources) < _MIN_LOOKAHEAD_DOCUMENTS:
+            return
+
+        # Imported here because few commands get this far.
+        from recursive_gate.store.lookahead import Lookahead, ParseJob
+
+        jobs = []
+        for blob, reading in sources:
+            location = locations[blob, reading]
+            listing_key = ""
+            if list_headings is not None:
+                listing_key = _listing_key(blob, reading == "addendum", list_headings, None)
+            job = ParseJob(
+                path=self._repo.on_disk(join(location.folder, location.name)),
+                blob=blob,
+                reading=str(reading),
+                document_key=_document_key(blob, reading),
+                listing_key=listing_key,
+                headings=list_headings or (),
+            )
+            jobs.append(job)
+        self._lookahead = Lookahead(jobs)
+        self._delegated = dict.fromkeys(sources)
+
+    def _collect(self, source: _Source) -> None:
+        """Load a delegated document.
+
+        Until the second process has it ready, parse documents from the far end of its queue. So
+        this finishes even if that process has died.
+        """
+        blob, reading = source
+        while source in self._delegated:
+            document = self._lookahead_result(_document_key(blob, reading))
+            if document:
+                del self._delegated[source]
+                self._add_document(blob, reading, document)
+            else:
+                self._parse_documents(self._take_back_batch())
+
+    def _take_back_batch(self) -> list[_Source]:
+        """Remove the last few delegated documents from the queue, and return them in order."""
+        batch: list[_Source] = []
+        while self._delegated and len(batch) < _TAKE_BACK_BATCH:
+            source, _ = self._delegated.popitem()
+            batch.append(source)
+        batch.reverse()
+        return batch
+
+    def _lookahead_result(self, key: str) -> Any:
+        if self._lookahead is None:
+            return None
+        return self._lookahead.result(key)
+
+    # File lists
+
+    def listing(
+        self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None = None
+    ) -> Listing:
+        """Return the files that a document lists.
+
+        If `form` names the sections that have the lists, no other section counts.
+        """
+        if form and not form.lists and not form.plans_files:
+            return Listing()
+        key = _listing_key(blob, addendum, headings, form)
+        if key in self._listings:
+            return self._listings[key]
+
+        listing: Listing | None = self._cache.get(key)
+        if listing is None:
+            listing = self._lookahead_result(key)
+            if listing is None:
+                listing = self._parse_listing(blob, addendum, headings, form)
+            self._save(blob, key, listing)
+
+        # As a command moves through history, it asks again only about the runs at hand.
+        if len(self._listings) > _MAX_LISTINGS:
+            self._listings.clear()
+        self._listings[key] = listing
+        return listing
+
+    def _parse_listing(
+        self, blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None
+    ) -> Listing:
         from recursive_gate.documents.file_lists import read_listing
 
         try:
             if form and form.lists:
-                return read_listing(self._parse_lists(blob, form), headings=form.lists)
-            return read_listing(self._parse(blob), addendum=addendum, headings=headings)
+                return read_listing(self._parse_list_sections(blob, form), headings=form.lists)
+            return read_listing(self._parse_markdown(blob), addendum=addendum, headings=headings)
         except Unreadable:
-            return Listing()  # A draft past a limit lists nothing; a locked one is already a finding.
+            # A draft that exceeds a limit lists nothing. A locked one already has a finding.
+            return Listing()
+
+    # Receipts, notes and plain text
 
     def receipt(self, file: File) -> Receipt:
+        """Return a file parsed as a receipt. If it cannot be read, the receipt says why."""
         if not file.is_regular:
-            return Receipt(_irregular(file))
+            return Receipt(_why_not_regular(file))
         if file.blob not in self._receipts:
             data = self._objects.blob(file.blob, DATA_LIMIT)
-            too_large = Receipt("it is larger than the limit of 1 MiB")
-            self._receipts[file.blob] = too_large if data is None else read_receipt(data)
+            if data is None:
+                self._receipts[file.blob] = Receipt("it is larger than the limit of 1 MiB")
+            else:
+                self._receipts[file.blob] = read_receipt(data)
         return self._receipts[file.blob]
 
     def subagent_claims(self, file: File) -> Sequence[Entry]:
-        return self._note("subagent_claims", file)
+        """Return the files that a subagent's note claims to have changed."""
+        from recursive_gate.documents.notes import subagent_claims
+
+        return self._read_note(subagent_claims, file)
 
     def watched_paths(self, file: File) -> Sequence[Entry]:
-        return self._note("watched_paths", file)
+        """Return the paths that a memory note watches."""
+        from recursive_gate.documents.notes import watched_paths
+
+        return self._read_note(watched_paths, file)
 
     def text(self, file: File) -> str:
-        """Empty for anything that is not text."""
+        """Return the text of a file, or "" if it is not a text file."""
+        if not file.is_regular:
+            return ""
         try:
-            return to_text(self.data(file.blob) or b"") if file.is_regular else ""
+            return self._decode(file.blob)
         except Unreadable:
             return ""
 
     def data(self, blob: str) -> bytes | None:
+        """Return the content of a blob, or None if it is too large for a document."""
         return self._objects.blob(blob, DOCUMENT_LIMIT)
 
-    def _note(self, reading: str, file: File) -> Sequence[Entry]:
-        if (reading, file.blob) not in self._entries:
-            from recursive_gate.documents import notes
+    def _read_note(self, read: _NoteReader, file: File) -> Sequence[Entry]:
+        key = (read, file.blob)
+        if key not in self._note_entries:
+            entries: Sequence[Entry] = ()
+            if file.is_regular:
+                try:
+                    entries = read(self._parse_markdown(file.blob))
+                except Unreadable:
+                    entries = ()
+            self._note_entries[key] = entries
+        return self._note_entries[key]
 
-            try:
-                found = getattr(notes, reading)(self._parse(file.blob)) if file.is_regular else ()
-            except Unreadable:
-                found = ()
-            self._entries[reading, file.blob] = found
-        return self._entries[reading, file.blob]
+    # Markdown
 
-    def _parse(self, blob: str) -> Parsed:
+    def _decode(self, blob: str) -> str:
+        return to_text(self.data(blob) or b"")
+
+    def _parse_markdown(self, blob: str) -> Parsed:
         from recursive_gate.documents import header
 
-        return self._parsed.get(blob) or header.parse(to_text(self.data(blob) or b""))
+        if blob in self._parsed:
+            return self._parsed[blob]
+        return header.parse(self._decode(blob))
 
-    def _parse_lists(self, blob: str, form: Form) -> Parsed:
+    def _parse_list_sections(self, blob: str, form: Form) -> Parsed:
         from recursive_gate.documents import header
         from recursive_gate.documents.parts import Parts
 
-        return header.parse(Parts(to_text(self.data(blob) or b""), form).only_lists())
+        return header.parse(Parts(self._decode(blob), form).only_lists())
 
-    def _keep(self, blob: str, parsed: Parsed) -> None:
+    def _keep_parsed(self, blob: str, parsed: Parsed) -> None:
+        """Keep a parsed text in memory, and drop the oldest ones to stay within the limit."""
         self._parsed[blob] = parsed
-        self._characters += len(parsed.markdown.text)
-        while self._characters > _CHARACTERS_KEPT:
-            oldest = self._parsed.pop(next(iter(self._parsed)))
-            self._characters -= len(oldest.markdown.text)
-
-    def _remember(self, blob: str, name: str, value: object) -> None:
-        # A file on disk can change under us, or differ from its blob by a filter.
-        if blob not in self._objects.unstored:
-            self._cache.put(name, value)
+        self._parsed_characters += len(parsed.markdown.text)
+        while self._parsed_characters > _MAX_PARSED_CHARACTERS:
+            oldest_blob = next(iter(self._parsed))
+            oldest = self._parsed.pop(oldest_blob)
+            self._parsed_characters -= len(oldest.markdown.text)
 
 
-def _is_unread(place: PathLocation) -> bool:
-    return place.form is not None and place.form.is_unread
+def _reading_for(location: PathLocation) -> _Reading:
+    if location.form:
+        return location.form
+    if location.kind == ADDENDUM:
+        return "addendum"
+    if location.role in _SPECIAL_ROLES:
+        return location.role
+    return ""
 
 
-def _may_list(place: PathLocation) -> bool:
-    return place.form is None and (place.kind == ADDENDUM or place.role in _MAY_LIST)
+def _is_never_parsed(location: PathLocation) -> bool:
+    return bool(location.form and location.form.is_unread)
 
 
-def _listing_name(blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None) -> str:
-    return f"listing {blob} {addendum} {headings!a} {_short(form) if form else ''}"
+def _can_delegate(location: PathLocation, *, lists_wanted: bool) -> bool:
+    """Return whether a document is one for the second process.
+
+    That process parses only documents with a lock header. If file lists are wanted, it gets only
+    the documents that may have one.
+    """
+    if not location.sealing.has_lock_header:
+        return False
+    if not lists_wanted:
+        return True
+    return location.kind == ADDENDUM or location.role in _ROLES_WITH_FILE_LISTS
 
 
-def _name(blob: str, reading: str | Form) -> str:
-    return f"document {blob} {_short(reading) if isinstance(reading, Form) else reading}"
+def _why_not_regular(file: File) -> str:
+    if file.mode == SUBMODULE:
+        return "it is a submodule"
+    return "it is a symbolic link"
 
 
-@cache
-def _short(form: Form) -> str:
+def _document_key(blob: str, reading: _Reading) -> str:
+    if isinstance(reading, Form):
+        return f"document {blob} {_form_digest(reading)}"
+    return f"document {blob} {reading}"
+
+
+def _listing_key(blob: str, addendum: bool, headings: tuple[str, ...], form: Form | None) -> str:
+    return f"listing {blob} {addendum} {headings!a} {_form_digest(form)}"
+
+
+@functools.cache
+def _form_digest(form: Form | None) -> str:
     return sha256(ascii(form))[:16]
-
-
-def _key(place: PathLocation, file: File) -> _Key:
-    if place.form:
-        return file.blob, place.form
-    if place.kind == ADDENDUM:
-        return file.blob, "addendum"
-    return file.blob, place.role if place.role in _READ_SPECIALLY else ""
-
-
-def _irregular(file: File) -> str:
-    return "it is a submodule" if file.mode == SUBMODULE else "it is a symbolic link"

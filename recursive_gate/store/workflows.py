@@ -1,4 +1,4 @@
-"""Which of the workflows that are off by default a repository follows."""
+"""Detects workflows that a repository uses but has not turned on in `use-layouts`."""
 
 from __future__ import annotations
 
@@ -11,60 +11,92 @@ from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.session import Session
 
-_KEY = "other workflows"
+_CACHE_KEY = "other workflows"
 
 
 def workflows_among(session: Session, paths: Iterable[str], settings: Settings) -> list[str]:
-    """The names for `use-layouts` of those that are off under `settings`, and have a document among `paths`."""
-    layouts = _off(session, settings)
+    """Return the names of the disabled layouts that have a document among `paths`."""
+    layouts = _disabled_layouts(session, settings)
     locator = Locator(Settings(layouts, settings.ignored))
-    found = set()
+    detected = set()
     for path in paths:
-        place = locator.locate(path)
-        site = locator.run_location(place.folder) if place and place.kind == PHASE else None
-        if site and site.layout:
-            found.add(site.layout.name)
-    return [layout.name for layout in layouts if layout.name in found]
+        location = locator.locate(path)
+        if location is None or location.kind != PHASE:
+            continue
+        run_location = locator.run_location(location.folder)
+        if run_location and run_location.layout:
+            detected.add(run_location.layout.name)
+    return [layout.name for layout in layouts if layout.name in detected]
 
 
 def workflows_in(session: Session, tree: Tree, settings: Settings) -> list[str]:
-    """Quick enough for a hook, since it looks only at each workflow's own folders at the top."""
-    roots = {root for layout in _off(session, settings) for root in (*layout.roots, layout.archive)}
-    folders = sorted({root.partition("/*")[0] for root in roots})
-    paths = [path for folder in folders for path, _ in tree.files_under(folder)]
-    return workflows_among(session, paths, settings) if paths else []
+    """Return the names of the disabled layouts that have a document in `tree`.
+
+    To be quick enough for a hook, this looks only in each layout's own folders at the top level.
+    """
+    folders = set()
+    for layout in _disabled_layouts(session, settings):
+        for root in (*layout.roots, layout.archive):
+            folders.add(root.partition("/*")[0])
+
+    paths = []
+    for folder in sorted(folders):
+        for path, _ in tree.files_under(folder):
+            paths.append(path)
+    if not paths:
+        return []
+    return workflows_among(session, paths, settings)
 
 
 def note_on_workflows(session: Session, tree: Tree, settings: Settings) -> list[str]:
-    """For a check that finds no run."""
+    """Return a note on how to turn on the workflows in `tree`, for a check that found no run.
+
+    The list has one note, or none if there is nothing to turn on.
+    """
     names = workflows_in(session, tree, settings)
     if not names:
         return []
-    in_use = [layout.name for layout in settings.layouts if layout.by_git]
-    line = f"use-layouts: [{', '.join([*in_use, *names])}]"
-    listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-    return [f"there are documents of {listed} here, which nothing checks; to turn that on, set `{line}`"]
+
+    # The suggested setting keeps the workflows that are already on.
+    enabled = [layout.name for layout in settings.layouts if not layout.sealing.has_lock_header]
+    setting = f"use-layouts: [{', '.join(enabled + names)}]"
+    return [
+        f"there are documents of {_join_with_and(names)} here, which nothing checks; "
+        f"to turn that on, set `{setting}`"
+    ]
 
 
 def note_on_an_empty_audit(session: Session, tip: str | None) -> list[str]:
-    """An audit goes by the configuration that is committed, which right after `init` names no workflow yet."""
+    """Return a note on why an audit found no run, or an empty list if no reason is known."""
     audited = session.commit(tip)
     settings = session.lenient_policy(audited).config.settings
-    repo = session.repo
-    if repo.has_work_tree and tip == repo.head():
-        on_disk = session.lenient_policy(session.working_tree()).config.settings
-        if on_disk.layouts != settings.layouts:
-            return [f"no run was found, and the layouts in {CONFIG_FILE} count in an audit only once it is committed"]
+
+    # An audit uses the committed configuration, which right after `init` names no workflow yet.
+    if session.repo.has_work_tree and tip == session.repo.head():
+        settings_on_disk = session.lenient_policy(session.working_tree()).config.settings
+        if settings_on_disk.layouts != settings.layouts:
+            return [
+                f"no run was found, and the layouts in {CONFIG_FILE} "
+                "count in an audit only once it is committed"
+            ]
     return note_on_workflows(session, audited, settings)
 
 
-def _off(session: Session, settings: Settings) -> tuple[Layout, ...]:
-    """Cached, which spares a hook the import of the YAML library."""
-    layouts: tuple[Layout, ...] | None = session.cache.get(_KEY)
+def _disabled_layouts(session: Session, settings: Settings) -> tuple[Layout, ...]:
+    """Return the optional built-in layouts that `settings` does not turn on."""
+    # The cache and the lazy import spare the commit hook the import of the YAML library.
+    layouts: tuple[Layout, ...] | None = session.cache.get(_CACHE_KEY)
     if layouts is None:
         from recursive_gate.policy.layouts import other_workflows
 
         layouts = other_workflows()
-        session.cache.put(_KEY, layouts)
-    in_use = {layout.name for layout in settings.layouts}
-    return tuple(layout for layout in layouts if layout.name not in in_use)
+        session.cache.put(_CACHE_KEY, layouts)
+    enabled = {layout.name for layout in settings.layouts}
+    return tuple(layout for layout in layouts if layout.name not in enabled)
+
+
+def _join_with_and(names: list[str]) -> str:
+    """Return names in the form "a", "a and b" or "a, b and c"."""
+    if len(names) == 1:
+        return names[0]
+    return f"{', '.join(names[:-1])} and {names[-1]}"

@@ -1,7 +1,7 @@
 from project import FOLDER, MOVED, PLAN, SUMMARY_ADDENDUM, Project
 
-from recursive_gate.agents.guard.decision import objections
-from recursive_gate.agents.guard.programs import script_effects
+from recursive_gate.agents.guard.decision import find_objections
+from recursive_gate.agents.guard.scripts import script_effects
 
 NAME = "02-to-be-plan.md"
 MESSAGE = f"""git commit -m "$(cat <<'EOF'\nSay why "git commit --no-verify" won't do\n\nrm {PLAN}\nEOF\n)\""""
@@ -100,7 +100,7 @@ def test_only_plain_skips_writes_and_reopenings_are_refused(landed):
     top = str(landed.path)
 
     def said(script):
-        return " ".join(objection.cause for objection in objections(script_effects(script, top, {}), top))
+        return " ".join(objection.cause for objection in find_objections(script_effects(script, top, {}), top))
 
     assert [script for script in SKIPS if "would skip" not in said(script)] == []
     assert [script for script in WRITES if "locked" not in said(script)] == []

@@ -51,17 +51,17 @@ def records(project, commits, settings, scope, cache=False):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("long_walk", [0, 10_000])
-def test_a_search_gives_the_records_of_a_full_walk(project, monkeypatch, seed, long_walk):
+@pytest.mark.parametrize("warm_walk_limit", [0, 10_000])
+def test_a_search_gives_the_records_of_a_full_walk(project, monkeypatch, seed, warm_walk_limit):
     rng = random.Random(seed)
     commits = tangled_history(project, rng)
     settings = Settings(seal_at_merge=bool(seed % 2))
     expected = records(project, commits, settings, None)
     assert any(folders for folders, _, _ in expected.values())
 
-    monkeypatch.setattr(history, "_SHORT_WALK", 0)
-    monkeypatch.setattr(history, "_LONG_WALK", long_walk)
-    monkeypatch.setattr(history, "_RECENT", 2)
+    monkeypatch.setattr(history, "_COLD_WALK_LIMIT", 0)
+    monkeypatch.setattr(history, "_WARM_WALK_LIMIT", warm_walk_limit)
+    monkeypatch.setattr(history, "_RECENT_COMMITS_CACHED", 2)
     assert records(project, commits[::-1], settings, SCOPE) == expected
     rng.shuffle(commits)
     for start in range(0, COMMITS, 10):

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 
 import pytest
 from project import CONFIG, FOLDER, PLAN, QA, errors, rehashed
@@ -24,7 +23,7 @@ def expected(project, monkeypatch):
     project.land()
     report = project.audit(cache=False)
     assert errors(report) == [("diff-unlisted", "app/legacy.py")]
-    monkeypatch.setattr(texts, "_MANY_DOCUMENTS", 1)
+    monkeypatch.setattr(texts, "_MIN_LOOKAHEAD_DOCUMENTS", 1)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     return report
 
@@ -34,16 +33,12 @@ def await_answers(monkeypatch):
     answers = []
 
     class Awaited(lookahead.Lookahead):
-        def _exchange(self, *arguments):
-            super()._exchange(*arguments)
-            answers.extend(self.ready)
-            ended.set()
-
         def __init__(self, jobs):
             super().__init__(jobs)
-            assert ended.wait(60)
+            self.thread.join(60)
+            assert not self.thread.is_alive()
+            answers.extend(self.ready)
 
-    ended = threading.Event()
     monkeypatch.setattr(lookahead, "Lookahead", Awaited)
     return answers
 

@@ -1,4 +1,7 @@
-"""Which effects the guard objects to, and the way to get on."""
+"""Decides which effects the guard refuses, and tells the agent what to do instead.
+
+The document parsers are imported inside functions, because most tool calls need none of them.
+"""
 
 from __future__ import annotations
 
@@ -7,85 +10,175 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from recursive_gate.agents.guard.checkout import Checkout, top_of
-from recursive_gate.agents.guard.effects import Effect, Move, Remove, Reopen, SkipHooks, Write
+from recursive_gate.agents.guard.checkout import Checkout, find_top
+from recursive_gate.agents.guard.effects import Effect, FileEffect, Move, Remove, SkipHooks, Write
 from recursive_gate.documents.forms import Form
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.files import CONFIG_FILE
 from recursive_gate.runs.kinds import LOOSE, RECEIPT
+from recursive_gate.runs.locator import PathLocation
 from recursive_gate.wording import command
 
 _COMMIT_HOOKS = (".git/hooks", ".git/hooks/pre-commit", ".git/hooks/pre-merge-commit")
 
+# Matches anything that might be a lock hash, such as "LockHash: `<64 hex digits>`".
+_POSSIBLE_LOCK_HASH = rb"(?i)lock.?hash\W{0,9}[0-9a-f]{64}"
+
 
 class Objection(NamedTuple):
+    """Why the guard refuses an effect, and what the agent should do instead."""
+
     cause: str
     remedy: str
 
 
-def path_meant(directory: str, given: str) -> str:
-    """Hints and documents give paths from the repository's top, wherever the agent is."""
-    path = os.path.join(directory, given)
-    top = top_of(os.path.realpath(directory))
-    if top is None or os.path.lexists(path) or (os.path.isabs(given) and given.startswith(top)):
-        return path
-    return os.path.join(top, given.lstrip("/"))
-
-
-def objections(effects: Iterable[Effect], home: str) -> list[Objection]:
-    """`home` is the folder in which the agent works."""
+def find_objections(effects: Iterable[Effect], agent_folder: str) -> list[Objection]:
+    """Return the objections to these effects, in order and without duplicates."""
     checkouts: dict[str, Checkout] = {}
-    found = []
+    objections = []
     for effect in effects:
         if isinstance(effect, SkipHooks):
-            found.append(_to_skipping(effect, home))
-            continue
-        path = _real_path(effect)
-        if top := top_of(os.path.dirname(path)):
-            checkout = checkouts.setdefault(top, Checkout(top))
-            found.append(_to_change(effect, checkout, checkout.relative(path)))
-    return list(dict.fromkeys(filter(None, found)))
+            objection = _check_skipped_hooks(effect, agent_folder)
+        else:
+            objection = _check_file_effect(effect, checkouts)
+        if objection:
+            objections.append(objection)
+    return list(dict.fromkeys(objections))
 
 
-def _real_path(effect: Write | Remove | Move | Reopen) -> str:
-    """A write goes through a link, but removing or moving one leaves its target alone."""
+def _check_skipped_hooks(effect: SkipHooks, agent_folder: str) -> Objection | None:
+    """Object in the agent's own repository, and in any other that uses the gate.
+
+    A scratch repository somewhere else is the agent's own business.
+    """
+    top = find_top(os.path.realpath(effect.folder))
+    if top is None:
+        return None
+    if _uses_the_gate(top) or top == find_top(os.path.realpath(agent_folder)):
+        return _hooks_objection(effect.words)
+    return None
+
+
+def _uses_the_gate(top: str) -> bool:
+    has_config = os.path.exists(os.path.join(top, CONFIG_FILE))
+    return has_config or os.path.exists(os.path.join(top, ".recursive"))
+
+
+def _hooks_objection(words: str) -> Objection:
+    return Objection(
+        f"`{words}` would skip the hooks that check this repository's locked documents.",
+        "Go on without it. If a hook refuses, run the command after `fix:`; "
+        "`recursive-gate check` shows it now.",
+    )
+
+
+def _check_file_effect(effect: FileEffect, checkouts: dict[str, Checkout]) -> Objection | None:
+    """Check an effect on a file or folder. `checkouts` caches the working trees seen so far."""
+    real_path = _real_path(effect)
+    top = find_top(os.path.dirname(real_path))
+    if not top:
+        return None
+    checkout = checkouts.setdefault(top, Checkout(top))
+    path = checkout.relative(real_path)
+
+    if isinstance(effect, Remove) and path in _COMMIT_HOOKS:
+        return _hooks_objection(f"rm {path}")
+    if isinstance(effect, Move) and path in _COMMIT_HOOKS:
+        return _hooks_objection(f"mv {path}")
+    if isinstance(effect, Remove | Move) and _is_folder(checkout.absolute(path)):
+        return _check_folder(effect, checkout, path)
+    return _check_document(effect, checkout, path)
+
+
+def _real_path(effect: FileEffect) -> str:
+    """Return the path that an effect really changes.
+
+    A write goes through a symbolic link, but removing or moving a link leaves its target alone.
+    """
     if isinstance(effect, Remove | Move) and os.path.islink(effect.path):
         folder, name = os.path.split(effect.path)
         return os.path.join(os.path.realpath(folder), name)
     return os.path.realpath(effect.path)
 
 
-def _to_skipping(effect: SkipHooks, home: str) -> Objection | None:
-    """A scratch repository somewhere else is the agent's own business."""
-    top = top_of(os.path.realpath(effect.folder))
-    if top is None:
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _check_folder(effect: Remove | Move, checkout: Checkout, folder: str) -> Objection | None:
+    """Object if removing or moving a folder would lose a sealed document."""
+    lost_path = _first_lost_document(effect, checkout, folder)
+    if lost_path is None:
         return None
-    is_gated = any(os.path.exists(os.path.join(top, name)) for name in (CONFIG_FILE, ".recursive"))
-    return _keep_the_hooks(effect.by) if is_gated or top == top_of(os.path.realpath(home)) else None
 
-
-def _keep_the_hooks(words: str) -> Objection:
+    sealed_word = "locked"
+    location = checkout.locator.locate(lost_path)
+    if location:
+        sealed_word = location.sealing.sealed_word
     return Objection(
-        f"`{words}` would skip the hooks that check this repository's locked documents.",
-        "Go on without it. If a hook refuses, run the command after `fix:`; `recursive-gate check` shows it now.",
+        f"{folder} holds {sealed_word} documents, "
+        "which must not be deleted or moved out of the workflow's folders.",
+        "Keep it there; a run may be renamed or archived. "
+        f"To correct a document: {command('addendum', lost_path)}",
     )
 
 
-def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path: str) -> Objection | None:
-    if isinstance(effect, Remove | Move) and path in _COMMIT_HOOKS:
-        return _keep_the_hooks(f"{'rm' if isinstance(effect, Remove) else 'mv'} {path}")
-    if isinstance(effect, Remove | Move) and _is_folder(os.path.join(checkout.top, path)):
-        return _to_losing_folder(effect, checkout, path)
-    place = checkout.locator.locate(path)
-    if place is None or place.kind == RECEIPT:
+def _first_lost_document(effect: Remove | Move, checkout: Checkout, folder: str) -> str | None:
+    sealed_paths = [path for path in checkout.seals if path.startswith(f"{folder}/")]
+    for path in sorted(sealed_paths):
+        subpath = path.removeprefix(folder)
+        if isinstance(effect, Move) and _remains_a_document(effect, checkout, subpath):
+            continue
+        if os.path.lexists(checkout.absolute(path)):
+            return path
+    return None
+
+
+def _remains_a_document(move: Move, checkout: Checkout, subpath: str = "") -> bool:
+    """Return whether a moved document lands where the gate still tracks it, so its seal follows.
+
+    When a folder moves, `subpath` is the path of the document inside it, such as "/plan.md".
+    """
+    destination = checkout.relative(os.path.realpath(move.destination))
+    if destination.startswith("../"):
+        return False
+    if checkout.locator.locate(destination + subpath):
+        return True
+
+    # The same script may create the destination as a folder first. Then the move goes into it.
+    name = os.path.basename(os.path.normpath(move.path))
+    return checkout.locator.locate(f"{destination}/{name}{subpath}") is not None
+
+
+def _check_document(effect: FileEffect, checkout: Checkout, path: str) -> Objection | None:
+    location = checkout.locator.locate(path)
+    if location is None or location.kind == RECEIPT:
         return None
-    if isinstance(effect, Move) and _stays_in_the_record(effect, checkout):
+    if isinstance(effect, Move) and _remains_a_document(effect, checkout):
         return None
-    if place.form:
-        return _to_changing_agreed_text(effect, checkout, path, place.form)
-    if not _is_sealed(checkout, path):
-        return _to_breaking_a_new_lock(checkout, path) if isinstance(effect, Write) else None
-    if place.kind == LOOSE:
+    if location.sealing.has_lock_header:
+        return _check_document_with_header(effect, checkout, path, location)
+    assert location.form
+    return _check_document_without_header(effect, checkout, path, location.form)
+
+
+def _check_document_with_header(
+    effect: FileEffect, checkout: Checkout, path: str, location: PathLocation
+) -> Objection | None:
+    """Object to any change to a sealed document, and to an edit of one that is newly locked."""
+    if _is_sealed(checkout, path):
+        return _locked_objection(path, location)
+    if isinstance(effect, Write) and _has_binding_lock(checkout, path):
+        return Objection(
+            f"{path} is locked, and an edit would break its hash.",
+            "Until it is committed, the workflow's lock tool may reopen it. "
+            f"Otherwise write the correction in an addendum: {command('addendum', path)}",
+        )
+    return None
+
+
+def _locked_objection(path: str, location: PathLocation) -> Objection:
+    if location.kind == LOOSE:
         return Objection(
             f"{path} is locked, and must not be edited or deleted.",
             "Write the correction as an addendum, in a new file.",
@@ -97,96 +190,70 @@ def _to_change(effect: Write | Remove | Move | Reopen, checkout: Checkout, path:
     )
 
 
-def _is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
-
-
-def _stays_in_the_record(move: Move, checkout: Checkout, rest: str = "") -> bool:
-    """A seal follows its document there. `rest` is the document's path below a folder that moves."""
-    destination = checkout.relative(os.path.realpath(move.destination))
-    if destination.startswith("../"):
-        return False
-    # The same script may first make the destination a folder.
-    inside = f"{destination}/{os.path.basename(os.path.normpath(move.path))}"
-    return any(checkout.locator.locate(place + rest) for place in (destination, inside))
-
-
-def _to_changing_agreed_text(effect: Effect, checkout: Checkout, path: str, form: Form) -> Objection | None:
-    """For a document that git alone seals. Parts of it may change, so a write is refused only for what it shows."""
-    if path not in checkout.seals:
-        return None
-    if isinstance(effect, Write) and not _rewrites(effect, checkout, path, form):
-        return None
-    return Objection(
-        f"{path}: this {form.called} was sealed when {form.moment}, and what was agreed must stay as it is. "
-        "Boxes and status lines may still change.",
-        f"Put the correction under Amendments: {command('addendum', path, '--message TEXT')}",
-    )
-
-
-def _rewrites(write: Write, checkout: Checkout, path: str, form: Form) -> bool:
-    from recursive_gate.documents.outlines import keeps_seal
-    from recursive_gate.documents.text import to_text
-
-    if write.revise is None:
-        return False
-    try:
-        present = to_text(checkout.content(path))
-        proposed = to_text(write.revise(present).encode())
-        if keeps_seal(form, present, proposed):
-            return False
-        # An edit that puts the sealed text back is welcome.
-        sealed = to_text(checkout.sealed_content(path))
-        return sealed == present or not keeps_seal(form, sealed, proposed)
-    except (ValueError, Unreadable):
-        return False
-
-
-def _to_losing_folder(effect: Remove | Move, checkout: Checkout, folder: str) -> Objection | None:
-    lost = []
-    for path in sorted(path for path in checkout.seals if path.startswith(f"{folder}/")):
-        is_kept = isinstance(effect, Move) and _stays_in_the_record(effect, checkout, path.removeprefix(folder))
-        if not is_kept and os.path.lexists(os.path.join(checkout.top, path)):
-            lost.append(path)
-    if not lost:
-        return None
-    place = checkout.locator.locate(lost[0])
-    held = "sealed" if place and place.form else "locked"
-    return Objection(
-        f"{folder} holds {held} documents, which must not be deleted or moved out of the workflow's folders.",
-        f"Keep it there; a run may be renamed or archived. To correct a document: {command('addendum', lost[0])}",
-    )
-
-
-def _to_breaking_a_new_lock(checkout: Checkout, path: str) -> Objection | None:
-    if not _has_good_lock(checkout, path):
-        return None
-    return Objection(
-        f"{path} is locked, and an edit would break its hash.",
-        "Until it is committed, the workflow's lock tool may reopen it. "
-        f"Otherwise write the correction in an addendum: {command('addendum', path)}",
-    )
-
-
 def _is_sealed(checkout: Checkout, path: str) -> bool:
-    """Whatever the file now says. Only where history cannot be read does a good lock stand in for a seal."""
+    """Return whether history has sealed a document, whatever the file says now."""
     try:
         return path in checkout.seals
     except GateError:
-        if _has_good_lock(checkout, path):
+        # Only when history cannot be read does a valid lock on disk count as a seal.
+        if _has_binding_lock(checkout, path):
             return True
         raise
 
 
-def _has_good_lock(checkout: Checkout, path: str) -> bool:
-    """A faulty lock may be mended, and so may one that has not landed under `seal-at: merge`."""
+def _has_binding_lock(checkout: Checkout, path: str) -> bool:
+    """Return whether the file on disk has a lock that a commit would turn into a seal.
+
+    A faulty lock may be repaired. Under `seal-at: merge`, so may any lock that has not landed.
+    """
     settings = checkout.locator.settings
     if settings.seal_at_merge:
         return False
     data = checkout.content(path)
-    if not re.search(rb"(?i)lock.?hash\W{0,9}[0-9a-f]{64}", data):
-        return False  # Spares most drafts the import of the reader.
+    if not re.search(_POSSIBLE_LOCK_HASH, data):
+        return False  # This spares most drafts the import of the reader.
 
     from recursive_gate.documents.reader import read_document
 
     return read_document(data, "qa").seals(settings.tolerated)
+
+
+def _check_document_without_header(
+    effect: FileEffect, checkout: Checkout, path: str, form: Form
+) -> Objection | None:
+    """Check a document in a layout without lock headers.
+
+    Parts of such a document may change after it is sealed. So a write is refused only if the tool
+    call shows that it changes another part.
+    """
+    if path not in checkout.seals:
+        return None
+    if isinstance(effect, Write) and not _changes_sealed_text(effect, checkout, path, form):
+        return None
+    return Objection(
+        f"{path}: this {form.called} was sealed when {form.moment}, "
+        "and what was agreed must stay as it is. Boxes and status lines may still change.",
+        f"Put the correction under Amendments: {command('addendum', path, '--message TEXT')}",
+    )
+
+
+def _changes_sealed_text(write: Write, checkout: Checkout, path: str, form: Form) -> bool:
+    """Return whether a write is known to change the sealed part of a document."""
+    if write.apply is None:
+        return False
+
+    from recursive_gate.documents.outlines import keeps_seal
+    from recursive_gate.documents.text import to_text
+
+    try:
+        current = to_text(checkout.content(path))
+        proposed = to_text(write.apply(current).encode())
+        if keeps_seal(form, current, proposed):
+            return False
+        sealed = to_text(checkout.sealed_content(path))
+        if sealed == current:
+            return True
+        # The file has been changed already. An edit that restores the sealed text is welcome.
+        return not keeps_seal(form, sealed, proposed)
+    except (ValueError, Unreadable):
+        return False

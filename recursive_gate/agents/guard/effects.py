@@ -1,4 +1,7 @@
-"""What a tool call is about to do, as far as the guard cares. Paths include the folder that they start from."""
+"""The things that a tool call can do which matter to the guard.
+
+Every path is already joined to the folder in which the call runs.
+"""
 
 from __future__ import annotations
 
@@ -7,27 +10,39 @@ from typing import NamedTuple
 
 
 class Write(NamedTuple):
+    """A file is created or changed."""
+
     path: str
-    # The file's next text from its present one, where the call shows it.
-    revise: Callable[[str], str] | None = None
+    # Computes the file's new text from its current text, and raises ValueError if the edit does
+    # not apply. None if the call does not show what it will write.
+    apply: Callable[[str], str] | None = None
 
 
 class Remove(NamedTuple):
-    path: str  # A file or a folder.
+    """A file or folder is deleted."""
+
+    path: str
 
 
 class Move(NamedTuple):
+    """A file or folder is moved or renamed."""
+
     path: str
     destination: str
 
 
 class Reopen(NamedTuple):
+    """The workflow's lock tool turns a locked document back into a draft."""
+
     path: str
 
 
 class SkipHooks(NamedTuple):
+    """The git hooks of the repository that contains `folder` are skipped or turned off."""
+
     folder: str
-    by: str  # The words of the command that do it.
+    words: str  # The part of the command that does it, such as "git commit --no-verify".
 
 
-Effect = Write | Remove | Move | Reopen | SkipHooks
+FileEffect = Write | Remove | Move | Reopen
+Effect = FileEffect | SkipHooks

@@ -1,223 +1,197 @@
-"""What well-known programs plainly do with their arguments. Any other command has no effect that the guard knows."""
+"""What well-known programs do with their arguments.
+
+Only the plain uses are recognized. Any other command has no effects as far as the guard knows, and
+is left for the commit hook to catch.
+"""
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 from collections.abc import Iterator, Mapping
 
-from recursive_gate.agents.guard.checkout import top_of
 from recursive_gate.agents.guard.effects import Effect, Move, Remove, Reopen, SkipHooks, Write
-from recursive_gate.agents.guard.patches import patch_effects
-from recursive_gate.agents.guard.shell import Word, commands_in
-from recursive_gate.agents.guard.skipping import skipping_words
+from recursive_gate.agents.guard.skipping import find_hook_bypass
 
-_ASSIGNMENT = re.compile(r"(?:\$env:)?([A-Za-z_]\w*)=(.*)", re.DOTALL)
-_VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
-_LONGEST_VALUE = 4096
-# Words that may stand before the program itself.
-_LEADERS = (
-    "!", "{", "if", "then", "elif", "else", "while", "do", "time", "command", "exec", "env", "sudo", "nohup", "npx",
-    "uv", "uvx", "run", "python", "py", "timeout", "nice", "poetry", "pipx", "pdm", "pnpm", "npm", "yarn", "bunx",
-)  # fmt: skip
-_LEADERS_OWN_WORD = re.compile(r"-.*|[\d.]+[smhd]?")  # An option, a priority or a time limit.
-# Two ways to ask where a script is, and the variable that stands in for each.
-_PLACES = {"$(pwd)": "${PWD}", "$(git rev-parse --show-toplevel)": "${GIT_TOP}"}
-_UNKNOWN_FOLDER = os.devnull  # No repository is below it.
-_SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
+LOCK_TOOL = "recursive-lock"
+
+# The names with a hyphen are PowerShell cmdlets.
 _REMOVERS = ("rm", "unlink", "shred", "remove-item", "del")
 _MOVERS = ("mv", "move-item")
 _COPIERS = ("cp", "copy-item", "install", "ln")
 _WRITERS = ("tee", "sponge", "truncate", "set-content", "add-content", "clear-content", "out-file")
 _IN_PLACE_EDITORS = ("sed", "gsed", "perl", "ruby")
-_IN_PLACE = re.compile(r"--in-place|-[0-9aElnprsuwz]*i")
 _HOOK_MANAGERS = ("pre-commit", "pre_commit", "prek", "lefthook")
-_CMDLET_VALUES = ("-value", "-inputobject", "-encoding", "-filter", "-include", "-exclude", "-erroraction")
+
+_CMDLET_SUFFIXES = ("-item", "-content", "-file")
+# The options of cmdlets whose value is not a path.
+_CMDLET_OPTIONS_WITH_VALUES = (
+    "-value",
+    "-inputobject",
+    "-encoding",
+    "-filter",
+    "-include",
+    "-exclude",
+    "-erroraction",
+)
 _GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 
-
-def script_effects(script: str, folder: str, inherited: Mapping[str, str]) -> Iterator[Effect]:
-    # Agents tell their hooks the project's folder, as in CLAUDE_PROJECT_DIR.
-    folder = os.path.abspath(folder)
-    variables = {name: value for name, value in os.environ.items() if name.endswith(("HOME", "_PROJECT_DIR"))}
-    variables |= inherited
-    for question, variable in _PLACES.items():
-        script = script.replace(question, variable)
-    folders = [folder]  # One for each subshell that is open.
-    for command in commands_in(script):
-        folders = (folders + folders[-1:])[: command.depth + 1]
-        here = variables["PWD"] = folders[-1]
-        if "GIT_TOP" in script:
-            variables["GIT_TOP"] = top_of(os.path.normpath(here)) or _UNKNOWN_FOLDER
-        assigned, words = _split_leaders(_expanded(command.words, here, variables))
-        for output in _expanded(command.outputs, here, variables):
-            if not _puts_back(words, output):
-                yield Write(os.path.join(here, output))
-        if not words:
-            variables |= assigned
-            continue
-        program, arguments = _program(words[0]), words[1:]
-        if program == "export":
-            variables |= _split_leaders(arguments)[0]
-        elif program == "unset":
-            variables = {name: value for name, value in variables.items() if name not in arguments}
-        elif program in ("cd", "pushd", "popd", "set-location"):
-            folders[-1] = _entered(program, arguments, here, variables.get("OLDPWD", _UNKNOWN_FOLDER))
-            variables["OLDPWD"] = here
-        elif program == "apply_patch":
-            yield from patch_effects(script, here)
-        else:
-            yield from _effects(program, arguments, here, variables | assigned)
+# Matches the start of `--in-place`, `-i.bak` or `-pi`.
+_IN_PLACE_OPTION = re.compile(r"--in-place|-[0-9aElnprsuwz]*i")
+# Matches the extension of `git.exe`, or the version of `python3.11`.
+_PROGRAM_SUFFIX = re.compile(r"\.(exe|py|ps1|sh)$|(?<=^python)[\d.]+$")
+# Matches the modes with which chmod stops a file from being executable: `-x`, `a-x` and `u-x`.
+_NOT_EXECUTABLE_MODE = r"[au]?-x"
 
 
-def _puts_back(words: list[str], output: str) -> bool:
-    """`git show REV:FILE > FILE` does what `git restore` does."""
-    return words[:2] == ["git", "show"] and words[-1].endswith(f":{output}")
+def program_name(word: str) -> str:
+    """Return the plain name of a program. Example: `/usr/bin/Python3.11` gives `python`."""
+    return _PROGRAM_SUFFIX.sub("", os.path.basename(word).lower())
 
 
-def _entered(program: str, arguments: list[str], here: str, previous: str) -> str:
-    if program == "popd" or arguments == ["-"]:
-        return previous
-    target = next(iter(_operands(arguments)), os.path.expanduser("~"))
-    if "$" in target or "`" in target:
-        return _UNKNOWN_FOLDER  # Most often one that `mktemp` has made.
-    return os.path.join(here, target)
-
-
-def _expanded(words: list[Word], folder: str, variables: Mapping[str, str]) -> list[str]:
-    """With wildcards, `~` and the variables that the script itself has set."""
-    expanded = []
-    for word in words:
-        text = _VARIABLE.sub(lambda use: variables.get(use[1] or use[2], use[0]), word.text)
-        text = os.path.expanduser(text)
-        matches = glob.glob(text, root_dir=folder) if word.is_pattern else []
-        expanded += sorted(matches) or [text]
-    return expanded
-
-
-def _split_leaders(words: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The variables that are set for a command, and the command from its program on."""
-    assigned = {}
-    for place, word in enumerate(words):
-        is_value = place > 0 and words[place - 1] == "-u"  # Of `sudo` or `env`.
-        if is_value and _program(words[0]) in ("sudo", "env"):
-            continue
-        if assignment := _ASSIGNMENT.fullmatch(word):
-            assigned[assignment[1]] = assignment[2][:_LONGEST_VALUE]
-        elif _program(word) not in _LEADERS and not _LEADERS_OWN_WORD.fullmatch(word):
-            return assigned, words[place:]
-    return assigned, []
-
-
-def _program(word: str) -> str:
-    return re.sub(r"\.(exe|py|ps1|sh)$|(?<=^python)[\d.]+$", "", os.path.basename(word).lower())
-
-
-def _operands(arguments: list[str]) -> list[str]:
+def operands(arguments: list[str]) -> list[str]:
+    """Return the arguments that are not options."""
     return [word for word in arguments if word and not word.startswith("-")]
 
 
-def _effects(program: str, arguments: list[str], folder: str, variables: Mapping[str, str]) -> Iterator[Effect]:
-    if program.endswith(("-item", "-content", "-file")):
-        arguments = _in_posix_order(arguments)
-    paths = [os.path.join(folder, word) for word in _operands(arguments)]
+def program_effects(
+    program: str, arguments: list[str], folder: str, variables: Mapping[str, str]
+) -> Iterator[Effect]:
+    """Yield the effects of running a program in `folder`, with these environment variables."""
     if program == "git":
-        yield from _git(arguments, folder, variables)
-    elif program == "eval":
-        yield from script_effects(" ".join(arguments), folder, variables)
-    elif program in _SHELLS:
-        yield from _inner_shell(arguments, folder, variables)
-    elif program in _REMOVERS:
-        yield from map(Remove, paths)
-    elif program in _MOVERS or program in _COPIERS:
-        yield from _transfers(paths, arguments, moves=program in _MOVERS)
-    elif program in _WRITERS or (program in _IN_PLACE_EDITORS and any(map(_IN_PLACE.match, arguments))):
-        yield from map(Write, paths)
-    elif program == "dd":
-        yield from (Write(os.path.join(folder, word[3:])) for word in arguments if word.startswith("of="))
+        yield from _git_effects(arguments, folder, variables)
+    elif program == LOCK_TOOL:
+        yield from lock_tool_effects(arguments, folder)
     elif program in _HOOK_MANAGERS and arguments[:1] == ["uninstall"]:
         yield SkipHooks(folder, f"{program} uninstall")
-    elif program == "chmod" and _switches_off_a_hook(arguments):
+    elif program == "chmod" and _disables_commit_hook(arguments):
         yield SkipHooks(folder, f"chmod {' '.join(arguments)}")
-    elif program == "recursive-lock":
-        yield from _reopened(arguments, folder)
+    elif program == "dd":
+        for word in arguments:
+            if word.startswith("of="):
+                yield Write(os.path.join(folder, word.removeprefix("of=")))
+    else:
+        yield from _file_command_effects(program, arguments, folder)
 
 
-def _in_posix_order(arguments: list[str]) -> list[str]:
-    """The paths that a PowerShell cmdlet is given, with its destination last."""
-    paths, destinations = [], []
+def _file_command_effects(program: str, arguments: list[str], folder: str) -> Iterator[Effect]:
+    """Yield the effects of a program whose operands are the files that it changes."""
+    if program.endswith(_CMDLET_SUFFIXES):
+        arguments = _to_posix_order(arguments)
+    paths = [os.path.join(folder, word) for word in operands(arguments)]
+
+    if program in _REMOVERS:
+        for path in paths:
+            yield Remove(path)
+    elif program in _WRITERS or _edits_in_place(program, arguments):
+        for path in paths:
+            yield Write(path)
+    elif program in _MOVERS or program in _COPIERS:
+        for source, destination in _sources_and_destinations(paths, arguments):
+            yield Write(destination)
+            if program in _MOVERS:
+                yield Move(source, destination)
+
+
+def _to_posix_order(arguments: list[str]) -> list[str]:
+    """Return a cmdlet's arguments with the destination last, and without values of options."""
+    others = []
+    destinations = []
     words = iter(arguments)
     for word in words:
         if word.lower() == "-destination":
             destinations.append(next(words, ""))
-        elif word.lower() in _CMDLET_VALUES:
-            next(words, "")
+        elif word.lower() in _CMDLET_OPTIONS_WITH_VALUES:
+            next(words, "")  # Skip the value.
         else:
-            paths.append(word)
-    return [*paths, *destinations]
+            others.append(word)
+    return others + destinations
 
 
-def _switches_off_a_hook(arguments: list[str]) -> bool:
-    takes_away = any(re.fullmatch(r"[au]?-x", word) for word in arguments)
-    return takes_away and any(word.endswith(".git/hooks/pre-commit") for word in arguments)
+def _edits_in_place(program: str, arguments: list[str]) -> bool:
+    if program not in _IN_PLACE_EDITORS:
+        return False
+    return any(_IN_PLACE_OPTION.match(word) for word in arguments)
 
 
-def _inner_shell(arguments: list[str], folder: str, variables: Mapping[str, str]) -> Iterator[Effect]:
-    for place, word in enumerate(arguments):
-        if re.fullmatch(r"-[el]*c|-Command", word):
-            yield from script_effects("".join(arguments[place + 1 : place + 2]), folder, variables)
-            return
-        if _program(word) == "recursive-lock":
-            yield from _reopened(arguments[place + 1 :], folder)
-            return
-
-
-def _transfers(paths: list[str], arguments: list[str], *, moves: bool) -> Iterator[Effect]:
+def _sources_and_destinations(paths: list[str], arguments: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each source of a `cp` or `mv`, with the path at which it ends up."""
     if len(paths) < 2:
         return
     if "-t" in arguments[:2]:
         target, *sources = paths
     else:
         *sources, target = paths
-    into_folder = os.path.isdir(target) or target.endswith("/")
+
+    target_is_folder = os.path.isdir(target) or target.endswith("/")
     for source in sources:
-        destination = os.path.join(target, os.path.basename(source)) if into_folder else target
-        yield Write(destination)
-        if moves:
-            yield Move(source, destination)
+        if target_is_folder:
+            yield source, os.path.join(target, os.path.basename(source))
+        else:
+            yield source, target
 
 
-def _git(arguments: list[str], folder: str, variables: Mapping[str, str]) -> Iterator[Effect]:
+def _disables_commit_hook(chmod_arguments: list[str]) -> bool:
+    if not any(re.fullmatch(_NOT_EXECUTABLE_MODE, word) for word in chmod_arguments):
+        return False
+    return any(word.endswith(".git/hooks/pre-commit") for word in chmod_arguments)
+
+
+def _git_effects(
+    arguments: list[str], folder: str, variables: Mapping[str, str]
+) -> Iterator[Effect]:
+    # git's own options come first, as in `git -C FOLDER -c NAME=VALUE SUBCOMMAND ...`.
     settings = []
+    subcommand = ""
     words = iter(arguments)
-    action = next(words, "")
-    while action.startswith("-"):
-        value = next(words, "") if action in _GIT_OPTIONS_WITH_VALUES else ""
-        if action == "-C":
-            folder = os.path.join(folder, value)
-        elif action == "-c":
-            settings.append(value)
-        action = next(words, "")
-    rest = list(words)
-    if action in ("rm", "mv") and not {"-n", "--dry-run"}.intersection(rest):
-        yield from _effects(action, rest, folder, variables)
-    elif by := skipping_words(action, rest, settings, variables):
-        yield SkipHooks(folder, by)
+    for word in words:
+        if not word.startswith("-"):
+            subcommand = word
+            break
+        if word in _GIT_OPTIONS_WITH_VALUES:
+            value = next(words, "")
+            if word == "-C":
+                folder = os.path.join(folder, value)
+            elif word == "-c":
+                settings.append(value)
+    remaining = list(words)
+
+    if subcommand in ("rm", "mv"):
+        is_dry_run = "-n" in remaining or "--dry-run" in remaining
+        if not is_dry_run:
+            yield from _file_command_effects(subcommand, remaining, folder)
+        return
+
+    bypass = find_hook_bypass(subcommand, remaining, settings, variables)
+    if bypass:
+        yield SkipHooks(folder, bypass)
 
 
-def _reopened(arguments: list[str], folder: str) -> Iterator[Effect]:
-    """recursive-mode's lock tool has `--run-id`, and its PowerShell twin `-RunId`."""
-    words = [part for word in arguments for part in word.split("=", 1)]
-    options = {
-        word.replace("-", "").lower(): value
-        for word, value in zip(words, [*words[1:], ""], strict=False)
-        if word.startswith("-")
-    }
+def lock_tool_effects(arguments: list[str], folder: str) -> Iterator[Effect]:
+    """Yield the documents that recursive-mode's lock tool would reopen."""
+    words = []
+    for argument in arguments:
+        words.extend(argument.split("=", 1))
+    options = _lock_tool_options(words)
     if "reopen" not in options:
         return
+
+    # The document may be named from the run's folder or from the repository's root.
     root = os.path.join(folder, options.get("reporoot", ""))
-    run = os.path.join(root, ".recursive", "run", options.get("runid", ""))
-    for name in _operands(words):
-        yield Reopen(os.path.join(run, name))
+    run_folder = os.path.join(root, ".recursive", "run", options.get("runid", ""))
+    for name in operands(words):
+        yield Reopen(os.path.join(run_folder, name))
         yield Reopen(os.path.join(root, name))
+
+
+def _lock_tool_options(words: list[str]) -> dict[str, str]:
+    """Return the word after each option, by the option's normalized name.
+
+    The Python tool's `--run-id` and the PowerShell tool's `-RunId` both become `runid`.
+    """
+    options = {}
+    following_words = [*words[1:], ""]
+    for word, following in zip(words, following_words, strict=False):
+        if word.startswith("-"):
+            options[word.replace("-", "").lower()] = following
+    return options

@@ -1,6 +1,6 @@
-"""Splits a shell script into simple commands. It expands no variable and runs nothing.
+"""Splits a shell script into simple commands. It expands no variables and runs nothing.
 
-shlex cannot do this: it forgets which words were quoted, and so takes `grep '>' FILE` for a write.
+shlex cannot do this. It forgets which words were quoted, so `grep '>' FILE` looks like a write.
 """
 
 from __future__ import annotations
@@ -9,76 +9,108 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_QUOTED = r"""'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\."""
+_SINGLE_QUOTED = r"'[^']*+'"  # 'a b'
+_DOUBLE_QUOTED = r'"(?:[^"\\]++|\\.)*+"'  # "a \" b"
+_ESCAPED_CHARACTER = r"\\."  # \;
+_QUOTED = f"{_SINGLE_QUOTED}|{_DOUBLE_QUOTED}|{_ESCAPED_CHARACTER}"
+_UNQUOTED = r"""[^ \t\r\n;&|()<>'"\\]++"""  # docs/*.md
+
 _TOKEN = re.compile(
-    rf"""(?P<blank>[ \t\r]++|\\\n|\#[^\n]*+)
-      | (?P<redirection>(?:\d*+|&)(?:>[>|&]?|<[<&]*+))
-      | (?P<end>[;&|\n()])
-      | (?P<word>(?:{_QUOTED}|[^ \t\r\n;&|()<>'"\\]++)++)
-      | (?P<unclosed>.)""",
+    rf"""
+      (?P<blank>[ \t\r]++|\\\n|\#[^\n]*+)               # Spaces, a continued line or a comment.
+    | (?P<redirection>(?:\d*+|&)(?:>[>|&]?|<[<&]*+))    # Examples: >  2>>  &>  <<
+    | (?P<separator>[;&|\n()])
+    | (?P<word>(?:{_QUOTED}|{_UNQUOTED})++)             # Example: --message="a b"
+    | (?P<unclosed>.)                                   # A quote that is never closed.
+    """,
     re.VERBOSE | re.DOTALL,
 )
+
+# Matches `<<EOF` and `<<- 'EOF'`, but not `<<<`, and captures the delimiter.
 _HERE_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_][\w-]*+)""")
+# Matches the escapes that work inside double quotes, such as `\$`, and captures the character.
+_ESCAPE_IN_DOUBLE_QUOTES = r'\\([\\"$`])'
 
 
 class Word(NamedTuple):
+    """One word of a command."""
+
     text: str  # Without its quotes.
-    is_pattern: bool  # It has a wildcard outside quotes.
+    is_pattern: bool  # Whether it has a wildcard outside quotes.
 
 
-class Command(NamedTuple):
+class SimpleCommand(NamedTuple):
+    """A program and its arguments, such as one part of a pipeline."""
+
     words: list[Word]
-    outputs: list[Word]  # The files that it redirects to.
-    depth: int  # How many subshells are around it.
+    outputs: list[Word]  # The files that its output is redirected to.
+    depth: int  # How many subshells it is inside.
 
 
-def commands_in(script: str) -> Iterator[Command]:
-    """Stops at a quote that is never closed, as the shell would."""
-    command = Command([], [], 0)
-    redirection = ""
-    for token in _TOKEN.finditer(_without_here_documents(script) + "\n"):
-        kind, text = token.lastgroup, token[0]
+def split_commands(script: str) -> Iterator[SimpleCommand]:
+    """Yield the commands of a script. Like the shell, stop at a quote that is never closed."""
+    command = SimpleCommand(words=[], outputs=[], depth=0)
+    redirection = ""  # The operator that the next word belongs to, if any.
+    for token in _TOKEN.finditer(_strip_here_documents(script) + "\n"):
+        kind = token.lastgroup
+        text = token[0]
         if kind == "unclosed":
             return
         if kind == "redirection":
             redirection = text
         elif kind == "word":
             if not redirection:
-                command.words.append(_word(text))
+                command.words.append(_parse_word(text))
             elif ">" in redirection:
-                command.outputs.append(_word(text))
+                command.outputs.append(_parse_word(text))
             redirection = ""
-        elif kind == "end":
+        elif kind == "separator":
             yield command
-            depth = command.depth + (text == "(") - (text == ")")
-            command, redirection = Command([], [], max(depth, 0)), ""
+            command = SimpleCommand(words=[], outputs=[], depth=_depth_after(text, command.depth))
+            redirection = ""
 
 
-def _word(raw: str) -> Word:
+def _depth_after(separator: str, depth: int) -> int:
+    if separator == "(":
+        return depth + 1
+    if separator == ")":
+        return max(depth - 1, 0)
+    return depth
+
+
+def _parse_word(raw: str) -> Word:
     outside_quotes = re.sub(_QUOTED, "", raw)
     is_pattern = any(wildcard in outside_quotes for wildcard in "*?[")
-    return Word(re.sub(_QUOTED, _unquoted, raw), is_pattern)
+    return Word(re.sub(_QUOTED, _unquote, raw), is_pattern)
 
 
-def _unquoted(match: re.Match[str]) -> str:
-    text = match[0]
-    if text[0] == "\\":
-        return text[1]
-    if text[0] == "'":
-        return text[1:-1]
-    return re.sub(r'\\([\\"$`])', r"\1", text[1:-1])
+def _unquote(match: re.Match[str]) -> str:
+    quoted = match[0]
+    if quoted.startswith("\\"):
+        return quoted[1]
+    if quoted.startswith("'"):
+        return quoted[1:-1]
+    return re.sub(_ESCAPE_IN_DOUBLE_QUOTES, r"\1", quoted[1:-1])
 
 
-def _without_here_documents(script: str) -> str:
-    """Their lines are data, such as a commit message, whatever they look like."""
+def _strip_here_documents(script: str) -> str:
+    """Return the script without the bodies of its here-documents.
+
+    Those lines are data, such as a commit message, even if they look like commands.
+    """
     lines = script.split("\n")
-    last_seen = {line.strip(): number for number, line in enumerate(lines)}
+    last_occurrence = {line.strip(): index for index, line in enumerate(lines)}
+
     kept = []
-    awaited: list[str] = []
-    for number, line in enumerate(lines):
-        if not awaited:
-            kept.append(line)
-            awaited = [end for end in _HERE_DOCUMENT.findall(line) if last_seen.get(end, -1) > number]
-        elif line.strip() == awaited[0]:
-            awaited.pop(0)
+    open_delimiters: list[str] = []
+    for index, line in enumerate(lines):
+        if open_delimiters:
+            if line.strip() == open_delimiters[0]:
+                open_delimiters.pop(0)
+            continue
+        kept.append(line)
+        for delimiter in _HERE_DOCUMENT.findall(line):
+            # If no later line closes it, the `<<` was something else, such as quoted text.
+            if last_occurrence.get(delimiter, -1) > index:
+                open_delimiters.append(delimiter)
     return "\n".join(kept)

@@ -1,52 +1,88 @@
-"""The plain ways to make git pass over its hooks."""
+"""Recognizes the plain ways to make git skip its hooks."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
 
-_RUNS_HOOKS = ("commit", "merge", "pull", "push")
-_TAKES_TEXT = ("--message", "--file", "--author", "--trailer", "--push-option")
-# Short options of `git commit`, up to the first that takes the rest of the word as its value.
-_SHORT_OPTIONS = re.compile(r"-([^-mFCctuS]*)(.*)", re.DOTALL)
-_NOWHERE = ("/dev/null", "nul", "")
-_OFF_SWITCHES = ("HUSKY", "LEFTHOOK")
-_SKIP_LISTS = ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE")
+_SUBCOMMANDS_WITH_HOOKS = ("commit", "merge", "pull", "push")
+
+# git accepts any unambiguous prefix of a long option.
+_NO_VERIFY_OPTIONS = ("--no-verify", "--no-verif", "--no-veri")
+_LONG_OPTIONS_WITH_VALUES = ("--message", "--file", "--author", "--trailer", "--push-option")
+_SHORT_OPTIONS_WITH_VALUES = ("m", "F", "C", "c", "t")
+# Matches a group of short options of `git commit`, such as `-anmFix`. The flags (`an`) end at the
+# first option that takes the rest of the word as its value (`mFix`).
+_SHORT_OPTION_GROUP = re.compile(r"-(?P<flags>[^-mFCctuS]*)(?P<rest>.*)", re.DOTALL)
+
+# The values of core.hooksPath that turn the hooks off.
+_NULL_PATHS = ("/dev/null", "nul", "")
+# The variables that turn a hook manager off, and those that list hooks for it to skip.
+_ON_OFF_VARIABLES = ("HUSKY", "LEFTHOOK")
+_SKIP_LIST_VARIABLES = ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE")
 
 
-def skipping_words(action: str, arguments: list[str], settings: list[str], variables: Mapping[str, str]) -> str:
-    """What makes `git -c SETTING ACTION ARGUMENTS` skip the gate; empty if nothing does."""
-    if action == "config":
-        last = [word.lower() for word in arguments[-2:]]
-        switches_off = len(last) == 2 and last[0] == "core.hookspath" and last[1] in _NOWHERE
-        return " ".join(arguments[-2:]) if switches_off else ""
-    if action not in _RUNS_HOOKS:
-        return ""
+def find_hook_bypass(
+    subcommand: str, arguments: list[str], settings: list[str], variables: Mapping[str, str]
+) -> str | None:
+    """Return the words that make a git command skip the gate, or None if it does not.
+
+    The command is `VARIABLES git -c SETTING... SUBCOMMAND ARGUMENTS`.
+    """
+    if subcommand == "config":
+        return _bypass_by_config(arguments)
+    if subcommand not in _SUBCOMMANDS_WITH_HOOKS:
+        return None
     for setting in settings:
         if setting.lower().startswith("core.hookspath="):
             return setting
+    return _bypass_by_variable(variables) or _bypass_by_option(subcommand, arguments)
+
+
+def _bypass_by_config(arguments: list[str]) -> str | None:
+    if len(arguments) < 2:
+        return None
+    name, value = arguments[-2:]
+    if name.lower() == "core.hookspath" and value.lower() in _NULL_PATHS:
+        return f"{name} {value}"
+    return None
+
+
+def _bypass_by_variable(variables: Mapping[str, str]) -> str | None:
     for name, value in variables.items():
-        if (name in _OFF_SWITCHES and value in ("0", "false")) or (name in _SKIP_LISTS and "recursive-gate" in value):
+        turns_hooks_off = name in _ON_OFF_VARIABLES and value in ("0", "false")
+        skips_the_gate = name in _SKIP_LIST_VARIABLES and "recursive-gate" in value
+        if turns_hooks_off or skips_the_gate:
             return f"{name}={value}"
+    return None
+
+
+def _bypass_by_option(subcommand: str, arguments: list[str]) -> str | None:
     options = list(_options(arguments))
     if "--dry-run" in options:
-        return ""
-    # git takes any unambiguous start of a long option. Only to `commit` does -n mean --no-verify.
-    skips = ("--no-verify", "--no-verif", "--no-veri", *(["-n"] if action == "commit" else []))
-    return next((f"git {action} {option}" for option in options if option in skips), "")
+        return None
+    for option in options:
+        # Only for `commit` does -n mean --no-verify.
+        if option in _NO_VERIFY_OPTIONS or (option == "-n" and subcommand == "commit"):
+            return f"git {subcommand} {option}"
+    return None
 
 
 def _options(arguments: list[str]) -> Iterator[str]:
-    """Each option alone, without the values, since a message may say anything."""
+    """Yield each option separately. Skip their values, since a commit message may say anything."""
     words = iter(arguments)
     for word in words:
         if word == "--":
             return
         if word.startswith("--"):
             yield word
-            if word in _TAKES_TEXT:
+            if word in _LONG_OPTIONS_WITH_VALUES:
                 next(words, "")
-        elif short := _SHORT_OPTIONS.fullmatch(word):
-            yield from (f"-{letter}" for letter in short[1])
-            if short[2] in ("m", "F", "C", "c", "t"):
+            continue
+
+        group = _SHORT_OPTION_GROUP.fullmatch(word)
+        if group:
+            for letter in group["flags"]:
+                yield f"-{letter}"
+            if group["rest"] in _SHORT_OPTIONS_WITH_VALUES:
                 next(words, "")

@@ -1,4 +1,4 @@
-"""Reads a before-tool event: which tool it names, and what its arguments would have it do."""
+"""Works out the effects of a tool call from the tool's name and arguments."""
 
 from __future__ import annotations
 
@@ -11,91 +11,128 @@ from typing import Any
 
 from recursive_gate.agents.guard.effects import Effect, Remove, Write
 from recursive_gate.agents.guard.patches import is_patch, patch_effects
-from recursive_gate.agents.guard.protocols import Event
+from recursive_gate.agents.protocols import HookEvent
 
-# Every agent's names for these tools and their arguments. Tools are in lower case.
-_EDITORS = (
-    "edit", "multiedit", "write", "notebookedit", "apply_patch", "create", "str_replace_editor", "write_file",
-    "replace", "create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file",
-)  # fmt: skip
-_SHELLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
-_PATH = ("file_path", "notebook_path", "path", "filePath")
-_SHELL_FOLDER = ("workdir", "working_directory", "dir_path", "cwd")
-_PATCH = ("command", "input", "patch")
-_WHOLE_TEXT = ("content", "contents", "file_text")
-_OLD_TEXT = ("old_string", "old_str", "oldString")
-_NEW_TEXT = ("new_string", "new_str", "newString")
+_Arguments = dict[str, Any]
+
+# The names that the various agents give their tools, in lower case.
+_EDIT_TOOLS = (
+    "apply_patch",
+    "create",
+    "create_file",
+    "edit",
+    "insert_edit_into_file",
+    "multi_replace_string_in_file",
+    "multiedit",
+    "notebookedit",
+    "replace",
+    "replace_string_in_file",
+    "str_replace_editor",
+    "write",
+    "write_file",
+)
+_SHELL_TOOLS = ("bash", "powershell", "shell", "run_shell_command", "run_in_terminal")
+
+# The names that the various agents give each argument. The first that is present is used.
+_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
+_WORKING_FOLDER_KEYS = ("workdir", "working_directory", "dir_path", "cwd")
+_PATCH_KEYS = ("command", "input", "patch")
+_WHOLE_TEXT_KEYS = ("content", "contents", "file_text")
+_OLD_TEXT_KEYS = ("old_string", "old_str", "oldString")
+_NEW_TEXT_KEYS = ("new_string", "new_str", "newString")
 
 
-def effects_of(event: Event, folder: str) -> Iterable[Effect]:
-    """Raises ValueError for an event of no known shape."""
-    tool, arguments = _call(event)
-    if tool in _SHELLS:
+def tool_effects(event: HookEvent, folder: str) -> Iterable[Effect]:
+    """Return the effects of the call in a before-tool event. An unknown tool has none.
+
+    Raise ValueError if the event is not in any known format.
+    """
+    tool, arguments = _parse_call(event)
+    if tool in _SHELL_TOOLS:
         return _shell_effects(tool, arguments, folder)
     if tool == "delete":
-        return [Remove(_path(arguments, folder))]
-    if tool not in _EDITORS or arguments.get("command") == "view":
-        return []
-    patch = _first(arguments, _PATCH)
-    if patch and is_patch(patch):
-        return patch_effects(patch, folder)
-    replacements = arguments.get("replacements")  # Each names its own file.
-    edits = replacements if isinstance(replacements, list) else [arguments]
-    return [Write(_path(edit, folder), partial(_edited, edit)) for edit in edits]
+        return [Remove(_target_path(arguments, folder))]
+    if tool in _EDIT_TOOLS and arguments.get("command") != "view":
+        return _edit_effects(arguments, folder)
+    return []
 
 
-def _call(event: Event) -> tuple[str, dict[str, Any]]:
+def _parse_call(event: HookEvent) -> tuple[str, _Arguments]:
+    """Return the tool's name in lower case, and its arguments."""
     if event.get("hook_event_name") == "beforeShellExecution":
         return "shell", event
-    tool = _first(event, ("tool_name", "toolName"))
+    tool = _first_string(event, ("tool_name", "toolName"))
     if tool is None:
         raise ValueError("it names no tool")
+
     arguments = event.get("tool_input", event.get("toolArgs"))
-    if isinstance(arguments, str):
-        # Copilot sends JSON as a string, and a patch as it is.
-        is_json = arguments.lstrip().startswith(("{", '"'))
-        arguments = json.loads(arguments) if is_json else arguments
+    # Copilot sends a string, which contains either JSON or a bare patch.
+    if isinstance(arguments, str) and arguments.lstrip().startswith(("{", '"')):
+        arguments = json.loads(arguments)
     if not isinstance(arguments, dict):
         arguments = {"command": arguments}
     return tool.lower(), arguments
 
 
-def _shell_effects(tool: str, arguments: dict[str, Any], folder: str) -> Iterable[Effect]:
-    from recursive_gate.agents.guard.programs import script_effects
+def _shell_effects(tool: str, arguments: _Arguments, folder: str) -> Iterable[Effect]:
+    # Imported here so that an edit does not pay for loading the shell parser.
+    from recursive_gate.agents.guard.scripts import script_effects
 
     script = arguments.get("command")
     if isinstance(script, list):
-        script = shlex.join(map(str, script))
+        script = shlex.join(str(word) for word in script)
     if not isinstance(script, str):
         raise ValueError("it names no command")
     if tool == "powershell":
+        # There a backslash separates folders, but our parser would take it for an escape.
         script = script.replace("\\", "/")
-    return script_effects(script, os.path.join(folder, _first(arguments, _SHELL_FOLDER) or ""), {})
+    working_folder = _first_string(arguments, _WORKING_FOLDER_KEYS) or ""
+    return script_effects(script, os.path.join(folder, working_folder), {})
 
 
-def _path(arguments: dict[str, Any], folder: str) -> str:
-    path = _first(arguments, _PATH)
+def _edit_effects(arguments: _Arguments, folder: str) -> Iterable[Effect]:
+    patch = _first_string(arguments, _PATCH_KEYS)
+    if patch and is_patch(patch):
+        return patch_effects(patch, folder)
+
+    edits = arguments.get("replacements")  # Each of these names its own file.
+    if not isinstance(edits, list):
+        edits = [arguments]
+    return [Write(_target_path(edit, folder), partial(_apply_edit, edit)) for edit in edits]
+
+
+def _target_path(arguments: _Arguments, folder: str) -> str:
+    path = _first_string(arguments, _PATH_KEYS)
     if path is None:
         raise ValueError("it names no file")
     return os.path.join(folder, path)
 
 
-def _edited(arguments: dict[str, Any], text: str) -> str:
-    """Raises ValueError where the arguments do not show the result."""
-    whole = _first(arguments, _WHOLE_TEXT)
-    if whole is not None:
-        return whole
+def _apply_edit(arguments: _Arguments, text: str) -> str:
+    """Return the text after an edit. Raise ValueError if the arguments do not show the result."""
+    whole_text = _first_string(arguments, _WHOLE_TEXT_KEYS)
+    if whole_text is not None:
+        return whole_text
+
     edits = arguments.get("edits")
-    for edit in edits if isinstance(edits, list) else [arguments]:
+    if not isinstance(edits, list):
+        edits = [arguments]
+    for edit in edits:
         if not isinstance(edit, dict):
             raise ValueError("an edit is not an object")
-        old, new = _first(edit, _OLD_TEXT), _first(edit, _NEW_TEXT)
+        old = _first_string(edit, _OLD_TEXT_KEYS)
+        new = _first_string(edit, _NEW_TEXT_KEYS)
         if not old or new is None or old not in text:
             raise ValueError("the edit does not fit the file")
-        # Each tool either replaces every match or refuses to choose among several.
+        # Every tool either replaces all the matches, or fails if there is more than one.
         text = text.replace(old, new)
     return text
 
 
-def _first(values: dict[str, Any], keys: Iterable[str]) -> str | None:
-    return next((values[key] for key in keys if isinstance(values.get(key), str)), None)
+def _first_string(values: dict[str, Any], keys: Iterable[str]) -> str | None:
+    """Return the value of the first of `keys` whose value is a string, or None."""
+    for key in keys:
+        value = values.get(key)
+        if isinstance(value, str):
+            return value
+    return None
