@@ -1,4 +1,4 @@
-"""Everything that the gate parses from a repository, behind one function, for fuzzing and for timing."""
+"""Runs all of the gate's parsers on one input, for fuzzing and for timing."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ PATHS = globs.PathIndex(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
 
 
 def parse_everything(data: bytes) -> None:
-    """Only the errors that the gate turns into findings and messages are expected."""
+    """Parse `data` as every kind of file. Any exception that escapes is a bug.
+
+    Only the errors that the gate turns into findings and messages are suppressed.
+    """
     for role in ("requirements", "qa", "addendum"):
         read_document(data, role)
     with contextlib.suppress(Unreadable):

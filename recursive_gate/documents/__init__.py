@@ -1,1 +1,18 @@
-"""Bytes to values: what one document says."""
+"""Parsers: the bytes of one document go in, and plain values that say what it contains come out.
+
+Nothing here knows about git, runs or rules. Read `document.py` first, for the values, and then
+`reader.py`, which fills them in. The other modules fall into these groups:
+
+- Markdown, from the bottom up: `text`, `inline`, `blocks`, `markdown`, `logical_lines`.
+- The header: `header`, `front_matter`, `strict_yaml`, and `lock_header`, which verifies a lock.
+- Whether a lock was earned: `gates`, `gate_failures`, `todos`.
+- QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `sign_off`, `signers`.
+- File lists: `file_lists`, with its parts in `lists/`.
+- Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`.
+
+The English words that the readers recognise are in `words/`.
+
+Anyone who can open a pull request can write a document, so every reader takes time that is linear
+in the text. That is why most quantifiers are possessive (`*+`, `++`) or bounded.
+`benchmarks/extremes.py` and `benchmarks/fuzz.py` check it.
+"""

@@ -1,4 +1,4 @@
-"""What an addendum says: its reason, and the correction that it makes."""
+"""Reads an addendum's reason, and the correction that it makes."""
 
 from __future__ import annotations
 
@@ -9,76 +9,93 @@ from typing import NamedTuple
 from recursive_gate.documents import header
 from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.logical_lines import logical_lines
 from recursive_gate.documents.markdown import Markdown, Section
-from recursive_gate.documents.statements import statements
+from recursive_gate.documents.words import results as vocabulary
 
-_GENERATED_NOTE = re.compile(r"Corrects `[^`]++`, which stays as it was locked|Lists work that lands before `")
-# What `addendum` writes where it is given no message.
+# The scope notes that the `addendum` command writes.
+_GENERATED_NOTE = re.compile(
+    r"Corrects `[^`]++`, which stays as it was locked|Lists work that lands before `"
+)
+# What that command writes if it is given no message.
 _STOCK_SENTENCE = re.compile(
     r"`[^`]++` was edited after it was locked\. The edit is recorded here instead\."
     r"|This corrects the file list of `[^`]++`\."
     r"|This part of the plan lands ahead of the rest\."
 )
-_CONTENT = "addendum content"
-_REASON_TITLES = ("why", "reason", "rationale")
-_NOT_REASONS = (
-    "todo", "correction", "files changed", "files not changed", "coverage gate", "approval gate", "traceability",
-)  # fmt: skip
-# A shorter scope note is a title.
-_WORDS_IN_A_SENTENCE = 6
-_LONGEST_REASON = 2000
+# A scope note with fewer words is only a title.
+_MIN_SENTENCE_WORDS = 6
+_MAX_REASON_LENGTH = 2000
 
 
 class Amendment(NamedTuple):
-    reason: str  # On one line. Empty if it gives none.
-    correction: tuple[str, ...]  # Unified diff lines.
-    is_generated: bool
+    """What an addendum says about the change that it records."""
+
+    reason: str  # On one line. Empty if the addendum gives none.
+    correction: tuple[str, ...]  # The lines of a unified diff.
+    is_generated: bool  # The `addendum` command wrote it.
 
 
 def read_amendment(text: str) -> Amendment:
-    """Raises Unreadable for a text that is past a limit."""
+    """Return what an addendum says. Raise Unreadable if the text is past a limit."""
     parsed = header.parse(text)
-    note = " ".join(parsed.items("scopenote")).strip()
-    is_generated = bool(_GENERATED_NOTE.match(note))
-    reason = _added_to_the_form(parsed.markdown) if is_generated else _written_freely(parsed, note)
-    return Amendment(reason[:_LONGEST_REASON], _correction(parsed.markdown), is_generated)
+    scope_note = " ".join(parsed.items("scopenote")).strip()
+    is_generated = bool(_GENERATED_NOTE.match(scope_note))
+    if is_generated:
+        # Whatever is not a stock sentence was written by the author.
+        reason = " ".join(_paragraphs(parsed.markdown, _prose_sections(parsed.markdown)))
+    else:
+        reason = _handwritten_reason(parsed, scope_note)
+    return Amendment(reason[:_MAX_REASON_LENGTH], _correction(parsed.markdown), is_generated)
 
 
-def _added_to_the_form(markdown: Markdown) -> str:
-    return " ".join(sentence for section in _own_sections(markdown) for sentence in _sentences(markdown, section))
-
-
-def _written_freely(parsed: Parsed, note: str) -> str:
+def _handwritten_reason(parsed: Parsed, scope_note: str) -> str:
+    """Return the paragraph under "Why", or else the scope note, or else the first paragraph."""
     markdown = parsed.markdown
-    if reason := _first_sentence(markdown, markdown.under(*_REASON_TITLES)):
+    reason = _first_paragraph(markdown, markdown.under(*vocabulary.REASON_TITLES))
+    if reason:
         return reason
-    if len(note.split()) >= _WORDS_IN_A_SENTENCE:
-        return note
-    sections = [*markdown.under(_CONTENT), *_own_sections(markdown)]
-    return _first_sentence(markdown, [section for section in sections if section.start >= parsed.end]) or note
+    if len(scope_note.split()) >= _MIN_SENTENCE_WORDS:
+        return scope_note
+    sections = markdown.under("addendum content") + _prose_sections(markdown)
+    below_header = [section for section in sections if section.start >= parsed.end]
+    return _first_paragraph(markdown, below_header) or scope_note
 
 
-def _own_sections(markdown: Markdown) -> list[Section]:
-    return [section for section in markdown.sections if section.title not in _NOT_REASONS]
+def _prose_sections(markdown: Markdown) -> list[Section]:
+    skipped = vocabulary.NOT_REASON_TITLES
+    return [section for section in markdown.sections if section.title not in skipped]
 
 
-def _first_sentence(markdown: Markdown, sections: list[Section]) -> str:
-    said = (sentence for section in sections for sentence in _sentences(markdown, section))
-    return next((sentence for sentence in said if not sentence.endswith(":")), "")
+def _first_paragraph(markdown: Markdown, sections: list[Section]) -> str:
+    """Return the first paragraph that does more than introduce a list."""
+    for paragraph in _paragraphs(markdown, sections):
+        if not paragraph.endswith(":"):
+            return paragraph
+    return ""
 
 
-def _sentences(markdown: Markdown, section: Section) -> Iterator[str]:
-    for statement in statements(markdown.blocks(section)):
-        words = " ".join(_STOCK_SENTENCE.sub("", statement.text).split())
-        if statement.kind is BlockKind.PARAGRAPH and any(char.isalnum() for char in words):
-            yield words
+def _paragraphs(markdown: Markdown, sections: list[Section]) -> Iterator[str]:
+    """Yield each paragraph and list item on one line, without the stock sentences."""
+    for section in sections:
+        for line in logical_lines(markdown.blocks(section)):
+            if line.kind is not BlockKind.PARAGRAPH:
+                continue
+            text = " ".join(_STOCK_SENTENCE.sub("", line.text).split())
+            if any(char.isalnum() for char in text):
+                yield text
 
 
 def _correction(markdown: Markdown) -> tuple[str, ...]:
+    """Return the lines of the first diff under "Correction"."""
     for section in markdown.under("correction", whole=True):
         for block in markdown.blocks(section):
             if block.kind is BlockKind.FENCE and block.lines[0].endswith("diff"):
-                # As written: a block's own lines have lost the space that marks context.
+                # The block's own lines have lost the leading space that marks context.
                 lines = markdown.lines[block.line + 1 : block.line + len(block.lines)]
-                return tuple(line for line in lines if not line or line.startswith(("@@", "-", "+", " ")))
+                return tuple(line for line in lines if _is_diff_line(line))
     return ()
+
+
+def _is_diff_line(line: str) -> bool:
+    return not line or line.startswith(("@@", "-", "+", " "))

@@ -1,4 +1,4 @@
-"""The evidence files that a document cites."""
+"""Finds the evidence files that a document cites."""
 
 from __future__ import annotations
 
@@ -6,20 +6,25 @@ import re
 
 from recursive_gate.documents.markdown import Markdown
 
-# The literal comes first, which the engine finds far faster than the start of a path.
-_CITED = re.compile(r"evidence/[\w./-]{1,300}\.[A-Za-z]\w{0,7}+(?=[`)])")
-_FOLDER = re.compile(r"[`(]([\w./-]*+)$")
-_LONGEST_FOLDER = 200
+# "evidence/logs/test.txt" at the end of a code span or link. The pattern starts with the literal
+# because the engine finds that far faster than the start of a path.
+_EVIDENCE_PATH = re.compile(r"evidence/[\w./-]{1,300}\.[A-Za-z]\w{0,7}+(?=[`)])")
+# The folders before it, back to the start of the span or link: "`.recursive/run/07/".
+_LEADING_FOLDERS = re.compile(r"[`(]([\w./-]*+)$")
+_MAX_FOLDERS_LENGTH = 200
 
 
-def evidence(markdown: Markdown) -> tuple[tuple[str, int], ...]:
-    """Each path as written, with its first line."""
-    found: dict[str, int] = {}
+def cited_evidence(markdown: Markdown) -> tuple[tuple[str, int], ...]:
+    """Return each cited path as written, with the first line that cites it."""
     prose = markdown.prose
+    citations: dict[str, int] = {}
     seen = set()
-    for cited in _CITED.finditer(prose):
-        if cited[0] not in seen:
-            seen.add(cited[0])
-            if folder := _FOLDER.search(prose, max(cited.start() - _LONGEST_FOLDER, 0), cited.start()):
-                found[folder[1] + cited[0]] = markdown.line_at(cited.start())
-    return tuple(found.items())
+    for match in _EVIDENCE_PATH.finditer(prose):
+        if match[0] in seen:
+            continue
+        seen.add(match[0])
+        start = match.start()
+        folders = _LEADING_FOLDERS.search(prose, max(start - _MAX_FOLDERS_LENGTH, 0), start)
+        if folders:
+            citations[folders[1] + match[0]] = markdown.line_at(start)
+    return tuple(citations.items())

@@ -1,18 +1,28 @@
-"""What the gate knows about one text. Small, and made of plain values, so that it can be cached."""
+"""The values that the readers return. They are small and plain, so that they can be cached."""
 
 from __future__ import annotations
 
 from enum import StrEnum
 from typing import NamedTuple
 
-LOCKED, DRAFT, SKIPPED = "LOCKED", "DRAFT", "SKIPPED"
-AUDIT_V1, AUDIT_V2 = "recursive-mode-audit-v1", "recursive-mode-audit-v2"
+# The statuses in a lock header.
+LOCKED = "LOCKED"
+DRAFT = "DRAFT"
+SKIPPED = "SKIPPED"
+
+# The values of `Workflow version`.
+AUDIT_V1 = "recursive-mode-audit-v1"
+AUDIT_V2 = "recursive-mode-audit-v2"
 PROFILES = (AUDIT_V1, AUDIT_V2, "memory-phase8")
-ADDED, MODIFIED, DELETED = "added", "modified", "deleted"
+
+# What a file list can say happened to a file.
+ADDED = "added"
+MODIFIED = "modified"
+DELETED = "deleted"
 
 
 class Fault(StrEnum):
-    """What is wrong with a text. Each value is the id of the rule that reports it."""
+    """What is wrong with a document. Each value is the id of the rule that reports it."""
 
     NONE = ""
     MISMATCH = "lock-mismatch"
@@ -23,47 +33,51 @@ class Fault(StrEnum):
 
 
 class Scenario(NamedTuple):
+    """One check that QA carried out."""
+
     name: str  # The cells of a table's row are joined by " / ".
     line: int
-    number: str = ""  # In its table or list.
+    number: str = ""  # Its number in its table or list.
 
 
 class Outline(NamedTuple):
-    """What matters about a document that has no lock header, and that git alone seals."""
+    """The facts about a document in a layout without lock headers."""
 
-    has_sealed_part: bool = False  # False if it lacks all that its layout would seal.
+    has_sealed_part: bool = False  # False if it has none of the parts that its layout seals.
     amendments: tuple[str, ...] = ()  # Each block under Amendments, without its white space.
     is_ticked: bool = False  # It has tasks, and none is open.
-    list_digest: str = ""  # Of its file lists; empty if it has none.
+    list_digest: str = ""  # A hash of its file lists. Empty if it has none.
 
 
 class Document(NamedTuple):
-    digest: str  # Of the whole text, line ends and byte order mark aside.
+    """The facts about one version of a document. Most are read only if it is locked."""
+
+    digest: str  # A hash of the whole text, ignoring line endings and a byte order mark.
     status: str = ""
     status_line: int | None = None
-    hashes: tuple[str, ...] = ()  # The lock hash under each recipe that the workflows' tools use.
+    hashes: tuple[str, ...] = ()  # The lock hash, in each way that the workflows' tools compute it.
     fault: Fault = Fault.NONE
     fault_cause: str = ""
     fault_line: int | None = None
-    profile: str = ""
-    fields: tuple[str, ...] = ()
-    inputs: str = ""
-    gates: tuple[str, ...] = ()
-    titles: str = ""  # One heading a line.
-    requirements: tuple[str, ...] = ()
+    profile: str = ""  # One of PROFILES, if the header declares it.
+    fields: tuple[str, ...] = ()  # The names of the header's fields.
+    inputs: str = ""  # The items of the `Inputs:` field, one on each line.
+    gates: tuple[str, ...] = ()  # The names of the gates that it has.
+    titles: str = ""  # The headings, one on each line.
+    requirements: tuple[str, ...] = ()  # The requirement ids that it defines.
     mentions: tuple[tuple[str, int, int], ...] = ()  # Requirement ranges: prefix, first, last.
-    blocked: tuple[tuple[str, int], ...] = ()  # Requirement and line.
+    blocked: tuple[tuple[str, int], ...] = ()  # Each blocked requirement, with its line.
     failed_scenarios: tuple[Scenario, ...] = ()  # By their last result. Read in QA and in addenda.
     passed_scenarios: tuple[Scenario, ...] = ()
-    reports_results: bool = False  # It is the tests or the QA, or an addendum that gives a result of either.
+    reports_results: bool = False  # It is the tests, the QA, or an addendum with results of either.
     qa_mode: str = ""  # "human", "hybrid" or "agent-operated".
-    signed_off_by: str = ""  # Who or what its sign-off names, person or not.
+    signed_off_by: str = ""  # The signer that its sign-off names, who may not be a person.
     unsigned_line: int | None = None  # The line that asks for a person, if none has signed.
     run_named: str = ""  # The id in its `Run:` field.
-    body_digest: str = ""  # Of a long text below the header, without that id.
-    late_profile_line: int | None = None  # Of a `Workflow version` that stands below the header.
-    evidence: tuple[tuple[str, int], ...] = ()  # What the summary, tests or QA cite in `evidence/`, and where.
-    is_scaffold: bool = False  # A draft as a tool creates it, on which no work has begun.
+    body_digest: str = ""  # A hash of the text below the header, without that id. Empty if short.
+    late_profile_line: int | None = None  # The line of a `Workflow version` below the header.
+    evidence: tuple[tuple[str, int], ...] = ()  # Each cited file in `evidence/`, with its line.
+    is_scaffold: bool = False  # It is a draft as a tool creates it, on which no work has begun.
     outline: Outline = Outline()
 
     @property
@@ -75,26 +89,37 @@ class Document(NamedTuple):
         return self.fault is not Fault.UNREADABLE
 
     def seals(self, tolerated: tuple[str, ...] = ()) -> bool:
-        """Whether this is a good lock. A faulty one seals nothing, so that it can be mended."""
-        faults = (self.fault, Fault.UNSIGNED if self.unsigned_line else Fault.NONE)
-        return self.claims_lock and all(not fault or fault in tolerated for fault in faults)
+        """Return whether the document is locked, with no faults but the tolerated ones.
+
+        A faulty lock seals nothing, so that it can be repaired.
+        """
+        if not self.claims_lock:
+            return False
+        if self.fault and self.fault not in tolerated:
+            return False
+        return not self.unsigned_line or Fault.UNSIGNED in tolerated
 
 
 class Entry(NamedTuple):
-    """Something that a file list names."""
+    """A path or pattern in a file list."""
 
     text: str
     line: int
-    firm: bool  # It is claimed. Other entries can cover a file, but are never held against the diff.
-    in_passing: bool = False  # A sentence about something else names it.
-    action: str = ""  # What it says happened to the file: ADDED, MODIFIED or DELETED.
+    # The list claims that the file changed. Other entries can cover a file too, but are never
+    # checked against the diff.
+    firm: bool
+    in_passing: bool = False  # It is only mentioned, in a sentence about something else.
+    action: str = ""  # ADDED, MODIFIED or DELETED, if the list says which.
 
 
 class Listing(NamedTuple):
+    """The entries of all the file lists in one document."""
+
     entries: tuple[Entry, ...] = ()
-    retracted: tuple[Entry, ...] = ()
+    retracted: tuple[Entry, ...] = ()  # Those under "Files Not Changed".
     planned: tuple[Entry, ...] = ()  # What a plan says is going to change.
 
 
 def unreadable(digest: str, cause: str, line: int | None = None) -> Document:
+    """Return the Document for a text that cannot be read."""
     return Document(digest, fault=Fault.UNREADABLE, fault_cause=cause, fault_line=line)

@@ -1,4 +1,4 @@
-"""A document's header fields, in every spelling that people use."""
+"""Reads a document's header fields, in every spelling that people use."""
 
 from __future__ import annotations
 
@@ -9,104 +9,160 @@ from typing import Any, NamedTuple
 
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown
 
-_FIELD = re.compile(rf"\n{LEAD}([A-Za-z][A-Za-z _-]{{0,30}}?){COLON}([^\n]*+)")
-_LOCK_FIELD = re.compile(rf"\n{LEAD}(status|lock[ _-]?hash|locked[ _-]?at){COLON}([^\n]*+)", re.IGNORECASE)
-_STATUS = re.compile(rf"\n{LEAD}status{COLON}", re.IGNORECASE)
-_ITEMS = re.compile(r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]([^\n]*+(?:\n[ \t]++(?![-*+][ \t]|[*\w ]++:)[^\n]++)*+)")
-_QUOTED = re.compile(r"`([^`]*+)`|\"([^\"]*+)\"|'([^']*+)'")
+FIELD_NAME = r"[A-Za-z][A-Za-z _-]{0,30}?"
+# "Status: LOCKED" or "- **Scope note:** text". The groups are the name and the value.
+_FIELD = re.compile(rf"\n{LEAD}({FIELD_NAME}){COLON}([^\n]*+)")
+# The same, for the three fields that make up a lock.
+_LOCK_FIELD = re.compile(
+    rf"\n{LEAD}(status|lock[ _-]?hash|locked[ _-]?at){COLON}([^\n]*+)", re.IGNORECASE
+)
+_STATUS_FIELD = re.compile(rf"\n{LEAD}status{COLON}", re.IGNORECASE)
+# The next bullet below a field. The group is its text.
+_BULLET = re.compile(
+    r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]"
+    r"([^\n]*+"
+    r"(?:\n[ \t]++(?![-*+][ \t]|[*\w ]++:)[^\n]++)*+)"  # Indented lines, but no bullet or field.
+)
+# A value in backticks, double quotes or single quotes.
+_QUOTED_VALUE = re.compile(r"`([^`]*+)`|\"([^\"]*+)\"|'([^']*+)'")
+
+
+class FrontMatterString(NamedTuple):
+    """A string at any depth of the front matter."""
+
+    key: str  # The nearest key above it.
+    text: str
+    line: int
 
 
 class Field(NamedTuple):
-    name: str  # In lower case, letters only: `lock_hash` is "lockhash".
-    value: str
+    """A field of the header or of the front matter."""
+
+    name: str  # In lower case, and without separators: `lock_hash` is "lockhash".
+    value: str  # Without quotes and emphasis.
     line: int
     items: tuple[str, ...] = ()  # The value as written, and the bullets below it.
-    leaves: tuple[tuple[str, str, int], ...] = ()  # In front matter: each string, with its nearest key and its line.
+    strings: tuple[FrontMatterString, ...] = ()  # Empty unless it is in the front matter.
 
 
 class Parsed(NamedTuple):
+    """A document, divided into its header fields and its Markdown."""
+
     markdown: Markdown
     fields: list[Field]
     front_matter_lines: int
-    end: int  # Of the header, as an offset.
+    end: int  # The offset at which the header ends.
 
     def named(self, name: str) -> list[Field]:
+        """Return the fields with this name, in order."""
         return [field for field in self.fields if field.name == name]
 
     def items(self, name: str) -> list[str]:
-        return [item for field in self.named(name) for item in field.items]
+        """Return the items of all the fields with this name."""
+        items: list[str] = []
+        for field in self.named(name):
+            items.extend(field.items)
+        return items
 
 
 def parse(text: str) -> Parsed:
-    """Raises Unreadable for front matter that is past a limit."""
-    fields: list[Field] = []
-    end = 0
-    if text.startswith("---"):
-        from recursive_gate.documents import front_matter
+    """Parse a document. Raise Unreadable if its front matter is past a limit."""
+    fields, front_matter_end = _read_front_matter(text)
+    front_matter_lines = 0
+    if front_matter_end:
+        front_matter_lines = text.count("\n", 0, front_matter_end) + 1
 
-        values, end = front_matter.read(text)
-        for key, value in values.items():
-            single = str(value) if isinstance(value, str) else ""
-            leaves = tuple(_leaves(str(key), value))
-            items = tuple(item for _, item, _ in leaves)
-            fields.append(Field(field_name(key), plain(single), key.line, items, leaves))
-    markdown = Markdown(text, end)
-    header_end = _end(markdown)
+    markdown = Markdown(text, front_matter_end)
+    header_end = _find_header_end(markdown)
     for match in _FIELD.finditer(markdown.prose, 0, header_end):
-        items = (match[2], *_bullets(markdown.prose, match.end(), header_end))
-        fields.append(Field(field_name(match[1]), plain(match[2]), markdown.line_at(match.start()), items))
-    return Parsed(markdown, fields, text.count("\n", 0, end) + 1 if end else 0, header_end)
-
-
-def _end(markdown: Markdown) -> int:
-    """The first heading of the second level or below. An underlined one above the status is only a title."""
-    status = _STATUS.search(markdown.prose)
-    for section in markdown.sections:
-        is_marked = markdown.text[section.start : section.start + 9].lstrip().startswith("#")
-        if section.level > 1 and (is_marked or status is None or status.start() < section.start):
-            return section.start
-    return len(markdown.text)
+        name, value = match.groups()
+        items = (value, *_bullets_below(markdown.prose, match.end(), header_end))
+        line = markdown.line_at(match.start())
+        fields.append(Field(field_name(name), _bare_value(value), line, items))
+    return Parsed(markdown, fields, front_matter_lines, header_end)
 
 
 def lock_fields_anywhere(markdown: Markdown, name: str) -> list[Field]:
-    """The lock tool may put its fields deep in the body, even inside a code fence."""
-    return [
-        Field(name, plain(match[2]), markdown.line_at(match.start()))
-        for match in _LOCK_FIELD.finditer(markdown.text)
-        if field_name(match[1]) == name
-    ]
+    """Return the "status", "lockhash" or "lockedat" fields of the whole text.
 
-
-def plain(value: str) -> str:
-    value = value.strip(" \t*\u00a0")
-    quoted = _QUOTED.match(value)
-    return (quoted[quoted.lastindex or 0] if quoted else value.strip("`")).strip()
+    The workflow's lock tool may put its fields deep in the body, even inside a code fence.
+    """
+    fields = []
+    for match in _LOCK_FIELD.finditer(markdown.text):
+        if field_name(match[1]) == name:
+            fields.append(Field(name, _bare_value(match[2]), markdown.line_at(match.start())))
+    return fields
 
 
 @lru_cache(maxsize=1024)
 def field_name(key: str) -> str:
+    """Return the name by which a field is looked up: "Lock-Hash" becomes "lockhash"."""
     return key.lower().replace(" ", "").replace("_", "").replace("-", "")
 
 
-def _bullets(prose: str, position: int, end: int) -> Iterator[str]:
-    while (item := _ITEMS.match(prose, position, end)) and item.end() > position:
-        field = _FIELD.match(f"\n{item[1]}")
-        if field and not field[2].startswith(("\\", "/")):
-            return
-        yield item[1].replace("\n", " ")
-        position = item.end()
+def _read_front_matter(text: str) -> tuple[list[Field], int]:
+    """Return the front matter's fields, and the offset at which it ends."""
+    if not text.startswith("---"):
+        return [], 0
+    # YAML is slow to import, and most documents have no front matter.
+    from recursive_gate.documents import front_matter
+
+    values, end = front_matter.read(text)
+    fields = []
+    for key, value in values.items():
+        scalar = str(value) if isinstance(value, str) else ""
+        strings = tuple(_strings_in(str(key), value))
+        items = tuple(string.text for string in strings)
+        fields.append(Field(field_name(key), _bare_value(scalar), key.line, items, strings))
+    return fields, end
 
 
-def _leaves(key: str, value: Any) -> Iterator[tuple[str, str, int]]:
+def _strings_in(key: str, value: Any) -> Iterator[FrontMatterString]:
     if isinstance(value, dict):
         for inner_key, item in value.items():
-            # `- src/a.py: what it does` is a list's item to its author, and a mapping to YAML.
+            # `- src/a.py: what it does` is a list item to its author, but a mapping to YAML.
             if isinstance(item, str) and ("/" in inner_key or "." in inner_key):
-                yield key, f"{inner_key}: {item}", inner_key.line
+                yield FrontMatterString(key, f"{inner_key}: {item}", inner_key.line)
             else:
-                yield from _leaves(str(inner_key), item)
+                yield from _strings_in(str(inner_key), item)
     elif isinstance(value, list):
         for item in value:
-            yield from _leaves(key, item)
+            yield from _strings_in(key, item)
     else:
-        yield key, str(value), value.line
+        yield FrontMatterString(key, str(value), value.line)
+
+
+def _find_header_end(markdown: Markdown) -> int:
+    """Return the offset of the first heading of the second level or below."""
+    status = _STATUS_FIELD.search(markdown.prose)
+    for section in markdown.sections:
+        if section.level <= 1:
+            continue
+        # An underlined heading above the status is only the document's title.
+        line_start = markdown.text[section.start : section.start + 9]
+        is_underlined = not line_start.lstrip().startswith("#")
+        if is_underlined and status and section.start <= status.start():
+            continue
+        return section.start
+    return len(markdown.text)
+
+
+def _bare_value(value: str) -> str:
+    """Return a value without emphasis and quotes. What follows a quoted value is dropped."""
+    value = value.strip(" \t*\u00a0")
+    quoted = _QUOTED_VALUE.match(value)
+    if quoted:
+        return quoted[quoted.lastindex or 0].strip()
+    return value.strip("`").strip()
+
+
+def _bullets_below(prose: str, position: int, end: int) -> Iterator[str]:
+    """Yield the bullets that follow a field, up to one that is a field itself."""
+    while bullet := _BULLET.match(prose, position, end):
+        text = bullet[1]
+        field = _FIELD.match(f"\n{text}")
+        # "C:\src" and "https://example.com" only look like fields.
+        if field and not field[2].startswith(("\\", "/")):
+            return
+        yield text.replace("\n", " ")
+        position = bullet.end()

@@ -1,78 +1,119 @@
-"""What a person sees of a paragraph. Code spans, links and emphasis keep their marks, which say what is a path."""
+"""Reduces a paragraph to what a person sees when it is rendered.
+
+Code spans, links and emphasis keep their marks, because those show what is a path.
+"""
 
 from __future__ import annotations
 
 import re
 
-# A joiner is part of the spelling in some scripts, so it stays after their letters.
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff](?<![^\x00-\x7f][\u200c\u200d])")
-_CODE = r"(?<![`\\])(?P<ticks>`{1,8}+)(?!`)(?:[^`]++|(?!(?P=ticks)(?!`))`++){1,50}+(?P=ticks)"
-_TAGS = (
-    "a|abbr|b|blockquote|br|center|code|d[dlt]|details|div|em|h[1-6r]|i|img|ins|kbd|li|mark|[ou]l|p|pre|samp|section"
-    "|small|span|strong|su[bp]|summary|table|t[dhrt]|tbody|thead|u"
+# Soft hyphens, zero-width characters and direction marks. A zero-width joiner or non-joiner is
+# part of the spelling in some scripts, so it is kept after a non-ASCII character.
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff](?<![^\x00-\x7f][\u200c\u200d])"
 )
+
+# `code`, or ``code with ` inside``
+_CODE_SPAN = r"(?<![`\\])(?P<ticks>`{1,8}+)(?!`)(?:[^`]++|(?!(?P=ticks)(?!`))`++){1,50}+(?P=ticks)"
+_STRUCK_TEXT = (
+    r"(?<![\\~])~~(?=[^\s~])(?:[^~]++|~(?!~))++~~"  # ~~some text~~
+    r"|(?<![^\s(])~(?=[`\w])[^~\s]++~(?![\w/])"  # ~word~
+    r"|<(?P<strike>del|s|strike)>(?:[^<]++|<(?!/?(?P=strike)>))*+</(?P=strike)>"  # <del>text</del>
+)
+_TAG_NAMES = (
+    "a|abbr|b|blockquote|br|center|code|d[dlt]|details|div|em|h[1-6r]|i|img|ins|kbd|li|mark|[ou]l"
+    "|p|pre|samp|section|small|span|strong|su[bp]|summary|table|t[dhrt]|tbody|thead|u"
+)
+_ATTRIBUTES = r"""(?:\s(?:[^<>"']++|"[^"]*+"|'[^']*+'){0,50}+)?"""
 _MARKUP = re.compile(
-    rf"(?P<code>{_CODE})"
-    r"|(?P<struck>(?<![\\~])~~(?=[^\s~])(?:[^~]++|~(?!~))++~~|(?<![^\s(])~(?=[`\w])[^~\s]++~(?![\w/])"
-    r"|<(?P<strike>del|s|strike)>(?:[^<]++|<(?!/?(?P=strike)>))*+</(?P=strike)>)"
-    rf"|<(?P<closing>/?)(?P<tag>{_TAGS})(?:\s(?:[^<>\"']++|\"[^\"]*+\"|'[^']*+'){{0,50}}+)?/?>"
-    r"|(?P<image>!\[[^\[\]]*+\]\([^()]*+\))"
-    r"|(?P<target>\]\([^\s()\[]++)\s++(?:\"[^\"]*+\"|'[^']*+')\s*+\)"
-    r"|(?<![\w/\]])\[(?P<label>[^\[\]]++)\]\[[^\[\]]*+\](?!/)"
-    r"|(?P<entity>&#?\w{1,12}+;)",
+    rf"(?P<code>{_CODE_SPAN})"  # It comes first, because nothing inside it is markup.
+    rf"|(?P<struck>{_STRUCK_TEXT})"
+    rf"|<(?P<closing>/?)(?P<tag>{_TAG_NAMES}){_ATTRIBUTES}/?>"  # <a href="...">
+    r"|(?P<image>!\[[^\[\]]*+\]\([^()]*+\))"  # ![text](target)
+    r"""|(?P<target>\]\([^\s()\[]++)\s++(?:"[^"]*+"|'[^']*+')\s*+\)"""  # ](target "title")
+    r"|(?<![\w/\]])\[(?P<label>[^\[\]]++)\]\[[^\[\]]*+\](?!/)"  # [label][reference]
+    r"|(?P<entity>&#?\w{1,12}+;)",  # &amp;
     re.IGNORECASE,
 )
-_CODE_OR_COMMENT = re.compile(rf"{_CODE}|(?P<comment>(?<!\\)<!--)")
-_OPENED_AS = {"code": "`", "br": "; ", "td": "|", "th": "|", "b": "**", "strong": "**", "summary": "**"}
-_CLOSED_AS = {"code": "`", "b": "**", "strong": "**", "summary": "**", "li": "; "}
+# "<!--" starts a comment, unless it is escaped or in a code span.
+_CODE_OR_COMMENT = re.compile(rf"{_CODE_SPAN}|(?P<comment>(?<!\\)<!--)")
+
+# The Markdown that stands in for an HTML tag. Other tags are dropped.
+_OPENING_TAGS = {
+    "code": "`",
+    "br": "; ",
+    "td": "|",
+    "th": "|",
+    "b": "**",
+    "strong": "**",
+    "summary": "**",
+}
+_CLOSING_TAGS = {"code": "`", "b": "**", "strong": "**", "summary": "**", "li": "; "}
 
 
 def without_invisibles(text: str) -> str:
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    if text.isascii():
+        return text
+    return _INVISIBLE.sub("", text)
 
 
 def blanked(text: str) -> str:
-    """Spaces in its place, so that offsets and lines stay true."""
+    """Return spaces in place of the text, so that offsets and line numbers stay the same."""
     return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def without_comments(text: str) -> str:
-    """With its comments blanked."""
+    """Return the text with its HTML comments blanked. A comment that is never closed stays."""
     pieces = []
-    copied = position = 0
-    while found := _CODE_OR_COMMENT.search(text, position):
-        position = found.end()
-        if found["comment"]:
-            end = text.find("-->", found.start() + 2)
-            if end < 0:
-                break
-            position = end + 3
-            pieces += [text[copied : found.start()], blanked(text[found.start() : position])]
-            copied = position
-    return "".join(pieces) + text[copied:]
+    copied_to = 0
+    position = 0
+    while match := _CODE_OR_COMMENT.search(text, position):
+        position = match.end()
+        if not match["comment"]:
+            continue
+        start = match.start()
+        closer = text.find("-->", start + len("<!"))  # "<!-->" is a whole comment.
+        if closer < 0:
+            break
+        position = closer + len("-->")
+        pieces.append(text[copied_to:start])
+        pieces.append(blanked(text[start:position]))
+        copied_to = position
+    return "".join(pieces) + text[copied_to:]
 
 
-def shown(text: str) -> str:
-    """Without comments, struck text, tags, images and link titles. It keeps its number of lines."""
+def visible_text(text: str) -> str:
+    """Return the text without comments, struck text, tags, images and link titles.
+
+    The number of lines stays the same.
+    """
     if "<" in text:
         text = without_comments(text)
     elif "~" not in text and "[" not in text and "&" not in text:
         return text
-    return _MARKUP.sub(_rendered, text)
+    return _MARKUP.sub(_render, text)
 
 
-def _rendered(markup: re.Match[str]) -> str:
+def _render(markup: re.Match[str]) -> str:
     if markup["code"]:
         return markup[0]
+
     text = ""
     if markup["entity"]:
-        from html import unescape
-
-        text = without_invisibles(unescape(markup[0])).replace("\n", " ").replace("\u00a0", " ")
+        text = _decode_entity(markup[0])
     elif markup["tag"]:
-        text = (_CLOSED_AS if markup["closing"] else _OPENED_AS).get(markup["tag"].lower(), "")
+        replacements = _CLOSING_TAGS if markup["closing"] else _OPENING_TAGS
+        text = replacements.get(markup["tag"].lower(), "")
     elif markup["target"]:
-        text = f"{markup['target']})"
+        text = markup["target"] + ")"
     elif markup["label"]:
         text = markup["label"]
-    return text + "\n" * (markup[0].count("\n") - text.count("\n"))
+    lost_lines = markup[0].count("\n") - text.count("\n")
+    return text + "\n" * lost_lines
+
+
+def _decode_entity(entity: str) -> str:
+    # The table of entities is slow to import, and few documents need it.
+    from html import unescape
+
+    return without_invisibles(unescape(entity)).replace("\n", " ").replace("\u00a0", " ")

@@ -1,4 +1,7 @@
-"""A document's sections, and the text in them that renders. Blocks are read only where they are needed."""
+"""Finds a document's sections, and the text in them that is rendered.
+
+Reading blocks is slow, so it is done only for the sections that need it.
+"""
 
 from __future__ import annotations
 
@@ -8,33 +11,47 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from recursive_gate.documents import inline
-from recursive_gate.documents.blocks import Block, BlockKind, BlockReader, heading_text
+from recursive_gate.documents.block_syntax import heading_text
+from recursive_gate.documents.blocks import Block, BlockKind, BlockReader
 
-_PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
-_MAYBE_A_HEADING = r"[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n]))"
-_MAYBE_A_FENCE_OR_DEFINITION = r"[- \t>*+0-9.)]*+(?:```|~~~|\[[^\]\n]*+(?:\]:|\n|(?<=\\)\]))"
-_MOST_LINES = r"[A-Za-z\n]| *+- (?:[A-Za-z]|`[^`])"  # Only for speed: none of these is a landmark.
-_LANDMARK = re.compile(rf"\n(?!{_MOST_LINES})(?:{_PLAIN_HEADING}|{_MAYBE_A_HEADING}|{_MAYBE_A_FENCE_OR_DEFINITION})")
-_COMMENT_OPENERS = ("<!", "<?")
-_NOT_WORDS = re.compile(r"[\W_]+")
-
-# What may stand before a field's name: a quote mark, a bullet, emphasis.
+# What may come before a field's name: a quote mark, a bullet and emphasis, as in "> - **".
 LEAD = r"[ \t>]*+(?:[-*+][ \t]++)?+[*_`]{0,3}+"
-# What stands between the name and its value.
+# What comes between a field's name and its value: ": ", "**: " or ":** ".
 COLON = r"[*_`]{0,3}+[ \t]*+:(?:\*\*|__)?+[ \t]*+"
+
+# "## Title" in the first column. The groups are the marks and the text.
+_PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
+# Only the block reader can tell what these lines are: "  # Title", "---", "- ```" or "[a]: b".
+_POSSIBLE_HEADING = r"[ \t]*+(?:#|[=-]++[ \t]*+(?![^\n]))"
+_POSSIBLE_FENCE_OR_DEFINITION = r"[- \t>*+0-9.)]*+(?:```|~~~|\[[^\]\n]*+(?:\]:|\n|(?<=\\)\]))"
+# Most lines are blank, or start like "Word" or "- Word". Ruling them out first is only for speed.
+_ORDINARY_LINE = r"[A-Za-z\n]| *+- (?:[A-Za-z]|`[^`])"
+_STRUCTURAL_LINE = re.compile(
+    rf"\n(?!{_ORDINARY_LINE})"
+    rf"(?:{_PLAIN_HEADING}|{_POSSIBLE_HEADING}|{_POSSIBLE_FENCE_OR_DEFINITION})"
+)
+_COMMENT_OPENERS = ("<!", "<?")
+_HIDDEN_KINDS = (BlockKind.FENCE, BlockKind.COMMENT, BlockKind.DEFINITION)
+_DEEPEST_LEVEL = 6
+_MAX_TITLE_LENGTH = 200
+PUNCTUATION = re.compile(r"[\W_]+")
 
 
 class Section(NamedTuple):
-    title: str  # In lower case, words only.
+    """A heading and the text under it. Offsets are into `Markdown.text`."""
+
+    title: str  # The heading in lower case, without markup and punctuation.
     level: int
-    start: int  # Of the line end before its heading.
-    end: int  # Where the next heading of this level or above begins.
+    start: int  # The offset of the newline before its heading.
+    end: int  # Where the next section of this level or above starts.
     line: int
     heading: str  # As written.
-    own_end: int  # Where the next heading of any level begins.
+    own_end: int  # Where the next section of any level starts.
 
 
 class _Heading(NamedTuple):
+    """The start of a section whose end is not known yet."""
+
     text: str
     level: int
     start: int
@@ -42,106 +59,131 @@ class _Heading(NamedTuple):
 
 
 class Markdown:
-    """`text` starts with an extra line end, so that a pattern can find line starts fast, as "\\n".
+    """A document's text, divided into sections.
 
-    `visible` is `text` with comments and link definitions blanked, and `prose` is that with fenced code blanked too.
-    Offsets and lines agree between the three. `preamble` is what stands before the first heading.
+    There are three versions of the text, in which offsets and line numbers agree:
+
+    - `text` is all but the front matter. It starts with an extra newline, so that a pattern can
+      find the start of any line quickly, and so that `lines[1]` is line 1.
+    - `visible` has comments and link definitions blanked.
+    - `prose` has fenced code blanked too.
+
+    `preamble` is the section before the first heading, and `sections` are the others.
     """
 
     def __init__(self, text: str, front_matter_end: int = 0) -> None:
         body = inline.without_invisibles(text[front_matter_end:])
-        self.text = self.visible = self.prose = "\n" + inline.blanked(text[:front_matter_end]) + body
-        self._counted = (0, 0)
-        self._blocks: dict[int, list[Block]] = {}  # By the line of their section.
-        self._hiding: list[Block] = []
-        self.preamble, *self.sections = _sections(self._headings(), len(self.text))
-        if self._hiding:
-            self._hide()
+        self.text = "\n" + inline.blanked(text[:front_matter_end]) + body
+        self.visible = self.text
+        self.prose = self.text
+        self._last_count = (0, 0)  # An offset, and how many newlines come before it.
+        self._blocks_by_section_line: dict[int, list[Block]] = {}
+        self._blocks_with_hidden_text: list[Block] = []
+
+        self.preamble, *self.sections = _to_sections(self._find_headings(), len(self.text))
+        if self._blocks_with_hidden_text:
+            self._blank_hidden_text()
 
     def line_at(self, offset: int) -> int:
-        """The line that holds `offset`, or that starts after the line end there."""
-        start, lines = self._counted if offset > self._counted[0] // 2 else (0, 0)
+        """Return the number of the line at `offset`. A newline belongs to the line after it."""
+        # Count on from the last call, unless the start of the text is nearer.
+        start, line = self._last_count
+        if offset <= start // 2:
+            start, line = 0, 0
         if start <= offset:
-            lines += self.text.count("\n", start, offset + 1)
+            line += self.text.count("\n", start, offset + 1)
         else:
-            lines -= self.text.count("\n", offset + 1, start)
-        self._counted = (offset + 1, lines)
-        return lines
+            line -= self.text.count("\n", offset + 1, start)
+        self._last_count = (offset + 1, line)
+        return line
 
     def under(self, *titles: str, whole: bool = False) -> list[Section]:
-        """The outermost sections whose titles start with one of `titles`, or are one."""
+        """Return the outermost sections whose titles start with one of `titles`.
+
+        With `whole`, a section's title must equal one of them.
+        """
         if whole:
-            fitting = [section for section in self.sections if section.title in titles]
+            matching = [section for section in self.sections if section.title in titles]
         else:
-            fitting = [section for section in self.sections if section.title.startswith(titles)]
-        found: list[Section] = []
-        for section in fitting:
-            if not found or section.start >= found[-1].end:
-                found.append(section)
-        return found
+            matching = [section for section in self.sections if section.title.startswith(titles)]
+        outermost: list[Section] = []
+        for section in matching:
+            if not outermost or section.start >= outermost[-1].end:
+                outermost.append(section)
+        return outermost
 
     def blocks(self, section: Section) -> list[Block]:
-        """From below its heading to the next heading of any level."""
-        if section.line in self._blocks:
-            return self._blocks[section.line]
-        blocks, _ = self._reader.read(section.line)
-        return blocks[1:] if section.level else blocks
+        """Return the blocks between a section's heading and the next heading of any level."""
+        if section.line in self._blocks_by_section_line:
+            return self._blocks_by_section_line[section.line]
+        blocks, _ = self._block_reader.read(section.line)
+        if section.level:
+            return blocks[1:]  # The first block is the heading.
+        return blocks
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
     @cached_property
-    def _reader(self) -> BlockReader:
+    def _block_reader(self) -> BlockReader:
         return BlockReader(self.lines)
 
     @cached_property
-    def _lengths(self) -> list[int]:
+    def _characters_before_line(self) -> list[int]:
         return list(accumulate(map(len, self.lines), initial=0))
 
-    def _start_of(self, line: int) -> int:
-        """The offset of the line end before a line."""
-        return self._lengths[line] + line - 1
+    def _newline_before(self, line: int) -> int:
+        return self._characters_before_line[line] + line - 1
 
-    def _headings(self) -> list[_Heading]:
-        """Most stretches between two `#` headings can hide nothing and hold no other heading, and are passed over."""
+    def _find_headings(self) -> list[_Heading]:
+        """Return all headings, after an empty one for the preamble.
+
+        Most chunks between two `#` headings hold no other heading and hide nothing. A search for
+        the lines that could do either shows that, and such a chunk's blocks are left unread.
+        """
         text = self.text
-        openers = [opener for opener in _COMMENT_OPENERS if opener in text] if "<" in text else []
+        openers = []
+        if "<" in text:
+            openers = [opener for opener in _COMMENT_OPENERS if opener in text]
+
         headings = [_Heading("", 0, 0, 0)]
-        is_plain = True
         position = 0
         while True:
-            landmark = _LANDMARK.search(text, position)
-            end = landmark.start() if landmark else len(text)
+            match = _STRUCTURAL_LINE.search(text, position)
+            end = match.start() if match else len(text)
+            needs_blocks = match is not None and not match[1]
             for opener in openers:
-                is_plain = is_plain and text.find(opener, headings[-1].start, end) < 0
-            if not is_plain or (landmark and not landmark[1]):
-                end = self._read_stretch(headings)
-                landmark = _LANDMARK.match(text, end)
-                is_plain = True
-            if landmark is None:
+                if text.find(opener, headings[-1].start, end) >= 0:
+                    needs_blocks = True
+            if needs_blocks:
+                end = self._read_chunk(headings)
+                match = _STRUCTURAL_LINE.match(text, end)
+            if match is None:
                 return headings
-            headings.append(_Heading(heading_text(landmark[2]), len(landmark[1]), end, self.line_at(end)))
-            position = landmark.end()
+            level = len(match[1])
+            headings.append(_Heading(heading_text(match[2]), level, end, self.line_at(end)))
+            position = match.end()
 
-    def _read_stretch(self, headings: list[_Heading]) -> int:
-        """Reads on from the last heading, adding those that it finds. Returns where it stopped."""
-        first = headings[-1].line
-        blocks, end = self._reader.read(first)
-        own = self._blocks[first] = []
+    def _read_chunk(self, headings: list[_Heading]) -> int:
+        """Read the chunk of the last heading, and append any more. Return its end as an offset."""
+        first_line = headings[-1].line
+        blocks, end_line = self._block_reader.read(first_line)
+        section_blocks: list[Block] = []
+        self._blocks_by_section_line[first_line] = section_blocks
         for block in blocks:
-            if block.kind in (BlockKind.FENCE, BlockKind.COMMENT, BlockKind.DEFINITION) or "<!--" in "".join(
-                block.lines
-            ):
-                self._hiding.append(block)
-            if block.line == first:
+            if block.kind in _HIDDEN_KINDS or "<!--" in "".join(block.lines):
+                self._blocks_with_hidden_text.append(block)
+            if block.line == first_line:
                 continue
             if self._starts_section(block):
-                headings.append(_Heading("\n".join(block.lines), block.level, self._start_of(block.line), block.line))
-                own = self._blocks[block.line] = []
+                start = self._newline_before(block.line)
+                headings.append(_Heading("\n".join(block.lines), block.level, start, block.line))
+                section_blocks = []
+                self._blocks_by_section_line[block.line] = section_blocks
             else:
-                own.append(block)
-        return self._start_of(end)
+                section_blocks.append(block)
+        return self._newline_before(end_line)
 
     def _starts_section(self, block: Block) -> bool:
         if block.kind is not BlockKind.HEADING or block.quoted or block.opens_item:
@@ -149,39 +191,52 @@ class Markdown:
         if self.lines[block.line].lstrip().startswith("#"):
             return True
         # A rule right below some fields renders them as a heading, which nobody meant.
-        return not block.depth and len(block.lines) == 1 and ": " not in f"{block.lines[0]} "
+        is_field = ": " in f"{block.lines[0]} "
+        return not block.depth and len(block.lines) == 1 and not is_field
 
-    def _hide(self) -> None:
-        visible, prose = self.lines.copy(), self.lines.copy()
-        for block in self._hiding:
+    def _blank_hidden_text(self) -> None:
+        visible = self.lines.copy()
+        prose = self.lines.copy()
+        for block in self._blocks_with_hidden_text:
+            if block.kind is BlockKind.CODE:
+                continue  # A comment in indented code is displayed.
             span = slice(block.line, block.line + len(block.lines))
-            written = "\n".join(self.lines[span])
+            source = "\n".join(self.lines[span])
             if block.kind is BlockKind.FENCE:
-                prose[span] = inline.blanked(written).split("\n")
-            elif block.kind is not BlockKind.CODE:
-                is_marked = block.kind is not BlockKind.DEFINITION and "<!--" in written
-                left = inline.without_comments(written) if is_marked else inline.blanked(written)
-                visible[span] = prose[span] = left.split("\n")
-        self.visible, self.prose = "\n".join(visible), "\n".join(prose)
+                prose[span] = inline.blanked(source).split("\n")
+                continue
+            if block.kind is not BlockKind.DEFINITION and "<!--" in source:
+                remaining = inline.without_comments(source)
+            else:
+                remaining = inline.blanked(source)
+            visible[span] = prose[span] = remaining.split("\n")
+        self.visible = "\n".join(visible)
+        self.prose = "\n".join(prose)
 
 
 def words(text: str) -> str:
-    """A heading or label without its letter case, markup and numbering."""
-    return _words(text[:200])
+    """Return a heading or label in lower case, without markup, punctuation and numbering.
+
+    Example: "3. **Files** (changed)" becomes "files changed".
+    """
+    return _cached_words(text[:_MAX_TITLE_LENGTH])
 
 
 @lru_cache(maxsize=4096)
-def _words(text: str) -> str:
-    return _NOT_WORDS.sub(" ", inline.shown(text).lower()).lstrip("0123456789 ").rstrip()
+def _cached_words(text: str) -> str:
+    spaced = PUNCTUATION.sub(" ", inline.visible_text(text).lower())
+    return spaced.lstrip("0123456789 ").rstrip()
 
 
-def _sections(headings: list[_Heading], length: int) -> list[Section]:
+def _to_sections(headings: list[_Heading], text_length: int) -> list[Section]:
+    """Return a section for each heading. Working backwards, each one's end is already known."""
     sections = []
-    next_start = [length] * 7
+    level_count = _DEEPEST_LEVEL + 1
+    end_by_level = [text_length] * level_count
     for text, level, start, line in reversed(headings):
-        own_end = next_start[6]
-        sections.append(
-            Section(words(text), level, start, next_start[level] if level else own_end, line, text, own_end)
-        )
-        next_start[level:] = [start] * (7 - level)
-    return sections[::-1]
+        own_end = end_by_level[_DEEPEST_LEVEL]
+        end = end_by_level[level] if level else own_end  # The preamble has no subsections.
+        sections.append(Section(words(text), level, start, end, line, text, own_end))
+        end_by_level[level:] = [start] * (level_count - level)
+    sections.reverse()
+    return sections

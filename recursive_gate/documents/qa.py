@@ -1,4 +1,4 @@
-"""A QA document's scenarios and their results. Prose that fits no known form yields nothing."""
+"""Reads a QA document's scenarios and their results. Prose in no known form gives none."""
 
 from __future__ import annotations
 
@@ -6,268 +6,308 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recursive_gate.documents import outcomes
-from recursive_gate.documents.blocks import BlockKind, split_cells
+from recursive_gate.documents import outcomes, qa_tables, scenario_names, todos
+from recursive_gate.documents.block_syntax import split_cells
+from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.document import Scenario
-from recursive_gate.documents.gates import GATE_TITLES, is_todo
+from recursive_gate.documents.gates import GATE_TITLES
+from recursive_gate.documents.logical_lines import LogicalLine, logical_lines
 from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
-from recursive_gate.documents.scenario_names import is_a_system, is_only_a_retry, key_of, keys_of, without_id
-from recursive_gate.documents.statements import Statement, statements
+from recursive_gate.documents.qa_tables import CAPITAL_RESULT, DETAIL_LABEL
+from recursive_gate.documents.words import any_of
+from recursive_gate.documents.words import results as vocabulary
 
-_STATEMENT_READ = 2000
-_SIGNS_OF_A_RESULT = ("PASS", "FAIL", *outcomes.FAIL_MARKS, *outcomes.PASS_MARKS)
+_MAX_LINE_LENGTH = 2000
+_MAX_NAME_LENGTH = 200
+_RESULT_HINTS = ("PASS", "FAIL", *vocabulary.FAIL_MARKS, *vocabulary.PASS_MARKS)
+
+# "qa scenarios and results"
+_RESULTS_TITLE = re.compile(any_of(vocabulary.RESULTS_TITLES))
+# "failed" or "failed scenarios"
 _FAILURES_TITLE = re.compile(r"failed(?: scenarios?)?")
-_RESULTS_TITLE = re.compile("scenario|result|re ?test|test case")
-# What failed under these is not what the QA found.
-_OTHER_TITLE = re.compile(
-    r"(?:background|context|history|previous|prior|earlier|before|baseline|known|legend|example|template|expected|red\b"
-    r"|root cause|reproduc|out of scope)(?!\w* (?:menu|page|tab|view|panel|screen|editor|picker|job|button)s?\b)"
+# "before the fix", but not "context menu".
+_BACKGROUND_TITLE = re.compile(
+    rf"{any_of(vocabulary.BACKGROUND_TITLES)}(?!\w* {any_of(vocabulary.PRODUCT_PARTS)}s?\b)"
 )
-# Likeliest to hold the last word first.
-_RESULT_COLUMNS = ("retest", "pass fail", "verdict", "result", "outcome", "pass", "passed", "ok", "status")
-_RESULT_WORD = re.compile(rf"\b(?:{'|'.join(_RESULT_COLUMNS)})$|^result ")
-_YES_OR_NO_COLUMNS = {"pass": True, "passed": True, "ok": True, "fail": False, "failed": False}
-_ATTEMPT_COLUMN = re.compile(r"\b(?:run|attempt|round|try|re ?test|rerun|final|after)\b")
-_DETAILS = re.compile(r"(?:expected|observed|actual|notes?|steps?|before|previously|evidence|comments?|red|logs?)\b")
-_NEVER_THE_RESULT = re.compile(r"expected|before|previous|\bred\b|baseline")
-_OTHER_COLUMNS = ("", "no", "date", "attempt", "round", "build", "tester")
 
-_LOUD_OUTCOME = re.compile(r"\W*+(?:PASS|FAIL)(?:ED)?\b")
-_NONE_OF_THEM = re.compile(r"\W*+(?:zero|none|no|nothing|n/a|all|see|there)\b", re.IGNORECASE)
-_TALLY = re.compile(r"(?:^|[:,;/(])[ *]*+0$")
-# A paragraph that is a name and a result, and no sentence.
-_NAME_AND_OUTCOME = re.compile(r"(?!Expected)[^.]{1,80}?(?::| -| ?[\u2013\u2014])[ *`]++(?:PASS|FAIL)\W*+$")
-_RESULT_LINE = re.compile(
-    rf"{LEAD}(?:(?:overall|final|qa|test) )*+(?:result|status|outcome|verdict|pass/fail|re-?test){COLON}(.*+)",
+# "**Final result:** PASS". The group is the value.
+_RESULT_FIELD = re.compile(
+    rf"{LEAD}(?:{any_of(vocabulary.RESULT_LABEL_PREFIXES)} )*+"
+    rf"{any_of(vocabulary.RESULT_LABELS)}{COLON}(.*+)",
     re.IGNORECASE,
 )
-_THEN_OUTCOME = re.compile(
+# A paragraph that is a name and a result, and not a sentence: "Open: FAIL".
+_NAME_AND_RESULT = re.compile(
+    r"(?!Expected)[^.]{1,80}?(?::| -| ?[\u2013\u2014])[ *`]++(?:PASS|FAIL)\W*+$"
+)
+# "FAIL Sign out". The groups are the result and the name.
+_RESULT_THEN_NAME = re.compile(r"\W*+(?:(PASS|FAIL)(?:ED)?\b\W++)++([^\W\d].*+)")
+# What comes between a name and its result.
+_SEPARATOR_BEFORE_RESULT = re.compile(
+    # Punctuation, as in "Open -> FAIL". A result in lower case must also end its clause.
     r"(?:->|=>|[:(\[\u2192\u2013\u2014]| -|[.!?,;] | (?=\*\*))\W{0,8}+"
-    r"(?=(?:PASS|FAIL)(?:ED)?\b|(?i:(?:pass|fail)(?:ed|ing)?|ok)[*`)\].]*+(?:$| ?[(,;\u2014]| - | because))"
+    r"(?=(?:PASS|FAIL)(?:ED)?\b"
+    r"|(?i:(?:pass|fail)(?:ed|ing)?|ok)[*`)\].]*+(?:$| ?[(,;\u2014]| - | because))"
+    # Or only a space, as in "Open FAIL", but not in "A bad token must FAIL".
     r"|(?<!must)(?<!should)(?<! to)(?<! not)(?<! or)(?<!/) (?=(?:PASS|FAIL)(?:ED)?\W*+$)"
 )
-_OUTCOME_FIRST = re.compile(r"\W*+(?:(PASS|FAIL)(?:ED)?\b\W++)++([^\W\d].*+)")
-_DETAIL_BEFORE = re.compile(r"\b(?:expected|previously|before|was)(?: result)?\W*+$", re.IGNORECASE)
-_NUMBERED = re.compile(r"\n[ \t>]*+(\d{1,9}+)[.)]")
-_TELLS_OF_TESTS = re.compile(
-    r"\b(?:\d++ (?:\w++ )?(?:passed|passing|failed)|(?:tests?|suites?|checks?|specs?)(?: \w++){0,2}? pass(?:e[sd])?\b"
-    r"|(?:tests?|suites?)(?: \w++){0,2}? green\b|exit(?:ed with)?(?: code| status)?:? `?0\b)",
-    re.IGNORECASE,
+# The text before a result that is not the scenario's: "Close. Expected", or "5 PASS, 0".
+_ENDS_IN_DETAIL = re.compile(
+    rf"\b{any_of(vocabulary.BEFORE_OTHER_RESULT)}(?: result)?\W*+$", re.IGNORECASE
 )
-_ONLY_EXPECTED = re.compile(r"\b(?:should|must|will|until|once|if|ensure|sure|not|to)\b[^.\n]*+$", re.IGNORECASE)
-_WISHES = re.compile(r"\b(?:should|must|will|not|to)\b", re.IGNORECASE)
+_ENDS_IN_ZERO = re.compile(r"(?:^|[:,;/(])[ *]*+0$")
+# "None" or "See above"
+_NO_SCENARIO = re.compile(rf"\W*+{any_of(vocabulary.NO_SCENARIO)}\b", re.IGNORECASE)
+# "2." at the start of a source line. The group is the number.
+_ITEM_NUMBER = re.compile(r"[ \t>]*+(\d{1,9}+)[.)]")
+
+# "12 passed"
+_TEST_REPORT = re.compile(rf"\b{any_of(vocabulary.TEST_REPORTS)}", re.IGNORECASE)
+# The "must" in "the tests must pass".
+_WISH = re.compile(rf"\b{any_of(vocabulary.WISHES)}\b", re.IGNORECASE)
+# "make sure that " before a report in the same sentence.
+_CONDITION_BEFORE = re.compile(rf"\b{any_of(vocabulary.CONDITIONS)}\b[^.\n]*+$", re.IGNORECASE)
 
 
-class _Result(NamedTuple):
+class _ScenarioResult(NamedTuple):
+    """One recorded attempt at a scenario."""
+
     scenario: Scenario
     passed: bool
 
 
-def scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scenario, ...]]:
-    """Those whose last recorded result is a failure, and those that passed."""
+def read_scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scenario, ...]]:
+    """Return the scenarios whose last result is a failure, and those whose last is a pass."""
     failed: dict[str, Scenario] = {}
     passed: dict[str, Scenario] = {}
-    by_name: dict[str, list[str]] = {}
-    last = None
-    for found, has_passed in _results(markdown):
-        if last and is_only_a_retry(found.name):
-            found = last._replace(line=found.line)
-        last = found
-        key = key_of(found.name)
-        scenario = found._replace(name=found.name.strip(" *`:.")[:200])
-        if has_passed:
-            passed[key] = scenario
-            # A retest may have an id of its own, or none, or nothing else.
-            for same in (key, *by_name.pop(without_id(key), ())):
-                failed.pop(same, None)
+    # A retest may have an id of its own, or no id, or only the id. So failures are also kept
+    # under the shorter forms of their keys.
+    failed_keys_by_alias: dict[str, list[str]] = {}
+    previous = None
+    for result in _all_results(markdown):
+        scenario = result.scenario
+        if previous and scenario_names.is_only_a_retry(scenario.name):
+            scenario = previous._replace(line=scenario.line)
+        previous = scenario
+
+        key = scenario_names.key_of(scenario.name)
+        tidied = scenario._replace(name=scenario.name.strip(" *`:.")[:_MAX_NAME_LENGTH])
+        if result.passed:
+            passed[key] = tidied
+            failed.pop(key, None)
+            for failed_key in failed_keys_by_alias.pop(scenario_names.without_id(key), []):
+                failed.pop(failed_key, None)
         else:
-            for short in keys_of(found):
-                by_name.setdefault(short, []).append(key)
+            failed[key] = tidied
             passed.pop(key, None)
-            failed[key] = scenario
+            for alias in scenario_names.keys_of(scenario):
+                failed_keys_by_alias.setdefault(alias, []).append(key)
     return tuple(failed.values()), tuple(passed.values())
 
 
-def tells_of_tests(markdown: Markdown, start: int) -> bool:
-    """Whether the text from `start` says how tests went, as in "12 passed"."""
-    text = markdown.visible
-    for line in text[start:].lower().split("\n"):
+def reports_test_run(markdown: Markdown, start: int) -> bool:
+    """Return whether the text from offset `start` says how tests went, as "12 passed" does."""
+    for line in markdown.visible[start:].lower().split("\n"):
+        # Every report contains one of these words, and looking for them first is much faster.
         if "pass" in line or "failed" in line or "green" in line or "exit" in line:
-            for told in _TELLS_OF_TESTS.finditer(line):
-                before = line[max(told.start() - 40, 0) : told.start()]
-                if not _WISHES.search(told[0]) and not _ONLY_EXPECTED.search(before):
+            for report in _TEST_REPORT.finditer(line):
+                before = line[max(report.start() - 40, 0) : report.start()]
+                if not _WISH.search(report[0]) and not _CONDITION_BEFORE.search(before):
                     return True
     return False
 
 
-def _results(markdown: Markdown) -> Iterator[_Result]:
-    results_end = other_end = 0
+def _all_results(markdown: Markdown) -> Iterator[_ScenarioResult]:
+    results_end = 0
+    background_end = 0
     for section in (markdown.preamble, *markdown.sections):
         title = section.title
-        if title.startswith(GATE_TITLES) or is_todo(title):
+        if title.startswith(GATE_TITLES) or todos.is_title(title):
             continue
-        is_own_scenario = section.start < results_end
-        if section.level > 1 and not is_own_scenario:
+        # A heading inside a section of results names a scenario, whatever it says.
+        if section.level > 1 and section.start >= results_end:
             if _RESULTS_TITLE.search(title):
                 results_end = section.end
-            elif _OTHER_TITLE.match(title):
-                other_end = max(other_end, section.end)
-        holds_results = section.start < results_end
-        text = markdown.prose[section.start : section.own_end]
-        if "|" in text:
-            text = text.upper()
-        if holds_results or any(sign in text for sign in _SIGNS_OF_A_RESULT):
-            reader = _SectionReader(markdown, section, holds_results, not holds_results and section.start < other_end)
-            yield from reader.results()
+            elif _BACKGROUND_TITLE.match(title):
+                background_end = max(background_end, section.end)
+
+        in_results = section.start < results_end
+        in_background = not in_results and section.start < background_end
+        if in_results or _may_have_results(markdown.prose[section.start : section.own_end]):
+            yield from _SectionReader(markdown, section, in_results, in_background).results()
+
+
+def _may_have_results(text: str) -> bool:
+    if "|" in text:
+        text = text.upper()  # In a table, a result in lower case counts too.
+    return any(hint in text for hint in _RESULT_HINTS)
 
 
 class _SectionReader:
-    def __init__(self, markdown: Markdown, section: Section, holds_results: bool, is_aside: bool) -> None:
+    """Reads the results in one section, and remembers which scenario its lines are about."""
+
+    def __init__(
+        self, markdown: Markdown, section: Section, in_results: bool, in_background: bool
+    ) -> None:
         self._markdown = markdown
         self._section = section
-        self._holds_results = holds_results  # Elsewhere, only a result in capitals counts in a list.
-        self._is_aside = is_aside
-        self._lists_failures = holds_results and _FAILURES_TITLE.fullmatch(section.title)
+        # Under a title such as "Results". Elsewhere, a result in a list must be in capitals.
+        self._in_results = in_results
+        # Under a title such as "Before the fix", where only a table of scenarios counts.
+        self._in_background = in_background
+        self._lists_failures = in_results and bool(_FAILURES_TITLE.fullmatch(section.title))
+
         self._columns: list[str] = []
-        self._scenario = Scenario(section.heading, section.line)
-        self._detail_depth: int | None = None  # Of an item such as "Observed:", under which nothing is a result.
+        self._current = Scenario(section.heading, section.line)
+        # The depth of an item such as "Observed:". Nothing that is nested in it is a result.
+        self._detail_depth: int | None = None
 
-    def results(self) -> Iterator[_Result]:
+    def results(self) -> Iterator[_ScenarioResult]:
         section = self._section
-        if section.level > 1 and not self._is_aside:
-            yield from self._in_item(_in_words(section.heading), section.line, True)
-        for statement in statements(self._markdown.blocks(section)):
-            text = _in_words(statement.text)
-            if statement.kind is BlockKind.COLUMNS:
-                self._columns = [words(cell) for cell in split_cells(text)]
-            elif statement.kind is BlockKind.ROW:
-                if not self._is_aside or any("scenario" in column for column in self._columns):
-                    yield from self._in_row(split_cells(text), statement.line)
-            elif statement.kind is BlockKind.CODE and self._holds_results:
-                if text.startswith(("-", "*", "+")):
-                    yield from self._in_item(text.lstrip("-*+ "), statement.line, False)
-            elif not statement.is_code and not self._is_aside and section.level:
-                # What stands beside an open box has not passed yet.
-                found = self._in_statement(statement, text)
-                yield from (result for result in found if not (statement.is_open and result.passed))
+        if section.level > 1 and not self._in_background:
+            result = self._read_item(_prepare(section.heading), section.line, is_outermost=True)
+            if result:
+                yield result
+        for line in logical_lines(self._markdown.blocks(section)):
+            result = self._read_line(line)
+            # What is beside an open box has not passed yet.
+            if result and not (line.is_unticked and result.passed):
+                yield result
 
-    def _in_statement(self, statement: Statement, text: str) -> Iterator[_Result]:
-        depth = statement.depth - statement.is_item
-        if self._detail_depth is not None and depth > self._detail_depth:
-            return
-        label = words(text.partition(":")[0]) if ":" in text else ""
-        is_detail = _DETAILS.fullmatch(label.removesuffix(" result"))
-        self._detail_depth = depth if is_detail else None
-        current = self._scenario._replace(line=statement.line)
-        if stated := _RESULT_LINE.match(text):
-            is_a_response = label == "status" and words(stated[1]) == "ok"
-            if not is_a_response:
-                yield from self._outcome(current, stated[1])
-        elif _LOUD_OUTCOME.fullmatch(text.rstrip(" .*`")):
-            if (statement.depth or self._holds_results) and not statement.is_open:
-                yield from self._outcome(current, text)
-        elif label in ("actual", "observed", "actual result") and _LOUD_OUTCOME.match(text, len(label)):
-            yield from self._outcome(current, text.rpartition(":")[2])
-        elif self._holds_results and _FAILURES_TITLE.fullmatch(label) and "scenario" in label:
-            yield from _failure(text.partition(":")[2], statement.line)
-        elif not is_detail and self._may_be_a_scenario(statement, text):
-            found = self._in_item(text, statement.line, not depth)
-            if not found and statement.is_item and not depth and self._lists_failures:
-                found = _failure(text, statement.line)
-            yield from found
+    def _read_line(self, line: LogicalLine) -> _ScenarioResult | None:
+        text = _prepare(line.text)
+        if line.kind is BlockKind.COLUMNS:
+            self._columns = [words(cell) for cell in split_cells(text)]
+            return None
+        if line.kind is BlockKind.ROW:
+            return self._read_row(split_cells(text), line.number)
+        if line.kind is BlockKind.CODE and self._in_results and text.startswith(("-", "*", "+")):
+            # This is a list item that is indented too far.
+            return self._read_item(text.lstrip("-*+ "), line.number, is_outermost=False)
+        if line.is_code or self._in_background or not self._section.level:
+            return None
+        if self._detail_depth is not None and line.outer_depth > self._detail_depth:
+            return None
+        return self._read_text(line, text)
 
-    def _may_be_a_scenario(self, statement: Statement, text: str) -> bool:
-        if statement.is_item or text.startswith(("**", "Scenario")):
-            return True
-        return self._holds_results and bool(_NAME_AND_OUTCOME.match(text))
+    def _read_text(self, line: LogicalLine, text: str) -> _ScenarioResult | None:
+        name, colon, value = text.partition(":")
+        label = words(name) if colon else ""
+        is_detail = DETAIL_LABEL.fullmatch(label.removesuffix(" result"))
+        self._detail_depth = line.outer_depth if is_detail else None
 
-    def _in_item(self, text: str, line: int, is_outermost: bool) -> list[_Result]:
-        numbered = _NUMBERED.match("\n" + self._markdown.lines[line][:20])
-        scenario = Scenario(text, line, numbered[1] if numbered else "")
-        found: list[_Result] = []
-        if stated := _OUTCOME_FIRST.match(text):
-            if words(stated[2]) not in ("none", "n a"):
-                found = [_Result(scenario._replace(name=stated[2]), stated[1] == "PASS")]
-        else:
-            for stated in _THEN_OUTCOME.finditer(text):
-                name = text[: stated.start()]
-                if _DETAIL_BEFORE.search(name[-30:]) or _TALLY.search(name[-30:]):
-                    continue
-                found = self._outcome(scenario._replace(name=name), text[stated.end() :])
-                within = self._section.heading if is_outermost else self._scenario.name
-                if found and is_a_system(name) and not (is_outermost and self._section.level < 3):
-                    return [found[0]._replace(scenario=scenario._replace(name=f"{within} / {name}"))]
-                break
-        if is_outermost:
-            self._scenario = found[0].scenario if found else scenario
-        return found
+        result_text = self._result_for_current_scenario(line, text, label)
+        if result_text is not None:
+            return self._result(self._current._replace(line=line.number), result_text)
+        if self._in_results and _FAILURES_TITLE.fullmatch(label) and "scenario" in label:
+            return _listed_failure(value, line.number)
+        if is_detail or not self._may_name_a_scenario(line, text):
+            return None
 
-    def _in_row(self, cells: list[str], line: int) -> list[_Result]:
-        named = dict(zip(self._columns, cells, strict=False))
-        if len(cells) > 1 and _LOUD_OUTCOME.match(cells[0]) and cells[1].strip("* ") == "0":
-            return []
-        if len(cells) == 2 and words(cells[0]) in _RESULT_COLUMNS:
-            return _result(self._scenario._replace(line=line), cells[1])
-        results = _result_columns(named)
-        passed = _outcome_of_row(named, results)
-        if passed is None:
-            return []
-        # The same scenario may be tried in several browsers, so every column that is no detail is part of its name.
-        naming = [cell for column, cell in named.items() if cell and column not in results and _may_name(column)]
-        number = cells[0] if cells[0].isdecimal() else ""
-        return [_Result(Scenario(" / ".join(naming) or cells[0], line, number), passed)]
+        is_outermost = not line.outer_depth
+        result = self._read_item(text, line.number, is_outermost)
+        if not result and line.is_item and is_outermost and self._lists_failures:
+            return _listed_failure(text, line.number)
+        return result
 
-    def _outcome(self, scenario: Scenario, text: str) -> list[_Result]:
-        return _result(scenario, text) if self._holds_results or _LOUD_OUTCOME.match(text) else []
+    def _result_for_current_scenario(self, line: LogicalLine, text: str, label: str) -> str | None:
+        """Return the result in a line that names no scenario, such as "Result: PASS".
 
-
-def _result_columns(row: dict[str, str]) -> list[str]:
-    if exact := [column for column in _RESULT_COLUMNS if column in row]:
-        return exact
-    possible = [column for column in row if not _NEVER_THE_RESULT.search(column)]
-    if titled := [column for column in possible if _RESULT_WORD.search(column)]:
-        return titled
-    # With no column for the result, there may be one for each browser.
-    return [column for column in possible if _LOUD_OUTCOME.match(row[column])]
-
-
-def _may_name(column: str) -> bool:
-    is_a_result = column in _YES_OR_NO_COLUMNS or _RESULT_WORD.search(column)
-    return not (is_a_result or column in _OTHER_COLUMNS or _DETAILS.match(column))
-
-
-def _outcome_of_row(row: dict[str, str], columns: list[str]) -> bool | None:
-    """`columns` are those that hold results."""
-    for column, means_pass in _YES_OR_NO_COLUMNS.items():
-        answer = words(row.get(column, ""))
-        if answer in ("yes", "x", "pass") and not means_pass:
-            return False
-        if answer in ("yes", "no") and means_pass and columns[:1] == [column]:
-            return answer == "yes"
-    stated = [outcomes.has_passed(row[column]) for column in columns]
-    results = [passed for passed in stated if passed is not None]
-    if not results:
+        Return "" if the line has that form but does not count, and None for any other line.
+        """
+        field = _RESULT_FIELD.match(text)
+        if field:
+            if label == "status" and words(field[1]) == "ok":
+                return ""  # "Status: 200 OK" is a server's response.
+            return field[1]
+        if CAPITAL_RESULT.fullmatch(text.rstrip(" .*`")):
+            if (line.depth or self._in_results) and not line.is_unticked:
+                return text
+            return ""
+        if label in vocabulary.OBSERVATION_LABELS and CAPITAL_RESULT.match(text, len(label)):
+            return text.rpartition(":")[2]
         return None
-    if columns[0] in _RESULT_COLUMNS:
-        return results[0]
-    if _ATTEMPT_COLUMN.search(columns[-1]):
-        return results[-1]
-    return all(results)
+
+    def _may_name_a_scenario(self, line: LogicalLine, text: str) -> bool:
+        if line.is_item or text.startswith(("**", "Scenario")):
+            return True
+        return self._in_results and bool(_NAME_AND_RESULT.match(text))
+
+    def _read_item(self, text: str, number: int, is_outermost: bool) -> _ScenarioResult | None:
+        """Read a heading or item that names a scenario, and may give its result too."""
+        item_number = _ITEM_NUMBER.match(self._markdown.lines[number][:20])
+        scenario = Scenario(text, number, item_number[1] if item_number else "")
+
+        result = None
+        result_first = _RESULT_THEN_NAME.match(text)
+        if result_first:
+            outcome, name = result_first.groups()
+            if words(name) not in ("none", "n a"):
+                result = _ScenarioResult(scenario._replace(name=name), outcome == "PASS")
+        elif name_and_result := _split_name_and_result(text):
+            name, result_text = name_and_result
+            result = self._result(scenario._replace(name=name), result_text)
+            if result and self._is_variant(name, is_outermost):
+                parent = self._section.heading if is_outermost else self._current.name
+                return result._replace(scenario=scenario._replace(name=f"{parent} / {name}"))
+
+        if is_outermost:
+            self._current = result.scenario if result else scenario
+        return result
+
+    def _is_variant(self, name: str, is_outermost: bool) -> bool:
+        """Return whether an item such as "Safari: FAIL" is about the scenario that it is under."""
+        has_parent_scenario = not is_outermost or self._section.level >= 3
+        return has_parent_scenario and scenario_names.is_a_system(name)
+
+    def _read_row(self, cells: list[str], number: int) -> _ScenarioResult | None:
+        if self._in_background and not any("scenario" in column for column in self._columns):
+            return None
+        if len(cells) > 1 and CAPITAL_RESULT.match(cells[0]) and cells[1].strip("* ") == "0":
+            return None  # "| FAIL | 0 |" is a count.
+        if len(cells) == 2 and words(cells[0]) in vocabulary.RESULT_COLUMNS:
+            # "| Result | FAIL |" is a field of the current scenario.
+            return _parse_result(self._current._replace(line=number), cells[1])
+
+        name_and_result = qa_tables.read_row(dict(zip(self._columns, cells, strict=False)))
+        if name_and_result is None:
+            return None
+        name, passed = name_and_result
+        row_number = cells[0] if cells[0].isdecimal() else ""
+        return _ScenarioResult(Scenario(name or cells[0], number, row_number), passed)
+
+    def _result(self, scenario: Scenario, text: str) -> _ScenarioResult | None:
+        if self._in_results or CAPITAL_RESULT.match(text):
+            return _parse_result(scenario, text)
+        return None
 
 
-def _in_words(text: str) -> str:
-    if len(text) > _STATEMENT_READ:
-        text = f"{text[: _STATEMENT_READ // 2]} {text[-_STATEMENT_READ // 2 :]}"
-    return outcomes.in_words(text)
+def _prepare(text: str) -> str:
+    """Spell out a line's marks. Of a very long line, keep only the two ends."""
+    if len(text) > _MAX_LINE_LENGTH:
+        half = _MAX_LINE_LENGTH // 2
+        text = f"{text[:half]} {text[-half:]}"
+    return outcomes.spell_out_marks(text)
 
 
-def _result(scenario: Scenario, text: str) -> list[_Result]:
+def _split_name_and_result(text: str) -> tuple[str, str] | None:
+    for separator in _SEPARATOR_BEFORE_RESULT.finditer(text):
+        name = text[: separator.start()]
+        ending = name[-30:]
+        if not _ENDS_IN_DETAIL.search(ending) and not _ENDS_IN_ZERO.search(ending):
+            return name, text[separator.end() :]
+    return None
+
+
+def _parse_result(scenario: Scenario, text: str) -> _ScenarioResult | None:
     passed = outcomes.has_passed(text)
-    return [] if passed is None else [_Result(scenario, passed)]
+    if passed is None:
+        return None
+    return _ScenarioResult(scenario, passed)
 
 
-def _failure(name: str, line: int) -> list[_Result]:
-    """For what stands under a title such as "Failed scenarios", unless it is a count or says that there are none."""
-    if not words(name) or name.strip(" *")[0].isdigit() or _NONE_OF_THEM.match(name):
-        return []
-    return [_Result(Scenario(name, line), False)]
+def _listed_failure(name: str, line: int) -> _ScenarioResult | None:
+    """Return a failure for a name under "Failed scenarios", unless it is a count or "None"."""
+    if not words(name) or name.strip(" *")[0].isdigit() or _NO_SCENARIO.match(name):
+        return None
+    return _ScenarioResult(Scenario(name, line), passed=False)

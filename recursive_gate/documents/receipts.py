@@ -1,4 +1,4 @@
-"""Lock receipts: `locks/<stem>.receipt.json`."""
+"""Reads and writes lock receipts, which are stored as `locks/<stem>.receipt.json`."""
 
 from __future__ import annotations
 
@@ -10,30 +10,44 @@ from recursive_gate.documents.text import DEPTH_LIMIT, sha256, to_text
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import basename
 
+# A JSON string is matched whole, so that the brackets inside it are not counted.
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
 class Receipt(NamedTuple):
-    fault: str = ""
-    artifact: str = ""
+    """The record of one lock: the document's hash, and those of the documents before it."""
+
+    fault: str = ""  # Why the receipt is invalid. If it is, the other fields are empty.
+    artifact: str = ""  # The document's file name.
     artifact_hash: str = ""
-    prerequisites: tuple[tuple[str, str], ...] = ()
+    prerequisites: tuple[tuple[str, str], ...] = ()  # File names with their hashes.
     receipt_hash: str = ""
 
 
 def read_receipt(data: bytes) -> Receipt:
+    """Return the receipt in `data`, or one that has only a fault."""
     try:
-        fields = _load(to_text(data))
+        fields = _load_fields(to_text(data))
     except Unreadable as error:
-        return Receipt(error.cause)
-    stated = fields.pop("receipt_hash").lower()
-    if stated not in (_own_hash(fields), _own_hash(fields, indent=2)):
-        return Receipt("its content does not match its receipt_hash")
-    prerequisites = tuple((name, value.lower()) for name, value in (fields.get("prerequisite_hashes") or {}).items())
-    return Receipt("", fields["artifact"], fields["artifact_hash"].lower(), prerequisites, stated)
+        return Receipt(fault=error.cause)
+
+    stated_hash = fields.pop("receipt_hash").lower()
+    if stated_hash not in (_hash_fields(fields), _hash_fields(fields, indent=2)):
+        return Receipt(fault="its content does not match its receipt_hash")
+
+    prerequisites = fields.get("prerequisite_hashes") or {}
+    return Receipt(
+        artifact=fields["artifact"],
+        artifact_hash=fields["artifact_hash"].lower(),
+        prerequisites=tuple((name, value.lower()) for name, value in prerequisites.items()),
+        receipt_hash=stated_hash,
+    )
 
 
-def write_receipt(path: str, lock_hash: str, time: str, prerequisites: dict[str, str], previous: str | None) -> str:
+def write_receipt(
+    path: str, lock_hash: str, time: str, prerequisites: dict[str, str], previous: str | None
+) -> str:
+    """Return the text of a document's receipt. `previous` is the hash of its last receipt."""
     fields = {
         "artifact": basename(path),
         "artifact_path": path,
@@ -42,19 +56,17 @@ def write_receipt(path: str, lock_hash: str, time: str, prerequisites: dict[str,
         "prerequisite_hashes": prerequisites,
         "previous_receipt_hash": previous,
     }
-    return json.dumps({**fields, "receipt_hash": _own_hash(fields)}, indent=2, sort_keys=True) + "\n"
+    fields["receipt_hash"] = _hash_fields(fields)
+    return json.dumps(fields, indent=2, sort_keys=True) + "\n"
 
 
-def _own_hash(fields: dict[str, Any], indent: int | None = None) -> str:
+def _hash_fields(fields: dict[str, Any], indent: int | None = None) -> str:
     return sha256(json.dumps(fields, sort_keys=True, indent=indent))
 
 
-def _load(text: str) -> dict[str, Any]:
-    depth = 0
-    for token in _STRING_OR_BRACKET.findall(text):
-        depth += (token in "[{") - (token in "]}")
-        if depth > DEPTH_LIMIT:
-            raise Unreadable(f"it is nested deeper than the limit of {DEPTH_LIMIT}")
+def _load_fields(text: str) -> dict[str, Any]:
+    """Parse a receipt's JSON. Raise Unreadable unless its fields have the right types."""
+    _check_depth(text)
     try:
         fields = json.loads(text)
     except ValueError as error:
@@ -64,7 +76,22 @@ def _load(text: str) -> dict[str, Any]:
     for key in ("artifact", "artifact_hash", "receipt_hash"):
         if not isinstance(fields.get(key), str):
             raise Unreadable(f"its {key} is missing or is not a string")
-    prerequisites = fields.get("prerequisite_hashes") or {}
-    if not isinstance(prerequisites, dict) or not all(isinstance(value, str) for value in prerequisites.values()):
+    if not _is_string_mapping(fields.get("prerequisite_hashes") or {}):
         raise Unreadable("its prerequisite_hashes does not map file names to hashes")
     return fields
+
+
+def _check_depth(text: str) -> None:
+    """Refuse deep nesting before the JSON parser, which is recursive, meets it."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.findall(text):
+        if token in ("[", "{"):
+            depth += 1
+        elif token in ("]", "}"):
+            depth -= 1
+        if depth > DEPTH_LIMIT:
+            raise Unreadable(f"it is nested deeper than the limit of {DEPTH_LIMIT}")
+
+
+def _is_string_mapping(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(item, str) for item in value.values())

@@ -1,7 +1,8 @@
-"""YAML within the gate's limits: every scalar stays a string and knows its line."""
+"""Loads YAML within the gate's limits. Every scalar stays a string, and knows its line."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -9,82 +10,110 @@ import yaml
 from recursive_gate.documents.text import DATA_LIMIT, DEPTH_LIMIT
 from recursive_gate.errors import Unreadable
 
+# The C parser is much faster, but PyYAML can be built without it.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_PASTED_IN = {"\t": "tabs", "\u00a0": "no-break spaces", "```": "Markdown code fence"}
+# What often comes along when YAML is pasted from elsewhere, and what a message calls it.
+_PASTE_ARTIFACTS = {"\t": "tabs", "\u00a0": "no-break spaces", "```": "Markdown code fence"}
 _TOO_DEEP = f"it is nested deeper than the limit of {DEPTH_LIMIT}"
+_NEEDS_QUOTES = "a value that starts with * needs quotes"
 
 
-class PastLimit(Unreadable):
-    """The text may be YAML, but is not safe to load."""
+class YamlLimitError(Unreadable):
+    """The text may be valid YAML, but it is not safe to load."""
 
 
 class Scalar(str):
+    """A YAML scalar, with the line on which it starts."""
+
     line = 1
 
 
 class Sequence(list[Any]):
+    """A YAML sequence, with the line on which it starts."""
+
     line = 1
 
 
 class Mapping(dict[Any, Any]):
+    """A YAML mapping, with the line on which it starts."""
+
     line = 1
 
 
 def load(text: str) -> Any:
-    """A Scalar, Sequence or Mapping; None for an empty text."""
+    """Return a Scalar, Sequence or Mapping, or None for an empty text. Raise Unreadable."""
     if len(text) > DATA_LIMIT:
-        raise PastLimit("it is larger than the limit of 1 MiB")
+        raise YamlLimitError("it is larger than the limit of 1 MiB")
     try:
-        return _build(yaml.parse(text, Loader=_LOADER))
+        documents = _build_documents(yaml.parse(text, Loader=_LOADER))
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        line = min(mark.line, text.rstrip("\n").count("\n")) if mark else 0
-        cause = error.problem
-        if "depth" in (cause or ""):
-            raise PastLimit(_TOO_DEEP, line + 1) from None
-        nearby = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
-        if culprit := next((name for mark, name in _PASTED_IN.items() if mark in nearby), None):
-            cause = f"{cause}; remove the {culprit}"
-        elif "alias" in (error.context or ""):
-            cause = "a value that starts with * needs quotes"
-        raise Unreadable(f"it is not valid YAML: {cause}", line + 1) from None
+        raise _explain_syntax_error(error, text) from None
     except (yaml.YAMLError, ValueError) as error:
         raise Unreadable(f"it is not valid YAML: {str(error).splitlines()[0]}") from None
 
+    if not documents:
+        return None
+    if len(documents) > 1:
+        raise Unreadable("it holds more than one YAML document", documents[1].line)
+    return documents[0]
 
-def _build(events: Any) -> Any:
-    stack: list[tuple[Any, list[Any]]] = [(None, [])]
+
+def _explain_syntax_error(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
+    index = 0
+    mark = error.problem_mark or error.context_mark
+    if mark:
+        # The parser may point past the last line.
+        index = min(mark.line, text.rstrip("\n").count("\n"))
+    line = index + 1
+    if "depth" in (error.problem or ""):
+        return YamlLimitError(_TOO_DEEP, line)
+
+    nearby = "\n".join(text.split("\n")[max(index - 1, 0) : index + 1])
+    for artifact, name in _PASTE_ARTIFACTS.items():
+        if artifact in nearby:
+            return Unreadable(f"it is not valid YAML: {error.problem}; remove the {name}", line)
+    if "alias" in (error.context or ""):
+        return Unreadable(f"it is not valid YAML: {_NEEDS_QUOTES}", line)
+    return Unreadable(f"it is not valid YAML: {error.problem}", line)
+
+
+def _build_documents(events: Iterable[Any]) -> list[Any]:
+    """Return the value of each YAML document that is not empty."""
+    documents: list[Any] = []
+    open_collections: list[Mapping | Sequence] = []
+    # The values read so far: at the top level, and then in each open collection.
+    children = [documents]
     for event in events:
         line = event.start_mark.line + 1
         if isinstance(event, yaml.AliasEvent):
-            raise PastLimit("it uses a YAML alias, which is not allowed; a value that starts with * needs quotes", line)
+            cause = f"it uses a YAML alias, which is not allowed; {_NEEDS_QUOTES}"
+            raise YamlLimitError(cause, line)
         if isinstance(event, yaml.ScalarEvent):
             scalar = Scalar(event.value)
             scalar.line = line
-            stack[-1][1].append(scalar)
+            children[-1].append(scalar)
         elif isinstance(event, yaml.CollectionStartEvent):
-            if len(stack) > DEPTH_LIMIT:
-                raise PastLimit(_TOO_DEEP, line)
+            if len(open_collections) >= DEPTH_LIMIT:
+                raise YamlLimitError(_TOO_DEEP, line)
             collection = Mapping() if isinstance(event, yaml.MappingStartEvent) else Sequence()
             collection.line = line
-            stack.append((collection, []))
+            open_collections.append(collection)
+            children.append([])
         elif isinstance(event, yaml.CollectionEndEvent):
-            collection, items = stack.pop()
-            stack[-1][1].append(_fill(collection, items))
-    documents = [document for document in stack[0][1] if document != ""]
-    if len(documents) > 1:
-        raise Unreadable("it holds more than one YAML document", documents[1].line)
-    return documents[0] if documents else None
+            collection = open_collections.pop()
+            _fill(collection, children.pop())
+            children[-1].append(collection)
+    return [document for document in documents if document != ""]
 
 
-def _fill(collection: Mapping | Sequence, items: list[Any]) -> Mapping | Sequence:
+def _fill(collection: Mapping | Sequence, children: list[Any]) -> None:
     if isinstance(collection, Sequence):
-        collection.extend(items)
-        return collection
-    for key, value in zip(items[::2], items[1::2], strict=True):
+        collection.extend(children)
+        return
+    # A mapping's children are keys and values in turn.
+    for key, value in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key, Scalar):
             raise Unreadable("a key must be a single word", key.line)
         if key in collection:
             raise Unreadable(f"the key `{key}` stands twice", key.line)
         collection[key] = value
-    return collection

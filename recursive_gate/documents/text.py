@@ -1,4 +1,4 @@
-"""Bytes to text, and text to its hashes."""
+"""Decodes bytes to text, and hashes text."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ import re
 
 from recursive_gate.errors import Unreadable
 
-DOCUMENT_LIMIT = 16 << 20
-DATA_LIMIT = 1 << 20
-DEPTH_LIMIT = 50
+DOCUMENT_LIMIT = 16 << 20  # The size of a Markdown document.
+DATA_LIMIT = 1 << 20  # The size of YAML or JSON.
+DEPTH_LIMIT = 50  # How deeply lists, YAML and JSON can nest.
 BOM = "\ufeff"
-_HASH_FIELD = re.compile(r"LockHash:[^\n]*+\n?")
 
-# UTF-32's little-endian mark starts with UTF-16's.
-_MARKS = (
+# "LockHash:" and the rest of its line.
+_HASH_FIELD = re.compile(r"LockHash:[^\n]*+\n?")
+# UTF-32 comes before UTF-16, because its little-endian mark starts with UTF-16's.
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -25,12 +26,15 @@ _MARKS = (
 
 
 def encoding_of(data: bytes) -> tuple[bytes, str]:
-    """The byte order mark, if any, and the encoding."""
-    return next(((mark, name) for mark, name in _MARKS if data.startswith(mark)), (b"", "utf-8"))
+    """Return the byte order mark, which may be empty, and the name of the encoding."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return mark, encoding
+    return b"", "utf-8"
 
 
 def to_text(data: bytes) -> str:
-    """The text with LF line ends and no byte order mark."""
+    """Return the text with LF line endings and no byte order mark, or raise Unreadable."""
     mark, encoding = encoding_of(data)
     try:
         text = data[len(mark) :].decode(encoding)
@@ -39,25 +43,36 @@ def to_text(data: bytes) -> str:
         raise Unreadable(f"it is not valid {encoding.upper()} text", line) from None
     if "\0" in text:
         raise Unreadable("it holds NUL bytes, so it is binary or UTF-16 without a byte order mark")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def sha256(text: str) -> str:
+    """Return the SHA-256 hash of the text in UTF-8, as hexadecimal digits."""
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def lock_hash(text: str, own_line: int | None = None) -> str:
-    """The workflow's hash: of everything but the `LockHash:` lines, and the hash field at line `own_line`."""
+    """Return the workflow's hash of a text, which leaves out the lines that start "LockHash:".
+
+    `own_line` is the number of one more line to leave out. That is the hash field itself, which
+    may be spelled in another way, such as "- **Lock hash:**".
+    """
     if own_line is not None:
         lines = text.split("\n", own_line)
         lines[own_line - 1] = "LockHash:"
         text = "\n".join(lines)
-    kept = []
-    start = searched = 0
+
+    pieces = []
+    copied_to = 0
+    previous_end = 0
     for field in _HASH_FIELD.finditer(text):
-        line_start = text.rfind("\n", searched, field.start()) + 1 or searched
+        # Each match takes the rest of its line, so a new line starts at `previous_end`.
+        newline = text.rfind("\n", previous_end, field.start())
+        line_start = max(newline + 1, previous_end)
         if not text[line_start : field.start()].strip(" \t"):
-            kept.append(text[start:line_start])
-            start = field.end()
-        searched = field.end()
-    return sha256("".join(kept) + text[start:])
+            pieces.append(text[copied_to:line_start])
+            copied_to = field.end()
+        previous_end = field.end()
+    return sha256("".join(pieces) + text[copied_to:])

@@ -1,4 +1,7 @@
-"""The block model against markdown-it-py, which is too slow to be the parser but knows the specification."""
+"""Compares the block reader with markdown-it-py, the oracle.
+
+That library follows the specification, but is too slow to be the gate's parser.
+"""
 
 import random
 import re
@@ -7,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from recursive_gate.documents.blocks import BlockKind, BlockReader
-from recursive_gate.documents.inline import shown
+from recursive_gate.documents.inline import visible_text
 from recursive_gate.documents.markdown import Markdown
 
 ORACLE = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
@@ -21,8 +24,9 @@ KINDS = {
 }
 PREFIXES = ["", "", "", "", "- ", "- ", "  - ", "* ", "1. ", "2) ", "   ", "  ", "> ", "> - ", "- > ", "-\t", "-     "]
 LINES = ["", "", "text", "more `a/b.py`", "[ ] open", "# One", "## Two ##", "#no", "---", "===", "* * *", "Key: value"]
-# Each starts and ends at a blank line. Where a table or a definition meets other blocks, the oracle is not GitHub.
-WHOLE = [
+# Each is put between blank lines, because the oracle differs from GitHub where a table or a
+# definition touches another block.
+MULTILINE_BLOCKS = [
     ["```", "# code", "", "- code", "```"],
     ["~~~~ text", "```", "~~~", "~~~~"],
     ["<!-- a", "# hidden", "-->"],
@@ -36,10 +40,10 @@ WHOLE = [
 ]
 
 
-def theirs(text):
-    """Each line that holds something: its kind, and how many list items it is inside."""
+def oracle_lines(text):
+    """Return the block kind and list depth of each line that is not blank."""
     lines = text.split("\n")
-    found = {}
+    kinds = {}
     depth = 0
     in_head = False
     for token in ORACLE.parse(text):
@@ -51,8 +55,8 @@ def theirs(text):
         if kind:
             start, end = token.map
             end -= token.type == "heading_open" and token.markup in "=-"
-            found.update((line + 1, (kind, depth)) for line in range(start, end) if lines[line].strip("> \t"))
-    return found
+            kinds.update((line + 1, (kind, depth)) for line in range(start, end) if lines[line].strip("> \t"))
+    return kinds
 
 
 def all_blocks(text):
@@ -64,42 +68,43 @@ def all_blocks(text):
         yield from blocks
 
 
-def ours(text):
+def reader_lines(text):
     lines = ["", *text.split("\n")]
-    found = {}
-    whole = None
+    kinds = {}
+    leaf = None
     for block in all_blocks(text):
-        whole = whole if block.kind is BlockKind.LAZY else block
+        leaf = leaf if block.kind is BlockKind.LAZY else block
         for line in range(block.line, block.line + len(block.lines)):
-            if whole.kind is not BlockKind.DEFINITION and lines[line].strip("> \t"):
-                found[line] = (whole.kind, whole.depth)
-    return found
+            if leaf.kind is not BlockKind.DEFINITION and lines[line].strip("> \t"):
+                kinds[line] = (leaf.kind, leaf.depth)
+    return kinds
 
 
-def generated(seed):
-    chance = random.Random(seed)
+def random_document(seed):
+    rng = random.Random(seed)
     lines = []
-    for _ in range(chance.randint(1, 12)):
-        if chance.random() < 0.8:
-            lines.append(chance.choice(PREFIXES) + chance.choice(LINES))
+    for _ in range(rng.randint(1, 12)):
+        if rng.random() < 0.8:
+            lines.append(rng.choice(PREFIXES) + rng.choice(LINES))
         else:
-            first, rest = chance.choice([("", ""), ("", ""), ("- ", "  "), ("> ", "> "), ("1. ", "   ")])
-            head, *tail = chance.choice(WHOLE)
+            first, rest = rng.choice([("", ""), ("", ""), ("- ", "  "), ("> ", "> "), ("1. ", "   ")])
+            head, *tail = rng.choice(MULTILINE_BLOCKS)
             if "|" in head:
-                head, tail = "text", ["", head, *tail]  # The oracle would take a bullet for a part of the first cell.
+                # The oracle would take a bullet for a part of the first cell.
+                head, tail = "text", ["", head, *tail]
             lines += ["", first + head, *(rest + line for line in tail), ""]
     return "\n".join(lines) + "\n"
 
 
 def test_generated_documents_have_the_oracles_blocks():
     for seed in range(1500):
-        text = generated(seed)
-        assert ours(text) == theirs(text), text
+        text = random_document(seed)
+        assert reader_lines(text) == oracle_lines(text), text
 
 
 def test_passing_over_plain_stretches_loses_no_heading_and_no_block():
     for seed in range(500):
-        text = generated(seed)
+        text = random_document(seed)
         markdown = Markdown(text)
         lines = [section.line for section in markdown.sections]
         for section in (markdown.preamble, *markdown.sections):
@@ -112,17 +117,17 @@ def test_the_corpus_has_the_oracles_blocks(corpus):
     assert len(documents) > 200
     for document in documents:
         text = document.read_text(encoding="utf-8-sig")
-        assert ours(text) == theirs(text), document
+        assert reader_lines(text) == oracle_lines(text), document
 
 
 def test_generated_paragraphs_show_the_oracles_words():
     pieces = ["{}", "`{}`", "`` `{}` ``", "~~{}~~", "~~`{}`~~", "`~~{}~~`", "<!-- {} -->", "`<!-- {} -->`", "![{}](a)"]
     pieces += ['<span title="{}">a</span>', '[a](b "{}")', "[{}](b)", "**{}**", "\\<!-- {} -->"]
     for seed in range(500):
-        chance = random.Random(seed)
-        text = "a " + " ".join(chance.choice(pieces).format(f"w{number}") for number in range(6))
+        rng = random.Random(seed)
+        text = "a " + " ".join(rng.choice(pieces).format(f"w{number}") for number in range(6))
         page = re.sub(r"<s>.*?</s>|<!--.*?-->|<[^>]*>", "", ORACLE.renderInline(text))
-        assert re.findall(r"w\d", shown(text)) == re.findall(r"w\d", page), text
+        assert re.findall(r"w\d", visible_text(text)) == re.findall(r"w\d", page), text
 
 
 @pytest.mark.parametrize("slip", ["```", "<!-- a note", "<details>"])

@@ -3,6 +3,8 @@ import hashlib
 import pytest
 from project import PLAN, as_locked, draft_text, reference_hash
 
+from recursive_gate.documents import header
+from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.reader import read_document
 
 LOCKED = as_locked(draft_text(PLAN))
@@ -14,7 +16,7 @@ def read(text, role=""):
 
 
 def with_own_hash_line(template):
-    """The hash of everything but the line that holds HASH."""
+    """Replace HASH with the hash of all the other lines."""
     rest = "".join(line for line in template.splitlines(True) if "HASH" not in line)
     return template.replace("HASH", hashlib.sha256(rest.encode()).hexdigest())
 
@@ -119,6 +121,47 @@ def test_gates_and_todo_boxes(body, earned):
 def test_an_unreadable_document_names_its_cause(data, cause):
     document = read(data)
     assert document.fault == "doc-unreadable" and cause in document.fault_cause
+
+
+def wildcard_list(count, title="Files Changed", item="`gen/{}/*.py`"):
+    """Return a locked document that lists `count` numbered copies of an item."""
+    items = "".join(f"- {item.format(number)}\n" for number in range(count))
+    return as_locked(f"Status: `DRAFT`\n\n## {title}\n{items}")
+
+
+WILDCARD_LISTS = [
+    ("Files Changed", "`gen/{}/*.py`", "summary"),
+    ("Files Changed", "`gen/{}/?.py`: regenerated", "summary"),
+    ("Planned Changes by File", "`gen/{}/*.py`", "plan"),
+    ("Files Changed", "`gen/{}/*.py`", "addendum"),
+]
+
+
+@pytest.mark.parametrize(("title", "item", "role"), WILDCARD_LISTS)
+def test_a_thousand_wildcard_patterns_are_read(title, item, role):
+    text = wildcard_list(1000, title, item)
+    assert read(text, role).seals()
+    listing = read_listing(header.parse(text), addendum=role == "addendum")
+    assert len(listing.entries + listing.planned) == 1000
+
+
+@pytest.mark.parametrize(("title", "item", "role"), WILDCARD_LISTS)
+def test_one_more_wildcard_pattern_is_refused(title, item, role):
+    text = wildcard_list(1001, title, item)
+    document = read(text, role)
+    assert document.fault == "doc-unreadable"
+    assert "limit of 1,000 wildcard patterns" in document.fault_cause
+    assert "gen/1000/" in text.split("\n")[document.fault_line - 1]
+
+
+def test_wildcard_patterns_from_braces_count():
+    text = wildcard_list(2, item="`gen/{}/" + "{{a,b}}" * 9 + "/*.py`")
+    assert "limit of 1,000 wildcard patterns" in read(text).fault_cause
+
+
+@pytest.mark.parametrize("item", ["`gen/{}.py`", "`gen/*.py`", "**Note {}:** why?"])
+def test_plain_paths_repeats_and_emphasis_are_not_counted_as_wildcard_patterns(item):
+    assert read(wildcard_list(2000, item=item)).seals()
 
 
 @pytest.mark.parametrize(("time", "cause"), [("LockedAt: yesterday\n", "`yesterday`"), ("", "no LockedAt")])

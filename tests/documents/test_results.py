@@ -138,7 +138,7 @@ def test_failures_in_any_table_or_list(body, failed):
         ("05-manual-qa", "## Retest\n- Upload of a photo: FAIL", False),
     ],
 )
-def test_what_answers_a_failed_scenario(project, name, body, clears):
+def test_what_resolves_a_failed_scenario(project, name, body, clears):
     project.finish()
     project.lock(QA, "R1\n\n| # | Scenario | Result |\n|-|-|-|\n| 2 | Upload of a photo | FAIL |\n")
     project.lock(f"{FOLDER}/addenda/{name}.addendum-01.md", body + "\n")

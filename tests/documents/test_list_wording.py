@@ -5,10 +5,15 @@ from recursive_gate.documents.file_lists import read_listing
 
 
 def reading(text, **options):
+    """Return what the text says about a/b.py, as one of the keys of READINGS."""
     for entry in read_listing(header.parse(text), **options).entries:
         if entry.text == "a/b.py":
-            stance = "claimed" if entry.firm else "mentioned" if entry.in_passing else "listed"
-            return f"{stance} {entry.action}".strip()
+            certainty = "listed"
+            if entry.firm:
+                certainty = "claimed"
+            elif entry.in_passing:
+                certainty = "mentioned"
+            return f"{certainty} {entry.action}".strip()
     return "nothing"
 
 
