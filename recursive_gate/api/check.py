@@ -1,4 +1,4 @@
-"""`check`: the verdict on one change."""
+"""`check` judges one change: the working tree, the index or a commit."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from recursive_gate.changes.ranges import resolve_range
 from recursive_gate.errors import GateError
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
-from recursive_gate.repo.snapshot import index
+from recursive_gate.repo.snapshot import Snapshot, index
 from recursive_gate.rules.catalog import selection
 from recursive_gate.store.session import Session, StrPath, with_session
 
@@ -29,27 +29,46 @@ def check(
     cache: bool = True,
     review: bool = True,
 ) -> Report:
-    """Judges the working tree, the index (`staged`) or a commit (`head`) of the repository at `path`.
+    """Judge the working tree, the index (`staged`) or a commit (`head`) of a repository.
 
-    `review=False` saves the work of `Report.review`. Raises GateError when there can be no verdict.
+    `review=False` skips the work of `Report.review`. Raise GateError if there can be no verdict.
     """
     if staged and (head is not None or steps):
-        raise GateError("--staged judges the index, but --head and --steps judge commits", "use one or the other")
-    options = Options(selection(select, ignore), strict, policy_from, review)
+        raise GateError(
+            "--staged judges the index, but --head and --steps judge commits",
+            "use one or the other",
+        )
+    options = Options(
+        rules=selection(select, ignore), strict=strict, policy_from=policy_from, review=review
+    )
 
-    def work(session: Session) -> Report:
+    def check_in(session: Session) -> Report:
         repo = session.repo
-        branch = repo.branch() if base is None and head in (None, "HEAD") else None
+        branch = None
+        if base is None and head in (None, "HEAD"):
+            branch = repo.branch()
+
         if staged:
             snapshot = index(repo)
-        elif head is not None or steps or not repo.has_work_tree:
-            revision = "HEAD" if head is None else head
-            commit = repo.require(revision)
-            snapshot = session.commit(commit, "" if revision == commit else revision)
-            branch = branch or (revision if repo.objects.resolve(f"refs/heads/{revision}") else None)
-        else:
+        elif head is None and not steps and repo.has_work_tree:
             snapshot = session.working_tree()
-        commit_range = resolve_range(session, snapshot, base, merge=merge, steps=steps, branch=branch)
+        else:
+            revision = "HEAD" if head is None else head
+            snapshot = _commit_snapshot(session, revision)
+            if not branch and repo.objects.resolve(f"refs/heads/{revision}"):
+                branch = revision
+
+        commit_range = resolve_range(
+            session, snapshot, base, merge=merge, steps=steps, branch=branch
+        )
         return judge_and_review(session, commit_range, options).report
 
-    return with_session(path, work, cache=cache)
+    return with_session(path, check_in, cache=cache)
+
+
+def _commit_snapshot(session: Session, revision: str) -> Snapshot:
+    """Return a revision's snapshot, labelled as the user wrote it unless that is a full id."""
+    commit = session.repo.require(revision)
+    if revision == commit:
+        return session.commit(commit, "")
+    return session.commit(commit, revision)

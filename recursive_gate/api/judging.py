@@ -1,4 +1,4 @@
-"""Judges a range, and adds the brief where it is asked for."""
+"""Judges a range, and adds the reviewer's brief if it is requested."""
 
 from __future__ import annotations
 
@@ -17,6 +17,6 @@ def judge_and_review(
         return judgement
 
     # Imported here, so that the commit hook does not pay for it.
-    from recursive_gate.views.brief.attach import add_review
+    from recursive_gate.views.brief.build import add_review
 
     return add_review(judgement)

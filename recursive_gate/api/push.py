@@ -1,8 +1,12 @@
-"""Judges the refs of a push, on the client or on a server."""
+"""Judges the refs of a push, on the client or on a server.
+
+A push to a branch on which changes land is judged step by step, from the branch's old tip. Any
+other branch, and any tag, is judged as one change against the branch that it will land on.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from recursive_gate.api.judging import judge_and_review
@@ -20,136 +24,244 @@ from recursive_gate.errors import GateError, Refusal
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
 from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.store.session import Session
 
-_HEADS = "refs/heads/"
+_BRANCH_PREFIX = "refs/heads/"
+_TAG_PREFIX = "refs/tags/"
+_NO_DEFAULT_BRANCH_NOTE = (
+    "no default branch was found, so all of this history is judged; "
+    "`git remote set-head origin -a` names it"
+)
 
 
 class Update(NamedTuple):
-    """`old` is None for a new ref, `new` for a deleted one."""
+    """One ref that a push creates, moves or deletes."""
 
     ref: str
-    old: str | None
-    new: str | None
+    old: str | None  # None for a new ref.
+    new: str | None  # None for a deleted ref.
 
     @property
     def branch(self) -> str | None:
-        return self.ref.removeprefix(_HEADS) if self.ref.startswith(_HEADS) else None
+        """The branch's name, or None for another kind of ref."""
+        if not self.ref.startswith(_BRANCH_PREFIX):
+            return None
+        return self.ref.removeprefix(_BRANCH_PREFIX)
 
 
 def update(ref: str, old: str, new: str) -> Update:
-    """git writes an id of zeros for a side that does not exist."""
-    return Update(ref, old if old.strip("0") else None, new if new.strip("0") else None)
+    """Return the update that git describes to a hook with these three fields."""
+    return Update(ref, _parse_object_id(old), _parse_object_id(new))
+
+
+def _parse_object_id(text: str) -> str | None:
+    # git writes an id of zeros for a side that does not exist.
+    if not text.strip("0"):
+        return None
+    return text
 
 
 def judge_push(
     session: Session, updates: Sequence[Update], options: Options, default: str | None = None
 ) -> list[Report]:
-    """A report for each ref that brings something. `default` names the default branch, where the host says which."""
-    protected = _protected(session, updates, default)
-    ranges = (commit_range for one in updates for commit_range in _range_of(session, one, updates, protected))
-    return [judge_and_review(session, commit_range, options).report for commit_range in ranges]
+    """Return a report for each ref that has something to judge.
+
+    `default` names the default branch, if the host says which that is.
+    """
+    finder = _RangeFinder(session, updates, _protected_branches(session, updates, default))
+    reports = []
+    for ref_update in updates:
+        commit_range = finder.range_for(ref_update)
+        if commit_range is not None:
+            reports.append(judge_and_review(session, commit_range, options).report)
+    return reports
 
 
-def _protected(session: Session, updates: Sequence[Update], default: str | None) -> list[Branch]:
-    """The default branch, after the one that its configuration names as `base`, if any."""
-    repo = session.repo
-    if shared := shared_branches(session, find_branch(repo, default) if default else None):
+def _protected_branches(
+    session: Session, updates: Sequence[Update], default: str | None
+) -> list[Branch]:
+    """Return the branch that the configuration names as `base`, if any, then the default branch."""
+    named_default = None
+    if default:
+        named_default = find_branch(session.repo, default)
+    shared = shared_branches(session, named_default)
+    if shared:
         return shared
-    # With no default branch to be found, a branch that exists already may be it, and keeps its seals.
-    likely = (*USUAL_NAMES, repo.branch())
-    return [Branch(one.branch, {}) for one in updates if one.branch and (one.old or one.branch in likely)]
+
+    # No default branch was found. Any branch that already exists may be it, so it keeps its seals.
+    likely_names = (*USUAL_NAMES, session.repo.branch())
+    candidates = []
+    for ref_update in updates:
+        name = ref_update.branch
+        if name and (ref_update.old or name in likely_names):
+            candidates.append(Branch(name, {}))
+    return candidates
 
 
-def _range_of(
-    session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]
-) -> Iterator[CommitRange]:
-    repo = session.repo
-    if not one.ref.startswith((_HEADS, "refs/tags/")):
-        return
-    is_protected = any(branch.name == one.branch for branch in protected)
-    lands = is_protected or one.branch in _release_branches(session)
-    if one.new is None:
-        if is_protected and one.old:
-            _refuse_to_drop_seals(session, one)
-        return
-    new = repo.objects.resolve(one.new) if one.branch is None else repo.require(one.new)
-    if new is None:
-        return  # A tag of a blob or a tree.
-    if one.branch is None and _is_released(session, new, updates):
-        return
-    snapshot = session.commit(new, one.ref.split("/", 2)[2])
-    others = [branch for branch in protected if branch.name != one.branch and branch.copies]
-    if lands and (one.old or not others):
-        old = _old_tip(session, one)
-        fork = Fork(f"its old tip {old[:7]}", old, repo.merge_base(old, [new])) if old else NOTHING
-        if old and fork.base is None and repo.shallow:
-            raise GateError(f"the old tip of {one.branch} is beyond this shallow clone", DEEPEN)
-        yield CommitRange(snapshot, fork, steps=True, is_push=True)
-        return
+class _RangeFinder:
+    """Works out which commits to judge for each ref of one push."""
 
-    target = _target(session, one, updates, others)
-    if target is None:
-        note = "no default branch was found, so all of this history is judged; `git remote set-head origin -a` names it"
-        yield CommitRange(snapshot, steps=True, is_push=True, notes=(note,))
-        return
-    fork = nearest_fork(repo, target, [new])
-    if fork.base is None and repo.shallow:
-        raise GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
-    # A new name for a commit that has landed brings nothing. A client's own branch has not landed.
-    replaced = _replaced_tip(session, one, new)
-    if fork.base != new or replaced or (not repo.is_server and fork.label == target.name):
-        yield CommitRange(snapshot, fork, steps=lands, replaces=replaced)
+    def __init__(
+        self, session: Session, updates: Sequence[Update], protected: list[Branch]
+    ) -> None:
+        self._session = session
+        self._repo = session.repo
+        self._updates = updates
+        self._protected = protected
 
+    def range_for(self, ref_update: Update) -> CommitRange | None:
+        """Return the range to judge, or None if the update adds nothing."""
+        if not ref_update.ref.startswith((_BRANCH_PREFIX, _TAG_PREFIX)):
+            return None
 
-def _release_branches(session: Session) -> list[str]:
-    """Those whose `gateBase` is their own name. Changes land on them, and need not add up to one."""
-    settings = session.repo.settings
-    return [name for key, name in settings.items() if key == f"branch.{name}.gatebase"]
+        is_protected = any(branch.name == ref_update.branch for branch in self._protected)
+        if ref_update.new is None:
+            if is_protected and ref_update.old:
+                self._refuse_to_drop_seals(ref_update)
+            return None
 
+        new_tip = self._commit_to_judge(ref_update, ref_update.new)
+        if new_tip is None:
+            return None
+        short_name = ref_update.ref.split("/", 2)[2]
+        head = self._session.commit(new_tip, short_name)
 
-def _is_released(session: Session, commit: str, updates: Sequence[Update]) -> bool:
-    """Whether a release branch has the commit, or is judged with it in this push."""
-    repo, names = session.repo, _release_branches(session)
-    tips = [repo.require(one.new) for one in updates if one.new and one.branch in names]
-    for name in names:
-        tips += [tip for label, tip in find_branch(repo, name).copies.items() if repo.is_server or label != name]
-    return any(repo.contains(tip, commit) for tip in tips)
+        # A protected or release branch that is new is compared with another, if there is one.
+        changes_land_here = is_protected or ref_update.branch in self._release_branches()
+        if changes_land_here and (ref_update.old or not self._other_protected(ref_update)):
+            fork = self._fork_at_old_tip(ref_update, new_tip)
+            return CommitRange(head, fork, steps=True, is_push=True)
+        return self._range_from_target(ref_update, head, new_tip, steps=changes_land_here)
 
+    def _commit_to_judge(self, ref_update: Update, object_id: str) -> str | None:
+        """Return the ref's new commit. Return None for a tag of a blob, a tree or a release."""
+        if ref_update.branch is not None:
+            return self._repo.require(object_id)
+        commit = self._repo.objects.resolve(object_id)
+        if commit is None or self._is_released(commit):
+            return None
+        return commit
 
-def _replaced_tip(session: Session, one: Update, new: str) -> str | None:
-    """The old tip of a branch that is pushed by force, if this repository has that commit."""
-    old = session.repo.objects.resolve(one.old) if one.old and one.branch else None
-    return old if old and not session.repo.contains(new, old) else None
+    def _fork_at_old_tip(self, ref_update: Update, new_tip: str) -> Fork:
+        old_tip = self._require_old_tip(ref_update)
+        if not old_tip:
+            return NOTHING
+        merge_base = self._repo.merge_base(old_tip, [new_tip])
+        if merge_base is None and self._repo.shallow:
+            cause = f"the old tip of {ref_update.branch} is beyond this shallow clone"
+            raise GateError(cause, DEEPEN)
+        return Fork(f"its old tip {old_tip[:7]}", old_tip, merge_base)
 
+    def _range_from_target(
+        self, ref_update: Update, head: Snapshot, new_tip: str, *, steps: bool
+    ) -> CommitRange | None:
+        """Return the range from the branch that the ref will land on."""
+        target = self._target_branch(ref_update)
+        if target is None:
+            return CommitRange(head, steps=True, is_push=True, notes=(_NO_DEFAULT_BRANCH_NOTE,))
 
-def _target(session: Session, one: Update, updates: Sequence[Update], protected: list[Branch]) -> Branch | None:
-    """The branch that `one` will land on, as it will be after this push."""
-    repo = session.repo
-    if repo.settings.get(f"branch.{one.branch}.gatebase") and one.branch not in _release_branches(session):
-        return default_branch(session, one.branch, "", [])
-    names = [branch.name for branch in protected[:1]] or [*USUAL_NAMES, repo.branch() or ""]
-    for other in updates:
-        if other.new and other is not one and other.branch and other.branch in names:
-            return Branch(other.branch, {other.branch: repo.require(other.new)})
-    if not protected:
+        fork = nearest_fork(self._repo, target, [new_tip])
+        if fork.base is None and self._repo.shallow:
+            cause = f"the merge base with {fork.label} is beyond this shallow clone"
+            raise GateError(cause, DEEPEN)
+
+        # A new name for a commit that has landed adds nothing. A commit that is only on the
+        # client's own copy of the target has not landed.
+        is_local_copy = not self._repo.is_server and fork.label == target.name
+        has_landed = fork.base == new_tip and not is_local_copy
+        replaced_tip = self._replaced_tip(ref_update, new_tip)
+        if has_landed and not replaced_tip:
+            return None
+        return CommitRange(head, fork, steps=steps, replaces=replaced_tip)
+
+    def _target_branch(self, ref_update: Update) -> Branch | None:
+        """Return the branch that the ref will land on, as it will be after this push."""
+        has_gate_base = self._repo.settings.get(f"branch.{ref_update.branch}.gatebase")
+        if has_gate_base and ref_update.branch not in self._release_branches():
+            return default_branch(self._session, ref_update.branch, "", [])
+
+        protected = self._other_protected(ref_update)
+        if not protected:
+            return self._pushed_alongside(ref_update, [*USUAL_NAMES, self._repo.branch() or ""])
+
+        target = protected[0]
+        pushed_target = self._pushed_alongside(ref_update, [target.name])
+        if pushed_target:
+            return pushed_target
+
+        # Prefer the remote copies: commits that only the local copy has are part of this push too.
+        remote_copies = dict(target.copies)
+        remote_copies.pop(target.name, None)
+        return Branch(target.name, remote_copies or target.copies)
+
+    def _pushed_alongside(self, ref_update: Update, names: list[str]) -> Branch | None:
+        """Return the first other branch in this push that has one of these names."""
+        for other in self._updates:
+            if other is not ref_update and other.new and other.branch and other.branch in names:
+                return Branch(other.branch, {other.branch: self._repo.require(other.new)})
         return None
-    # Commits that only the local copy has are part of this push too.
-    name, copies = protected[0]
-    return Branch(name, {label: tip for label, tip in copies.items() if label != name} or copies)
 
+    def _other_protected(self, ref_update: Update) -> list[Branch]:
+        """Return the protected branches that exist, apart from the one being updated."""
+        others = []
+        for branch in self._protected:
+            if branch.name != ref_update.branch and branch.copies:
+                others.append(branch)
+        return others
 
-def _old_tip(session: Session, one: Update) -> str | None:
-    old = session.repo.objects.resolve(one.old) if one.old else None
-    if one.old and old is None:
-        cause = f"the old tip of {one.branch}, {one.old[:12]}, is not in this clone, so its seals cannot be checked"
-        raise GateError(cause, "run `git fetch`; after a forced push, have someone who has that commit compare the two")
-    return old
+    def _release_branches(self) -> list[str]:
+        """Return the branches whose `gateBase` is their own name.
 
+        Changes land on such a branch one by one, and need not add up to one change.
+        """
+        settings = self._repo.settings
+        return [name for key, name in settings.items() if key == f"branch.{name}.gatebase"]
 
-def _refuse_to_drop_seals(session: Session, one: Update) -> None:
-    old = _old_tip(session, one)
-    store = session.store(session.lenient_policy(session.commit(old)).config.settings)
-    if store.summarize(store.history.at(old)).sealed:
-        cause = f"deleting the default branch {one.branch} would drop its sealed documents"
-        raise Refusal(cause, "make another branch the default first")
+    def _is_released(self, commit: str) -> bool:
+        """Return whether a release branch has the commit, or gets it in this push."""
+        names = self._release_branches()
+        tips = []
+        for ref_update in self._updates:
+            if ref_update.new and ref_update.branch in names:
+                tips.append(self._repo.require(ref_update.new))
+        for name in names:
+            for label, tip in find_branch(self._repo, name).copies.items():
+                # On a client, the local copy may have commits that were never pushed.
+                if self._repo.is_server or label != name:
+                    tips.append(tip)
+        return any(self._repo.contains(tip, commit) for tip in tips)
+
+    def _replaced_tip(self, ref_update: Update, new_tip: str) -> str | None:
+        """Return the old tip of a force-pushed branch, if this repository has that commit."""
+        if not ref_update.old or not ref_update.branch:
+            return None
+        old_tip = self._repo.objects.resolve(ref_update.old)
+        if not old_tip or self._repo.contains(new_tip, old_tip):
+            return None
+        return old_tip
+
+    def _require_old_tip(self, ref_update: Update) -> str | None:
+        """Return the old tip, or None for a new branch. Raise GateError if the clone lacks it."""
+        if not ref_update.old:
+            return None
+        old_tip = self._repo.objects.resolve(ref_update.old)
+        if old_tip is None:
+            raise GateError(
+                f"the old tip of {ref_update.branch}, {ref_update.old[:12]}, "
+                "is not in this clone, so its seals cannot be checked",
+                "run `git fetch`; after a forced push, "
+                "have someone who has that commit compare the two",
+            )
+        return old_tip
+
+    def _refuse_to_drop_seals(self, deletion: Update) -> None:
+        """Raise Refusal if the branch that is being deleted has sealed documents."""
+        old_tip = self._require_old_tip(deletion)
+        policy = self._session.lenient_policy(self._session.commit(old_tip))
+        store = self._session.store(policy.config.settings)
+        if store.summarize(store.history.at(old_tip)).sealed:
+            raise Refusal(
+                f"deleting the default branch {deletion.branch} would drop its sealed documents",
+                "make another branch the default first",
+            )

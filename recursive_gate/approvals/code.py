@@ -1,83 +1,154 @@
-"""Whether the code that lands is the code that an approver saw."""
+"""Checks that the code which lands is the code that an approver saw.
+
+A statement records each file's old and new blob, and a digest of the lines that were added and
+removed. The digest keeps an approval valid when other work changes other lines of the file.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from recursive_gate.approvals.statements import Covered
-from recursive_gate.files import Delta, File
+from recursive_gate.files import Delta
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.store.patches import line_digests
 from recursive_gate.store.session import Session
 
-# The changes of a file that an approver may have been shown, likeliest first.
-Readings = Callable[[str], Sequence[Delta]]
+# Takes a path, and returns the diffs of it that an approver may have seen, likeliest first.
+CandidateDiffs = Callable[[str], Sequence[Delta]]
 
 
 def covering(session: Session, code: Sequence[Delta]) -> dict[str, Covered]:
-    """What a statement says about these changes."""
-    olds = {delta.path: delta.old for delta in code}
+    """Return what a statement records about these changes, by path."""
+    old_files = {delta.path: delta.old for delta in code}
     old_names = find_renames(session.repo, code).old_names
-    compared = [delta._replace(old=olds[old_names.get(delta.path, delta.path)]) for delta in code]
-    return {
-        delta.path: Covered(delta.old, delta.new, lines, old_names.get(delta.path, ""))
-        for delta, lines in zip(compared, line_digests(session, compared), strict=True)
-    }
+
+    # A renamed file is compared with what it held under its old name.
+    diffs = []
+    for delta in code:
+        old_path = old_names.get(delta.path, delta.path)
+        diffs.append(delta._replace(old=old_files[old_path]))
+
+    files = {}
+    for diff, digest in zip(diffs, line_digests(session, diffs), strict=True):
+        files[diff.path] = Covered(diff.old, diff.new, digest, old_names.get(diff.path, ""))
+    return files
 
 
-def uncovered(session: Session, approved: Mapping[str, Covered], code: Sequence[Delta], read: Readings) -> list[Delta]:
-    """The files that land otherwise than approved, those whose approved change was taken out included."""
-    landing = {delta.path: delta for delta in code}
-    renamed = {covered.renamed_from for covered in approved.values()}
-    open_files = [delta for delta in code if delta.path not in approved]
-    in_doubt: dict[str, Sequence[Delta]] = {}
-    for path, covered in approved.items():
-        if path in landing and (landing[path].old, landing[path].new) == (covered.old, covered.new):
+def unapproved_changes(
+    session: Session,
+    approved: Mapping[str, Covered],
+    code: Sequence[Delta],
+    candidate_diffs: CandidateDiffs,
+) -> list[Delta]:
+    """Return the changes that differ from what was approved, sorted by path.
+
+    That includes a file whose approved change has since been taken out.
+    """
+    unmatched = _unmatched_by_blob(approved, code, candidate_diffs)
+
+    # The likeliest diff nearly always matches, which saves comparing the lines of the others.
+    likeliest = [diffs[0] for diffs in unmatched.values()]
+    for path in _paths_with_approved_lines(session, approved, likeliest):
+        del unmatched[path]
+
+    others: list[Delta] = []
+    for diffs in unmatched.values():
+        others.extend(diffs[1:])
+    for path in _paths_with_approved_lines(session, approved, others):
+        del unmatched[path]
+
+    unapproved = [delta for delta in code if delta.path not in approved]
+    for diffs in unmatched.values():
+        unapproved.append(diffs[0])
+    return sorted(unapproved, key=lambda delta: delta.path)
+
+
+def _unmatched_by_blob(
+    approved: Mapping[str, Covered], code: Sequence[Delta], candidate_diffs: CandidateDiffs
+) -> dict[str, Sequence[Delta]]:
+    """Return the candidate diffs of each approved file that blob ids alone cannot confirm."""
+    changed = {delta.path: delta for delta in code}
+    rename_sources = {approved_file.renamed_from for approved_file in approved.values()}
+
+    unmatched = {}
+    for path, approved_file in approved.items():
+        if path in changed and _has_same_blobs(changed[path], approved_file):
             continue
-        readings = _readings_of(path, covered, read)
-        # The base may hold the approved text already, and what a renamed file held is judged under its new name.
-        if (path not in landing or path in renamed) and readings[0].new == covered.new:
+        diffs = _diffs_following_rename(path, approved_file, candidate_diffs)
+
+        # The base may hold the approved text already. And the old content of a renamed file is
+        # checked under its new name.
+        only_result_matters = path not in changed or path in rename_sources
+        if only_result_matters and diffs[0].new == approved_file.new:
             continue
-        if any((delta.old, delta.new) == (covered.old, covered.new) for delta in readings):
-            continue
-        in_doubt[path] = readings
-    # The likeliest reading nearly always settles it, and spares comparing the others.
-    for part in (slice(1), slice(1, None)):
-        deltas = [delta for readings in in_doubt.values() for delta in readings[part]]
-        for path in _with_the_approved_lines(session, approved, deltas):
-            del in_doubt[path]
-    open_files += (readings[0] for readings in in_doubt.values())
-    return sorted(open_files, key=lambda delta: delta.path)
+        if not any(_has_same_blobs(diff, approved_file) for diff in diffs):
+            unmatched[path] = diffs
+    return unmatched
 
 
-def edited_in_merging(session: Session, merge: str, parents: Sequence[str]) -> Iterator[Delta]:
-    """Against the parent that is taken in: files that both sides changed, where the merge alters the first's lines."""
-    repo, first = session.repo, parents[0]
-    result = session.commit(merge)
-    for other in parents[1:]:
-        fork = repo.merge_base(other, [first])
-        theirs = {delta.path: delta.new for delta in repo.changes(fork, other)}
-        before = [delta for delta in repo.changes(fork, first) if delta.path in theirs]
-        after = [Delta(delta.path, theirs[delta.path], result.file(delta.path)) for delta in before]
-        for delta, old, new in zip(after, line_digests(session, before), line_digests(session, after), strict=True):
-            if old != new and delta.old != delta.new:
+def _has_same_blobs(delta: Delta, approved_file: Covered) -> bool:
+    return delta.old == approved_file.old and delta.new == approved_file.new
+
+
+def _diffs_following_rename(
+    path: str, approved_file: Covered, candidate_diffs: CandidateDiffs
+) -> Sequence[Delta]:
+    """Return a file's candidate diffs. For a renamed file, they start from its old name."""
+    diffs = candidate_diffs(path)
+    if not approved_file.renamed_from or diffs[0].old:
+        return diffs
+
+    old_files = dict.fromkeys(diff.old for diff in candidate_diffs(approved_file.renamed_from))
+    renamed_diffs = []
+    for old_file in old_files:
+        for diff in diffs:
+            renamed_diffs.append(diff._replace(old=old_file))
+    return renamed_diffs
+
+
+def _paths_with_approved_lines(
+    session: Session, approved: Mapping[str, Covered], diffs: list[Delta]
+) -> set[str]:
+    """Return the paths for which a diff adds and removes exactly the approved lines."""
+    # Lines are compared only if other work has changed the file. If it starts from the approved
+    # old blob, only the approved new blob will do. If it starts from the approved new blob, the
+    # same lines once more are a new change.
+    rebased_diffs = []
+    for diff in diffs:
+        approved_file = approved[diff.path]
+        if diff.old not in (approved_file.old, approved_file.new):
+            rebased_diffs.append(diff)
+
+    paths = set()
+    for diff, digest in zip(rebased_diffs, line_digests(session, rebased_diffs), strict=True):
+        if digest == approved[diff.path].lines:
+            paths.add(diff.path)
+    return paths
+
+
+def edits_made_by_merge(session: Session, merge: str, parents: Sequence[str]) -> Iterator[Delta]:
+    """Yield the files that both sides changed, and in which the merge alters our side's lines.
+
+    Our side is the first parent. Each delta is against the parent that was merged in.
+    """
+    repo = session.repo
+    first_parent = parents[0]
+    merged = session.commit(merge)
+    for other_parent in parents[1:]:
+        merge_base = repo.merge_base(other_parent, [first_parent])
+        their_files = {delta.path: delta.new for delta in repo.changes(merge_base, other_parent)}
+
+        # Our change of each such file, before the merge and after it.
+        before = []
+        after = []
+        for delta in repo.changes(merge_base, first_parent):
+            if delta.path in their_files:
+                before.append(delta)
+                after.append(Delta(delta.path, their_files[delta.path], merged.file(delta.path)))
+
+        old_digests = line_digests(session, before)
+        new_digests = line_digests(session, after)
+        for delta, old_digest, new_digest in zip(after, old_digests, new_digests, strict=True):
+            if old_digest != new_digest and delta.old != delta.new:
                 yield delta
-
-
-def _with_the_approved_lines(session: Session, approved: Mapping[str, Covered], deltas: list[Delta]) -> set[str]:
-    deltas = [delta for delta in deltas if _has_other_work(approved[delta.path], delta.old)]
-    digests = zip(deltas, line_digests(session, deltas), strict=True)
-    return {delta.path for delta, lines in digests if lines == approved[delta.path].lines}
-
-
-def _readings_of(path: str, covered: Covered, read: Readings) -> Sequence[Delta]:
-    readings = read(path)
-    if not covered.renamed_from or readings[0].old:
-        return readings
-    olds = dict.fromkeys(delta.old for delta in read(covered.renamed_from))
-    return [delta._replace(old=old) for old in olds for delta in readings]
-
-
-def _has_other_work(covered: Covered, old: File | None) -> bool:
-    """Without it, only the very same file will do. The same lines once more are a new change, too."""
-    return old not in (covered.old, covered.new)

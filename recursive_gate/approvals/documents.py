@@ -1,11 +1,12 @@
-"""Whether a signature is for this text in this run."""
+"""Checks that a signature is an approver's, and is for this text in this run."""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from recursive_gate.approvals.statements import Statement, read_statement
-from recursive_gate.approvals.trust import Approvers, signer
+from recursive_gate.approvals.trust import Approvers, identify_signer
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, basename
@@ -21,50 +22,73 @@ from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
-_NUMBER = re.compile(r"^[\d._-]+")
+# The number or date that starts a run's name: "07-" in "07-login".
+_NUMBER_PREFIX = re.compile(r"^[\d._-]+")
+
+
+class SignatureResult(NamedTuple):
+    """A document's approval state, and the statement that was signed if the signature is valid."""
+
+    approval: DocumentApproval
+    statement: Statement | None
 
 
 def unsigned(run: Run, member: Member) -> DocumentApproval:
-    path = signature_path(run.folder, signature_name(member))
+    """Return a document's approval as it is before any signature is looked at."""
     return DocumentApproval(
-        member.path, ApprovalState.UNSIGNED, run, role_of(member) or "", signed_digest(member), signature=path
+        path=member.path,
+        state=ApprovalState.UNSIGNED,
+        run=run,
+        role=role_of(member) or "",
+        digest=signed_digest(member),
+        signature=signature_path(run.folder, signature_name(member)),
     )
 
 
-def examine(
-    session: Session, asked: DocumentApproval, file: File, approvers: Approvers, record: Record
-) -> tuple[DocumentApproval, Statement | None]:
-    """What the signature in `file` makes of an unsigned document, and what it says if it holds."""
+def check_signature(
+    session: Session, document: DocumentApproval, file: File, approvers: Approvers, record: Record
+) -> SignatureResult:
+    """Return `document` as signed or as invalid, according to the signature in `file`."""
     try:
-        signed = verifier_for(session).approval(file)
-        by = signer(session, signed, approvers)
+        signed = verifier_for(session).read(file)
+        approver = identify_signer(session, signed, approvers)
         statement = read_statement(signed.message)
-        _require_fit(statement, asked, record)
+        _require_same_document(statement, document, record)
     except Unreadable as error:
-        return asked._replace(state=ApprovalState.INVALID, cause=error.cause), None
-    return asked._replace(state=ApprovalState.SIGNED, by=by), statement
+        invalid = document._replace(state=ApprovalState.INVALID, cause=error.cause)
+        return SignatureResult(invalid, statement=None)
+    return SignatureResult(document._replace(state=ApprovalState.SIGNED, by=approver), statement)
 
 
-def _require_fit(statement: Statement, asked: DocumentApproval, record: Record) -> None:
-    run = asked.run
+def _require_same_document(
+    statement: Statement, document: DocumentApproval, record: Record
+) -> None:
+    """Raise Unreadable unless the statement is for this document. Its run may have moved."""
+    run = document.run
     assert run
-    if (statement.role, statement.digest) != (asked.role, asked.digest):
+    if statement.role != document.role or statement.digest != document.digest:
         raise Unreadable("it was made for another text")
     if statement.run == run.folder:
         return
-    if _unnumbered(statement.run) != _unnumbered(run.folder):
+    if _name_without_number(statement.run) != _name_without_number(run.folder):
         raise Unreadable(f"it was made for another run, {statement.run}")
-    member = run.member_at(asked.path)
+
+    # A run that has moved leaves no text behind. A copy does.
+    member = run.member_at(document.path)
     assert member
-    if _is_held_elsewhere(record, run.folder, member.version.digest):
+    if _another_folder_has_text(record, run.folder, member.version.digest):
         raise Unreadable(f"it was made for {statement.run}, and this run is a copy")
 
 
-def _unnumbered(folder: str) -> str:
-    return _NUMBER.sub("", basename(folder))
+def _name_without_number(folder: str) -> str:
+    return _NUMBER_PREFIX.sub("", basename(folder))
 
 
-def _is_held_elsewhere(record: Record, folder: str, digest: str) -> bool:
-    """A run that has moved leaves no text behind. A copy does."""
-    others = (slot for path, slot in record.lazy_folders() if path != folder and digest[:8] in slot.texts)
-    return any(held.digest == digest for slot in others for held in slot.folder.files.values())
+def _another_folder_has_text(record: Record, folder: str, digest: str) -> bool:
+    for path, lazy_folder in record.lazy_folders():
+        # Searching `texts` first avoids loading folders that cannot have the text.
+        if path == folder or digest[:8] not in lazy_folder.texts:
+            continue
+        if any(version.digest == digest for version in lazy_folder.folder.files.values()):
+            return True
+    return False

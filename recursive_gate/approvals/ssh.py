@@ -12,75 +12,106 @@ from recursive_gate.approvals.statements import Purpose, Signed, split_armored
 from recursive_gate.errors import GateError, Unreadable
 
 SSH_KEYGEN = "ssh-keygen"
-_INSTALL = "install OpenSSH 8.2 or later; on Debian and Ubuntu the package is openssh-client"
-_GOOD = re.compile(r'Good ".+" signature with \S+ key (SHA256:\S+)')
-_REFUSED = "Could not verify signature"
+
+# Example: Good "recursive-gate-approval" signature with ED25519 key SHA256:n3Fq...
+_GOOD_SIGNATURE = re.compile(r'Good ".+" signature with \S+ key (?P<fingerprint>SHA256:\S+)')
+
+_INSTALL_HINT = "install OpenSSH 8.2 or later; on Debian and Ubuntu the package is openssh-client"
 _DAMAGED = "the signature is damaged"
 
 
 class Verification(NamedTuple):
-    """Either the fingerprint of the key that made a signature, or why the signature fails."""
+    """The result of verifying a signature. Exactly one of the fields is set."""
 
-    key: str = ""
-    fault: str = ""
+    key: str = ""  # The fingerprint of the key that made the signature.
+    fault: str = ""  # Why the signature is invalid.
 
 
 class SigningKey(NamedTuple):
-    """A file with a private key or with a public one, or a public key itself. An agent holds a public key's secret."""
+    """A key to sign with. If it is a public key, ssh-agent must hold the private one."""
 
-    source: str
-    is_literal: bool = False
+    source: str  # The path of a private or public key, or the text of a public key.
+    is_literal: bool = False  # Whether `source` is the key's text.
     program: str = SSH_KEYGEN
 
 
-def verify(signed: Signed, scratch: Path) -> Verification:
-    """Uses the file `scratch`. Raises GateError unless ssh-keygen gives an answer about the signature itself."""
+def verify(signed: Signed, temporary_file: Path) -> Verification:
+    """Verify a signature. This says which key made it, and not whether that key is trusted.
+
+    Raise GateError if ssh-keygen fails for any reason other than the signature itself.
+    """
     if not signed.is_well_formed:
         return Verification(fault=_DAMAGED)
-    scratch.write_bytes(signed.armored.encode())
-    command = [SSH_KEYGEN, "-Y", "check-novalidate", "-n", signed.purpose, "-s", str(scratch)]
+
+    temporary_file.write_bytes(signed.armored.encode())
     try:
-        done = subprocess.run(command, input=signed.message.encode(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        process = subprocess.run(
+            [SSH_KEYGEN, "-Y", "check-novalidate", "-n", signed.purpose, "-s", str(temporary_file)],
+            input=signed.message.encode(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
     except FileNotFoundError:
-        raise GateError(f"a signature must be checked, and {SSH_KEYGEN} is not installed", _INSTALL) from None
+        cause = f"a signature must be checked, and {SSH_KEYGEN} is not installed"
+        raise GateError(cause, _INSTALL_HINT) from None
     finally:
-        scratch.unlink()
-    said = done.stdout.decode(errors="replace")
-    good = _GOOD.search(said)
-    if good and done.returncode == 0:
-        return Verification(key=good[1])
-    if _REFUSED not in said:
-        reason = " ".join(said.split())[:200] or f"it ended with code {done.returncode}"
-        raise GateError(f"{SSH_KEYGEN} could not check a signature: {reason}", _INSTALL)
-    if "namespace does not match" in said:
+        temporary_file.unlink()
+    return _parse_verification(process.stdout.decode(errors="replace"), process.returncode)
+
+
+def _parse_verification(output: str, exit_code: int) -> Verification:
+    match = _GOOD_SIGNATURE.search(output)
+    if match and exit_code == 0:
+        return Verification(key=match["fingerprint"])
+
+    if "Could not verify signature" not in output:
+        reason = " ".join(output.split())[:200] or f"it ended with code {exit_code}"
+        raise GateError(f"{SSH_KEYGEN} could not check a signature: {reason}", _INSTALL_HINT)
+    if "namespace does not match" in output:
         return Verification(fault="the signature was made for another purpose")
-    if "incorrect signature" in said:
-        return Verification(fault="the signature does not fit its text, so one of the two was changed")
+    if "incorrect signature" in output:
+        fault = "the signature does not fit its text, so one of the two was changed"
+        return Verification(fault=fault)
     return Verification(fault=_DAMAGED)
 
 
 def sign(purpose: Purpose, message: str, key: SigningKey) -> Signed:
-    """The program keeps the terminal, to ask for a passphrase or a touch."""
-    with tempfile.TemporaryDirectory() as scratch:
+    """Return the message with a signature by `key`. Raise GateError if none can be made."""
+    with tempfile.TemporaryDirectory() as directory:
+        message_file = Path(directory, "statement")
+        message_file.write_bytes(message.encode())
+
         command = [key.program, "-Y", "sign", "-n", purpose]
         if key.is_literal:
-            public = Path(scratch, "key.pub")
-            public.write_bytes(f"{key.source}\n".encode())
-            command += ["-f", str(public), "-U"]
+            key_file = Path(directory, "key.pub")
+            key_file.write_bytes(f"{key.source}\n".encode())
+            command += ["-f", str(key_file), "-U"]
         else:
             command += ["-f", key.source]
         if key.program == SSH_KEYGEN:
             command.append("-q")
-        file = Path(scratch, "statement")
-        file.write_bytes(message.encode())
-        try:
-            subprocess.run([*command, str(file)], check=False)
-        except FileNotFoundError:
-            remedy = _INSTALL if key.program == SSH_KEYGEN else "correct git's gpg.ssh.program"
-            raise GateError(f"{key.program} is not installed", remedy) from None
-        try:
-            _, signature = split_armored(file.with_suffix(".sig").read_text("ascii", "replace"))
-        except (FileNotFoundError, Unreadable):
-            remedy = "name a private key and give its passphrase, or load the key with ssh-add"
-            raise GateError(f"{key.program} could not sign with {key.source}", remedy) from None
+
+        _run_signing_program([*command, str(message_file)])
+        signature = _read_signature(message_file.with_suffix(".sig"), key)
     return Signed(purpose, message, signature)
+
+
+def _run_signing_program(command: list[str]) -> None:
+    program = command[0]
+    try:
+        # Nothing is captured: the program needs the terminal, to ask for a passphrase or a touch.
+        subprocess.run(command, check=False)
+    except FileNotFoundError:
+        remedy = "correct git's gpg.ssh.program"
+        if program == SSH_KEYGEN:
+            remedy = _INSTALL_HINT
+        raise GateError(f"{program} is not installed", remedy) from None
+
+
+def _read_signature(path: Path, key: SigningKey) -> str:
+    try:
+        _, signature = split_armored(path.read_text("ascii", "replace"))
+    except (FileNotFoundError, Unreadable):
+        remedy = "name a private key and give its passphrase, or load the key with ssh-add"
+        raise GateError(f"{key.program} could not sign with {key.source}", remedy) from None
+    return signature

@@ -1,4 +1,7 @@
-"""What an approver signs, and the file that holds it with its signature."""
+"""Defines what an approver signs, and the format of a signature file.
+
+A signature file holds a statement as JSON, followed by an armored SSH signature of that text.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +15,14 @@ from recursive_gate.errors import Unreadable
 from recursive_gate.files import File
 
 VERSION = 1
-_BEGIN, _END = "-----BEGIN SSH SIGNATURE-----", "-----END SSH SIGNATURE-----"
-# The largest RSA key that OpenSSH takes makes a signature of under 6,000 characters.
-_BASE64 = re.compile(r"[A-Za-z0-9+/=]{1,8000}")
+
+_ARMOR_BEGIN = "-----BEGIN SSH SIGNATURE-----"
+_ARMOR_END = "-----END SSH SIGNATURE-----"
+_ARMOR_WIDTH = 70
+
+# A signature in base64, such as "U1NIU0lHAAAAAQ==". The largest RSA key that OpenSSH accepts makes
+# one of under 6,000 characters.
+_BASE64_SIGNATURE = re.compile(r"[A-Za-z0-9+/=]{1,8000}")
 
 
 class Purpose(StrEnum):
@@ -25,18 +33,25 @@ class Purpose(StrEnum):
 
 
 class Signed(NamedTuple):
+    """A message and its signature, which may not have been verified."""
+
     purpose: Purpose
     message: str
     signature: str  # In base64, on one line.
 
     @property
     def is_well_formed(self) -> bool:
-        return bool(_BASE64.fullmatch(self.signature))
+        """Whether the signature is base64 of a plausible length."""
+        return bool(_BASE64_SIGNATURE.fullmatch(self.signature))
 
     @property
     def armored(self) -> str:
-        lines = [self.signature[start : start + 70] for start in range(0, len(self.signature), 70)]
-        return "\n".join([_BEGIN, *lines, _END, ""])
+        """The signature as ssh-keygen writes it."""
+        lines = [_ARMOR_BEGIN]
+        for start in range(0, len(self.signature), _ARMOR_WIDTH):
+            lines.append(self.signature[start : start + _ARMOR_WIDTH])
+        lines.append(_ARMOR_END)
+        return "\n".join(lines) + "\n"
 
 
 class Covered(NamedTuple):
@@ -44,70 +59,98 @@ class Covered(NamedTuple):
 
     old: File | None
     new: File | None
-    lines: str  # The digest of the lines that it adds and removes.
+    lines: str  # The digest of the lines that the change adds and removes.
     renamed_from: str = ""
 
 
 class Statement(NamedTuple):
+    """What an approver signs: one document, and for tests or QA also the run's code."""
+
     run: str  # The run's folder at the time.
-    document: str  # Its name at the time, for a reader.
+    document: str  # The document's name at the time. It is only there for a human reader.
     role: str
     digest: str
     code: dict[str, Covered]
-    base: str = ""  # The commit that the code was compared with. It tells two approvals of the same code apart.
+    # The commit that the code was compared with. It tells two approvals of the same code apart.
+    base: str = ""
 
     def text(self) -> str:
-        code = {path: _write_covered(covered) for path, covered in sorted(self.code.items())}
-        return json.dumps({"version": VERSION, **self._asdict(), "code": code}, indent=2) + "\n"
+        """Return the JSON text that is signed."""
+        fields = {"version": VERSION, **self._asdict()}
+        fields["code"] = {path: _file_to_json(file) for path, file in sorted(self.code.items())}
+        return json.dumps(fields, indent=2) + "\n"
 
 
 def read_statement(text: str) -> Statement:
-    """Raises Unreadable."""
+    """Parse a statement, leaving out its `base`. Raise Unreadable if the text is not one."""
     try:
         fields = json.loads(text)
         if fields["version"] != VERSION:
             raise Unreadable("it was made by a later release; upgrade recursive-gate")
-        code = {path: _read_covered(entry) for path, entry in fields["code"].items()}
-        run, document, role, digest = (str(fields[key]) for key in ("run", "document", "role", "digest"))
+        return Statement(
+            run=str(fields["run"]),
+            document=str(fields["document"]),
+            role=str(fields["role"]),
+            digest=str(fields["digest"]),
+            code={path: _file_from_json(entry) for path, entry in fields["code"].items()},
+        )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable("what it signs is not an approval") from None
-    return Statement(run, document, role, digest, code)
+
+
+def _file_to_json(file: Covered) -> dict[str, str]:
+    entry = {}
+    if file.old:
+        entry["old"] = f"{file.old.mode} {file.old.blob}"
+    if file.new:
+        entry["new"] = f"{file.new.mode} {file.new.blob}"
+    if file.lines:
+        entry["lines"] = file.lines
+    if file.renamed_from:
+        entry["renamed_from"] = file.renamed_from
+    return entry
+
+
+def _file_from_json(entry: dict[str, str]) -> Covered:
+    return Covered(
+        old=_side_from_json(entry, "old"),
+        new=_side_from_json(entry, "new"),
+        lines=entry["lines"],
+        renamed_from=str(entry.get("renamed_from", "")),
+    )
+
+
+def _side_from_json(entry: dict[str, str], side: str) -> File | None:
+    if side not in entry:
+        return None
+    mode, blob = entry[side].split()
+    return File(mode, blob)
 
 
 def write_approval(signed: Signed) -> bytes:
+    """Return the contents of a signature file."""
     return (signed.message + signed.armored).encode()
 
 
 def read_approval(data: bytes) -> Signed:
-    """Raises Unreadable."""
+    """Parse the contents of a signature file. Raise Unreadable if they are malformed."""
     message, signature = split_armored(to_text(data))
     return Signed(Purpose.APPROVAL, message, signature)
 
 
 def split_armored(text: str) -> tuple[str, str]:
-    """What stands before a signature, and the signature. Raises Unreadable."""
-    before, begin, rest = text.partition(_BEGIN)
-    if not begin:
+    """Return the text before an armored signature, and the signature on one line.
+
+    Raise Unreadable unless `text` ends with a complete signature.
+    """
+    if _ARMOR_BEGIN not in text:
         raise Unreadable("it holds no SSH signature")
-    signature, end, after = rest.partition(_END)
-    if not end:
+    message, _, rest = text.partition(_ARMOR_BEGIN)
+
+    if _ARMOR_END not in rest:
         raise Unreadable("it is cut short")
-    if after.strip():
+    signature, _, trailing_text = rest.partition(_ARMOR_END)
+
+    if trailing_text.strip():
         raise Unreadable("other text follows the signature")
-    return before, "".join(signature.split())
-
-
-def _write_covered(covered: Covered) -> dict[str, str]:
-    entry = {
-        "old": " ".join(covered.old or ()),
-        "new": " ".join(covered.new or ()),
-        "lines": covered.lines,
-        "renamed_from": covered.renamed_from,
-    }
-    return {key: value for key, value in entry.items() if value}
-
-
-def _read_covered(entry: dict[str, str]) -> Covered:
-    old = File(*entry["old"].split()) if "old" in entry else None
-    new = File(*entry["new"].split()) if "new" in entry else None
-    return Covered(old, new, entry["lines"], str(entry.get("renamed_from", "")))
+    return message, "".join(signature.split())

@@ -1,4 +1,4 @@
-"""Whose signatures count."""
+"""Decides whose signatures count."""
 
 from __future__ import annotations
 
@@ -12,68 +12,86 @@ from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import CONFIG_FILE, File
 from recursive_gate.policy.config import Config, Waiver
+from recursive_gate.repo.first_parent_log import first_parent_commits_changing
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.store.session import Session
 
-# Each approver's name, by the fingerprint of a key.
+# Maps a key's fingerprint to its approver's name.
 Approvers = Mapping[str, str]
 
 
 class Trust:
+    """Looks up the approvers for the work in one range."""
+
     def __init__(self, loaded: LoadedRange) -> None:
         self._loaded = loaded
         self._configs: dict[File | None, Config] = {}
 
     def config_in(self, snapshot: Snapshot) -> Config:
+        """Return a snapshot's configuration. Each version of the file is read once."""
         file = snapshot.file(CONFIG_FILE)
         if file not in self._configs:
             self._configs[file] = self._loaded.session.lenient_policy(snapshot).config
         return self._configs[file]
 
     def approvers(self, base: Snapshot) -> Approvers:
-        """For work that starts from `base`. Only in history is that its own: no change can bring its approver."""
-        return dict(self.config_in(self._authority or base).approvers)
+        """Return the approvers for work that starts from `base`.
 
-    def all_there_have_been(self) -> Approvers:
-        """With those that the default branch has retired."""
-        session, commit_range = self._loaded.session, self._loaded.range
-        tip = self._authority.commit if self._authority else commit_range.head.commit
-        walk = ("rev-list", "--first-parent", "--reverse")
-        commits = session.repo.git.run(*walk, tip, "--", CONFIG_FILE).split() if tip else []
-        configs = (self.config_in(session.commit(commit)) for commit in commits)
-        return {key: name for config in configs for key, name in config.approvers}
+        They are read from the target branch, so that a change cannot add its own approver. Only
+        in history that has landed are they read from `base` itself.
+        """
+        return dict(self.config_in(self._trusted_snapshot or base).approvers)
+
+    def current_and_former_approvers(self) -> Approvers:
+        """Return everyone who has ever been an approver on the target branch."""
+        session = self._loaded.session
+        tip = (self._trusted_snapshot or self._loaded.range.head).commit
+        if not tip:
+            return {}
+
+        approvers: dict[str, str] = {}
+        for commit in first_parent_commits_changing(session.repo, tip, CONFIG_FILE):
+            approvers.update(self.config_in(session.commit(commit)).approvers)
+        return approvers
 
     @cached_property
-    def _authority(self) -> Snapshot | None:
+    def _trusted_snapshot(self) -> Snapshot | None:
         """The one commit whose approvers count for the whole range, if there is one."""
-        session, commit_range = self._loaded.session, self._loaded.range
+        session = self._loaded.session
+        commit_range = self._loaded.range
         if commit_range.policy_from is not None:
             return session.commit(session.repo.require(commit_range.policy_from))
-        if is_history(self._loaded):
+        if is_landed_history(self._loaded):
             return None
-        return session.commit(commit_range.landed[0] if commit_range.landed else commit_range.fork.tip)
+        if commit_range.landed:
+            return session.commit(commit_range.landed[0])
+        return session.commit(commit_range.fork.tip)
 
 
-def is_history(loaded: LoadedRange) -> bool:
-    """Whether its steps have landed one after another, and are not one change that is about to."""
+def is_landed_history(loaded: LoadedRange) -> bool:
+    """Return whether the steps landed one after another, and are not a change about to land."""
     commit_range = loaded.range
-    return commit_range.steps and (commit_range.fork.tip is None or (commit_range.is_audit and loaded.has_landed))
+    if not commit_range.steps:
+        return False
+    if commit_range.fork.tip is None:
+        return True
+    return commit_range.is_audit and loaded.has_landed
 
 
-def signer(session: Session, signed: Signed, approvers: Approvers) -> str:
-    """The approver who made a signature. Raises Unreadable, with the cause, if none did."""
-    key, fault = verifier_for(session).outcome(signed)
-    if fault:
-        raise Unreadable(fault)
+def identify_signer(session: Session, signed: Signed, approvers: Approvers) -> str:
+    """Return the name of the approver who made a signature. Raise Unreadable if none did."""
+    key, error = verifier_for(session).outcome(signed)
+    if error:
+        raise Unreadable(error)
     if key not in approvers:
         raise Unreadable(f"its key, {key}, is not an approver's on the base branch")
     return approvers[key]
 
 
-def fault_of(session: Session, waiver: Waiver, approvers: Approvers) -> str:
-    """Why a waiver's signature does not count. Empty if it does."""
+def waiver_signature_error(session: Session, waiver: Waiver, approvers: Approvers) -> str:
+    """Return why a waiver's signature does not count, or "" if it does."""
     try:
-        signer(session, signed_waiver(waiver), approvers)
+        identify_signer(session, signed_waiver(waiver), approvers)
     except Unreadable as error:
         return error.cause
     return ""

@@ -1,4 +1,4 @@
-"""Whether signatures hold. Each is verified once, beside the rest of the work, and remembered in the cache."""
+"""Verifies signatures in background threads, and remembers the results in the cache."""
 
 from __future__ import annotations
 
@@ -19,67 +19,92 @@ from recursive_gate.repo.objects import Objects
 from recursive_gate.store.cache import Cache
 from recursive_gate.store.session import Session
 
+_MAX_THREADS = 8
+
 
 class Verifier:
+    """Reads signature files and verifies signatures, each at most once in a session."""
+
     def __init__(self, objects: Objects, cache: Cache) -> None:
         self._objects = objects
         self._cache = cache
-        self._approvals: dict[str, Signed | str] = {}  # By blob; or why it cannot be read.
-        self._outcomes: dict[Signed, Verification] = {}
-        self._under_way: dict[Signed, Future[Verification]] = {}
-        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        # Maps a blob to its contents, or to the reason why it cannot be read.
+        self._parsed: dict[str, Signed | str] = {}
+        self._results: dict[Signed, Verification] = {}
+        self._futures: dict[Signed, Future[Verification]] = {}
+        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
+        self._temporary_directory: tempfile.TemporaryDirectory[str] | None = None
 
-    def approval(self, file: File) -> Signed:
-        """Raises Unreadable."""
+    def read(self, file: File) -> Signed:
+        """Return the contents of a signature file, unverified. Raise Unreadable if malformed."""
         if not file.is_regular:
             raise Unreadable("it is not a regular file")
-        self._read([file])
-        signed = self._approvals[file.blob]
-        if isinstance(signed, str):
-            raise Unreadable(signed)
-        return signed
+        self._parse([file])
+        parsed = self._parsed[file.blob]
+        if isinstance(parsed, str):
+            raise Unreadable(parsed)
+        return parsed
 
     def outcome(self, signed: Signed) -> Verification:
+        """Return the result of verifying a signature, and wait for it if need be."""
         self._start([signed])
-        if signed not in self._outcomes:
-            self._outcomes[signed] = self._under_way[signed].result()
-            self._cache.put(_key(signed), self._outcomes[signed])
-        return self._outcomes[signed]
+        if signed not in self._results:
+            self._results[signed] = self._futures[signed].result()
+            self._cache.put(_cache_key(signed), self._results[signed])
+        return self._results[signed]
 
-    def expect(self, files: Iterable[File]) -> None:
-        """Starts to verify approvals that will be asked about."""
-        regular = [file for file in files if file.is_regular]
-        self._read(regular)
-        read = (self._approvals[file.blob] for file in regular)
-        self._start(signed for signed in read if isinstance(signed, Signed))
+    def prefetch(self, files: Iterable[File]) -> None:
+        """Start to verify signature files whose results will be needed later."""
+        regular_files = [file for file in files if file.is_regular]
+        self._parse(regular_files)
+
+        readable = []
+        for file in regular_files:
+            parsed = self._parsed[file.blob]
+            if isinstance(parsed, Signed):
+                readable.append(parsed)
+        self._start(readable)
 
     def close(self) -> None:
+        """Cancel the verifications that have not started, and remove the temporary files."""
         self._pool.shutdown(cancel_futures=True)
-        if self._scratch:
-            self._scratch.cleanup()
+        if self._temporary_directory:
+            self._temporary_directory.cleanup()
 
-    def _read(self, files: list[File]) -> None:
-        blobs = list(dict.fromkeys(file.blob for file in files if file.blob not in self._approvals))
-        for blob, data in self._objects.blobs(blobs, DOCUMENT_LIMIT):
+    def _parse(self, files: list[File]) -> None:
+        """Read, in one batch, those of the files that have not been read yet."""
+        new_blobs = dict.fromkeys(file.blob for file in files if file.blob not in self._parsed)
+        for blob, data in self._objects.blobs(list(new_blobs), DOCUMENT_LIMIT):
+            if data is None:
+                self._parsed[blob] = "it is larger than the limit of 16 MiB"
+                continue
             try:
-                if data is None:
-                    raise Unreadable("it is larger than the limit of 16 MiB")
-                self._approvals[blob] = read_approval(data)
+                self._parsed[blob] = read_approval(data)
             except Unreadable as error:
-                self._approvals[blob] = error.cause
+                self._parsed[blob] = error.cause
 
-    def _start(self, wanted: Iterable[Signed]) -> None:
-        new = {_key(one): one for one in wanted if one not in self._outcomes and one not in self._under_way}
-        for key, outcome in self._cache.get_many(list(new)).items():
-            self._outcomes[new.pop(key)] = outcome
-        for signed in new.values():
-            self._scratch = self._scratch or tempfile.TemporaryDirectory()
-            file = Path(self._scratch.name, str(len(self._under_way)))
-            self._under_way[signed] = self._pool.submit(ssh.verify, signed, file)
+    def _start(self, signatures: list[Signed]) -> None:
+        """Take each signature's result from the cache, or else start to verify it."""
+        unknown = {}
+        for signed in signatures:
+            if signed not in self._results and signed not in self._futures:
+                unknown[_cache_key(signed)] = signed
+
+        cached = self._cache.get_many(list(unknown))
+        for key, signed in unknown.items():
+            if key in cached:
+                self._results[signed] = cached[key]
+            else:
+                self._futures[signed] = self._pool.submit(ssh.verify, signed, self._unused_path())
+
+    def _unused_path(self) -> Path:
+        """Return the path of a temporary file for the next verification."""
+        if self._temporary_directory is None:
+            self._temporary_directory = tempfile.TemporaryDirectory()
+        return Path(self._temporary_directory.name, str(len(self._futures)))
 
 
-def _key(signed: Signed) -> str:
+def _cache_key(signed: Signed) -> str:
     return f"signature {sha256(ascii(tuple(signed)))}"
 
 

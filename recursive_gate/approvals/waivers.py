@@ -1,4 +1,4 @@
-"""The message that an approver signs for a waiver."""
+"""Defines the message that an approver signs for a waiver."""
 
 from __future__ import annotations
 
@@ -10,7 +10,11 @@ from recursive_gate.policy.waivers_file import storable
 
 
 def signed_waiver(waiver: Waiver) -> Signed:
-    """Every field as the file gives it back, however it is laid out there."""
+    """Return a waiver's message and signature.
+
+    Each field is taken as it reads back from the waivers file, so its layout there does not matter.
+    """
     fields = {key: storable(value).strip() for key, value in waiver._asdict().items()}
-    signature = "".join(fields.pop("signature").split())
+    wrapped_signature = fields.pop("signature")
+    signature = "".join(wrapped_signature.split())
     return Signed(Purpose.WAIVER, json.dumps(fields, sort_keys=True), signature)

@@ -1,4 +1,4 @@
-"""Finishes findings for a reader: the edit that was made, and who made it."""
+"""Prepares findings for a reader: adds the edit that was made and its author, and sorts them."""
 
 from __future__ import annotations
 
@@ -6,81 +6,143 @@ import re
 from collections.abc import Iterable
 
 from recursive_gate.files import REGULAR, File
-from recursive_gate.policy.config import Policy
+from recursive_gate.gate.policies import Policies
 from recursive_gate.repo.objects import Author
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.store.session import Session
 from recursive_gate.wording import command
 
-# Where a finding's diff is cut.
+# A finding's diff is shortened to this many lines, each of this many characters.
 DIFF_LINES = 400
 LINE_LENGTH = 2000
-_RULE_ORDER = {rule: place for place, rule in enumerate(RULES)}
+
+_RULE_ORDER = {rule: index for index, rule in enumerate(RULES)}
+
+# The diff's lines, the number of the first changed line, and whether only whitespace differs.
+# It is a plain tuple because it is stored in the cache.
+_Edit = tuple[tuple[str, ...], int | None, bool]
 
 
-def finish(session: Session, findings: Iterable[Finding], policies: Iterable[Policy]) -> tuple[Finding, ...]:
-    """Sorted, errors first."""
-    # A waived edit may be a redaction, so no diff of that document may show its sealed text.
-    redacted = {waiver.path for policy in policies for waiver in policy.waivers if RULES[waiver.rule].shows_edit}
-    detailed = (
-        _with_diff(session, found) if found.blobs and not found.waived and found.path not in redacted else found
-        for found in findings
-    )
-    return tuple(sorted(detailed, key=_place))
+def sort_findings(findings: Iterable[Finding]) -> list[Finding]:
+    """Return the findings in report order: errors, then warnings, then waived findings."""
+    return sorted(findings, key=_sort_key)
 
 
-def in_a_forced_push(found: Finding, old_tip: str) -> Finding:
-    """The pusher's own history lacks the seal, so the usual commands would find nothing to mend."""
-    if found.sealed_in is None or found.inherited:
-        return found
-    hint = f"a forced push cannot undo a seal; put your work on top of the old tip: git reset --soft {old_tip[:12]}"
-    return found._replace(hint=hint, note="then `recursive-gate check --staged` says how to mend it")
-
-
-def commit_authors(session: Session, findings: Iterable[Finding], more: Iterable[str] = ()) -> dict[str, Author]:
-    named = {commit for found in findings for commit in (found.commit, found.sealed_in, found.resolved_in) if commit}
-    return session.repo.objects.authors(sorted({*named, *more}))
-
-
-def _place(found: Finding) -> tuple[object, ...]:
-    rank = _RULE_ORDER[found.rule]
+def _sort_key(finding: Finding) -> tuple[object, ...]:
     return (
-        found.waived,
-        found.severity != ERROR,
-        rank,
-        found.folder or "",
-        found.path,
-        found.line or 0,
-        found.fingerprint,
+        finding.waived,
+        finding.severity != ERROR,
+        _RULE_ORDER[finding.rule],
+        finding.folder or "",
+        finding.path,
+        finding.line or 0,
+        finding.fingerprint,
     )
 
 
-def _with_diff(session: Session, found: Finding) -> Finding:
-    stored = session.cache.get(key := f"diff {' '.join(found.blobs)} {found.form!a}")
-    if stored is None:
-        from recursive_gate.documents import edits
-        from recursive_gate.documents.shortening import fewer_lines, narrowed
+def add_diffs(session: Session, findings: Iterable[Finding], policies: Policies) -> list[Finding]:
+    """Return the findings, with a diff on each one that reports an edit of a sealed text."""
+    # A waived edit may be a redaction, so no diff of that document may show its sealed text.
+    redacted_paths = set()
+    for waiver in (*policies.head.waivers, *policies.base.waivers):
+        if RULES[waiver.rule].shows_edit:
+            redacted_paths.add(waiver.path)
 
-        sealed, present = (session.texts.text(File(REGULAR, blob)) for blob in found.blobs)
-        if found.form:
-            from recursive_gate.documents.outlines import restore_sealed_parts
+    detailed = []
+    for finding in findings:
+        if finding.blobs and not finding.waived and finding.path not in redacted_paths:
+            finding = _add_diff(session, finding)
+        detailed.append(finding)
+    return detailed
 
-            # What may change is no part of the rewrite.
-            sealed = restore_sealed_parts(found.form, sealed, present)
-        whole = edits.unified(sealed, present)
-        lines = tuple(narrowed(fewer_lines(whole, DIFF_LINES), LINE_LENGTH))
-        stored = (lines, edits.first_changed_line(whole), edits.only_whitespace_differs(sealed, present))
-        if session.repo.objects.unstored.keys().isdisjoint(found.blobs):
-            session.cache.put(key, stored)
-    lines, line, only_whitespace = stored
-    found = found._replace(diff=lines, line=line)
+
+def _add_diff(session: Session, finding: Finding) -> Finding:
+    diff, first_line, only_whitespace = _cached_edit(session, finding)
+    finding = finding._replace(diff=diff, line=first_line)
     if not only_whitespace:
-        return found
-    runs = found.folder.rpartition("/")[0] if found.run and found.folder else found.path
-    exclude = "^" + re.escape(runs).replace("\\-", "-") + ("/" if found.run else "$")
-    return found._replace(
-        message=f"{found.message}; only whitespace differs",
-        hint=command("restore", found.path),
-        note=f"a formatter probably did this; in .pre-commit-config.yaml, give its hook `exclude: '{exclude}'`",
+        return finding
+    return finding._replace(
+        message=f"{finding.message}; only whitespace differs",
+        hint=command("restore", finding.path),
+        note=(
+            "a formatter probably did this; in .pre-commit-config.yaml, "
+            f"give its hook `exclude: '{_exclude_pattern(finding)}'`"
+        ),
     )
+
+
+def _cached_edit(session: Session, finding: Finding) -> _Edit:
+    key = f"diff {' '.join(finding.blobs)} {finding.form!a}"
+    edit: _Edit | None = session.cache.get(key)
+    if edit is None:
+        edit = _compute_edit(session, finding)
+        # A text that git does not store, such as an unstaged one, is kept out of the cache too.
+        if session.repo.objects.unstored.keys().isdisjoint(finding.blobs):
+            session.cache.put(key, edit)
+    return edit
+
+
+def _compute_edit(session: Session, finding: Finding) -> _Edit:
+    # Imported here, so that the commit hook loads these only when a sealed text was edited.
+    from recursive_gate.documents import edits
+    from recursive_gate.documents.shortening import fewer_lines, narrowed
+
+    sealed_blob, present_blob = finding.blobs
+    sealed = session.texts.text(File(REGULAR, sealed_blob))
+    present = session.texts.text(File(REGULAR, present_blob))
+    if finding.form:
+        from recursive_gate.documents.outlines import restore_sealed_parts
+
+        # The form allows some parts to change. Leave those out of the diff.
+        sealed = restore_sealed_parts(finding.form, sealed, present)
+
+    diff = edits.unified(sealed, present)
+    shortened = tuple(narrowed(fewer_lines(diff, DIFF_LINES), LINE_LENGTH))
+    return shortened, edits.first_changed_line(diff), edits.only_whitespace_differs(sealed, present)
+
+
+def _exclude_pattern(finding: Finding) -> str:
+    """Return a regex for pre-commit's `exclude` that keeps a formatter away from the document.
+
+    For a document of a run, it matches the folder that holds all the runs.
+    """
+    if not finding.run:
+        return f"^{_escape(finding.path)}$"
+    if not finding.folder:
+        return f"^{_escape(finding.path)}/"
+    runs_folder = finding.folder.rpartition("/")[0]
+    return f"^{_escape(runs_folder)}/"
+
+
+def _escape(path: str) -> str:
+    # A hyphen needs no backslash outside brackets, and reads better without one.
+    return re.escape(path).replace("\\-", "-")
+
+
+def add_forced_push_hint(finding: Finding, old_tip: str) -> Finding:
+    """Return the finding with a hint for a forced push, if it is about a seal.
+
+    The pusher's own history lacks the seal, so the usual commands would find nothing to repair.
+    """
+    if finding.sealed_in is None or finding.inherited:
+        return finding
+    return finding._replace(
+        hint=(
+            "a forced push cannot undo a seal; "
+            f"put your work on top of the old tip: git reset --soft {old_tip[:12]}"
+        ),
+        note="then `recursive-gate check --staged` says how to mend it",
+    )
+
+
+def commit_authors(
+    session: Session, findings: Iterable[Finding], other_commits: Iterable[str] = ()
+) -> dict[str, Author]:
+    """Return the author of each commit that a finding names, and of each of `other_commits`."""
+    commits = set(other_commits)
+    for finding in findings:
+        for commit in (finding.commit, finding.sealed_in, finding.resolved_in):
+            if commit:
+                commits.add(commit)
+    return session.repo.objects.authors(sorted(commits))

@@ -1,4 +1,8 @@
-"""A change is judged under its own policy and under its base branch's."""
+"""Chooses and applies the policies that a range is judged under.
+
+A change is judged under its own policy and under its base branch's, so that it cannot pass by
+relaxing the rules for itself.
+"""
 
 from __future__ import annotations
 
@@ -19,92 +23,160 @@ from recursive_gate.wording import some
 
 POLICY_FILES = (CONFIG_FILE, WAIVERS_FILE)
 
+# Returns what the rules find under some settings, before severities and waivers are applied.
+FindingSource = Callable[[Settings], list[Finding]]
+
 
 class Policies(NamedTuple):
-    own: Policy
+    """The two policies that a range must satisfy. Usually they are equal."""
+
+    head: Policy
     base: Policy
 
-    def apply(self, under: Callable[[Settings], list[Finding]], rules: frozenset[str], strict: bool) -> list[Finding]:
-        """The findings that stand. `under` gives what the rules find with some settings."""
-        own = _applied(self.own, under, rules)
-        if self.own == self.base:
-            return own
-        return verdict.weigh(own, _applied(self.base, under, rules), strict)
+    def apply(self, source: FindingSource, rules: frozenset[str], strict: bool) -> list[Finding]:
+        """Return the findings that remain once both policies are applied."""
+        under_head = _apply_policy(self.head, source, rules)
+        if self.head == self.base:
+            return under_head
+        under_base = _apply_policy(self.base, source, rules)
+        return verdict.weigh(under_head, under_base, strict)
 
 
-def _applied(policy: Policy, under: Callable[[Settings], list[Finding]], rules: frozenset[str]) -> list[Finding]:
-    findings = verdict.apply(policy, under(policy.config.settings), rules)
-    if policy.config.settings.refuses_runless:
+def _apply_policy(policy: Policy, source: FindingSource, rules: frozenset[str]) -> list[Finding]:
+    settings = policy.config.settings
+    findings = verdict.apply(policy, source(settings), rules)
+    if settings.refuses_runless:
         return findings
-    return [_in_doubt(found) for found in findings]
+    return [_downgrade_if_separate_work(finding) for finding in findings]
 
 
-def _in_doubt(found: Finding) -> Finding:
-    """What would have passed as separate work is no error."""
-    if not found.may_be_separate or found.severity != ERROR:
-        return found
-    return found._replace(severity=WARNING, note="the commit may be separate work; only `require-run` rules that out")
+def _downgrade_if_separate_work(finding: Finding) -> Finding:
+    """Turn an error into a warning if its commit would have passed as separate work."""
+    if not finding.may_be_separate or finding.severity != ERROR:
+        return finding
+    note = "the commit may be separate work; only `require-run` rules that out"
+    return finding._replace(severity=WARNING, note=note)
 
 
 def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
-    session, commit_range, fork = loaded.session, loaded.range, loaded.range.fork
+    """Return the policies for a range, and append to `notes` what the user should know of them."""
+    session = loaded.session
+    commit_range = loaded.range
+    fork = commit_range.fork
+
     if commit_range.policy_from is not None:
         notes.append(f"judged under the policy of {commit_range.policy_from} alone")
-        policy = session.policy(session.commit(session.repo.require(commit_range.policy_from)))
-        if policy.config.approvers:
-            policy = _with_signed_waivers(session, policy, session.lenient_policy(commit_range.head))
-        return Policies(policy, policy)
-    own = session.policy(commit_range.head)
-    notes += _idle_patterns(own.config.settings)
-    notes += _misnamed_files(commit_range.head)
-    # History that has landed is judged by the policy that it arrived at, later waivers included.
+        policy = _trusted_policy(session, commit_range.policy_from, commit_range.head)
+        return Policies(head=policy, base=policy)
+
+    head_policy = session.policy(commit_range.head)
+    notes += _ineffective_pattern_notes(head_policy.config.settings)
+    notes += _misnamed_file_notes(commit_range.head)
+
+    # History that has landed is judged by its latest policy, so that later waivers count.
     if fork.tip is None or (commit_range.is_audit and loaded.has_landed):
-        return Policies(own, own)
-    # What a pull brings in has been judged where it landed, policy and all.
-    tip = commit_range.landed[0] if commit_range.landed else fork.tip
-    base = session.lenient_policy(session.commit(tip, fork.label), notes)
-    if tip != fork.base and not commit_range.is_forced:
-        # A file that the change leaves alone will be the base branch's once it lands, newer waivers included.
-        forked = session.commit(fork.base)
-        config, waivers = (commit_range.head.file(file) == forked.file(file) for file in POLICY_FILES)
-        own = Policy(base.config if config else own.config, base.waivers if waivers else own.waivers)
-    return Policies(own, _with_signed_waivers(session, base, own))
+        return Policies(head=head_policy, base=head_policy)
+
+    # The commits that a pull merges in were judged where they landed, policy changes included.
+    base_tip = fork.tip
+    if commit_range.landed:
+        base_tip = commit_range.landed[0]
+    base_policy = session.lenient_policy(session.commit(base_tip, fork.label), notes)
+
+    if base_tip != fork.base and not commit_range.is_forced:
+        head_policy = _policy_after_merge(loaded, head_policy, base_policy)
+    return Policies(head=head_policy, base=_add_signed_waivers(session, base_policy, head_policy))
 
 
-def _with_signed_waivers(session: Session, trusted: Policy, own: Policy) -> Policy:
-    """A waiver that an approver has signed need not land first."""
-    brought = [waiver for waiver in own.waivers if waiver.signature and waiver not in trusted.waivers]
-    if not brought or not trusted.config.approvers:
+def _trusted_policy(session: Session, revision: str, head: Snapshot) -> Policy:
+    """Return the policy of `--policy-from`, with the head's waivers that its approvers signed."""
+    policy = session.policy(session.commit(session.repo.require(revision)))
+    if not policy.config.approvers:
+        return policy
+    return _add_signed_waivers(session, policy, session.lenient_policy(head))
+
+
+def _policy_after_merge(loaded: LoadedRange, head_policy: Policy, base_policy: Policy) -> Policy:
+    """Return the policy that will hold once a branch that is behind its base has landed.
+
+    A policy file that the branch leaves alone will be the base branch's, newer waivers included.
+    """
+    head = loaded.range.head
+    merge_base = loaded.session.commit(loaded.range.fork.base)
+
+    config = head_policy.config
+    if head.file(CONFIG_FILE) == merge_base.file(CONFIG_FILE):
+        config = base_policy.config
+
+    waivers = head_policy.waivers
+    if head.file(WAIVERS_FILE) == merge_base.file(WAIVERS_FILE):
+        waivers = base_policy.waivers
+    return Policy(config, waivers)
+
+
+def _add_signed_waivers(session: Session, trusted: Policy, proposed: Policy) -> Policy:
+    """Return `trusted`, with the waivers in `proposed` that one of its approvers signed.
+
+    Such a waiver need not land before the change that it excuses.
+    """
+    new_waivers = []
+    for waiver in proposed.waivers:
+        if waiver.signature and waiver not in trusted.waivers:
+            new_waivers.append(waiver)
+    if not new_waivers or not trusted.config.approvers:
         return trusted
-    from recursive_gate.approvals.trust import fault_of
+
+    # Imported here, so that a repository without approvers does not pay for it.
+    from recursive_gate.approvals.trust import waiver_signature_error
 
     approvers = dict(trusted.config.approvers)
-    signed = [waiver for waiver in brought if not fault_of(session, waiver, approvers)]
-    return trusted._replace(waivers=(*trusted.waivers, *signed))
+    waivers = list(trusted.waivers)
+    for waiver in new_waivers:
+        if not waiver_signature_error(session, waiver, approvers):
+            waivers.append(waiver)
+    return trusted._replace(waivers=tuple(waivers))
 
 
-def _misnamed_files(head: Snapshot) -> Iterator[str]:
-    for file in POLICY_FILES:
-        near = file.replace(".yaml", ".yml")
-        if head.file(near) and not head.file(file):
-            yield f"{near} is not read; to have it count, rename it: git mv {near} {file}"
+def _misnamed_file_notes(head: Snapshot) -> Iterator[str]:
+    """Yield a note for each policy file that ends in `.yml` instead of `.yaml`."""
+    for path in POLICY_FILES:
+        misnamed = path.replace(".yaml", ".yml")
+        if head.file(misnamed) and not head.file(path):
+            yield f"{misnamed} is not read; to have it count, rename it: git mv {misnamed} {path}"
 
 
-def _idle_patterns(settings: Settings) -> Iterator[str]:
-    lists = {"ignore-paths": settings.ignored, "require-run": settings.require_run, "locked-paths": settings.locked}
-    for key, patterns in lists.items():
-        if idle := [f"`{text}`" for text in idle_exceptions(patterns)]:
-            why = "as in .gitignore, write `folder/*` before `!folder/name`, not `folder/` or `folder/**`"
-            yield f"{some(idle, 3)} in {key} frees no file; {why}"
+def _ineffective_pattern_notes(settings: Settings) -> Iterator[str]:
+    """Yield a note for each setting with a `!` pattern that can never match."""
+    patterns_by_key = {
+        "ignore-paths": settings.ignored,
+        "require-run": settings.require_run,
+        "locked-paths": settings.locked,
+    }
+    for key, patterns in patterns_by_key.items():
+        ineffective = [f"`{text}`" for text in idle_exceptions(patterns)]
+        if ineffective:
+            yield (
+                f"{some(ineffective, 3)} in {key} frees no file; as in .gitignore, "
+                "write `folder/*` before `!folder/name`, not `folder/` or `folder/**`"
+            )
 
 
-def loosenings(loaded: LoadedRange, policies: Policies) -> list[Finding]:
-    """A finding for each of the gate's files that the range makes ask for less."""
-    if policies.own == policies.base:
+def find_loosened_policy(loaded: LoadedRange, policies: Policies) -> list[Finding]:
+    """Return a finding for each policy file that the range makes less strict."""
+    if policies.head == policies.base:
         return []
+
+    # Imported here, because few commits change the policy.
     from recursive_gate.policy.loosening import loosened
 
-    session, commit_range = loaded.session, loaded.range
-    how = loosened(session.lenient_policy(session.commit(commit_range.fork.base)), session.policy(commit_range.head))
-    deltas = commit_range.head.changes_since(commit_range.fork.base)
-    return [workflow_changed(delta, how[delta.path]) for delta in deltas if delta.path in how]
+    session = loaded.session
+    head = loaded.range.head
+    merge_base = loaded.range.fork.base
+    old_policy = session.lenient_policy(session.commit(merge_base))
+    descriptions = loosened(old_policy, session.policy(head))
+
+    findings = []
+    for delta in head.changes_since(merge_base):
+        if delta.path in descriptions:
+            findings.append(workflow_changed(delta, descriptions[delta.path]))
+    return findings

@@ -1,4 +1,4 @@
-"""What a check or an audit returns."""
+"""The result of a check or an audit."""
 
 from __future__ import annotations
 
@@ -9,43 +9,47 @@ from recursive_gate.policy.verdict import blocks
 from recursive_gate.repo.objects import Author
 from recursive_gate.rules.finding import ERROR, Finding
 
+# The commit hook makes neither reviews nor stories, so it does not load them.
 if TYPE_CHECKING:
     from recursive_gate.model.review import Review
     from recursive_gate.model.story import Story
 
 
 class Compared(NamedTuple):
+    """What was compared with what, and how much of it there was."""
+
     snapshot: str  # "the working tree", "the index", or a revision.
     base: str  # Empty for an audit of all history.
     head_commit: str | None = None
     base_commit: str | None = None
-    merge: bool = False
+    merge: bool = False  # Whether it was judged as about to land.
     documents: int = 0
-    sealed: int = 0
+    sealed: int = 0  # How many of the documents are sealed.
     runs: int = 0
-    files: int = 0  # Changed files of code.
-    commits: int = 0
-    steps: int = 0
+    files: int = 0  # How many code files changed.
+    commits: int = 0  # Counted only in an audit.
+    steps: int = 0  # Counted only if the range is judged step by step.
 
 
 class Report(NamedTuple):
-    """Read its fields by name: later releases may add more."""
+    """The findings about one range. Read its fields by name: later releases may add more."""
 
     kind: str  # "check" or "audit".
     findings: tuple[Finding, ...]
     compared: Compared
-    rules: frozenset[str]  # Those that were selected and are not off.
-    commits: Mapping[str, Author]  # Every commit that a finding or a story names.
-    strict: bool = False
-    notes: tuple[str, ...] = ()  # What could not be compared, and idle waivers.
+    rules: frozenset[str]  # The rules that were selected and are not turned off.
+    commits: Mapping[str, Author]  # The author of every commit that a finding or a story names.
+    strict: bool = False  # Whether warnings fail too.
+    notes: tuple[str, ...] = ()  # Such as what could not be compared, and unused waivers.
     touched: frozenset[str] = frozenset()  # The run folders that the change touches.
-    stories: tuple[Story, ...] = ()  # Each run's history, where it was asked for.
-    project: str = ""
-    remote: str = ""
-    review: Review | None = None  # None where it was not asked for.
+    stories: tuple[Story, ...] = ()  # Each run's history, if it was requested.
+    project: str = ""  # The repository's name.
+    remote: str = ""  # The repository's web address.
+    review: Review | None = None  # None unless it was requested.
 
     @property
     def ok(self) -> bool:
+        """Whether the range passes."""
         return not self.blocking
 
     @property
@@ -55,18 +59,29 @@ class Report(NamedTuple):
 
     @property
     def errors(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity == ERROR and not finding.waived]
+        """The errors that are not waived."""
+        return [finding for finding in self._unwaived() if finding.severity == ERROR]
 
     @property
     def warnings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.severity != ERROR and not finding.waived]
+        """The warnings that are not waived."""
+        return [finding for finding in self._unwaived() if finding.severity != ERROR]
 
     @property
     def waived(self) -> list[Finding]:
+        """The findings that a waiver excuses."""
         return [finding for finding in self.findings if finding.waived]
 
     def is_background(self, finding: Finding) -> bool:
-        """A warning about a run that the change does not touch, or one that history has already resolved."""
+        """Return whether a finding is a warning that the change's author need not act on.
+
+        That is one which history has resolved, or an old one about a run that is not touched.
+        """
         if finding.severity == ERROR or self.strict:
             return False
-        return bool(finding.resolved_in) or (finding.inherited and finding.folder not in self.touched)
+        if finding.resolved_in:
+            return True
+        return finding.inherited and finding.folder not in self.touched
+
+    def _unwaived(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.waived]

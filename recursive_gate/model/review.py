@@ -1,4 +1,4 @@
-"""`Report.review`. Read the fields by name: later releases may add more."""
+"""The types in `Report.review`. Read their fields by name: later releases may add more."""
 
 from __future__ import annotations
 
@@ -10,84 +10,102 @@ RENAMED = "renamed"
 
 
 class Kind(StrEnum):
-    """Why something deserves a look, in the order of a brief."""
+    """Why something deserves a reviewer's attention. A brief lists the kinds in this order."""
 
-    AMENDED = "amended"
-    TESTS_REMOVED = "tests-removed"
-    POLICY = "policy"
-    UNTESTED = "untested"
-    UNPLANNED = "unplanned"
-    NO_RUN = "no-run"
+    AMENDED = "amended"  # Agreed requirements, plans or decisions were changed.
+    TESTS_REMOVED = "tests-removed"  # A test file was deleted, or renamed so that it is no test.
+    POLICY = "policy"  # A file that configures the gate, a hook or an agent changed.
+    UNTESTED = "untested"  # Code changed after its run last reported test results.
+    UNPLANNED = "unplanned"  # The run's plan does not name the file.
+    NO_RUN = "no-run"  # Code changed outside any run.
 
 
 class Attention(NamedTuple):
+    """Something that a reviewer should look at, whether or not it breaks a rule."""
+
     kind: Kind
     path: str
     message: str
-    folder: str | None = None  # Of its run.
-    # For `amended`:
-    source: str = ""  # The addendum.
+    folder: str | None = None  # The folder of its run.
+
+    # The remaining fields are set only for `Kind.AMENDED`.
+    source: str = ""  # The path of the document that holds the amendment.
     reason: str = ""
-    diff: tuple[str, ...] = ()  # Unified diff lines: the words before and after.
+    diff: tuple[str, ...] = ()  # The text before and after, as the lines of a unified diff.
 
 
 class Qa(NamedTuple):
-    """What the locked QA document says of itself. Anyone can type it."""
+    """What the locked QA document says about itself. It is not verified: anyone can type it."""
 
     mode: str | None = None
     signed_off_by: str | None = None
 
 
 class Approval(NamedTuple):
+    """A document with a valid signature, and the approver who made it."""
+
     path: str
     by: str
 
 
 class ReviewedRun(NamedTuple):
+    """A run that the range works on, as it is at the end of the range."""
+
     id: str
     folder: str
-    requirements: tuple[str, ...]
+    requirements: tuple[str, ...]  # Their ids, such as "R1".
     qa: Qa
     approvals: tuple[Approval, ...] = ()
-    titles: tuple[tuple[str, str], ...] = ()  # The first words of each requirement, with its id.
+    titles: tuple[tuple[str, str], ...] = ()  # Each requirement's id and first words.
     qa_path: str | None = None
-    is_queued: bool = False  # It has only a draft of its requirements.
+    is_queued: bool = False  # Whether it has only a draft of its requirements.
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
-    next_step: str = ""  # What is left to do, where git alone seals.
+    next_step: str = ""  # What is left to do, in a layout without lock headers.
 
 
 class ReviewedFile(NamedTuple):
+    """The net change of one code file in one run. A file that two runs share appears twice."""
+
     path: str
     change: str  # "added", "modified", "deleted" or "renamed".
     run: str | None
-    listed_in: str | None
-    planned: bool | None  # None where the plan names no files.
-    folder: str | None = None  # Of its run.
-    old_path: str | None = None  # If it was renamed.
+    listed_in: str | None  # The path of the document that lists it.
+    planned: bool | None  # Whether the plan names it. None if the plan names no files.
+    folder: str | None = None  # The folder of its run.
+    old_path: str | None = None  # Its previous path, if it was renamed.
 
 
 class Addendum(NamedTuple):
+    """An addendum that the range adds."""
+
     path: str
-    about: str | None  # None if its name gives no phase.
+    about: str | None  # The path of the phase that it corrects. None if its name gives no phase.
     reason: str  # Empty if it gives none.
-    folder: str = ""  # Of its run.
+    folder: str = ""  # The folder of its run.
 
 
 class RunlessCommit(NamedTuple):
+    """A commit, and the code files that it changes outside any run."""
+
     commit: str
     files: tuple[str, ...]
 
 
 class Review(NamedTuple):
+    """What a reviewer is told about a range, apart from its findings."""
+
     runs: tuple[ReviewedRun, ...] = ()
     files: tuple[ReviewedFile, ...] = ()
     addenda: tuple[Addendum, ...] = ()
     attention: tuple[Attention, ...] = ()
-    runless: tuple[RunlessCommit, ...] = ()  # Oldest first, where the range is judged by its steps.
-    policy: tuple[tuple[str, str], ...] = ()  # The files that the range was judged under, each with its blob id.
-    has_locks: bool = True  # False where git alone seals every layout in use.
+    # Oldest first. Empty unless the range is judged step by step.
+    runless: tuple[RunlessCommit, ...] = ()
+    # The path and blob id of each policy file that the range was judged under.
+    policy: tuple[tuple[str, str], ...] = ()
+    has_locks: bool = True  # False if no layout in use has lock headers.
 
     def of_runs(self, folders: Collection[str]) -> Review:
+        """Return the part of the review that is about the runs in these folders."""
         return Review(
             runs=tuple(run for run in self.runs if run.folder in folders),
             files=tuple(file for file in self.files if file.folder in folders),

@@ -191,7 +191,9 @@ def test_a_repository_without_approvers_loads_none_of_this(landed):
     script = "import sys, recursive_gate as gate; gate.check(); gate.audit(); print(*sys.modules)"
     loaded = landed.run(sys.executable, "-c", script).stdout.split()
     assert "recursive_gate.gate.judge" in loaded
-    assert not [name for name in loaded if ".signing" in name or ".changes.approvals" in name]
+    assert not [name for name in loaded if ".signing" in name]
+    approval_modules = [name for name in loaded if name.startswith("recursive_gate.approvals.")]
+    assert approval_modules == ["recursive_gate.approvals.checking"]
 
 
 def test_a_signature_is_checked_where_none_is_required_and_ignored_without_approvers(project):

@@ -26,7 +26,7 @@ from project import (
 
 from recursive_gate import __version__
 from recursive_gate.report import Style, render
-from recursive_gate.views.brief.attention import is_test
+from recursive_gate.views.brief.testing import is_test
 
 PLANNED = "R1: reports download as CSV.\n\n## Planned Changes by File\n\n- `app/report.py`\n- `package.json`\n"
 

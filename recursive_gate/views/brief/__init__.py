@@ -1,1 +1,10 @@
-"""What a reviewer is shown of a range: its runs and files, and where the work left the plan."""
+"""Builds the brief, which tells a reviewer what a range did and where the work left its plan.
+
+A `Judgement` goes in, and a `Review` (see `model.review`) comes out. `report/` renders it. Read
+`build` first. It gathers the facts about the range into a `BriefContext`, with the help of `runs`,
+`files` and `addenda`, and then fills in each field of the review.
+
+To point reviewers at something new, write a function that takes the `BriefContext` and yields
+`Attention` items, and list it in `attention.SOURCES`. A new `Kind` goes in `model.review`, where
+its position sets its order in the brief. A fact that several sources need goes in `context`.
+"""

@@ -1,49 +1,88 @@
-"""A row for each file and run: the net change over a range."""
+"""Describes the net change of each code file: its run, its file list, and if it was planned."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import Delta, join, net_change
 from recursive_gate.model.change import Owned
+from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import RENAMED, ReviewedFile
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.runs.run import Run
-from recursive_gate.views.brief.plans import planned_among
+from recursive_gate.views.brief.runs import FilesByRun
 
 
-def rows_of(run: Run | None, files: Sequence[Owned], head: StoredSide) -> Iterator[ReviewedFile]:
-    """`run` is as it stands at the end of the range, and `files` are its changes, oldest first."""
-    deltas = net_change([file.delta] for file in files)
+def describe_files(files_by_run: FilesByRun, head: StoredSide) -> list[ReviewedFile]:
+    """Return an entry for each run and each file that it changes."""
+    described: list[ReviewedFile] = []
+    for run, files in files_by_run.items():
+        deltas = net_change([file.delta] for file in files)
+        entries = _describe_deltas(deltas, head)
+        if run is None:
+            described.extend(entries)
+            continue
+
+        listed_in = _listing_documents(run, files, head)
+        planned_paths = _planned_paths(run, deltas, head)
+        for entry in entries:
+            described.append(_add_run(entry, run, listed_in, planned_paths))
+    return described
+
+
+def _describe_deltas(deltas: list[Delta], head: StoredSide) -> Iterator[ReviewedFile]:
+    """Yield an entry without a run for each change. The two halves of a rename make one entry."""
     old_names = find_renames(head.tree.repo, deltas).old_names
-    moved = set(old_names.values())
-    lists = dict(_lists(run, files, head)) if run else {}
-    planned = planned_among(run, [delta.path for delta in deltas], head) if run else None
+    rename_sources = set(old_names.values())
     for delta in deltas:
-        if delta.path not in moved:
-            yield _row(run, delta, old_names.get(delta.path), lists, planned)
+        if delta.path in rename_sources:
+            continue
+        entry = ReviewedFile(delta.path, delta.action, run=None, listed_in=None, planned=None)
+        if delta.path in old_names:
+            entry = entry._replace(change=RENAMED, old_path=old_names[delta.path])
+        yield entry
 
 
-def _row(
-    run: Run | None, delta: Delta, old_path: str | None, lists: dict[str, str], planned: set[str] | None
+def _add_run(
+    entry: ReviewedFile, run: Run, listed_in: dict[str, str], planned_paths: set[str] | None
 ) -> ReviewedFile:
-    names = [delta.path, old_path] if old_path else [delta.path]
-    return ReviewedFile(
-        path=delta.path,
-        change=RENAMED if old_path else delta.action,
-        run=run.id if run else None,
-        listed_in=next((lists[name] for name in names if name in lists), None),
-        planned=None if planned is None else not planned.isdisjoint(names),
-        folder=run.folder if run else None,
-        old_path=old_path,
-    )
+    """Fill in what the run says about a file. A renamed file may appear under either name."""
+    document = listed_in.get(entry.path)
+    if document is None and entry.old_path:
+        document = listed_in.get(entry.old_path)
+
+    planned = None
+    if planned_paths is not None:
+        planned = entry.path in planned_paths or entry.old_path in planned_paths
+    return entry._replace(run=run.id, folder=run.folder, listed_in=document, planned=planned)
 
 
-def _lists(run: Run, files: Iterable[Owned], head: StoredSide) -> Iterator[tuple[str, str]]:
-    """For each change, the first document that lists it, by name if any does."""
+def _listing_documents(run: Run, files: Sequence[Owned], head: StoredSide) -> dict[str, str]:
+    """Return, by path, the first of the run's documents that lists the file's latest change.
+
+    A document that names the file is preferred to one that covers it with a broad entry.
+    """
+    documents = {}
     for file in files:
-        own = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
-        if own:
-            first = min(own, key=lambda claim: claim.is_broad)
-            yield file.path, join(run.folder, first.member.name)
+        claims = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
+        if claims:
+            best_claim = min(claims, key=lambda claim: claim.is_broad)
+            documents[file.path] = join(run.folder, best_claim.member.name)
+    return documents
+
+
+def _planned_paths(run: Run, deltas: list[Delta], head: StoredSide) -> set[str] | None:
+    """Return the changed paths that the plan or its addenda name, or None if the plan has none."""
+    plan = run.member_for("plan")
+    if plan is None or not head.listing(plan).planned:
+        return None
+
+    claims = []
+    for member in (plan, *run.addenda_to(plan.phase)):
+        listing = head.listing(member)
+        for entry in (*listing.planned, *listing.entries):
+            claims.append(Claim(run, member, entry))
+
+    changed_paths = [delta.path for delta in deltas]
+    return set(Coverage(claims, changed_paths, head.tree).claims)

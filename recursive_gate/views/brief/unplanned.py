@@ -1,0 +1,44 @@
+"""Points out code that no plan foresaw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from recursive_gate.files import basename
+from recursive_gate.model.change import FileStatus
+from recursive_gate.model.review import Attention, Kind
+from recursive_gate.views.brief.context import BriefContext
+
+_LOCK_FILES_BY_MANIFEST = {
+    "package.json": ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"),
+    "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
+    "Cargo.toml": ("Cargo.lock",),
+    "go.mod": ("go.sum",),
+    "Gemfile": ("Gemfile.lock",),
+    "composer.json": ("composer.lock",),
+}
+
+
+def unplanned_files(context: BriefContext) -> Iterator[Attention]:
+    """Yield an item for each file that its run's plan does not name."""
+    # A package manager's lock file is expected to change if the same run changes its manifest.
+    expected = set()
+    for file in context.files:
+        for lock_file in _LOCK_FILES_BY_MANIFEST.get(basename(file.path), ()):
+            expected.add((file.folder, lock_file))
+
+    for file in context.files:
+        if file.planned is False and (file.folder, basename(file.path)) not in expected:
+            message = f"this file was {file.change}, and the plan of {file.run} does not name it"
+            yield Attention(Kind.UNPLANNED, file.path, message, file.folder)
+
+
+def files_without_run(context: BriefContext) -> Iterator[Attention]:
+    """Yield an item for each file that changed outside any run."""
+    runless_paths: set[str] = set()
+    for change in context.changes:
+        runless_paths.update(owned.path for owned in change.files_that_are(FileStatus.NO_RUN))
+
+    for file in context.files:
+        if file.run is None and file.path in runless_paths:
+            yield Attention(Kind.NO_RUN, file.path, f"this file was {file.change} outside any run")
