@@ -1,4 +1,9 @@
-"""Holds coding agents to a document-first workflow. The Python API is `check` and `audit`."""
+"""Holds coding agents to a document-first workflow.
+
+The Python API is `check` and `audit`. Each takes a git repository and returns a `Report` of
+`Finding`s, or raises `GateError` if it cannot reach a verdict. To follow a check through the
+code, start with `api/check.py`. The command line starts in `__main__.py`.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +21,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Finding", "GateError", "Report", "audit", "check"]
 
-# Loaded on first use, so that `guard` and `--help` do not pay for the engine.
-_HOMES = {
+# Each name is imported on first use, so that `guard` and `--help` do not load the whole engine.
+_MODULE_BY_NAME = {
     "Finding": "rules.finding",
     "GateError": "errors",
     "Report": "gate.report",
@@ -27,6 +32,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_BY_NAME:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    module = import_module(f"{__name__}.{_MODULE_BY_NAME[name]}")
+    return getattr(module, name)

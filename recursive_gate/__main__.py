@@ -7,18 +7,28 @@ import sys
 
 
 def main() -> None:
-    # Imports make many objects and no garbage; collecting meanwhile is a tenth of a hook's time.
+    """Run the command that `sys.argv` names, and exit."""
+    # Imports create many objects and no garbage. Collecting during them would take a tenth of a
+    # hook's time, so the collector is turned off before anything is imported.
     gc.disable()
     from recursive_gate.cli.boundary import run
 
-    if sys.argv[1:2] == ["guard"] and not any(word.startswith("-") for word in sys.argv[2:]):
-        # It runs before every edit that an agent makes, and importing click would double its time.
+    arguments = sys.argv[1:]
+    if _is_guard_without_options(arguments):
+        # The guard runs before every edit by an agent, and importing click would double its time.
         from recursive_gate.cli.guarding import guard_paths
 
-        run(lambda: guard_paths(sys.argv[2:]))
+        run(lambda: guard_paths(arguments[1:]))
+
     from recursive_gate.cli.group import dispatch
 
     run(dispatch)
+
+
+def _is_guard_without_options(arguments: list[str]) -> bool:
+    if not arguments or arguments[0] != "guard":
+        return False
+    return not any(argument.startswith("-") for argument in arguments)
 
 
 if __name__ == "__main__":

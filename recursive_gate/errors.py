@@ -7,20 +7,23 @@ from collections.abc import Iterable
 
 
 class GateError(Exception):
-    """Something prevents a verdict. The command line exits 2."""
+    """Something prevents a verdict. The command line exits with 2."""
 
     def __init__(self, cause: str, remedy: str = "") -> None:
-        super().__init__(f"{cause} ({remedy})" if remedy else cause)
+        message = cause
+        if remedy:
+            message += f" ({remedy})"
+        super().__init__(message)
         self.cause = cause
         self.remedy = remedy
 
 
 class Refusal(GateError):
-    """A command that writes has declined to. The command line exits 1."""
+    """A command refuses to write what it was asked to. The command line exits with 1."""
 
 
 class AlreadyDone(Exception):
-    """A command has found its work done, and stops. The command line prints the lines and exits 0."""
+    """A command has nothing left to do. The command line prints `lines` and exits with 0."""
 
     def __init__(self, lines: list[str]) -> None:
         super().__init__(*lines)
@@ -28,7 +31,7 @@ class AlreadyDone(Exception):
 
 
 class Unreadable(Exception):
-    """A file is not text, is malformed, or is past a limit."""
+    """A file is not text, is malformed, or exceeds a limit."""
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
@@ -37,19 +40,30 @@ class Unreadable(Exception):
 
 
 def explain(error: Exception) -> tuple[str, str]:
-    """The cause and remedy of any failure, so that none ends in a traceback."""
+    """Return the cause and the remedy of any failure, so that none ends in a traceback.
+
+    If RECURSIVE_GATE_DEBUG is set, an unexpected error is raised again instead.
+    """
     if isinstance(error, GateError):
         return error.cause, error.remedy
+
     if isinstance(error, OSError):
-        cause = f"{error.filename or 'input or output'}: {error.strerror or error}"
-        return cause, "check the path, its permissions and the disk"
+        subject = error.filename or "input or output"
+        reason = error.strerror or error
+        return f"{subject}: {reason}", "check the path, its permissions and the disk"
+
     if os.environ.get("RECURSIVE_GATE_DEBUG"):
         raise error
-    return f"internal error: {error!r}", "please report it, with the output under RECURSIVE_GATE_DEBUG=1"
+    remedy = "please report it, with the output under RECURSIVE_GATE_DEBUG=1"
+    return f"internal error: {error!r}", remedy
 
 
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
-    """The choice that `word` is most likely a misspelling of."""
+    """Return the choice that `word` most likely misspells, or None if none scores `cutoff`."""
+    # Imported here, because only an error message needs it and every command loads this module.
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word[:200].lower(), list(choices), 1, cutoff)), None)
+    close_matches = get_close_matches(word[:200].lower(), list(choices), n=1, cutoff=cutoff)
+    if not close_matches:
+        return None
+    return close_matches[0]

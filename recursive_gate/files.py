@@ -1,16 +1,22 @@
-"""Files as git sees them: the vocabulary that every layer shares."""
+"""Files and paths as git sees them. Every layer uses these types."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-REGULAR, EXECUTABLE, SYMLINK, SUBMODULE, FOLDER = "100644", "100755", "120000", "160000", "040000"
+# The modes of git's tree entries.
+REGULAR = "100644"
+EXECUTABLE = "100755"
+SYMLINK = "120000"
+SUBMODULE = "160000"
+FOLDER = "040000"
 
-# Stands in for the commit id of work in the index or the working tree.
+# Used in place of a commit id for work in the index or the working tree.
 UNCOMMITTED = ""
 
-# Stands for the start that the names of a run's files share, where a run is a pair or one file.
+# Some runs are not a folder, but one or two files whose names share a prefix. STEM marks where
+# the prefix ends: the run `phases/01-01*` has the documents `*-PLAN.md` and `*-SUMMARY.md`.
 STEM = "*"
 
 CONFIG_FILE = ".recursive-gate.yaml"
@@ -18,16 +24,19 @@ WAIVERS_FILE = ".recursive-gate-waivers.yaml"
 
 
 class File(NamedTuple):
+    """An entry in a git tree: its mode and the id of its contents."""
+
     mode: str
     blob: str
 
     @property
     def is_regular(self) -> bool:
+        """Whether it is an ordinary or executable file, and not a symlink or a submodule."""
         return self.mode.startswith("100")
 
 
 class Delta(NamedTuple):
-    """One changed path. A side that lacks the file is None."""
+    """One changed path. `old` is None if it was added, and `new` is None if it was deleted."""
 
     path: str
     old: File | None
@@ -37,43 +46,60 @@ class Delta(NamedTuple):
     def action(self) -> str:
         if self.old is None:
             return "added"
-        return "modified" if self.new else "deleted"
+        if self.new is None:
+            return "deleted"
+        return "modified"
 
 
 class Tree(Protocol):
-    """Read access to one set of files."""
+    """Read access to one set of files, such as a commit or the index."""
 
-    def file(self, path: str) -> File | None: ...
+    def file(self, path: str) -> File | None:
+        """Return the file at `path`, or None if there is none."""
 
-    def files_under(self, folder: str) -> Iterable[tuple[str, File]]: ...
+    def files_under(self, folder: str) -> Iterable[tuple[str, File]]:
+        """Return the files in `folder` and its subfolders, with their paths."""
 
-    def path_ending(self, tail: str) -> str | None: ...
+    def path_ending(self, tail: str) -> str | None:
+        """Return a path whose last components are `tail`, or None if there is none."""
 
 
 def net_change(steps: Iterable[Iterable[Delta]]) -> list[Delta]:
-    """What several changes, oldest first, add up to."""
-    net: dict[str, Delta] = {}
+    """Combine several diffs, oldest first, into one diff that is sorted by path."""
+    combined: dict[str, Delta] = {}
     for step in steps:
         for delta in step:
-            first = net.get(delta.path)
-            net[delta.path] = delta if first is None else Delta(delta.path, first.old, delta.new)
-    return sorted((delta for delta in net.values() if delta.old != delta.new), key=lambda delta: delta.path)
+            earlier = combined.get(delta.path)
+            if earlier is None:
+                combined[delta.path] = delta
+            else:
+                combined[delta.path] = Delta(delta.path, earlier.old, delta.new)
+
+    changed = [delta for delta in combined.values() if delta.old != delta.new]
+    return sorted(changed, key=lambda delta: delta.path)
 
 
 def join(folder: str, name: str) -> str:
-    """Also for a run that has no folder of its own: `phases/01-01*` and `*-PLAN.md` give `phases/01-01-PLAN.md`."""
+    """Return the path of `name` in `folder`.
+
+    This also works for a run that has no folder of its own: `phases/01-01*` and `*-PLAN.md` give
+    `phases/01-01-PLAN.md`.
+    """
     if name.startswith(STEM) and folder.endswith(STEM):
         return folder[:-1] + name[1:]
-    return f"{folder}/{name}" if folder else name
+    if not folder:
+        return name
+    return f"{folder}/{name}"
 
 
 def basename(path: str) -> str:
+    """Return the last component of a path."""
     return path.rpartition("/")[2]
 
 
 def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
-    """Paths under their last name, for finding one by its end."""
-    found: dict[str, list[str]] = {}
+    """Group paths by their basename, so that a path can be looked up by its end."""
+    groups: dict[str, list[str]] = {}
     for path in paths:
-        found.setdefault(basename(path), []).append(path)
-    return found
+        groups.setdefault(basename(path), []).append(path)
+    return groups

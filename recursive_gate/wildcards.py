@@ -1,15 +1,19 @@
-"""Turns git's wildcards into a regular expression whose cost does not multiply with each star.
+"""Translates git's wildcards into a regular expression whose cost does not multiply with each star.
 
-git compares bytes, so every text here holds one character for each byte: see `bytewise`.
+git compares bytes, so every string here holds one character for each byte. See `bytewise`.
 """
+
+# pathspec cannot replace this module, because it disagrees with `git check-ignore`. In 1.1.1,
+# `v[[:digit:]]` does not match docs/v2/a.md, `src/**/` matches src/a.py, and `[z-a]*` raises
+# re.error. It also backtracks: `*a*a*a*a*a*a*a*ab` takes over a second on a name of 40 letters.
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-_CLASSES = {
+# The contents of each POSIX character class, such as [:digit:].
+_CHARACTER_CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
     "blank": r" \t",
@@ -23,115 +27,143 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9A-Fa-f",
 }
-_IN_BRACKETS = r"(?s)\[:(?P<kind>[^\]]*):\]|\\?+(?P<low>.)(?:-(?!\])\\?+(?P<high>.))?"
-_NOTHING = "(?!)"
+
+# One member of a bracket expression. Few patterns have one, so this is not compiled on import.
+_BRACKET_MEMBER = r"""
+      \[: (?P<class_name>[^\]]*) :\]      # [:digit:]
+    | \\?+ (?P<low>.)                     # One character, which may be escaped: a or \]
+      (?: - (?!\]) \\?+ (?P<high>.) )?    # The end of a range: -z
+"""
+
+# A glob is split into tokens. Each is a regular expression for one character, or one of these.
 _STAR = "*"
+_SLASH = "/"
+
+_MATCH_NOTHING = "(?!)"
+_ANY_CHARACTERS = "[^/]*"
 _ANY_FOLDERS = "(?:[^/]*+/)*"
 
 
-class _Token(NamedTuple):
-    regex: str
-    literal: str = ""
-
-
 def bytewise(text: str) -> str:
-    return text if text.isascii() else text.encode("utf-8", "surrogateescape").decode("latin-1")
+    """Return a string with one character for each byte of the UTF-8 encoding of `text`."""
+    if text.isascii():
+        return text
+    return text.encode("utf-8", "surrogateescape").decode("latin-1")
 
 
 def windows(text: str, length: int) -> set[str]:
-    """Every stretch of that length. An index of these spares trying each pattern on each path."""
+    """Return every substring of `text` that has this length."""
     return {text[start : start + length] for start in range(len(text) - length + 1)}
 
 
-def to_regex(glob: str) -> tuple[str, tuple[str, ...]]:
-    """An expression for whole paths, and the plain pieces that every such path holds.
+def to_regex(glob: str) -> str:
+    """Return a regular expression that matches the same whole paths as `glob`.
 
-    Raises ValueError for a glob that cannot be read.
+    Raise ValueError if the glob is malformed.
     """
-    names: list[list[_Token]] = [[]]
-    for token in _tokens(glob):
-        if token.literal == "/":
-            names.append([])
+    components = _split_tokens(glob)
+    if _is_double_star(components[-1]):
+        # `a/**` matches what is inside `a`, but not `a` itself.
+        components.append([_STAR])
+
+    segments = [""]
+    for component in components:
+        if _is_double_star(component):
+            segments.append("")
         else:
-            names[-1].append(token)
-    if _spans_folders(names[-1]):
-        names.append([_Token(_STAR)])  # `a/**` is what is inside `a`, not `a` itself.
+            segments[-1] += _component_regex(component) + "/"
+    return _join_with_wildcard(segments, _ANY_FOLDERS).removesuffix("/")
 
-    stretches = [""]
-    for name in names:
-        if _spans_folders(name):
-            stretches.append("")
+
+def _split_tokens(glob: str) -> list[list[str]]:
+    """Return the tokens of each path component of the glob."""
+    components: list[list[str]] = [[]]
+    for token in _tokenize(glob):
+        if token == _SLASH:
+            components.append([])
         else:
-            stretches[-1] += _name_regex(name) + "/"
-    regex = _with_gaps(stretches, _ANY_FOLDERS).removesuffix("/")
-    return regex, tuple(piece for name in names for piece in _plain_pieces(name))
+            components[-1].append(token)
+    return components
 
 
-def _spans_folders(name: list[_Token]) -> bool:
-    return len(name) > 1 and all(token.regex == _STAR for token in name)
+def _is_double_star(component: list[str]) -> bool:
+    return len(component) > 1 and all(token == _STAR for token in component)
 
 
-def _name_regex(name: list[_Token]) -> str:
-    stretches = [""]
-    for token in name:
-        if token.regex == _STAR:
-            stretches.append("")
+def _component_regex(component: list[str]) -> str:
+    segments = [""]
+    for token in component:
+        if token == _STAR:
+            segments.append("")
         else:
-            stretches[-1] += token.regex
-    return _with_gaps(stretches, "[^/]*")
+            segments[-1] += token
+    return _join_with_wildcard(segments, _ANY_CHARACTERS)
 
 
-def _with_gaps(stretches: list[str], gap: str) -> str:
-    """The earliest place for a middle stretch is always the best, so no other is ever tried."""
-    if len(stretches) == 1:
-        return stretches[0]
-    first, *middle, last = stretches
-    return first + "".join(f"(?>{gap}?{stretch})" for stretch in middle if stretch) + gap + last
+def _join_with_wildcard(segments: list[str], wildcard: str) -> str:
+    """Return an expression for the segments in order, with `wildcard` between each two."""
+    if len(segments) == 1:
+        return segments[0]
+
+    first, *middle, last = segments
+    regex = first
+    for segment in middle:
+        if segment:
+            # The earliest match of a middle segment leaves the most room for the rest, so no later
+            # one can do better. The atomic group stops the engine from trying them.
+            regex += f"(?>{wildcard}?{segment})"
+    return regex + wildcard + last
 
 
-def _plain_pieces(name: list[_Token]) -> list[str]:
-    """A slash stands for either end of the name."""
-    text = "".join(token.literal or "\0" for token in name)
-    return [piece for piece in f"/{text}/".split("\0") if piece.strip("/")]
-
-
-def _tokens(glob: str) -> Iterator[_Token]:
-    place = 0
-    while place < len(glob):
-        character = glob[place]
-        place += 1
+def _tokenize(glob: str) -> Iterator[str]:
+    index = 0
+    while index < len(glob):
+        character = glob[index]
+        index += 1
         if character == "*":
-            yield _Token(_STAR)
+            yield _STAR
         elif character == "?":
-            yield _Token("[^/]")
+            yield "[^/]"
         elif character == "[":
-            regex, place = _brackets(glob, place)
-            yield _Token(regex)
-        elif character != "\\":
-            yield _Token(re.escape(character), character)
-        elif place < len(glob):
-            yield _Token(re.escape(glob[place]), glob[place])
-            place += 1
+            regex, index = _parse_brackets(glob, index)
+            yield regex
+        elif character == "\\":
+            if index == len(glob):
+                raise ValueError("it ends in a backslash that escapes nothing")
+            yield re.escape(glob[index])
+            index += 1
         else:
-            raise ValueError("it ends in a backslash that escapes nothing")
+            yield re.escape(character)
 
 
-def _brackets(glob: str, place: int) -> tuple[str, int]:
-    """The set that starts at `place`, and where it ends. To git, a faulty set matches nothing."""
-    negated = glob.startswith(("!", "^"), place)
-    if negated:
-        place += 1
+def _parse_brackets(glob: str, index: int) -> tuple[str, int]:
+    """Return an expression for the set that starts at `index`, and the index after its `]`.
+
+    As in git, a malformed set matches nothing.
+    """
+    negation = ""
+    if glob.startswith(("!", "^"), index):
+        negation = "^"
+        index += 1
+
+    member_pattern = re.compile(_BRACKET_MEMBER, re.VERBOSE | re.DOTALL)
     members = ""
-    reader = re.compile(_IN_BRACKETS)
-    while not (members and glob.startswith("]", place)):
-        member = reader.match(glob, place)
-        if member is None or member["kind"] not in (None, *_CLASSES):
-            return _NOTHING, len(glob)
-        place = member.end()
-        if member["kind"]:
-            members += _CLASSES[member["kind"]]
-        else:
-            low = member["low"]
-            high = max(low, member["high"] or low)
+    # A `]` that comes first is a member, and does not close the set.
+    while not members or not glob.startswith("]", index):
+        match = member_pattern.match(glob, index)
+        if match is None:
+            return _MATCH_NOTHING, len(glob)
+        index = match.end()
+
+        class_name = match["class_name"]
+        if class_name is None:
+            low = match["low"]
+            # A reversed range, such as z-a, matches only its first character.
+            high = max(low, match["high"] or low)
             members += f"\\x{ord(low):02x}-\\x{ord(high):02x}"
-    return f"(?!/)[{'^' if negated else ''}{members}]", place + 1
+        elif class_name in _CHARACTER_CLASSES:
+            members += _CHARACTER_CLASSES[class_name]
+        else:
+            return _MATCH_NOTHING, len(glob)
+
+    return f"(?!/)[{negation}{members}]", index + 1

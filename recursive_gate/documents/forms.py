@@ -1,4 +1,4 @@
-"""How a document with no lock header is read: what seals it, which parts, and where its file list is."""
+"""Describes a kind of document without a lock header: what seals it, and which of its parts."""
 
 from __future__ import annotations
 
@@ -7,44 +7,67 @@ from typing import NamedTuple
 
 
 class Trigger(Enum):
+    """The event that seals a document. Each value is the word that the configuration uses."""
+
     NEVER = "never"
+    # The document is committed.
     COMMIT = "commit"
-    ARCHIVE = "archive"  # Its run arrives in the layout's archive.
+    # Its run arrives in the layout's archive.
+    ARCHIVE = "archive"
+    # It gets one of the form's statuses.
     STATUS = "status"
-    SIBLING = "with"  # Another document of its run arrives. It seals as it stood before that commit.
-    TICKED = "ticked"  # Every task in another document of its run is ticked.
+    # Another document of its run is added. It seals as it stood before that commit.
+    SIBLING = "with"
+    # Every task in another document of its run is ticked.
+    TICKED = "ticked"
 
 
 class Form(NamedTuple):
-    called: str  # The workflow's own word for the document.
+    """How the document of one phase is read and sealed, in a layout without lock headers."""
+
+    # The workflow's own word for the document, such as "story".
+    called: str
     trigger: Trigger = Trigger.NEVER
-    statuses: tuple[str, ...] = ()  # Those that seal it, in lower case with hyphens.
-    sibling: str = ""  # The file of the phase that its trigger looks at.
-    sections: tuple[str, ...] = ()  # The headings or tags of what seals. With none, all of it does.
-    may_change: tuple[str, ...] = ()  # Headings and header fields that never seal.
-    links_to: tuple[str, ...] = ()  # Lines that only point to a run with such an id never seal.
-    lists: tuple[str, ...] = ()  # The headings and front matter keys of its file lists.
-    lists_when: tuple[str, ...] = ()  # The statuses under which those count. With none, they always do.
-    plans_files: bool = False  # It names the files that the work is going to change.
-    is_unread: bool = False  # Only that it changes matters, never what it says.
+    # The statuses that seal it, in lower case with hyphens.
+    statuses: tuple[str, ...] = ()
+    # The file name of the phase that a SIBLING or TICKED trigger watches.
+    sibling: str = ""
+    # The headings or tags of the parts that seal. If empty, the whole document seals.
+    sections: tuple[str, ...] = ()
+    # The headings and header fields that never seal.
+    may_change: tuple[str, ...] = ()
+    # Patterns for run ids. A line that only points to such a run never seals.
+    links_to: tuple[str, ...] = ()
+    # The headings and front matter keys of its file lists.
+    lists: tuple[str, ...] = ()
+    # The statuses under which its file lists count. If empty, they always count.
+    lists_when: tuple[str, ...] = ()
+    # Whether it names the files that the work is going to change.
+    plans_files: bool = False
+    # Whether its text is never parsed, because it only matters that it changed.
+    is_unread: bool = False
 
     def seals_under(self, status: str) -> bool:
-        return _is_among(status, self.statuses)
+        """Return whether this status seals the document."""
+        return _starts_with_any(status, self.statuses)
 
     def lists_under(self, status: str) -> bool:
-        return not self.lists_when or _is_among(status, self.lists_when)
+        """Return whether the document's file lists count while it has this status."""
+        return not self.lists_when or _starts_with_any(status, self.lists_when)
 
     def is_done_under(self, status: str) -> bool:
-        """The last status under which its lists count is the end of the work."""
-        return _is_among(status, self.lists_when[-1:])
+        """Return whether this is the last status in `lists_when`, which ends the work."""
+        return _starts_with_any(status, self.lists_when[-1:])
 
     @property
     def seals_whole(self) -> bool:
+        """Whether the whole document seals, and not only some sections or nothing."""
         return self.trigger is not Trigger.NEVER and not self.sections
 
     @property
     def moment(self) -> str:
-        """When it seals, to follow "after" or "once"."""
+        """When it seals, as a clause to follow "after" or "once". Example: "it was archived"."""
+        # `*-SUMMARY.md` is shown as `SUMMARY.md`.
         sibling = self.sibling.removeprefix("*").lstrip("-_.")
         if self.trigger is Trigger.STATUS:
             return f"it was {self.statuses[0]}"
@@ -52,16 +75,21 @@ class Form(NamedTuple):
             return f"its {sibling} was written"
         if self.trigger is Trigger.TICKED:
             return f"every task in {sibling} was ticked"
-        return "it was archived" if self.trigger is Trigger.ARCHIVE else "it was committed"
+        if self.trigger is Trigger.ARCHIVE:
+            return "it was archived"
+        return "it was committed"
 
 
-def _is_among(status: str, statuses: tuple[str, ...]) -> bool:
-    """More may follow a status, as in "superseded by 0007"."""
-    return any(f"{status}-".startswith(f"{one}-") for one in statuses)
+def _starts_with_any(status: str, candidates: tuple[str, ...]) -> bool:
+    # More words may follow a status, as in "superseded-by-0007".
+    for candidate in candidates:
+        if status == candidate or status.startswith(f"{candidate}-"):
+            return True
+    return False
 
 
 def keeps_amendments(sealed: tuple[str, ...], present: tuple[str, ...]) -> bool:
-    """Whether every sealed block is still there, in order. Others may stand around them."""
+    """Return whether every sealed block is still present, in order. Others may be around them."""
     text = "".join(present)
     position = 0
     for block in sealed:

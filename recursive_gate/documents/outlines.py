@@ -1,4 +1,4 @@
-"""Reads, compares and mends documents that git alone seals."""
+"""Reads, compares, repairs and amends documents that have no lock header."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ from difflib import SequenceMatcher
 
 from recursive_gate.documents.document import Document, Outline, unreadable
 from recursive_gate.documents.forms import Form, keeps_amendments
-from recursive_gate.documents.parts import Parts, normalize
+from recursive_gate.documents.normalization import normalize
+from recursive_gate.documents.parts import Parts
 from recursive_gate.documents.text import sha256, to_text
 from recursive_gate.errors import Unreadable
 
-# Matching lines is quadratic. Beyond this many pairs, the whole sealed text is put back.
-_PAIRS_MATCHED = 4_000_000
+# Diffing lines takes quadratic time. Beyond this many pairs, the whole sealed text is put back.
+_MAX_LINE_PAIRS = 4_000_000
 
 
 def read_outline(data: bytes, form: Form) -> Document:
-    """The digest is of the part that seals, so whatever may change leaves it alone."""
+    """Parse a document. Its digest covers only the part that seals, so allowed edits keep it."""
     try:
         text = to_text(data)
         if text.startswith("version https://git-lfs."):
@@ -24,88 +25,144 @@ def read_outline(data: bytes, form: Form) -> Document:
         parts = Parts(text, form)
     except Unreadable as error:
         return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line)
-    agreed = normalize(parts.sealed_text)
-    listed = "".join(line for lines in parts.lists for line in parts.lines[lines.start : lines.stop])
-    if listed:
-        listed += "".join(block for block in parts.amendment_blocks if block.lstrip().startswith("- `"))
+
+    sealed_text = normalize(parts.sealed_text)
     outline = Outline(
-        has_sealed_part=bool(agreed),
-        amendments=_amendments(parts),
+        has_sealed_part=bool(sealed_text),
+        amendments=_normalized_amendments(parts),
         is_ticked=parts.is_ticked,
-        list_digest=sha256(normalize(listed))[:16] if listed else "",
+        list_digest=_file_list_digest(parts),
     )
-    return Document(sha256(agreed), parts.status, outline=outline)
+    return Document(sha256(sealed_text), parts.status, outline=outline)
 
 
-def _amendments(parts: Parts) -> tuple[str, ...]:
-    return tuple(map(normalize, parts.amendment_blocks))
+def _normalized_amendments(parts: Parts) -> tuple[str, ...]:
+    return tuple(normalize(block) for block in parts.amendment_blocks)
+
+
+def _file_list_digest(parts: Parts) -> str:
+    """Return a digest of the file lists and the files that amendments add, or "" without a list."""
+    pieces = []
+    for lines in parts.file_lists:
+        pieces += parts.lines[lines.start : lines.stop]
+    if not any(pieces):
+        return ""
+
+    for block in parts.amendment_blocks:
+        if block.lstrip().startswith("- `"):
+            pieces.append(block)
+    return sha256(normalize("".join(pieces)))[:16]
 
 
 def keeps_seal(form: Form, sealed: str, proposed: str) -> bool:
-    """Whether a document that sealed as one text may become the other."""
-    return _keeps(Parts(sealed, form), Parts(proposed, form))
+    """Return whether a document that was sealed as `sealed` may be changed to `proposed`."""
+    return _is_allowed_edit(Parts(sealed, form), Parts(proposed, form))
 
 
-def _keeps(old: Parts, new: Parts) -> bool:
-    if normalize(old.sealed_text) != normalize(new.sealed_text):
-        return False
-    return keeps_amendments(_amendments(old), _amendments(new))
+def _is_allowed_edit(old: Parts, new: Parts) -> bool:
+    return _has_same_sealed_text(old, new) and _has_old_amendments(old, new)
+
+
+def _has_same_sealed_text(old: Parts, new: Parts) -> bool:
+    return normalize(old.sealed_text) == normalize(new.sealed_text)
+
+
+def _has_old_amendments(old: Parts, new: Parts) -> bool:
+    return keeps_amendments(_normalized_amendments(old), _normalized_amendments(new))
 
 
 def restore_sealed_parts(form: Form, sealed: str, present: str) -> str:
-    """`present` with its sealed parts put back, and all that may change left as it is."""
-    old, new = Parts(sealed, form), Parts(present, form)
-    amending = new if keeps_amendments(_amendments(old), _amendments(new)) else old
-    is_whole = normalize(old.sealed_text) == normalize(new.sealed_text)
-    # An edit can spoil the very structure that tells the parts apart. Then less of it is kept.
-    for body in (present if is_whole else _line_by_line(old, new), sealed):
+    """Return `present` with its sealed parts put back, and its allowed edits kept."""
+    old = Parts(sealed, form)
+    new = Parts(present, form)
+    amendments_source = new if _has_old_amendments(old, new) else old
+
+    repaired = present
+    if not _has_same_sealed_text(old, new):
+        repaired = _restore_sealed_lines(old, new)
+
+    # An edit can break the very structure that tells the parts apart, and then the repair fails.
+    # The second try keeps only the new amendments, and the last resort keeps nothing.
+    for body in (repaired, sealed):
         parts = Parts(body, form)
-        text = _with_amendments_of(amending, parts)
-        if _keeps(old, parts if text == body else Parts(text, form)):
+        text = _replace_amendments(parts, amendments_source)
+        if text != body:
+            parts = Parts(text, form)
+        if _is_allowed_edit(old, parts):
             return text
     return sealed
 
 
-def _line_by_line(old: Parts, new: Parts) -> str:
-    old_numbers, old_keys = _sealed_lines(old)
-    new_numbers, new_keys = _sealed_lines(new)
-    if not new_keys or len(old_keys) * len(new_keys) > _PAIRS_MATCHED:
+def _restore_sealed_lines(old: Parts, new: Parts) -> str:
+    """Return the new text, with each sealed line that differs replaced by the old one."""
+    old_indexes, old_keys = _comparable_lines(old)
+    new_indexes, new_keys = _comparable_lines(new)
+    if not new_keys or len(old_keys) * len(new_keys) > _MAX_LINE_PAIRS:
         return "\n".join(old.lines)
-    lines = [[line] for line in new.lines]
-    for action, old_from, old_to, new_from, new_to in SequenceMatcher(None, old_keys, new_keys, False).get_opcodes():
+
+    # Each new line becomes a list of lines, so that no edit shifts the index of another.
+    replacements = [[line] for line in new.lines]
+    matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=False)
+    for action, old_start, old_stop, new_start, new_stop in matcher.get_opcodes():
         if action == "equal":
             continue
-        put_back = [old.lines[number] for number in old_numbers[old_from:old_to]]
-        for number in new_numbers[new_from:new_to]:
-            lines[number] = []
-        if new_from < new_to or new_from == 0:
-            lines[new_numbers[new_from]][:0] = put_back
+        old_lines = [old.lines[index] for index in old_indexes[old_start:old_stop]]
+        for index in new_indexes[new_start:new_stop]:
+            replacements[index] = []
+
+        if new_start < new_stop or new_start == 0:
+            index = new_indexes[new_start]
+            replacements[index] = old_lines + replacements[index]
         else:
-            lines[new_numbers[new_from - 1]] += put_back
-    return "\n".join(line for group in lines for line in group)
+            # The old lines were deleted. They go back after the sealed line that preceded them.
+            replacements[new_indexes[new_start - 1]] += old_lines
+
+    lines = []
+    for replacement in replacements:
+        lines += replacement
+    return "\n".join(lines)
 
 
-def _sealed_lines(parts: Parts) -> tuple[list[int], list[str]]:
-    """The number and the essence of each. Blank lines count, so that a paragraph comes back as one."""
-    pairs = [(number, line, normalize(line)) for number, line in enumerate(parts.sealed) if line is not None]
-    counted = [(number, key) for number, line, key in pairs if key or not line.strip()]
-    return [number for number, _ in counted], [key for _, key in counted]
+def _comparable_lines(parts: Parts) -> tuple[list[int], list[str]]:
+    """Return the indexes of the sealed lines, and their normalized texts."""
+    indexes = []
+    keys = []
+    for index, line in enumerate(parts.sealed):
+        if line is None:
+            continue
+        key = normalize(line)
+        # Blank lines are included, so that a restored paragraph is still a paragraph of its own.
+        if key or not line.strip():
+            indexes.append(index)
+            keys.append(key)
+    return indexes, keys
 
 
-def _with_amendments_of(source: Parts, parts: Parts) -> str:
-    if _amendments(source) == _amendments(parts):
+def _replace_amendments(parts: Parts, source: Parts) -> str:
+    """Return the text of `parts`, with the amendments of `source` in place of its own."""
+    if _normalized_amendments(source) == _normalized_amendments(parts):
         return "\n".join(parts.lines)
-    dropped = {number for lines in parts.amendments for number in lines}
-    body = "\n".join(line for number, line in enumerate(parts.lines) if number not in dropped)
-    sections = ["\n".join(source.lines[lines.start : lines.stop]).rstrip() for lines in source.amendments]
-    return "\n\n".join([body.rstrip(), *sections]) + "\n"
+
+    amendment_lines: set[int] = set()
+    for lines in parts.amendments:
+        amendment_lines.update(lines)
+    body = [line for index, line in enumerate(parts.lines) if index not in amendment_lines]
+
+    sections = ["\n".join(body).rstrip()]
+    for lines in source.amendments:
+        sections.append("\n".join(source.lines[lines.start : lines.stop]).rstrip())
+    return "\n\n".join(sections) + "\n"
 
 
 def amended(form: Form, text: str, entry: str) -> str:
-    """`text` with `entry` at the end of its Amendments, which it gains if it has none."""
+    """Return `text` with `entry` at the end of its Amendments section, which is added if needed."""
     parts = Parts(text, form)
     if not parts.amendments:
         return f"{text.rstrip()}\n\n## Amendments\n\n{entry}\n"
+
     end = parts.amendments[-1].stop
-    before, after = "\n".join(parts.lines[:end]).rstrip(), "\n".join(parts.lines[end:])
-    return f"{before}\n\n{entry}\n" + (f"\n{after}" if after else "")
+    before = "\n".join(parts.lines[:end]).rstrip()
+    after = "\n".join(parts.lines[end:])
+    if not after:
+        return f"{before}\n\n{entry}\n"
+    return f"{before}\n\n{entry}\n\n{after}"

@@ -1,4 +1,4 @@
-"""A repository's policy as values."""
+"""The values that make up a repository's policy."""
 
 from __future__ import annotations
 
@@ -9,29 +9,45 @@ from recursive_gate.runs.settings import Settings
 
 
 class Config(NamedTuple):
+    """The contents of `.recursive-gate.yaml`."""
+
+    # The branch to compare with. Empty for the default branch.
     base: str = ""
+    # Pairs of a rule's id and the severity that replaces its default.
     severities: tuple[tuple[str, str], ...] = ()
     settings: Settings = Settings()
-    approvers: tuple[tuple[str, str], ...] = ()  # The fingerprint of each key, and whose it is.
+    # Pairs of a key's fingerprint and its owner's name.
+    approvers: tuple[tuple[str, str], ...] = ()
 
     def severity_of(self, finding: Finding) -> str:
+        """Return the severity that a finding has under this configuration."""
         if finding.required:
             return ERROR
-        return next((severity for rule, severity in self.severities if rule == finding.rule), finding.severity)
+        for rule, severity in self.severities:
+            if rule == finding.rule:
+                return severity
+        return finding.severity
 
     def is_off(self, rule: str) -> bool:
+        """Return whether the configuration turns off the rule with this id."""
         return (rule, OFF) in self.severities
 
 
 class Waiver(NamedTuple):
+    """Permission for one finding to pass."""
+
     path: str
     rule: str
     fingerprint: str
     reason: str
-    expires: str = ""  # The last day on which it holds, as YYYY-MM-DD.
-    signature: str = ""  # An approver's, over every other field.
+    # The last day on which it is valid, as YYYY-MM-DD.
+    expires: str = ""
+    # An approver's signature over every other field.
+    signature: str = ""
 
 
 class Policy(NamedTuple):
+    """A configuration and the waivers that go with it."""
+
     config: Config = Config()
     waivers: tuple[Waiver, ...] = ()

@@ -1,4 +1,4 @@
-"""Reads what a phase of a layout says about its seal and its lists."""
+"""Reads a phase's `Form`: when its document seals, which parts, and where its file list is."""
 
 from __future__ import annotations
 
@@ -7,87 +7,125 @@ from collections.abc import Sequence
 from typing import Any
 
 from recursive_gate.documents.forms import Form, Trigger
-from recursive_gate.documents.strict_yaml import Mapping, Scalar
+from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.errors import nearest
-from recursive_gate.policy.fields import Wrong, choice, mapping, scalar, sequence
+from recursive_gate.policy.fields import (
+    InvalidValue,
+    choice,
+    flag,
+    mapping,
+    optional_scalar,
+    scalar,
+    scalar_nodes,
+)
 
 SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-link")
 FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "plans-files")
 
-_PLAIN = ("header", Trigger.COMMIT.value, Trigger.ARCHIVE.value, Trigger.NEVER.value)
-_WITH_A_VALUE = (Trigger.STATUS.value, Trigger.SIBLING.value, Trigger.TICKED.value)
+# These are written as one word, such as `seal: commit`.
+_PLAIN_SEALS = ("header", Trigger.COMMIT.value, Trigger.ARCHIVE.value, Trigger.NEVER.value)
+# These are written as a mapping, such as `seal: {status: [accepted]}`.
+_SEALS_WITH_VALUE = (Trigger.STATUS.value, Trigger.SIBLING.value, Trigger.TICKED.value)
+
+# These roles also work as the name of a document in a message.
+_ROLES_THAT_ARE_NOUNS = ("plan", "summary", "analysis", "review")
+
+# What separates the words of a status, such as the spaces in "Ready for Dev".
+_WORD_SEPARATOR = re.compile(r"[\W_]+")
 
 
-def strings(fields: dict[Any, Any], key: str) -> list[Any]:
-    """One value, or a list of them. Each keeps its line."""
-    node = fields.get(key)
-    items = [node] if isinstance(node, Scalar) else sequence(node, f"`{key}`")
-    for item in items:
-        scalar(item, f"each of `{key}`")
-    return items
+def read_form(fields: Mapping, role: str, files: Sequence[str], ids: tuple[str, ...]) -> Form:
+    """Return the form of one phase in a layout without lock headers.
 
-
-def flag(fields: dict[Any, Any], key: str) -> bool:
-    return key in fields and choice(fields[key], f"`{key}`", ("true", "false")) == "true"
-
-
-def read_form(fields: Any, role: str, files: Sequence[str], ids: tuple[str, ...], by_git: bool) -> Form | None:
-    """None in a layout whose documents have lock headers. `files` are those of all its phases."""
-    if not by_git:
-        for key in FORM_KEYS[1:]:
-            if key in fields:
-                raise Wrong(fields[key], f"`{key}` is only for a layout that git seals", "give a phase a `seal`")
-        return None
+    `files` has the file name of each of the layout's phases, and `ids` its patterns for run names.
+    """
     form = Form(
-        called=scalar(fields["called"], "`called`") if "called" in fields else _called(role),
+        called=optional_scalar(fields, "called") or _default_noun(role),
         sections=_titles(fields, "sections"),
         may_change=_titles(fields, "may-change"),
-        links_to=(ids or ("*",)) if flag(fields, "may-link") else (),
+        links_to=_linkable_ids(fields, ids),
         lists=_titles(fields, "lists"),
         lists_when=_statuses(fields, "lists-when"),
         plans_files=flag(fields, "plans-files"),
     )
+    _check_file_lists(form, fields, role)
+
+    if "seal" not in fields:
+        return form
+    if isinstance(fields["seal"], Mapping):
+        return _with_trigger_and_value(form, fields["seal"], files)
+    return form._replace(trigger=_plain_trigger(fields["seal"]))
+
+
+def _default_noun(role: str) -> str:
+    if role in _ROLES_THAT_ARE_NOUNS:
+        return role
+    return "document"
+
+
+def _titles(fields: Mapping, key: str) -> tuple[str, ...]:
+    """Return the headings or tags under `key`. A tag may be written with its angle brackets."""
+    return tuple(str(item).strip().strip("<>") for item in scalar_nodes(fields, key))
+
+
+def _linkable_ids(fields: Mapping, ids: tuple[str, ...]) -> tuple[str, ...]:
+    if not flag(fields, "may-link"):
+        return ()
+    return ids or ("*",)
+
+
+def _statuses(fields: Mapping, key: str) -> tuple[str, ...]:
+    """Return the statuses under `key`, in lower case with hyphens."""
+    statuses = []
+    for item in scalar_nodes(fields, key):
+        statuses.append(_WORD_SEPARATOR.sub("-", item.lower()).strip("-"))
+    return tuple(statuses)
+
+
+def _check_file_lists(form: Form, fields: Mapping, role: str) -> None:
     if form.lists_when and not form.lists:
-        raise Wrong(fields["lists-when"], "`lists-when` has no `lists` to go with", "add `lists: [File List]`")
+        cause = "`lists-when` has no `lists` to go with"
+        raise InvalidValue(fields["lists-when"], cause, "add `lists: [File List]`")
+
     if form.lists and not form.lists_when and role != "summary":
-        remedy = "give it `role: summary`, or say with `lists-when` under which status its list counts"
-        raise Wrong(fields["lists"], "only a summary's list counts from the start", remedy)
+        cause = "only a summary's list counts from the start"
+        remedy = (
+            "give it `role: summary`, or say with `lists-when` under which status its list counts"
+        )
+        raise InvalidValue(fields["lists"], cause, remedy)
+
     if role == "summary" and not form.lists:
-        raise Wrong(fields, "a summary needs `lists`", "name the heading of its list, as in `lists: [Files Changed]`")
-    return _with_trigger(form, fields, files) if "seal" in fields else form
+        remedy = "name the heading of its list, as in `lists: [Files Changed]`"
+        raise InvalidValue(fields, "a summary needs `lists`", remedy)
 
 
-def _called(role: str) -> str:
-    return role if role in ("plan", "summary", "analysis", "review") else "document"
+def _plain_trigger(node: Any) -> Trigger:
+    if scalar(node, "`seal`").lower() in _SEALS_WITH_VALUE:
+        remedy = "write it like {status: [accepted]} or {with: summary.md}"
+        raise InvalidValue(node, f"`{node}` needs a value", remedy)
+
+    name = choice(node, "`seal`", _PLAIN_SEALS)
+    if name == "header":
+        cause = "a layout cannot mix lock headers with seals by git"
+        raise InvalidValue(node, cause, "seal all its phases in one way")
+    return Trigger(name)
 
 
-def _titles(fields: dict[Any, Any], key: str) -> tuple[str, ...]:
-    return tuple(str(item).strip().strip("<>") for item in strings(fields, key))
+def _with_trigger_and_value(form: Form, node: Mapping, files: Sequence[str]) -> Form:
+    if len(mapping(node, "`seal`", _SEALS_WITH_VALUE)) != 1:
+        remedy = f"give it one of {', '.join(_SEALS_WITH_VALUE)}"
+        raise InvalidValue(node, "`seal` must have one key", remedy)
 
-
-def _statuses(fields: dict[Any, Any], key: str) -> tuple[str, ...]:
-    return tuple(re.sub(r"[\W_]+", "-", item.lower()).strip("-") for item in strings(fields, key))
-
-
-def _with_trigger(form: Form, fields: Any, files: Sequence[str]) -> Form:
-    node = fields["seal"]
-    if not isinstance(node, Mapping):
-        if scalar(node, "`seal`").lower() in _WITH_A_VALUE:
-            raise Wrong(node, f"`{node}` needs a value", "write it like {status: [accepted]} or {with: summary.md}")
-        name = choice(node, "`seal`", _PLAIN)
-        if name == "header":
-            raise Wrong(node, "a layout cannot mix lock headers with seals by git", "seal all its phases in one way")
-        return form._replace(trigger=Trigger(name))
-    if len(mapping(node, "`seal`", _WITH_A_VALUE)) != 1:
-        raise Wrong(node, "`seal` must have one key", f"give it one of {', '.join(_WITH_A_VALUE)}")
     (key,) = node
     trigger = Trigger(key)
     if trigger is Trigger.STATUS:
         statuses = _statuses(node, key)
         if not statuses or not all(statuses):
-            raise Wrong(key, "`status` names none", "write it like [accepted, superseded]")
+            raise InvalidValue(key, "`status` names none", "write it like [accepted, superseded]")
         return form._replace(trigger=trigger, statuses=statuses)
+
     sibling = scalar(node[key], f"`{key}`")
     if sibling not in files:
-        raise Wrong(node[key], f"`{sibling}` is no phase of this layout", f"did you mean `{nearest(sibling, files)}`?")
+        remedy = f"did you mean `{nearest(sibling, files)}`?"
+        raise InvalidValue(node[key], f"`{sibling}` is no phase of this layout", remedy)
     return form._replace(trigger=trigger, sibling=sibling)

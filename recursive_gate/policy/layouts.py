@@ -1,4 +1,8 @@
-"""Reads `layouts` and `use-layouts` from the configuration."""
+"""Reads `layouts` and `use-layouts` from the configuration.
+
+A layout is built in (`runs/layouts.py`), bundled but off by default (`workflows.yaml`), or defined
+by the project. The last two are written in the same format.
+"""
 
 from __future__ import annotations
 
@@ -10,174 +14,294 @@ from typing import Any
 
 from recursive_gate.documents import strict_yaml
 from recursive_gate.documents.forms import Trigger
+from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.files import STEM
-from recursive_gate.policy.fields import Wrong, choice, mapping, required, scalar, sequence
-from recursive_gate.policy.forms import FORM_KEYS, SEAL_KEYS, flag, read_form, strings
-from recursive_gate.rules.catalog import RULES
-from recursive_gate.rules.finding import ERROR, OFF, WARNING
-from recursive_gate.runs.layouts import ALWAYS, BUILT_IN, OPTIONAL, OWN_ARCHIVES, ROLES, Layout, Phase
-from recursive_gate.runs.patterns import Pattern, translate
+from recursive_gate.policy.fields import (
+    InvalidValue,
+    choice,
+    flag,
+    mapping,
+    optional_choice,
+    required,
+    scalar,
+    scalar_nodes,
+    sequence,
+)
+from recursive_gate.policy.forms import FORM_KEYS, SEAL_KEYS, read_form
+from recursive_gate.policy.shared_fields import read_pattern, read_rules, read_severities
+from recursive_gate.runs.layouts import (
+    ALWAYS,
+    BUILT_IN,
+    OPTIONAL,
+    OWN_ARCHIVES,
+    ROLES,
+    Layout,
+    Phase,
+)
+from recursive_gate.runs.patterns import Pattern
 
-_KEYS = ("root", "phases", "like", "archive", "anywhere", "ids", "others", "own-files", "instructions", "rules")
-_NEED_A_SEAL = ("ids", "others")
+_LAYOUT_KEYS = (
+    "root",
+    "phases",
+    "like",
+    "archive",
+    "anywhere",
+    "ids",
+    "others",
+    "own-files",
+    "instructions",
+    "rules",
+)
+_PHASE_KEYS = ("file", "role", "optional", *FORM_KEYS)
+
+# A layout with lock headers may not use these keys.
+_EVENT_ONLY_LAYOUT_KEYS = ("ids", "others")
+_EVENT_ONLY_PHASE_KEYS = tuple(key for key in FORM_KEYS if key != "seal")
+
 _WILDCARD_LIMIT = 4
-_WORKFLOWS = os.path.join(os.path.dirname(__file__), "workflows.yaml")
+_BUNDLED_LAYOUTS_FILE = os.path.join(os.path.dirname(__file__), "workflows.yaml")
+
+# A character that is replaced when a layout's name becomes a folder's, such as a space or a slash.
+_UNSAFE_IN_FOLDER_NAME = r"[^A-Za-z0-9_.-]"
 
 
-def layouts_in_use(top: dict[Any, Any]) -> tuple[Layout, ...]:
-    layouts = {layout.name: layout for layout in BUILT_IN}
-    for name, node in mapping(top.get("layouts"), "`layouts`").items():
-        if name in layouts:
-            raise Wrong(name, f"`{name}` is a built-in layout", "give yours another name")
-        layouts[str(name)] = _layout(name, node)
-    if "use-layouts" not in top:
-        return tuple(layouts.values())
-    items = sequence(top["use-layouts"], "`use-layouts`")
-    if not items:
-        raise Wrong(top["use-layouts"], "`use-layouts` is empty, so nothing would be checked", "name a layout")
-    names = {name.lower(): name for name in layouts}
-    if any(scalar(item, "a layout").lower() not in names for item in items):
-        # A project's own layout keeps a name that a later release has also taken.
-        names = {str(name): str(name) for name in _written()} | names
-    used = {names[choice(item, "a layout", names)] for item in items}
-    named = [_layout(name, _written()[name]) for name in sorted(used - layouts.keys())]
-    return (*(layout for name, layout in layouts.items() if name in used), *named)
+def layouts_in_use(config: Mapping) -> tuple[Layout, ...]:
+    """Return the layouts that `use-layouts` names. By default: the built-in and the project's."""
+    defined = {layout.name: layout for layout in BUILT_IN}
+    for name, node in mapping(config.get("layouts"), "`layouts`").items():
+        if name in defined:
+            raise InvalidValue(name, f"`{name}` is a built-in layout", "give yours another name")
+        defined[str(name)] = _read_layout(name, node)
+
+    if "use-layouts" not in config:
+        return tuple(defined.values())
+
+    selected = _selected_names(config["use-layouts"], defined)
+    layouts = [layout for layout in defined.values() if layout.name in selected]
+    for name in sorted(selected - defined.keys()):
+        layouts.append(_read_layout(name, _bundled_layouts()[name]))
+    return tuple(layouts)
 
 
 def other_workflows() -> tuple[Layout, ...]:
-    """The layouts that are off until `use-layouts` names them."""
-    return tuple(_layout(name, node) for name, node in _written().items())
+    """Return the bundled layouts, which are off until `use-layouts` names them."""
+    return tuple(_read_layout(name, node) for name, node in _bundled_layouts().items())
 
 
 @cache
-def _written() -> dict[Any, Any]:
-    return mapping(strict_yaml.load(Path(_WORKFLOWS).read_text(encoding="utf-8")), "the workflows")
+def _bundled_layouts() -> Mapping:
+    text = Path(_BUNDLED_LAYOUTS_FILE).read_text(encoding="utf-8")
+    return mapping(strict_yaml.load(text), "the workflows")
 
 
-def _layout(name: Any, node: Any) -> Layout:
+def _selected_names(node: Any, defined: dict[str, Layout]) -> set[str]:
+    """Return the names in `use-layouts`, in the letter case of their definitions."""
+    items = sequence(node, "`use-layouts`")
+    if not items:
+        cause = "`use-layouts` is empty, so nothing would be checked"
+        raise InvalidValue(node, cause, "name a layout")
+
+    names = {name.lower(): name for name in defined}
+    # The bundled file is parsed only if it is needed.
+    if any(scalar(item, "a layout").lower() not in names for item in items):
+        bundled = {str(name): str(name) for name in _bundled_layouts()}
+        # A project's own layout keeps its name, even if a later release bundles one of that name.
+        names = bundled | names
+    return {names[choice(item, "a layout", names)] for item in items}
+
+
+def _read_layout(name: Any, node: Any) -> Layout:
     what = f"layout `{name}`"
-    fields = mapping(node, what, _KEYS)
+    fields = mapping(node, what, _LAYOUT_KEYS)
     if not fields:
-        raise Wrong(name, f"{what} is empty", "add `root:` and `phases:`")
+        raise InvalidValue(name, f"{what} is empty", "add `root:` and `phases:`")
     if "like" in fields:
-        for key, value in _written()[choice(fields["like"], "`like`", _written())].items():
-            fields.setdefault(key, value)
-    ids = tuple(_id(item) for item in strings(fields, "ids"))
-    by_git = any(map(_has_a_seal, sequence(fields.get("phases"), "`phases`")))
-    for key in _NEED_A_SEAL:
-        if key in fields and not by_git:
-            raise Wrong(fields[key], f"`{key}` is only for a layout that git seals", "give a phase a `seal`")
-    required(fields, "root", what)
-    roots = tuple(_folder(item, by_git) for item in strings(fields, "root"))
-    if not roots:
-        raise Wrong(fields["root"], "`root` is empty", "write it like docs/specs")
-    archive = OWN_ARCHIVES + re.sub(r"[^A-Za-z0-9_.-]", "-", name)
-    if "archive" in fields:
-        archive = _folder(fields["archive"], by_git)
-    if archive in roots:
-        raise Wrong(fields.get("archive", name), f"`{archive}` is both a root and the archive", "name another folder")
+        _inherit_from_bundled_layout(fields)
+
+    ids = tuple(_read_id(item) for item in scalar_nodes(fields, "ids"))
+    seals_by_event = _has_phase_sealed_by_event(fields)
+    if not seals_by_event:
+        _reject_event_only_keys(fields, _EVENT_ONLY_LAYOUT_KEYS)
+
+    roots = _read_roots(fields, what, allow_wildcards=seals_by_event)
+    archive = _read_archive(fields, name, roots, allow_wildcards=seals_by_event)
     layout = Layout(
-        str(name),
-        roots,
-        _phases(required(fields, "phases", what), what, ids, by_git),
-        archive,
+        name=str(name),
+        roots=roots,
+        phases=_read_phases(required(fields, "phases", what), what, ids, seals_by_event),
+        archive=archive,
         anywhere=flag(fields, "anywhere"),
-        shared_roots=tuple(root for root in roots if root[0] != "."),  # No package lives in a hidden folder.
+        # No package lives in a hidden folder, so only the other roots may hold code as well.
+        shared_roots=tuple(root for root in roots if not root.startswith(".")),
         profile_in=BUILT_IN[0].profile_in,
         ids=ids,
-        own_files=tuple(filter(None, map(_pattern, strings(fields, "own-files")))),
-        instructions=tuple(filter(None, map(_pattern, strings(fields, "instructions")))),
-        severities=_severities(fields),
+        own_files=_read_patterns(fields, "own-files"),
+        instructions=_read_patterns(fields, "instructions"),
+        severities=tuple(read_severities(read_rules(fields)).items()),
     )
     if "others" in fields:
-        layout = _with_others(layout, fields["others"])
-    if "archive" not in fields and _seals_in_an_archive(layout):
-        raise Wrong(name, f"{what} has `seal: archive`, but no `archive`", "name the folder that finished runs move to")
+        layout = layout._replace(others=_read_others(fields["others"], layout))
+
+    if "archive" not in fields and _seals_on_archiving(layout):
+        cause = f"{what} has `seal: archive`, but no `archive`"
+        raise InvalidValue(name, cause, "name the folder that finished runs move to")
     return layout
 
 
-def _seals_in_an_archive(layout: Layout) -> bool:
-    phases = (*layout.phases, layout.others)
-    return any(phase and phase.form and phase.form.trigger is Trigger.ARCHIVE for phase in phases)
+def _inherit_from_bundled_layout(fields: Mapping) -> None:
+    """Fill in the keys that `fields` lacks from the layout that its `like` names."""
+    bundled = _bundled_layouts()
+    parent_name = choice(fields["like"], "`like`", bundled)
+    for key, value in bundled[parent_name].items():
+        fields.setdefault(key, value)
 
 
-def _has_a_seal(phase: Any) -> bool:
-    return isinstance(phase, dict) and phase.get("seal", "header") != "header"
+def _has_phase_sealed_by_event(fields: Mapping) -> bool:
+    for phase in sequence(fields.get("phases"), "`phases`"):
+        if isinstance(phase, dict) and phase.get("seal", "header") != "header":
+            return True
+    return False
 
 
-def _folder(node: Any, may_have_wildcards: bool) -> str:
+def _reject_event_only_keys(fields: Mapping, keys: tuple[str, ...]) -> None:
+    for key in keys:
+        if key in fields:
+            cause = f"`{key}` is only for a layout that git seals"
+            raise InvalidValue(fields[key], cause, "give a phase a `seal`")
+
+
+def _seals_on_archiving(layout: Layout) -> bool:
+    for phase in (*layout.phases, layout.others):
+        if phase and phase.form and phase.form.trigger is Trigger.ARCHIVE:
+            return True
+    return False
+
+
+def _read_roots(fields: Mapping, what: str, *, allow_wildcards: bool) -> tuple[str, ...]:
+    node = required(fields, "root", what)
+    items = scalar_nodes(fields, "root")
+    if not items:
+        raise InvalidValue(node, "`root` is empty", "write it like docs/specs")
+    return tuple(_read_folder(item, allow_wildcards) for item in items)
+
+
+def _read_archive(
+    fields: Mapping, name: Any, roots: tuple[str, ...], *, allow_wildcards: bool
+) -> str:
+    if "archive" in fields:
+        archive = _read_folder(fields["archive"], allow_wildcards)
+    else:
+        archive = OWN_ARCHIVES + re.sub(_UNSAFE_IN_FOLDER_NAME, "-", name)
+
+    if archive in roots:
+        cause = f"`{archive}` is both a root and the archive"
+        raise InvalidValue(fields.get("archive", name), cause, "name another folder")
+    return archive
+
+
+def _read_folder(node: Any, allow_wildcards: bool) -> str:
     folder = scalar(node, "`root`").removeprefix("./").strip("/")
-    has_wrong_mark = "\\" in folder or "**" in folder or ("*" in folder and not may_have_wildcards)
-    if has_wrong_mark or not {"", ".", ".."}.isdisjoint(folder.split("/")):
-        raise Wrong(node, f"`{node}` is not a folder in the repository", "write it like docs/specs")
-    _limit_wildcards(node)
+    has_bad_wildcard = "**" in folder or ("*" in folder and not allow_wildcards)
+    has_bad_component = any(part in ("", ".", "..") for part in folder.split("/"))
+    if "\\" in folder or has_bad_wildcard or has_bad_component:
+        cause = f"`{node}` is not a folder in the repository"
+        raise InvalidValue(node, cause, "write it like docs/specs")
+    _check_wildcard_limit(node)
     return folder
 
 
-def _id(node: Any) -> str:
+def _read_id(node: Any) -> str:
     if "/" in node:
-        raise Wrong(node, f"`{node}` is no pattern for a run's name", 'write it like "[0-9]*"')
-    _limit_wildcards(node)
+        cause = f"`{node}` is no pattern for a run's name"
+        raise InvalidValue(node, cause, 'write it like "[0-9]*"')
+    _check_wildcard_limit(node)
     return scalar(node, "an id").lower()
 
 
-def _limit_wildcards(node: Any) -> None:
+def _check_wildcard_limit(node: Any) -> None:
     if node.count("*") > _WILDCARD_LIMIT:
-        raise Wrong(node, f"`{node}` has more wildcards than the limit of {_WILDCARD_LIMIT}", "use fewer")
+        cause = f"`{node}` has more wildcards than the limit of {_WILDCARD_LIMIT}"
+        raise InvalidValue(node, cause, "use fewer")
 
 
-def _pattern(node: Any) -> Pattern | None:
-    try:
-        return translate(str(node).removeprefix("./"))
-    except ValueError as error:
-        raise Wrong(node, f"`{node}` is not a pattern: {error}", "use .gitignore syntax") from None
+def _read_patterns(fields: Mapping, key: str) -> tuple[Pattern, ...]:
+    patterns = []
+    for item in scalar_nodes(fields, key):
+        pattern = read_pattern(item, str(item))
+        if pattern is not None:
+            patterns.append(pattern)
+    return tuple(patterns)
 
 
-def _severities(fields: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
-    rules = mapping(fields.get("rules"), "`rules`", RULES, "rule")
-    return tuple((str(rule), choice(value, f"`{rule}`", (ERROR, WARNING, OFF))) for rule, value in rules.items())
+def _read_phases(
+    node: Any, what: str, ids: tuple[str, ...], seals_by_event: bool
+) -> tuple[Phase, ...]:
+    items = [mapping(item, "a phase", _PHASE_KEYS) for item in sequence(node, "`phases`")]
+    # The file names come first, because a phase's `seal` may name a later phase.
+    files = [_read_file_name(fields, seals_by_event) for fields in items]
 
-
-def _phases(node: Any, what: str, ids: tuple[str, ...], by_git: bool) -> tuple[Phase, ...]:
-    items = [mapping(item, "a phase", ("file", "role", "optional", *FORM_KEYS)) for item in sequence(node, "`phases`")]
-    files = [_file(fields, by_git) for fields in items]
     phases: list[Phase] = []
     for fields, file in zip(items, files, strict=True):
-        role = choice(fields["role"], "`role`", ROLES) if "role" in fields else ""
-        form = read_form(fields, role, files, ids, by_git)
-        phase = Phase(file, role, len(phases), OPTIONAL if flag(fields, "optional") else ALWAYS, form)
-        if any(_clash(phase, other) for other in phases):
-            raise Wrong(fields, f"{what} repeats the file or role of `{file}`", "use each once")
+        role = optional_choice(fields, "role", ROLES)
+        if seals_by_event:
+            form = read_form(fields, role, files, ids)
+        else:
+            _reject_event_only_keys(fields, _EVENT_ONLY_PHASE_KEYS)
+            form = None
+        need = OPTIONAL if flag(fields, "optional") else ALWAYS
+        phase = Phase(file, role, step=len(phases), need=need, form=form)
+
+        if any(_conflict(phase, other, seals_by_event) for other in phases):
+            cause = f"{what} repeats the file or role of `{file}`"
+            raise InvalidValue(fields, cause, "use each once")
         if file.startswith(STEM) != files[0].startswith(STEM):
-            raise Wrong(fields["file"], f"only some files of {what} start with {STEM}", "start all so, or none")
+            cause = f"only some files of {what} start with {STEM}"
+            raise InvalidValue(fields["file"], cause, "start all so, or none")
         phases.append(phase)
-    if not phases or not (by_git or any(phase.need == ALWAYS for phase in phases)):
-        raise Wrong(node, f"{what} has no required phase", "add one, such as `- {file: plan.md, role: plan}`")
+
+    # In a layout without lock headers, every phase may be optional.
+    if not seals_by_event and not any(phase.need == ALWAYS for phase in phases):
+        remedy = "add one, such as `- {file: plan.md, role: plan}`"
+        raise InvalidValue(node, f"{what} has no required phase", remedy)
     return tuple(phases)
 
 
-def _clash(phase: Phase, other: Phase) -> bool:
-    """Where git seals, optional phases with one role are alternatives."""
-    are_alternatives = phase.form is not None and phase.need == other.need == OPTIONAL
-    return phase.file == other.file or (bool(phase.role) and phase.role == other.role and not are_alternatives)
+def _conflict(phase: Phase, other: Phase, seals_by_event: bool) -> bool:
+    """Return whether two phases cannot be in the same layout."""
+    if phase.file == other.file:
+        return True
+    if not phase.role or phase.role != other.role:
+        return False
+
+    # Without lock headers, optional phases with the same role are alternatives.
+    # Example: Kiro's requirements.md and bugfix.md.
+    are_alternatives = seals_by_event and phase.need == other.need == OPTIONAL
+    return not are_alternatives
 
 
-def _file(fields: Any, by_git: bool) -> str:
-    file = scalar(required(fields, "file", "a phase"), "`file`")
-    if "/" in file or not file.endswith(".md") or (by_git and STEM in file[1:]):
-        raise Wrong(fields["file"], f"`{file}` is not the name of a Markdown file", "write it like plan.md")
-    if file.startswith(STEM) and not by_git:
+def _read_file_name(fields: Mapping, seals_by_event: bool) -> str:
+    node = required(fields, "file", "a phase")
+    file = scalar(node, "`file`")
+    has_misplaced_stem = seals_by_event and STEM in file[1:]
+    if "/" in file or not file.endswith(".md") or has_misplaced_stem:
+        cause = f"`{file}` is not the name of a Markdown file"
+        raise InvalidValue(node, cause, "write it like plan.md")
+
+    if file.startswith(STEM) and not seals_by_event:
         cause = "a run that is a pair or one file has no folder for locks and addenda"
-        raise Wrong(fields["file"], cause, "say when git seals it, such as `seal: commit`")
+        raise InvalidValue(node, cause, "say when git seals it, such as `seal: commit`")
     return file
 
 
-def _with_others(layout: Layout, node: Any) -> Layout:
+def _read_others(node: Any, layout: Layout) -> Phase:
+    """Return the phase that stands for every other Markdown file in a run's folder."""
     fields = mapping(node, "`others`", ("role", *SEAL_KEYS))
     if not layout.has_folders:
-        raise Wrong(node, "`others` is only for runs that are folders", "take it out")
-    role = choice(fields["role"], "`role`", ROLES) if "role" in fields else ""
-    form = read_form(fields, role, [phase.file for phase in layout.phases], layout.ids, by_git=True)
-    assert form
-    form = form._replace(is_unread=form.trigger is Trigger.NEVER and not role)
-    return layout._replace(others=Phase("", role, len(layout.phases), OPTIONAL, form))
+        raise InvalidValue(node, "`others` is only for runs that are folders", "take it out")
+
+    role = optional_choice(fields, "role", ROLES)
+    files = [phase.file for phase in layout.phases]
+    form = read_form(fields, role, files, layout.ids)
+    if form.trigger is Trigger.NEVER and not role:
+        form = form._replace(is_unread=True)
+    return Phase("", role, step=len(layout.phases), need=OPTIONAL, form=form)

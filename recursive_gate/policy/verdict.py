@@ -1,4 +1,4 @@
-"""Applies a policy to findings, and weighs a change's policy against its base's."""
+"""Applies a policy to findings, and stops a change from excusing itself with its own policy."""
 
 from __future__ import annotations
 
@@ -11,83 +11,154 @@ from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.rules.rule import file_by_file
 from recursive_gate.wording import count, some
 
-_UNEXCUSED = "this change's own configuration or waiver cannot excuse it: land that first"
+# Waivers by their rule and fingerprint.
+_WaiverIndex = dict[tuple[str, str], Waiver]
+
+_CANNOT_EXCUSE_ITSELF = (
+    "this change's own configuration or waiver cannot excuse it: land that first"
+)
 
 
 def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str]) -> list[Finding]:
-    """Sets severities, marks what is waived, and leaves one finding for each cause."""
-    waivers = {(waiver.rule, waiver.fingerprint): waiver for waiver in policy.waivers if not has_passed(waiver.expires)}
-    kept: dict[str, Finding] = {}
+    """Return the findings of the `selected` rules, with their severities and waivers applied.
+
+    Only one finding is returned for each cause.
+    """
+    waivers = _unexpired_waivers(policy)
+    by_fingerprint: dict[str, Finding] = {}
     for finding in findings:
         severity = policy.config.severity_of(finding)
-        earlier = kept.get(finding.fingerprint)
-        if severity == OFF or finding.rule not in selected or (earlier and severity != ERROR):
+        if severity == OFF or finding.rule not in selected:
             continue
+        # Only an error replaces an earlier finding with the same fingerprint.
+        if finding.fingerprint in by_fingerprint and severity != ERROR:
+            continue
+
         if severity != finding.severity:
             finding = finding._replace(severity=severity)
-        if waiver := _waiver_for(finding, waivers):
+        waiver = _find_waiver(finding, waivers)
+        if waiver:
             finding = finding._replace(waived=True, reason=waiver.reason)
-        kept[finding.fingerprint] = finding
-    return [_waived_with(finding, waivers) for finding in kept.values() if not _yields(finding, kept)]
+        by_fingerprint[finding.fingerprint] = finding
+
+    results = []
+    for finding in by_fingerprint.values():
+        if not _is_superseded(finding, by_fingerprint):
+            results.append(_apply_waiver_of_same_cause(finding, waivers))
+    return results
 
 
-def _waiver_for(finding: Finding, waivers: dict[tuple[str, str], Waiver]) -> Waiver | None:
-    """Files that a pull request had waived one by one are a single finding once they have landed."""
+def _unexpired_waivers(policy: Policy) -> _WaiverIndex:
+    waivers = {}
+    for waiver in policy.waivers:
+        if not has_passed(waiver.expires):
+            waivers[waiver.rule, waiver.fingerprint] = waiver
+    return waivers
+
+
+def _find_waiver(finding: Finding, waivers: _WaiverIndex) -> Waiver | None:
+    if not waivers:
+        return None
     waiver = waivers.get((finding.rule, finding.fingerprint))
-    if waiver or not waivers:
+    if waiver:
         return waiver
+
+    # Files that a pull request waived one by one become a single finding once they have landed.
+    # That finding is waived if every one of its files is.
     for fingerprint in file_by_file(finding):
         waiver = waivers.get((finding.rule, fingerprint))
         if waiver is None:
-            break
+            return None
     return waiver
 
 
-def _yields(finding: Finding, others: dict[str, Finding]) -> bool:
-    other = others.get(finding.yields_to)
-    return other is not None and (other.severity == ERROR or finding.severity != ERROR)
+def _is_superseded(finding: Finding, by_fingerprint: dict[str, Finding]) -> bool:
+    """Return whether another finding, at least as severe, reports the same cause."""
+    other = by_fingerprint.get(finding.yields_to)
+    if other is None:
+        return False
+    return other.severity == ERROR or finding.severity != ERROR
 
 
-def _waived_with(finding: Finding, waivers: dict[tuple[str, str], Waiver]) -> Finding:
-    """A waiver covers its cause, even when only the other rule that reports it is selected."""
-    if finding.yields_to and not finding.waived:
-        for (_, fingerprint), waiver in waivers.items():
-            if fingerprint == finding.yields_to:
-                return finding._replace(waived=True, reason=waiver.reason)
+def _apply_waiver_of_same_cause(finding: Finding, waivers: _WaiverIndex) -> Finding:
+    """Return the finding, marked as waived if the finding that would supersede it has a waiver.
+
+    A waiver covers its cause, even when only the other rule that reports that cause is selected.
+    """
+    if finding.waived or not finding.yields_to:
+        return finding
+    for waiver in waivers.values():
+        if waiver.fingerprint == finding.yields_to:
+            return finding._replace(waived=True, reason=waiver.reason)
     return finding
 
 
 def blocks(finding: Finding, strict: bool) -> bool:
-    return not finding.waived and (strict or finding.severity == ERROR)
+    """Return whether a finding fails the check. With `strict`, a warning does too."""
+    if finding.waived:
+        return False
+    return strict or finding.severity == ERROR
 
 
 def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding]:
-    """The findings under the change's policy, and what the base's policy blocks that the change introduces."""
-    weighed = {finding.fingerprint: finding for finding in own}
+    """Combine the findings under a change's `own` policy with those under its `base`'s policy.
+
+    The change's policy decides, except that it cannot excuse a problem which the change itself
+    introduces and the base's policy would block.
+    """
+    combined = {finding.fingerprint: finding for finding in own}
     for finding in base:
-        mine = weighed.get(finding.fingerprint)
-        stands = blocks(finding, strict) or (finding.rule == WORKFLOW_CHANGED.id and not finding.waived)
-        if stands and not finding.inherited and not (mine and (blocks(mine, strict) or not blocks(finding, strict))):
-            weighed[finding.fingerprint] = finding._replace(note=_UNEXCUSED) if blocks(finding, strict) else finding
-    return [
-        finding
-        for finding in weighed.values()
-        if not (_yields(finding, weighed) and blocks(weighed[finding.yields_to], strict))
-    ]
+        if finding.inherited:
+            continue
+        own_finding = combined.get(finding.fingerprint)
+        if blocks(finding, strict):
+            if own_finding is None or not blocks(own_finding, strict):
+                combined[finding.fingerprint] = finding._replace(note=_CANNOT_EXCUSE_ITSELF)
+        elif own_finding is None and finding.rule == WORKFLOW_CHANGED.id and not finding.waived:
+            # Nor can a change turn off the warning that it changes the workflow.
+            combined[finding.fingerprint] = finding
+
+    results = []
+    for finding in combined.values():
+        if _is_superseded(finding, combined) and blocks(combined[finding.yields_to], strict):
+            continue
+        results.append(finding)
+    return results
 
 
-def idle_waivers(policy: Policy, findings: Iterable[Finding], judged: frozenset[str]) -> Iterator[str]:
-    """Notes on waivers of the `judged` rules that have expired or cover nothing."""
+def idle_waivers(
+    policy: Policy, findings: Iterable[Finding], judged: frozenset[str]
+) -> Iterator[str]:
+    """Yield notes about waivers that have expired, or that match no finding of a `judged` rule."""
     waived_rules = {waiver.rule for waiver in policy.waivers}
-    of_those_rules = (found for found in findings if found.rule in waived_rules)
-    seen = {fingerprint for found in of_those_rules for fingerprint in (found.fingerprint, *file_by_file(found))}
-    idle = [waiver for waiver in policy.waivers if waiver.rule in judged and waiver.fingerprint not in seen]
-    expired = [waiver for waiver in policy.waivers if waiver.fingerprint in seen and has_passed(waiver.expires)]
-    for waivers, problem in ((expired, "expired"), (idle, "covering nothing")):
-        if waivers:
-            named = some([f"{waiver.rule} {waiver.path}" for waiver in waivers], 3)
-            yield f"{count(len(waivers), 'waiver')} {problem}: {named}"
+    fingerprints = set()
+    for finding in findings:
+        if finding.rule in waived_rules:
+            fingerprints.add(finding.fingerprint)
+            fingerprints.update(file_by_file(finding))
+
+    expired = []
+    unused = []
+    for waiver in policy.waivers:
+        if waiver.fingerprint in fingerprints:
+            if has_passed(waiver.expires):
+                expired.append(waiver)
+        elif waiver.rule in judged:
+            unused.append(waiver)
+
+    if expired:
+        yield _waivers_note(expired, "expired")
+    if unused:
+        yield _waivers_note(unused, "covering nothing")
+
+
+def _waivers_note(waivers: list[Waiver], problem: str) -> str:
+    names = [f"{waiver.rule} {waiver.path}" for waiver in waivers]
+    return f"{count(len(waivers), 'waiver')} {problem}: {some(names, 3)}"
 
 
 def has_passed(day: str) -> bool:
-    return bool(day) and day < time.strftime("%Y-%m-%d", time.gmtime())
+    """Return whether a YYYY-MM-DD date is before today in UTC. An empty date never passes."""
+    if not day:
+        return False
+    return day < time.strftime("%Y-%m-%d", time.gmtime())

@@ -7,81 +7,147 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
+from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.fields import Wrong, choice, mapping, read_file, required, scalar, sequence
+from recursive_gate.policy.fields import (
+    InvalidValue,
+    choice,
+    mapping,
+    optional_scalar,
+    read_file,
+    required,
+    scalar,
+    sequence,
+)
 from recursive_gate.rules.catalog import RULES
 
-# Earlier releases read only the first version, so a file takes the second only for a signature.
-VERSION, WITH_SIGNATURES = "1", "2"
 PREAMBLE = (
-    "# Findings that recursive-gate lets pass. Each waiver covers one exact text, and no later edit.\n"
-    "# Add to it with `recursive-gate waive` or `recursive-gate baseline`; delete an entry to withdraw it.\n"
+    "# Findings that recursive-gate lets pass. "
+    "Each waiver covers one exact text, and no later edit.\n"
+    "# Add to it with `recursive-gate waive` or `recursive-gate baseline`; "
+    "delete an entry to withdraw it.\n"
 )
-_KEYS = ("rule", "path", "fingerprint", "reason", "expires", "signature")
-_NEEDS_NO_QUOTES = re.compile(r"\.?[A-Za-z][\w.-]*(?:/[\w.-]+)+", re.ASCII)
+
+# Earlier releases read only version 1, so version 2 is written only if a waiver is signed.
+_PLAIN_VERSION = "1"
+_SIGNED_VERSION = "2"
+
+_WAIVER_KEYS = ("rule", "path", "fingerprint", "reason", "expires", "signature")
+
+# A path that YAML cannot mistake for anything else, such as `.recursive/run/01-login/plan.md`.
+_PATH_SAFE_WITHOUT_QUOTES = re.compile(r"\.?[A-Za-z][\w.-]*(?:/[\w.-]+)+", re.ASCII)
 
 
 def read_waivers(data: bytes | None) -> tuple[Waiver, ...]:
-    return read_file(WAIVERS_FILE, data, _waivers)
+    """Parse the file, or raise GateError. `data` is None if it exceeds the size limit."""
+    return read_file(WAIVERS_FILE, data, _parse_file)
+
+
+def _parse_file(node: Any) -> tuple[Waiver, ...]:
+    what = "the waivers file"
+    fields = mapping(node, what)
+    # The version is checked before the keys, because a later version may have other keys.
+    if fields:
+        _check_version(required(fields, "version", what))
+    mapping(node, what, ("version", "waivers"))
+
+    items = sequence(fields.get("waivers"), "`waivers`")
+    return tuple(_parse_waiver(item) for item in items)
+
+
+def _check_version(node: Any) -> None:
+    if scalar(node, "`version`") not in (_PLAIN_VERSION, _SIGNED_VERSION):
+        supported = f"{_PLAIN_VERSION} and {_SIGNED_VERSION}"
+        cause = f"this release reads format versions {supported}, not {node}"
+        raise InvalidValue(node, cause, "upgrade recursive-gate")
+
+
+def _parse_waiver(node: Any) -> Waiver:
+    fields = mapping(node, "a waiver", _WAIVER_KEYS)
+    path = _required_scalar(fields, "path")
+    fingerprint = _required_scalar(fields, "fingerprint")
+    reason = _required_scalar(fields, "reason")
+    expires = _parse_expiry(fields)
+    rule_node = required(fields, "rule", "a waiver")
+    signature = optional_scalar(fields, "signature")
+    rule = choice(rule_node, "`rule`", RULES)
+    return Waiver(path, rule, fingerprint, reason, expires, signature)
+
+
+def _required_scalar(fields: Mapping, key: str) -> str:
+    return scalar(required(fields, key, "a waiver"), f"`{key}`")
+
+
+def _parse_expiry(fields: Mapping) -> str:
+    if "expires" not in fields:
+        return ""
+    node = fields["expires"]
+    try:
+        return parse_day(scalar(node, "`expires`"))
+    except ValueError:
+        raise InvalidValue(node, f"`{node}` is not a date", "write it as YYYY-MM-DD") from None
+
+
+def parse_day(text: str) -> str:
+    """Return an ISO 8601 date as YYYY-MM-DD, or raise ValueError."""
+    return date.fromisoformat(text).isoformat()
 
 
 def write_waivers(waivers: Iterable[Waiver]) -> str:
-    """Sorted, with one field a line, so that a review shows exactly what was added."""
+    """Return the text of the file.
+
+    The waivers are sorted and each field has its own line, so a diff shows exactly what was added.
+    """
     ordered = sorted(waivers)
-    version = WITH_SIGNATURES if any(waiver.signature for waiver in ordered) else VERSION
-    entries = "".join(map(_entry, ordered))
-    return f"{PREAMBLE}version: {version}\nwaivers:{'' if entries else ' []'}\n{entries}"
+    version = _PLAIN_VERSION
+    if any(waiver.signature for waiver in ordered):
+        version = _SIGNED_VERSION
+
+    lines = [f"version: {version}"]
+    if ordered:
+        lines.append("waivers:")
+    else:
+        lines.append("waivers: []")
+    for waiver in ordered:
+        lines.extend(_format_waiver(waiver))
+    return PREAMBLE + "\n".join(lines) + "\n"
 
 
-def _entry(waiver: Waiver) -> str:
-    path = waiver.path if _NEEDS_NO_QUOTES.fullmatch(waiver.path) else _quoted(waiver.path)
+def _format_waiver(waiver: Waiver) -> list[str]:
+    path = waiver.path
+    if not _PATH_SAFE_WITHOUT_QUOTES.fullmatch(path):
+        path = _quote(path)
+
     lines = [
         f"  - rule: {waiver.rule}",
         f"    path: {path}",
-        f"    fingerprint: {_quoted(waiver.fingerprint)}",
-        f"    reason: {_quoted(waiver.reason)}",
+        f"    fingerprint: {_quote(waiver.fingerprint)}",
+        f"    reason: {_quote(waiver.reason)}",
     ]
     if waiver.expires:
         lines.append(f"    expires: {waiver.expires}")
     if waiver.signature:
-        lines.append(f"    signature: {_quoted(waiver.signature)}")
-    return "".join(f"{line}\n" for line in lines)
-
-
-def parse_day(text: str) -> str:
-    """Raises ValueError."""
-    return date.fromisoformat(text).isoformat()
+        lines.append(f"    signature: {_quote(waiver.signature)}")
+    return lines
 
 
 def storable(path: str) -> str:
-    """YAML cannot hold a name that is not UTF-8. The fingerprint is of the true name."""
+    """Return `path` with any bytes that are not UTF-8 replaced, because YAML cannot hold them.
+
+    The waiver still matches, since its fingerprint is computed from the true name.
+    """
     return path.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
-def _quoted(text: str) -> str:
-    escaped = storable(text).replace("\\", "\\\\").replace('"', '\\"')
-    return '"' + "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in escaped) + '"'
-
-
-def _waivers(node: Any) -> tuple[Waiver, ...]:
-    top = mapping(node, "the waivers file")
-    if top and scalar(required(top, "version", "the waivers file"), "`version`") not in (VERSION, WITH_SIGNATURES):
-        cause = f"this release reads format versions {VERSION} and {WITH_SIGNATURES}, not {top['version']}"
-        raise Wrong(top["version"], cause, "upgrade recursive-gate")
-    mapping(node, "the waivers file", ("version", "waivers"))
-    return tuple(map(_waiver, sequence(top.get("waivers"), "`waivers`")))
-
-
-def _waiver(node: Any) -> Waiver:
-    fields = mapping(node, "a waiver", _KEYS)
-    path, fingerprint, reason = (scalar(required(fields, key, "a waiver"), f"`{key}`") for key in _KEYS[1:4])
-    expires = ""
-    if "expires" in fields:
-        try:
-            expires = parse_day(scalar(fields["expires"], "`expires`"))
-        except ValueError:
-            raise Wrong(fields["expires"], f"`{fields['expires']}` is not a date", "write it as YYYY-MM-DD") from None
-    rule = required(fields, "rule", "a waiver")
-    signature = scalar(fields["signature"], "`signature`") if "signature" in fields else ""
-    return Waiver(path, choice(rule, "`rule`", RULES), fingerprint, reason, expires, signature)
+def _quote(text: str) -> str:
+    """Return `text` as a double-quoted YAML string on one line."""
+    escaped = []
+    for character in storable(text):
+        if character in '\\"':
+            escaped.append(f"\\{character}")
+        elif character.isprintable():
+            escaped.append(character)
+        else:
+            escaped.append(f"\\U{ord(character):08x}")
+    return '"' + "".join(escaped) + '"'

@@ -1,4 +1,4 @@
-"""A layout: where a workflow keeps its runs, and the phases that it takes each through."""
+"""A layout describes a workflow: where it keeps its runs, and which phases each goes through."""
 
 from __future__ import annotations
 
@@ -11,23 +11,41 @@ from recursive_gate.runs.patterns import Pattern
 from recursive_gate.runs.sealing import sealing_for
 from recursive_gate.runs.sealing.strategy import Sealing
 
+# What a phase can be for.
 ROLES = (
-    "requirements", "worktree", "analysis", "root-cause", "plan", "summary",
-    "review", "tests", "qa", "decisions", "state", "memory",
-)  # fmt: skip
+    "requirements",
+    "worktree",
+    "analysis",
+    "root-cause",
+    "plan",
+    "summary",
+    "review",
+    "tests",
+    "qa",
+    "decisions",
+    "state",
+    "memory",
+)
 
-ALWAYS, OPTIONAL, WITH_PROFILE = "always", "optional", "with-profile"
+# When a run needs a phase.
+ALWAYS = "always"
+OPTIONAL = "optional"
+WITH_PROFILE = "with-profile"  # Only if the run declares a workflow version.
 
-# With its name after this, the archive of a layout that names none.
+# The archive of a layout that configures none is this prefix plus the layout's name.
 OWN_ARCHIVES = ".recursive/archive-"
 
 
 class Phase(NamedTuple):
+    """One stage of a workflow, which ends in one document."""
+
     file: str
     role: str
-    step: int  # Phases that share a step may be locked in either order.
+    # Its position in the workflow. Phases that share a step may be locked in either order.
+    step: int
     need: str = ALWAYS
-    form: Form | None = None  # None where its lock header seals it.
+    # None if a lock header seals its document.
+    form: Form | None = None
 
     @property
     def sealing(self) -> Sealing:
@@ -35,42 +53,58 @@ class Phase(NamedTuple):
 
     @property
     def stem(self) -> str:
+        """The file name without its extension."""
         return self.file.removesuffix(".md")
 
 
 class Layout(NamedTuple):
+    """A workflow as data."""
+
     name: str
-    roots: tuple[str, ...]  # The folders that hold runs.
+    # The folders that hold runs.
+    roots: tuple[str, ...]
     phases: tuple[Phase, ...]
-    archive: str  # One more root, to which finished runs move.
-    anywhere: bool = False  # Its roots may stand in any subfolder, as in a monorepo.
-    shared_roots: tuple[str, ...] = ()  # Those of its roots that may hold code as well, such as a package of that name.
-    ledgers_beside: tuple[str, ...] = ()  # Those of its roots beside which its ledgers may stand.
-    has_gates: bool = False  # Its documents end with gate lines.
-    profile_in: str = ""  # The phase that may declare a workflow version.
-    ids: tuple[str, ...] = ()  # Patterns for a run's name. With none, any name will do.
-    others: Phase | None = None  # How the rest of the Markdown in a run's folder is read, where git seals.
-    own_files: tuple[Pattern, ...] = ()  # The workflow's files outside its runs. They are no code.
-    instructions: tuple[Pattern, ...] = ()  # Those that tell agents what to do. A change to one gets a second look.
-    severities: tuple[tuple[str, str], ...] = ()  # Of rules, for its runs.
+    # One more root, to which finished runs move.
+    archive: str
+    # Whether its roots may be in any subfolder, as in a monorepo.
+    anywhere: bool = False
+    # The roots that may hold code as well as runs, such as a package of the same name.
+    shared_roots: tuple[str, ...] = ()
+    # The roots next to which its ledgers may be.
+    ledgers_beside: tuple[str, ...] = ()
+    # Whether its documents end with gate lines.
+    has_gates: bool = False
+    # The file of the phase that may declare a workflow version.
+    profile_in: str = ""
+    # Patterns for a run's name. If empty, any name will do.
+    ids: tuple[str, ...] = ()
+    # In a layout without lock headers: how any other Markdown in a run's folder is read.
+    others: Phase | None = None
+    # The workflow's files outside its runs. They do not count as code.
+    own_files: tuple[Pattern, ...] = ()
+    # The files that tell agents what to do. A change to one is pointed out to the reviewer.
+    instructions: tuple[Pattern, ...] = ()
+    # Pairs of a rule's id and the severity that it has in this layout's runs.
+    severities: tuple[tuple[str, str], ...] = ()
 
     @property
     def sealing(self) -> Sealing:
+        """How its documents seal. All the phases of a layout seal in the same way."""
         return sealing_for(self.phases[0].form)
 
     @property
     def by_git(self) -> bool:
-        """Whether its documents have no lock header, so that git alone seals them."""
+        """Whether its documents have no lock header. Use `sealing` instead."""
         return self.phases[0].form is not None
 
     @property
     def takes_code(self) -> bool:
-        roles = ("requirements", "plan", "summary") if self.by_git else ("plan", "summary")
-        return any(phase.role in roles or (phase.form and phase.form.lists) for phase in self.phases)
+        """Whether its runs come with code. Decision records, for example, do not."""
+        return any(phase.sealing.describes_code(phase) for phase in self.phases)
 
     @property
     def has_folders(self) -> bool:
-        """False where a run is a pair or one file."""
+        """Whether each run is a folder, and not one or two files that share a prefix."""
         return not self.phases[0].file.startswith(STEM)
 
 
@@ -145,26 +179,47 @@ BUILT_IN = (
 )
 
 
-def fixed_by(layouts: Sequence[Layout], sealings: Iterable[Collection[str]]) -> Sequence[Layout]:
-    """The layouts that a run's seals leave open. `sealings` has the names that were sealed together, oldest first.
+def narrow_by_seals(
+    layouts: Sequence[Layout], sealed_groups: Iterable[Collection[str]]
+) -> Sequence[Layout]:
+    """Return the layouts that agree best with a run's sealed phases.
 
-    A sealed plan rules out every layout that knows the plan by another name.
+    Each group has the file names that were sealed together, and the oldest group comes first.
+    For example, a sealed 02-to-be.md rules out every layout whose plan is 02-to-be-plan.md.
     """
-    for names in sealings:
-        roles = {phase.role for layout in layouts for phase in layout.phases if phase.role and phase.file in names}
-        clashes = [
-            sum(phase.role in roles and phase.file not in names for phase in layout.phases) for layout in layouts
-        ]
-        layouts = [layout for layout, number in zip(layouts, clashes, strict=True) if number == min(clashes)]
+    for names in sealed_groups:
+        sealed_roles = set()
+        for layout in layouts:
+            for phase in layout.phases:
+                if phase.role and phase.file in names:
+                    sealed_roles.add(phase.role)
+
+        conflicts = [_count_conflicts(layout, sealed_roles, names) for layout in layouts]
+        fewest = min(conflicts, default=0)
+        layouts = [layout for index, layout in enumerate(layouts) if conflicts[index] == fewest]
     return layouts
 
 
-def choose(layouts: Sequence[Layout], names: Collection[str], has_profile: bool) -> Layout:
-    """The layout with the most of these file names, then the one that asks for least."""
+def _count_conflicts(layout: Layout, sealed_roles: set[str], names: Collection[str]) -> int:
+    """Return for how many of the sealed roles the layout expects another file name."""
+    conflicts = 0
+    for phase in layout.phases:
+        if phase.role in sealed_roles and phase.file not in names:
+            conflicts += 1
+    return conflicts
 
-    def fit(layout: Layout) -> tuple[int, bool, int]:
+
+def best_fit(layouts: Sequence[Layout], names: Collection[str], has_profile: bool) -> Layout:
+    """Return the layout that has the most of these file names.
+
+    In a tie, a run that declares a workflow version prefers a layout that uses one. After that,
+    the layout with the fewest required phases wins.
+    """
+
+    def score(layout: Layout) -> tuple[int, bool, int]:
+        matching_files = sum(phase.file in names for phase in layout.phases)
         needs = [phase.need for phase in layout.phases]
-        matches = sum(phase.file in names for phase in layout.phases)
-        return matches, has_profile and WITH_PROFILE in needs, -needs.count(ALWAYS)
+        uses_profile = has_profile and WITH_PROFILE in needs
+        return matching_files, uses_profile, -needs.count(ALWAYS)
 
-    return max(layouts, key=fit)
+    return max(layouts, key=score)

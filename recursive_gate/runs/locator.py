@@ -1,9 +1,8 @@
-"""Which paths belong to the record, and what each of them is."""
+"""Decides which paths belong to the record, and what kind of file each of them is."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
 from recursive_gate.documents.forms import Form
@@ -11,196 +10,227 @@ from recursive_gate.files import STEM, join
 from recursive_gate.runs.kinds import ADDENDUM, LOOSE, MISFILED, NOTE, PART, PHASE, RECEIPT, STRAY
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.patterns import matches, matches_all_in
-from recursive_gate.runs.run_locations import Finder, RunLocation
-from recursive_gate.runs.sealing import sealing_for
+from recursive_gate.runs.run_locations import RunFinder, RunLocation
+from recursive_gate.runs.sealing import STRATEGIES, sealing_for
 from recursive_gate.runs.sealing.strategy import Sealing
 from recursive_gate.runs.settings import Settings
 
-RECEIPT_SUFFIX = ".receipt.json"
+# The subfolders of a run that the workflows with lock headers use.
 SUBFOLDERS = ("addenda", "evidence", "subagents", "locks", "router-prompts")
 
-_CLOSEOUT_SUFFIX = f".closeout{RECEIPT_SUFFIX}"  # A report, which the TypeScript port keeps among the receipts.
+RECEIPT_SUFFIX = ".receipt.json"
+# The TypeScript port of the workflow keeps a report among the receipts. It is not a receipt.
+_CLOSEOUT_SUFFIX = f".closeout{RECEIPT_SUFFIX}"
 
 
 class PathLocation(NamedTuple):
-    """What a path is to the record."""
+    """Where the record keeps a path, and what kind of file it is."""
 
     folder: str
     name: str
     kind: str
     role: str = ""
-    form: Form | None = None  # None where a lock header seals.
+    # None if a lock header seals the document.
+    form: Form | None = None
 
     @property
     def sealing(self) -> Sealing:
         return sealing_for(self.form)
 
 
-class _Root(NamedTuple):
-    """All that the layouts with one root say about it."""
-
-    path: str
-    layouts: tuple[Layout, ...]
-    roles: dict[str, str]
-    anywhere: bool
-    is_shared: bool
-    is_archive: bool
-
-
-def _root(path: str, every_layout: tuple[Layout, ...]) -> _Root:
-    layouts = tuple(layout for layout in every_layout if path in (*layout.roots, layout.archive))
-    return _Root(
-        path,
-        layouts,
-        roles={phase.file: phase.role for layout in layouts for phase in layout.phases},
-        anywhere=any(layout.anywhere for layout in layouts),
-        is_shared=any(path in layout.shared_roots for layout in layouts),
-        is_archive=all(path == layout.archive for layout in layouts),
-    )
-
-
 class Locator:
+    """Classifies paths under one set of settings. It reads no files, and caches its answers."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        with_headers = tuple(layout for layout in settings.layouts if not layout.by_git)
-        paths = dict.fromkeys(path for layout in with_headers for path in (*layout.roots, layout.archive))
-        roots = [_root(path, with_headers) for path in paths]
-        # `rlm` is also the end of `.codex/rlm`, and could be a package that holds `.recursive`: try it last.
-        roots.sort(key=lambda root: (root.is_shared, root.is_archive, -len(root.path)))
-        self._roots = {root.path: root for root in roots}
-        self._markers = [(f"/{root.path}/", root) for root in roots]
-        self._finders = [
-            Finder(layout, root)
-            for layout in settings.layouts
-            for root in (layout.archive, *layout.roots)
-            if layout.by_git
-        ]
-        self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
-        self._instructions = [layout.instructions for layout in settings.layouts if layout.instructions]
-        self._is_own: dict[str, bool] = {}
-        self._sites: dict[str, RunLocation | None] = {}
-        self._places: dict[str, PathLocation | None] = {}
 
-    def layouts(self, site: RunLocation) -> tuple[Layout, ...]:
-        return (site.layout,) if site.layout else self._roots[site.root].layouts
+        self._finders: list[RunFinder] = []
+        for sealing in STRATEGIES:
+            layouts = [layout for layout in settings.layouts if layout.sealing is sealing]
+            self._finders += sealing.run_finders(layouts)
+
+        self._own_files = [layout.own_files for layout in settings.layouts if layout.own_files]
+        self._instructions = [
+            layout.instructions for layout in settings.layouts if layout.instructions
+        ]
+
+        self._own_file_cache: dict[str, bool] = {}
+        self._run_cache: dict[str, RunLocation | None] = {}
+        self._path_cache: dict[str, PathLocation | None] = {}
+
+    def layouts(self, location: RunLocation) -> tuple[Layout, ...]:
+        """Return the layouts that a run at this location may have."""
+        if location.layout:
+            return (location.layout,)
+        for finder in self._finders:
+            if finder.root == location.root:
+                return finder.layouts
+        return ()
 
     def run_locations(self, path: str) -> Iterator[RunLocation]:
-        """The sites around `path` that could be its run, likeliest first."""
-        return map(itemgetter(0), self._sites_and_names(path))
+        """Yield the locations that could be the run of `path`, the most likely first."""
+        for _, location, _ in self._find_runs(path):
+            yield location
 
-    def _sites_and_names(self, path: str) -> Iterator[tuple[RunLocation, str]]:
+    def _find_runs(self, path: str) -> Iterator[tuple[RunFinder, RunLocation, str]]:
+        """Yield each possible run of `path`, with its finder and the path's name within it."""
         rooted = f"/{path}"
-        for marker, root in self._markers:
-            start = rooted.find(marker)
-            while start == 0 or (start > 0 and root.anywhere):
-                end = rooted.find("/", start + len(marker))
-                if end < 0:
-                    break
-                site = RunLocation(rooted[1:end], rooted[1:start], root.path, root.is_shared, root.is_archive)
-                yield site, rooted[end + 1 :]
-                if not root.is_shared:
-                    return  # Whatever a run holds is its own, even a copy of another run.
-                start = rooted.find(marker, start + 1)
         for finder in self._finders:
-            if found := finder.find(path):
-                yield found
-                return
+            if finder.marker not in rooted:
+                continue
+            for location, name in finder.find(path):
+                yield finder, location, name
+                if finder.is_exclusive:
+                    return
 
     def run_location(self, folder: str) -> RunLocation | None:
-        if folder not in self._sites:
-            self._sites[folder] = self._site_of(folder)
-        return self._sites[folder]
+        """Return the location of the run whose folder this is, or None if no run can be there."""
+        if folder not in self._run_cache:
+            self._run_cache[folder] = self._find_run_at(folder)
+        return self._run_cache[folder]
 
-    def _site_of(self, folder: str) -> RunLocation | None:
-        paths = [f"{folder}/"]
+    def _find_run_at(self, folder: str) -> RunLocation | None:
+        # A finder takes a path inside a run, so make one up.
+        sample_paths = [f"{folder}/"]
         if folder.endswith(STEM):
-            paths += [join(folder, finder.layout.phases[0].file) for finder in self._finders]
-        return next((site for path in paths for site in self.run_locations(path) if site.folder == folder), None)
+            for layout in self.settings.layouts:
+                if not layout.has_folders:
+                    sample_paths.append(join(folder, layout.phases[0].file))
+
+        for path in sample_paths:
+            for location in self.run_locations(path):
+                if location.folder == folder:
+                    return location
+        return None
 
     def root_folders(self) -> list[tuple[str, bool]]:
-        """The literal folders that can hold runs, each with whether it may stand in any subfolder."""
-        found: dict[str, bool] = {}
+        """Return the folders that can hold runs, each with whether it may be in any subfolder.
+
+        A root with wildcards is cut short before the first: `docs/adr/*` gives `docs/adr`.
+        """
+        anywhere_by_folder: dict[str, bool] = {}
         for layout in self.settings.layouts:
             for root in (*layout.roots, layout.archive):
-                folder = root.partition("*")[0].rpartition("/")[0] if "*" in root else root
-                found[folder] = found.get(folder, False) or layout.anywhere
-        return sorted(found.items())
+                folder = root
+                if "*" in root:
+                    folder = root.partition("*")[0].rpartition("/")[0]
+                if not anywhere_by_folder.get(folder):
+                    anywhere_by_folder[folder] = layout.anywhere
+        return sorted(anywhere_by_folder.items())
 
     def is_own_file(self, path: str) -> bool:
-        """Whether a layout in use counts `path` among its workflow's files."""
-        if self._own_files and path not in self._is_own:
-            self._is_own[path] = any(matches(patterns, path) for patterns in self._own_files)
-        return self._is_own.get(path, False)
+        """Return whether the `own-files` of a layout in use match `path`."""
+        if not self._own_files:
+            return False
+        if path not in self._own_file_cache:
+            is_match = any(matches(patterns, path) for patterns in self._own_files)
+            self._own_file_cache[path] = is_match
+        return self._own_file_cache[path]
 
     def is_instruction(self, path: str) -> bool:
+        """Return whether the `instructions` of a layout in use match `path`."""
         return any(matches(patterns, path) for patterns in self._instructions)
 
     def hides(self, folder: str) -> bool:
-        """Whether `ignore-paths` matches a run's folder itself. A pattern for some of its files hides nothing."""
+        """Return whether `ignore-paths` matches a run's whole folder, not just files in it."""
         if folder.endswith(STEM):
             folder = folder.rpartition("/")[0]
         return matches_all_in(self.settings.ignored, folder)
 
     def locate(self, path: str) -> PathLocation | None:
-        """Where the record keeps `path`, if it is a document or a receipt."""
-        place = self.follow(path)
-        return None if place is None or place.kind == MISFILED else place
+        """Return where the record keeps `path`, or None unless it is a document or a receipt."""
+        location = self.follow(path)
+        if location is None or location.kind == MISFILED:
+            return None
+        return location
 
     def follow(self, path: str) -> PathLocation | None:
-        """As `locate`, but for everything that history keeps track of."""
+        """Return the same as `locate`, but also for misfiled documents, which history tracks."""
         if not self.settings.locked and not path.lower().endswith((".md", RECEIPT_SUFFIX)):
             return None
-        if path not in self._places:
-            self._places[path] = self._place(path)
-        return self._places[path]
+        if path not in self._path_cache:
+            self._path_cache[path] = self._classify(path)
+        return self._path_cache[path]
 
-    def _place(self, path: str) -> PathLocation | None:
+    def _classify(self, path: str) -> PathLocation | None:
         is_locked_path = matches(self.settings.locked, path)
         misfiled = None
-        for site, name in self._sites_and_names(path):
-            if self.hides(site.folder):
+        for finder, run, name in self._find_runs(path):
+            if self.hides(run.folder):
                 return None
-            if join(site.folder, name) != path:
-                break  # Real stars in its name would pass for those of a pair.
-            if site.layout:
-                if place := _sealed_by_git(site, site.layout, name):
-                    return place
+            if join(run.folder, name) != path:
+                # The path has real stars in it, which would be mistaken for STEM.
                 break
-            roles = self._roots[site.root].roles
-            if name in roles:
-                return PathLocation(site.folder, name, PHASE, roles[name])
-            kind = _kind(name)
-            if kind == MISFILED:
-                misfiled = PathLocation(site.folder, name, kind)
-            elif kind:
-                return PathLocation(site.folder, name, LOOSE if kind == NOTE and is_locked_path else kind)
+
+            location = _classify_in_run(finder, run.folder, name)
+            if location is None:
+                continue
+            if location.kind == MISFILED:
+                # It may yet be a proper document of another run, or a locked path.
+                misfiled = location
+            elif location.kind == NOTE and is_locked_path:
+                return location._replace(kind=LOOSE)
+            else:
+                return location
+
         if is_locked_path:
-            folder, _, name = path.rpartition("/")
-            return PathLocation(folder, name, LOOSE) if join(folder, name) == path else None
+            return _loose_location(path)
         return misfiled
 
 
-def _sealed_by_git(site: RunLocation, layout: Layout, name: str) -> PathLocation | None:
-    for phase in layout.phases:
-        if phase.file == name:
-            return PathLocation(site.folder, name, PHASE, phase.role, phase.form)
+def _classify_in_run(finder: RunFinder, folder: str, name: str) -> PathLocation | None:
+    phase = finder.phases.get(name)
+    if phase:
+        return PathLocation(folder, name, PHASE, phase.role, phase.form)
+
+    layout = finder.layouts[0]
     if layout.others and name.lower().endswith(".md"):
-        return PathLocation(site.folder, name, PART, layout.others.role, layout.others.form)
-    return None
-
-
-def _kind(name: str) -> str | None:
-    lower = name.lower()
-    if name.startswith("locks/") and name.endswith(RECEIPT_SUFFIX):
-        return None if name.endswith(_CLOSEOUT_SUFFIX) else RECEIPT
-    if not lower.endswith(".md"):
+        return PathLocation(folder, name, PART, layout.others.role, layout.others.form)
+    if not layout.sealing.uses_addenda:
         return None
-    if lower.startswith("addenda/"):
+
+    kind = _kind_by_name(name)
+    if kind is None:
+        return None
+    return PathLocation(folder, name, kind)
+
+
+def _kind_by_name(name: str) -> str | None:
+    """Return the kind of a file that is not a phase, in a run that has addenda and receipts."""
+    if name.startswith("locks/") and name.endswith(RECEIPT_SUFFIX):
+        if name.endswith(_CLOSEOUT_SUFFIX):
+            return None
+        return RECEIPT
+
+    name = name.lower()
+    if not name.endswith(".md"):
+        return None
+    if name.startswith("addenda/"):
         return ADDENDUM
     if "/" in name:
-        subfolder, _, rest = lower.partition("/")
-        return None if subfolder in SUBFOLDERS or "/" in rest else MISFILED
-    if "addendum" in lower:
+        subfolder, _, rest = name.partition("/")
+        if subfolder in SUBFOLDERS or "/" in rest:
+            return None
+        return MISFILED
+
+    if "addendum" in name:
         return ADDENDUM
-    number = lower.replace("_", "-").replace(" ", "-").partition("-")[0].partition(".")[0]
-    return STRAY if number.isdigit() and len(number) <= 2 else NOTE
+    if _is_numbered_like_phase(name):
+        return STRAY
+    return NOTE
+
+
+def _is_numbered_like_phase(name: str) -> bool:
+    """Return whether a name starts with one or two digits and a separator, like `03_x.md`."""
+    number = name
+    for separator in "-_ .":
+        number = number.partition(separator)[0]
+    return number.isdigit() and len(number) <= 2
+
+
+def _loose_location(path: str) -> PathLocation | None:
+    folder, _, name = path.rpartition("/")
+    if join(folder, name) != path:
+        # The path has real stars in it, which would be mistaken for STEM.
+        return None
+    return PathLocation(folder, name, LOOSE)

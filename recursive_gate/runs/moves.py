@@ -1,4 +1,4 @@
-"""Seals follow their documents: to another run folder, or to another addendum number."""
+"""Moves a seal along with its document: to another addendum number, or to another run folder."""
 
 from __future__ import annotations
 
@@ -6,136 +6,215 @@ from collections.abc import Container
 
 from recursive_gate.runs.kinds import ADDENDUM, LOOSE
 from recursive_gate.runs.numbers import unnumbered
-from recursive_gate.runs.record import FileVersion, Folder, Key, Seal
+from recursive_gate.runs.record import DocumentKey, FileVersion, Folder, Record, Seal
 from recursive_gate.runs.record_builder import RecordBuilder
 
 
-def follow_renumbering(revision: RecordBuilder, edited: Container[Key]) -> None:
-    """Frees the old number of an addendum that has a new one. A base that holds the old one overrules this."""
-    for path, folder in revision.changed.items():
-        numbers = {
-            old: new
-            for old, seal in folder.seals.items()
-            if not _holds(folder, old, seal.digest) and (new := _new_number(revision, folder, old, edited))
-        }
-        seals = {old: folder.seals.pop(old) for old in numbers}
-        for old, new in numbers.items():
-            folder.seals.setdefault(new, seals[old])
-            if old in folder.files and not folder.files[old].blob:
-                del folder.files[old]
-            if (path, old) in revision.provisional:
-                revision.provisional.remove((path, old))
-                revision.provisional.add((path, new))
-        for old, seal in seals.items():
-            if rival := _rival(revision, path, old, seal):
-                folder.seals.setdefault(old, rival)
+def follow_renumbering(builder: RecordBuilder, edited: Container[DocumentKey]) -> None:
+    """Move the seal of each renumbered addendum to its new name, which frees the old name.
+
+    If the base branch has the addendum under its old number, `seals.overrule` puts that seal back.
+    """
+    for folder in builder.changed.values():
+        new_names = {}
+        for name, seal in folder.seals.items():
+            if _has_text(folder, name, seal.digest):
+                continue
+            new_name = _find_new_name(builder, folder, name, edited)
+            if new_name:
+                new_names[name] = new_name
+        if new_names:
+            _rename_seals(builder, folder, new_names)
 
 
-def _holds(folder: Folder, name: str, digest: str) -> bool:
+def _has_text(folder: Folder, name: str, digest: str) -> bool:
     return name in folder.files and folder.files[name].digest == digest
 
 
-def _new_number(revision: RecordBuilder, folder: Folder, old: str, edited: Container[Key]) -> str | None:
-    path, seal = folder.path, folder.seals[old]
-    if revision.kind(path, old) != ADDENDUM:
+def _find_new_name(
+    builder: RecordBuilder, folder: Folder, old_name: str, edited: Container[DocumentKey]
+) -> str | None:
+    """Return the name under which a sealed addendum now stands with another number, if any."""
+    path = folder.path
+    seal = folder.seals[old_name]
+    if builder.kind(path, old_name) != ADDENDUM:
         return None
-    is_inherited = not revision.was_sealed(path, old)
-    # What a merge's first parent holds has landed, unless the merge is what brings its rival.
-    if revision.merged and not is_inherited and not _rival(revision, path, old, seal):
+
+    # What a merge's first parent has sealed has already landed, and keeps its number. The exception
+    # is a merge that adds another addendum with the same number.
+    is_inherited = not builder.was_sealed(path, old_name)
+    if builder.merged and not is_inherited and not _find_rival(builder, path, old_name, seal):
         return None
-    for new in folder.files:
-        is_news = is_inherited or (path, old) in edited or (path, new) in edited
-        if is_news and _holds(folder, new, seal.digest) and unnumbered(new) == unnumbered(old):
-            return new
+
+    for new_name in folder.files:
+        changed_here = is_inherited or (path, old_name) in edited or (path, new_name) in edited
+        if not changed_here or not _has_text(folder, new_name, seal.digest):
+            continue
+        if unnumbered(new_name) == unnumbered(old_name):
+            return new_name
     return None
 
 
-def _rival(revision: RecordBuilder, path: str, name: str, seal: Seal) -> Seal | None:
-    """Another text that a merged branch has sealed under this name."""
-    for other in revision.merged:
-        folder = other.folder(path)
-        theirs = folder.seals.get(name) if folder else None
+def _rename_seals(builder: RecordBuilder, folder: Folder, new_names: dict[str, str]) -> None:
+    path = folder.path
+    # All the seals are taken out first, because one addendum's new name may be another's old one.
+    old_seals = {}
+    for old_name in new_names:
+        old_seals[old_name] = folder.seals.pop(old_name)
+
+    for old_name, new_name in new_names.items():
+        folder.seals.setdefault(new_name, old_seals[old_name])
+        if old_name in folder.files and not folder.files[old_name].blob:
+            del folder.files[old_name]
+        if (path, old_name) in builder.provisional:
+            builder.provisional.remove((path, old_name))
+            builder.provisional.add((path, new_name))
+
+    # A freed name goes to the addendum that a merged branch sealed under it.
+    for old_name, seal in old_seals.items():
+        rival = _find_rival(builder, path, old_name, seal)
+        if rival:
+            folder.seals.setdefault(old_name, rival)
+
+
+def _find_rival(builder: RecordBuilder, path: str, name: str, seal: Seal) -> Seal | None:
+    """Return the seal of a different text that a merged branch has under the same name."""
+    for record in builder.merged:
+        theirs = _seal_in(record, path, name)
         if theirs and theirs.digest != seal.digest:
             return theirs
     return None
 
 
-def follow_to_other_runs(revision: RecordBuilder) -> set[Key]:
-    """Gives each missing document's seal to its whole copy in another run folder. Returns those that have none."""
-    lost = _mark_missing(revision)
-    if not lost or not revision.changed:
+def _seal_in(record: Record, path: str, name: str) -> Seal | None:
+    folder = record.folder(path)
+    if folder is None:
+        return None
+    return folder.seals.get(name)
+
+
+def follow_to_other_runs(builder: RecordBuilder) -> set[DocumentKey]:
+    """Move the seal of each missing document to its intact copy in another run folder.
+
+    Return the missing documents that have no such copy.
+    """
+    lost = _mark_missing(builder)
+    if not lost or not builder.changed:
         return lost
-    copies = _whole_copies(revision, everywhere=bool(lost - revision.before.lost))
+
+    # The unchanged folders have already been searched for whatever was lost before this commit.
+    has_new_loss = bool(lost - builder.before.lost)
+    copies = _index_intact_copies(builder, include_unchanged=has_new_loss)
     for path, name in sorted(lost):
-        folder = revision.current(path)
-        assert folder
-        seal = folder.seals[name]
-        target = copies.get((name, seal.digest)) or _moved_in_a_merged_branch(revision, path, name, seal)
-        if target and _may_move(revision, path, name):
-            _move(revision, path, name, target)
+        seal = builder.current_seal(path, name)
+        assert seal
+        target = copies.get((name, seal.digest))
+        if not target:
+            target = _target_in_merged_branch(builder, path, name, seal)
+        if target and _may_move(builder, path, name):
+            _move_seal(builder, path, name, target)
             lost.remove((path, name))
     return lost
 
 
-def _mark_missing(revision: RecordBuilder) -> set[Key]:
-    lost = {(path, name) for path, name in revision.before.lost if path not in revision.changed}
-    for path, folder in revision.changed.items():
+def _mark_missing(builder: RecordBuilder) -> set[DocumentKey]:
+    """Give each missing sealed document an empty version. Return those not known to have moved."""
+    lost = {(path, name) for path, name in builder.before.lost if path not in builder.changed}
+    for path, folder in builder.changed.items():
         for name, seal in folder.seals.items():
             if name not in folder.files:
-                gone = (held.commit for held in revision.held_in_parents(path, name) if not held.blob)
-                folder.files[name] = FileVersion("", "", "", next(gone, revision.commit))
-            if not folder.files[name].blob and not seal.moved_to:
+                commit = _commit_that_removed(builder, path, name)
+                folder.files[name] = FileVersion(mode="", blob="", digest="", commit=commit)
+
+            exists = bool(folder.files[name].blob)
+            if not exists and not seal.moved_to:
                 lost.add((path, name))
-            elif folder.files[name].blob and seal.moved_to:
+            elif exists and seal.moved_to:
+                # The document has come back.
                 folder.seals[name] = seal._replace(moved_to="")
     return lost
 
 
-def _whole_copies(revision: RecordBuilder, everywhere: bool) -> dict[tuple[str, str], str]:
-    """The folder that holds each sealed name and digest."""
-    others = sorted(path for path, _ in revision.before.lazy_folders()) if everywhere else []
+def _commit_that_removed(builder: RecordBuilder, path: str, name: str) -> str:
+    for version in builder.versions_in_parents(path, name):
+        if not version.blob:
+            return version.commit
+    return builder.commit
+
+
+def _index_intact_copies(
+    builder: RecordBuilder, *, include_unchanged: bool
+) -> dict[tuple[str, str], str]:
+    """Return the folder of each intact sealed document, by the document's name and digest."""
+    paths = sorted(builder.changed)
+    if include_unchanged:
+        paths += sorted(path for path, _ in builder.before.lazy_folders())
+
     copies: dict[tuple[str, str], str] = {}
-    for path in [*sorted(revision.changed), *others]:
-        folder = revision.current(path)
+    for path in paths:
+        folder = builder.current(path)
         assert folder
         for name, seal in folder.seals.items():
-            if _holds(folder, name, seal.digest) and _may_move(revision, path, name):
+            if _has_text(folder, name, seal.digest) and _may_move(builder, path, name):
                 copies.setdefault((name, seal.digest), path)
     return copies
 
 
-def _move(revision: RecordBuilder, path: str, name: str, target: str) -> None:
-    source, there = revision.edit(path), revision.edit(target)
-    seal = source.seals[name]
-    source.seals[name] = seal._replace(moved_to=target)
-    if revision.was_sealed(target, name):
-        # A copy that was made first does not clear what the original lacked.
-        copy = there.seals[name]
-        there.seals[name] = copy._replace(beside=tuple(other for other in copy.beside if other in seal.beside))
-    else:
-        there.seals[name] = seal
-    if (path, name) not in revision.provisional:
-        revision.provisional.discard((target, name))
-    site = revision.locator.run_location(target)
-    origin = revision.before.folder(path)
-    if site and site.is_archive and origin:
-        for other, held in there.files.items():
-            if other in origin.files and origin.files[other].blob == held.blob != "":
-                there.archived[other] = held.blob
+def _may_move(builder: RecordBuilder, path: str, name: str) -> bool:
+    return builder.kind(path, name) not in (None, LOOSE)
 
 
-def _moved_in_a_merged_branch(revision: RecordBuilder, path: str, name: str, seal: Seal) -> str | None:
-    """A copy that was changed after its move answers for that itself."""
-    for other in revision.merged:
-        target = path
-        while (there := other.folder(target)) and name in there.seals and there.seals[name].moved_to:
-            target = there.seals[name].moved_to
-        here = revision.current(target)
-        found = here.seals.get(name) if here else None
-        if target != path and found and found.digest == seal.digest and not found.moved_to:
+def _target_in_merged_branch(
+    builder: RecordBuilder, path: str, name: str, seal: Seal
+) -> str | None:
+    """Return the folder to which a merged branch moved a document.
+
+    The copy there need not be intact. If it was edited after the move, it is reported there.
+    """
+    for record in builder.merged:
+        target = _last_folder_moved_to(record, path, name)
+        if target == path:
+            continue
+        target_seal = builder.current_seal(target, name)
+        if target_seal and target_seal.digest == seal.digest and not target_seal.moved_to:
             return target
     return None
 
 
-def _may_move(revision: RecordBuilder, path: str, name: str) -> bool:
-    return revision.kind(path, name) not in (None, LOOSE)
+def _last_folder_moved_to(record: Record, path: str, name: str) -> str:
+    seal = _seal_in(record, path, name)
+    while seal and seal.moved_to:
+        path = seal.moved_to
+        seal = _seal_in(record, path, name)
+    return path
+
+
+def _move_seal(builder: RecordBuilder, path: str, name: str, target: str) -> None:
+    source_folder = builder.edit(path)
+    target_folder = builder.edit(target)
+    seal = source_folder.seals[name]
+    source_folder.seals[name] = seal._replace(moved_to=target)
+
+    if builder.was_sealed(target, name):
+        # Copying first and deleting later must not hide that the original lacked a phase.
+        copy = target_folder.seals[name]
+        beside = tuple(phase for phase in copy.beside if phase in seal.beside)
+        target_folder.seals[name] = copy._replace(beside=beside)
+    else:
+        target_folder.seals[name] = seal
+
+    # A final seal stays final.
+    if (path, name) not in builder.provisional:
+        builder.provisional.discard((target, name))
+
+    location = builder.locator.run_location(target)
+    original = builder.before.folder(path)
+    if location and location.is_archive and original:
+        _record_unchanged_files(original, target_folder)
+
+
+def _record_unchanged_files(original: Folder, archived: Folder) -> None:
+    for name, version in archived.files.items():
+        old_version = original.files.get(name)
+        if version.blob and old_version and old_version.blob == version.blob:
+            archived.archived[name] = version.blob

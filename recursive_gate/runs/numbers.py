@@ -1,23 +1,31 @@
-"""The number in an addendum's name."""
+"""Reads and changes the number in an addendum's file name."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 
-_NUMBER = re.compile(r"(?<=addendum[-_.])\d{1,9}", re.IGNORECASE)
+# The 02 in `02-to-be-plan.addendum-02.md` that follows "addendum".
+_ADDENDUM_NUMBER = re.compile(r"(?<=addendum[-_.])\d{1,9}", re.IGNORECASE)
 
 
 def unnumbered(name: str) -> str:
-    """The same for two names that differ only in their number."""
-    return _NUMBER.sub("#", name)
+    """Return a key that is equal for two names which differ only in their number."""
+    return _ADDENDUM_NUMBER.sub("#", name)
 
 
 def next_free(name: str, taken: Iterable[str]) -> str | None:
-    """`name` with a number above those of its like. None if it has no number."""
-    own = _NUMBER.search(name)
-    if own is None:
+    """Return `name` renumbered to follow every name in its series, or None if it has no number."""
+    match = _ADDENDUM_NUMBER.search(name)
+    if match is None:
         return None
-    alike = [other for other in (name, *taken) if unnumbered(other) == unnumbered(name)]
-    highest = max(int(number) for other in alike for number in _NUMBER.findall(other))
-    return _NUMBER.sub(str(highest + 1).zfill(len(own[0])), name, count=1)
+
+    series = unnumbered(name)
+    highest = 0
+    for other in (name, *taken):
+        if unnumbered(other) == series:
+            for number in _ADDENDUM_NUMBER.findall(other):
+                highest = max(highest, int(number))
+
+    new_number = str(highest + 1).zfill(len(match[0]))
+    return _ADDENDUM_NUMBER.sub(new_number, name, count=1)

@@ -1,4 +1,4 @@
-"""What history has established about each folder of the record."""
+"""The record: each run folder's files and seals, as history has established them at one commit."""
 
 from __future__ import annotations
 
@@ -6,15 +6,20 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-# Every commit keeps its own Record. Sharding lets them share all but one small dict.
+# Every commit has its own Record. Sharding lets it share all but one small dict with its parent's.
 SHARDS = 32
-_PREFIX = 16
 
-Key = tuple[str, str]  # A document's folder and name.
+_DIGEST_PREFIX_LENGTH = 16
+
+# A document's folder and name.
+DocumentKey = tuple[str, str]
 
 
 class FileVersion(NamedTuple):
-    """A file as it stands, and the commit that gave it this text. A sealed document that is gone has no blob."""
+    """A file's present contents, and the commit that wrote them.
+
+    A sealed document that is gone has an empty blob, and the commit is the one that removed it.
+    """
 
     mode: str
     blob: str
@@ -23,47 +28,61 @@ class FileVersion(NamedTuple):
 
 
 class Seal(NamedTuple):
+    """A locked or agreed text, which its path must hold from then on."""
+
     digest: str
     blob: str
     commit: str
-    earlier: tuple[str, ...] = ()  # For a phase: what was already sealed when it was first locked.
-    beside: tuple[str, ...] = ()  # For a phase: the phases that were locked in the commit that sealed it.
+    # For a phase: the documents that were already sealed when it was first locked.
+    earlier: tuple[str, ...] = ()
+    # For a phase: all the phases that were locked as of the commit that sealed it.
+    beside: tuple[str, ...] = ()
+    # The folder that the document has moved to, if it has.
     moved_to: str = ""
-    faulty_blob: str = ""  # The blob of the faulty lock that came before it.
-    rival: str = ""  # The digest of a text that another branch sealed under this name, and that lost.
-    amendments: tuple[str, ...] = ()  # Where git seals: the blocks that have been appended, which must stay.
+    # The blob of the faulty lock that came before this one.
+    faulty_blob: str = ""
+    # The digest of a text that another branch sealed under this name, and that was overruled.
+    rival: str = ""
+    # In a layout without lock headers: the blocks that have been appended, which must stay.
+    amendments: tuple[str, ...] = ()
 
 
 class FaultyLock(NamedTuple):
-    """The first faulty lock of a document that has no seal. It keeps the document's place in the order."""
+    """The first faulty lock of a document that has no seal yet.
+
+    It is kept so that repairing the lock does not change the order in which phases were locked.
+    """
 
     blob: str
     earlier: tuple[str, ...]
 
 
 class Reopening(NamedTuple):
-    """A provisional seal, and the commit that undid it."""
+    """A provisional seal that was undone, and the commit that undid it."""
 
     seal: Seal
     commit: str
 
 
 class Folder(NamedTuple):
-    """Each dict is by file name."""
+    """One folder of the record. The keys of each dict are file names."""
 
     path: str
     files: dict[str, FileVersion]
     seals: dict[str, Seal]
     faulty_locks: dict[str, FaultyLock]
     reopened: dict[str, Reopening]
-    archived: dict[str, str]  # The blobs that came unchanged when the run moved to an archive.
-    opened: str | None = None  # The first-parent commit in which the run came into play.
+    # The blobs that arrived unchanged when the run moved to an archive.
+    archived: dict[str, str]
+    # The first-parent commit in which the run became active.
+    opened: str | None = None
 
     @classmethod
     def empty(cls, path: str) -> Folder:
-        return cls(path, {}, {}, {}, {}, {})
+        return cls(path, files={}, seals={}, faulty_locks={}, reopened={}, archived={})
 
     def copy(self) -> Folder:
+        """Return a copy whose dicts can be changed without affecting this folder."""
         return self._replace(
             files=dict(self.files),
             seals=dict(self.seals),
@@ -74,20 +93,31 @@ class Folder(NamedTuple):
 
 
 class LazyFolder:
-    """A Folder that may still be in the cache, unread."""
+    """A `Folder` that is loaded from the cache, by calling `load(key)`, when it is first needed."""
 
     __slots__ = ("_folder", "_load", "key", "texts")
 
-    def __init__(self, folder: Folder | None, texts: str, key: str = "", load: Callable[[str], Folder] | None = None):
+    def __init__(
+        self,
+        folder: Folder | None,
+        texts: str,
+        key: str = "",
+        load: Callable[[str], Folder] | None = None,
+    ) -> None:
         self._folder = folder
         self._load = load
         self.key = key
-        self.texts = texts  # The start of each text's digest: enough to tell a copy without reading the folder.
+        # The start of each digest in the folder. That is enough to spot a copy without loading it.
+        self.texts = texts
 
     @classmethod
     def of(cls, folder: Folder) -> LazyFolder:
-        digests = {held.digest for held in folder.files.values()} | {seal.digest for seal in folder.seals.values()}
-        return cls(folder, " ".join(sorted(digest[:_PREFIX] for digest in digests if digest)))
+        """Wrap a folder that is already in memory."""
+        digests = {version.digest for version in folder.files.values()}
+        digests.update(seal.digest for seal in folder.seals.values())
+        digests.discard("")
+        prefixes = sorted(digest[:_DIGEST_PREFIX_LENGTH] for digest in digests)
+        return cls(folder, " ".join(prefixes))
 
     @property
     def folder(self) -> Folder:
@@ -98,50 +128,71 @@ class LazyFolder:
 
 
 class Record(NamedTuple):
-    """The folders of one snapshot. Never changed in place."""
+    """All the folders at one commit. It is never changed in place: see `RecordBuilder`."""
 
     shards: tuple[dict[str, LazyFolder], ...] = ({},) * SHARDS
-    lost: frozenset[Key] = frozenset()  # Sealed documents that are nowhere.
-    provisional: frozenset[Key] = frozenset()  # Under `seal-at: merge`: seals that a plain commit may still undo.
+    # The sealed documents that were removed, and not moved to another run.
+    lost: frozenset[DocumentKey] = frozenset()
+    # Under `seal-at: merge`: the seals that a commit which is not a merge may still undo.
+    provisional: frozenset[DocumentKey] = frozenset()
 
     def lazy_folder(self, path: str) -> LazyFolder | None:
-        return self.shards[_shard(path)].get(path)
+        return self.shards[_shard_index(path)].get(path)
 
     def folder(self, path: str) -> Folder | None:
         lazy_folder = self.lazy_folder(path)
-        return lazy_folder.folder if lazy_folder else None
+        if lazy_folder is None:
+            return None
+        return lazy_folder.folder
 
     def lazy_folders(self) -> Iterator[tuple[str, LazyFolder]]:
+        """Yield every folder with its path, without loading any."""
         for shard in self.shards:
             yield from shard.items()
 
     def spellings(self, path: str) -> list[str]:
-        """The folders that a case-insensitive file system takes for `path`."""
+        """Return the folders that are the same as `path` on a case-insensitive file system."""
         folded = path.casefold()
-        return [other for other in self.shards[_shard(path)] if other.casefold() == folded]
+        shard = self.shards[_shard_index(path)]
+        return [other for other in shard if other.casefold() == folded]
 
     def holds_text(self, digest: str) -> bool:
-        start = digest[:_PREFIX]
-        return any(start in lazy_folder.texts for shard in self.shards for lazy_folder in shard.values())
+        """Return whether any file or seal has this digest."""
+        prefix = digest[:_DIGEST_PREFIX_LENGTH]
+        for shard in self.shards:
+            for lazy_folder in shard.values():
+                if prefix in lazy_folder.texts:
+                    return True
+        return False
 
     def differing(self, other: Record) -> Iterator[str]:
-        """Folders that may differ between the two. All others are the same."""
-        for mine, theirs in zip(self.shards, other.shards, strict=True):
-            if mine is not theirs:
-                yield from (path for path in {**mine, **theirs} if mine.get(path) is not theirs.get(path))
+        """Yield the paths of the folders that may differ in `other`. All the rest are the same."""
+        for our_shard, their_shard in zip(self.shards, other.shards, strict=True):
+            if our_shard is their_shard:
+                continue
+            for path in our_shard | their_shard:
+                if our_shard.get(path) is not their_shard.get(path):
+                    yield path
 
-    def replacing(self, folders: Mapping[str, Folder], lost: frozenset[Key], provisional: frozenset[Key]) -> Record:
+    def with_folders(
+        self,
+        folders: Mapping[str, Folder],
+        lost: frozenset[DocumentKey],
+        provisional: frozenset[DocumentKey],
+    ) -> Record:
+        """Return a new record in which these folders are replaced, or removed if they are empty."""
         shards = list(self.shards)
         for path, folder in folders.items():
-            number = _shard(path)
-            if shards[number] is self.shards[number]:
-                shards[number] = dict(shards[number])
+            index = _shard_index(path)
+            if shards[index] is self.shards[index]:
+                shards[index] = dict(shards[index])
             if folder.files or folder.seals or folder.faulty_locks or folder.reopened:
-                shards[number][path] = LazyFolder.of(folder)
+                shards[index][path] = LazyFolder.of(folder)
             else:
-                shards[number].pop(path, None)
+                shards[index].pop(path, None)
         return Record(tuple(shards), lost, provisional)
 
 
-def _shard(path: str) -> int:
+def _shard_index(path: str) -> int:
+    # Case is folded so that `spellings` has to search only one shard.
     return zlib.crc32(path.casefold().encode("utf-8", "surrogatepass")) % SHARDS

@@ -1,198 +1,196 @@
-"""How one commit carries the record forward: which locks seal, and which seals win."""
+"""Computes the record after a commit: which documents it seals, and which seal wins in a merge."""
 
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from recursive_gate.documents.document import Document
 from recursive_gate.documents.forms import keeps_amendments
 from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.runs import moves
-from recursive_gate.runs.kinds import ADDENDUM, MISFILED, PHASE, RECEIPT
+from recursive_gate.runs.kinds import RECEIPT
 from recursive_gate.runs.locator import Locator, PathLocation
-from recursive_gate.runs.record import FaultyLock, FileVersion, Folder, Record, Reopening, Seal
-from recursive_gate.runs.record_builder import RecordBuilder
-from recursive_gate.runs.sealing.by_header import activates_run
-from recursive_gate.runs.triggers import Read as Read
-from recursive_gate.runs.triggers import seals_due
+from recursive_gate.runs.record import FileVersion, Folder, Record, Seal
+from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+from recursive_gate.runs.sealing import STRATEGIES
 
+# A path in the record, and its new contents. The file is None if the path is deleted.
 Edit = tuple[PathLocation, File | None]
-_Written = tuple[PathLocation, File, Document]
 
 
-def advance(parents: Sequence[Record], edits: Sequence[Edit], commit: str, locator: Locator, read: Read) -> Record:
-    """The record after a commit that makes `edits` to its first parent."""
-    first, *merged = parents or [Record()]
+def advance(
+    parents: Sequence[Record],
+    edits: Sequence[Edit],
+    commit: str,
+    locator: Locator,
+    read: ReadDocument,
+) -> Record:
+    """Return the record after a commit. `edits` is its diff against its first parent."""
+    first_parent, *merged = parents or [Record()]
     if not edits and not merged:
-        return first
-    revision = RecordBuilder(first, merged, commit, locator)
-    if not locator.settings.seal_at_merge:
-        for other in merged:
-            _inherit(revision, other, overrule=False)
+        return first_parent
+
+    builder = RecordBuilder(first_parent, merged, commit, locator)
     if merged:
-        revision.provisional.clear()
-    written = [(place, file, read(place, file)) for place, file in edits if file and place.kind != RECEIPT]
-    digests = {place: document.digest for place, _, document in written}
-    for place, file in edits:
-        _hold(revision, place, file, digests.get(place, ""))
-    moves.follow_renumbering(revision, {(place.folder, place.name) for place, _ in edits})
-    _seal_by_header(revision, [item for item in written if item[0].form is None])
-    _seal_by_git(revision, [item for item in written if item[0].form], read)
-    lost = moves.follow_to_other_runs(revision)
-    for path, name in lost & revision.provisional:
-        _reopen(revision, path, name)
-        del revision.edit(path).files[name]
+        _start_merge(builder)
+
+    written = _apply_edits(builder, edits, read)
+    edited = {(location.folder, location.name) for location, _ in edits}
+    moves.follow_renumbering(builder, edited)
+
+    for sealing in STRATEGIES:
+        documents = [item for item in written if item.location.sealing is sealing]
+        if documents:
+            sealing.seal_documents(builder, documents, read)
+
+    lost = moves.follow_to_other_runs(builder)
+    # A document whose seal is still provisional may be deleted.
+    for path, name in lost & builder.provisional:
+        builder.reopen(path, name)
+        del builder.edit(path).files[name]
         lost.remove((path, name))
-    _open_runs(revision, written)
-    return revision.finish(lost)
+
+    opened = _open_runs(builder, written)
+    if opened:
+        _finalize_landed_runs(builder, opened)
+    return builder.finish(lost)
 
 
-def overrule(record: Record, authority: Record, locator: Locator, only: Container[str] | None = None) -> Record:
-    """`record` with the seals of `authority` winning over its own: everywhere, or `only` at some paths."""
-    revision = RecordBuilder(record, [], UNCOMMITTED, locator)
-    _inherit(revision, authority, overrule=True, only=only)
-    return revision.finish(moves.follow_to_other_runs(revision))
+def overrule(
+    record: Record, authority: Record, locator: Locator, only: Container[str] | None = None
+) -> Record:
+    """Return `record` with the seals of `authority` in place of its own.
+
+    If `only` is given, this applies just to the documents at those paths.
+    """
+    builder = RecordBuilder(record, [], UNCOMMITTED, locator)
+    _inherit(builder, authority, theirs_wins=True, only=only)
+    lost = moves.follow_to_other_runs(builder)
+    return builder.finish(lost)
 
 
-def _inherit(revision: RecordBuilder, other: Record, *, overrule: bool, only: Container[str] | None = None) -> None:
-    for path in revision.before.differing(other):
-        theirs = other.folder(path)
-        if theirs is None:
+def _start_merge(builder: RecordBuilder) -> None:
+    # Under `seal-at: merge`, what a branch sealed does not count. The merge seals the result.
+    if not builder.locator.settings.seal_at_merge:
+        for other in builder.merged:
+            _inherit(builder, other, theirs_wins=False)
+    builder.provisional.clear()
+
+
+def _inherit(
+    builder: RecordBuilder, other: Record, *, theirs_wins: bool, only: Container[str] | None = None
+) -> None:
+    """Copy the seals and faulty locks of another record."""
+    for path in builder.before.differing(other):
+        their_folder = other.folder(path)
+        if their_folder is None:
             continue
-        for name, seal in theirs.seals.items():
+        for name, seal in their_folder.seals.items():
             if only is None or join(path, name) in only:
-                _inherit_seal(revision, path, name, seal, overrule)
-            if overrule and only is None and seal.amendments:
-                _insist_on_amendments(revision, path, name, seal)
-        mine = revision.current(path)
-        for name, attempt in theirs.faulty_locks.items():
-            if not mine or (name not in mine.faulty_locks and name not in mine.seals):
-                revision.edit(path).faulty_locks[name] = attempt
+                _inherit_seal(builder, path, name, seal, theirs_wins)
+            if theirs_wins and only is None and seal.amendments:
+                _require_amendments(builder, path, name, seal)
+        _inherit_faulty_locks(builder, path, their_folder)
 
 
-def _inherit_seal(revision: RecordBuilder, path: str, name: str, seal: Seal, overrule: bool) -> None:
-    mine = revision.current(path)
-    own = mine.seals.get(name) if mine else None
-    if own and own.digest == seal.digest:
-        if overrule and own.beside != seal.beside:
-            revision.edit(path).seals[name] = own._replace(beside=seal.beside)
+def _inherit_seal(
+    builder: RecordBuilder, path: str, name: str, theirs: Seal, theirs_wins: bool
+) -> None:
+    ours = builder.current_seal(path, name)
+    if ours and ours.digest == theirs.digest:
+        if theirs_wins and ours.beside != theirs.beside:
+            builder.edit(path).seals[name] = ours._replace(beside=theirs.beside)
         return
-    # A run that was renumbered to make way for another gives up its old path.
-    if own and not (overrule or own.moved_to):
+
+    # Our seal stays, unless our run was renumbered to make way for theirs and gave up this path.
+    if ours and not theirs_wins and not ours.moved_to:
         return
-    folder = revision.edit(path)
+
+    folder = builder.edit(path)
     was_reopened = folder.reopened.pop(name, None) is not None
-    rival = own.digest if own and not was_reopened else ""
-    folder.seals[name] = seal._replace(moved_to="", rival=rival)
-    revision.provisional.discard((path, name))
+    rival = ""
+    if ours and not was_reopened:
+        rival = ours.digest
+    folder.seals[name] = theirs._replace(moved_to="", rival=rival)
+    builder.provisional.discard((path, name))
 
 
-def _insist_on_amendments(revision: RecordBuilder, path: str, name: str, seal: Seal) -> None:
-    folder = revision.current(path)
-    assert folder
-    own = folder.seals[name]
-    if not keeps_amendments(seal.amendments, own.amendments):
-        revision.edit(path).seals[name] = own._replace(blob=seal.blob, amendments=seal.amendments)
+def _require_amendments(builder: RecordBuilder, path: str, name: str, theirs: Seal) -> None:
+    """Make our seal require the amendments that theirs has, if it lacks any."""
+    ours = builder.current_seal(path, name)
+    assert ours
+    if not keeps_amendments(theirs.amendments, ours.amendments):
+        seal = ours._replace(blob=theirs.blob, amendments=theirs.amendments)
+        builder.edit(path).seals[name] = seal
 
 
-def _hold(revision: RecordBuilder, place: PathLocation, file: File | None, digest: str) -> None:
-    files = revision.edit(place.folder).files
-    if file is None:
-        files.pop(place.name, None)
-        return
-    # The commit that wrote this text stays its author through merges and changes of line ends.
-    known = (held for held in revision.held_in_parents(place.folder, place.name) if held.blob)
-    same = (held for held in known if held.blob == file.blob or (digest and held.digest == digest))
-    files[place.name] = FileVersion(*file, digest, next((held.commit for held in same), revision.commit))
-
-
-def _seal_by_header(revision: RecordBuilder, written: Sequence[_Written]) -> None:
-    settings = revision.locator.settings
-    earlier = {path: tuple(folder.seals) for path, folder in revision.changed.items()}
-    new_phases: dict[str, set[str]] = {}
-    for place, file, document in written:
-        key = place.folder, place.name
-        folder = revision.edit(place.folder)
-        is_good = document.seals(settings.tolerated)
-        is_draft = document.readable and not document.claims_lock
-        is_provisional = key in revision.provisional and place.name in folder.seals
-        if is_provisional and (is_good or is_draft) and document.digest != folder.seals[place.name].digest:
-            _reopen(revision, *key)
-        if place.name in folder.seals or not document.claims_lock or place.kind == MISFILED:
+def _inherit_faulty_locks(builder: RecordBuilder, path: str, their_folder: Folder) -> None:
+    our_folder = builder.current(path)
+    for name, faulty_lock in their_folder.faulty_locks.items():
+        if our_folder and (name in our_folder.faulty_locks or name in our_folder.seals):
             continue
-        before = earlier[place.folder] if place.kind == PHASE else ()
-        if is_good:
-            _make_seal(revision, place, Seal(document.digest, file.blob, revision.commit, before))
-        elif place.kind in (PHASE, ADDENDUM):
-            folder.faulty_locks.setdefault(place.name, FaultyLock(file.blob, before))
-        if place.kind == PHASE:
-            new_phases.setdefault(place.folder, set()).add(place.name)
-    for path, names in new_phases.items():
-        _note_what_is_beside(revision, revision.edit(path), names)
+        builder.edit(path).faulty_locks[name] = faulty_lock
 
 
-def _seal_by_git(revision: RecordBuilder, written: Sequence[_Written], read: Read) -> None:
-    for place, file, document in written:
-        folder = revision.edit(place.folder)
-        seal, amendments = folder.seals.get(place.name), document.outline.amendments
-        if seal is None:
+def _apply_edits(
+    builder: RecordBuilder, edits: Sequence[Edit], read: ReadDocument
+) -> list[WrittenDocument]:
+    """Update the files of each folder, and return the documents that were added or modified."""
+    written = []
+    for location, file in edits:
+        files = builder.edit(location.folder).files
+        if file is None:
+            files.pop(location.name, None)
             continue
-        if document.digest == seal.digest and keeps_amendments(seal.amendments, amendments):
-            if amendments != seal.amendments:
-                folder.seals[place.name] = seal._replace(blob=file.blob, amendments=amendments)
-        elif (place.folder, place.name) in revision.provisional:
-            _reopen(revision, place.folder, place.name)
-    for path in dict.fromkeys(place.folder for place, _, _ in written):
-        folder = revision.edit(path)
-        due = list(seals_due(revision, folder, read))
-        for place, seal in due:
-            _make_seal(revision, place, seal)
-        _note_what_is_beside(revision, folder, {place.name for place, _ in due})
+
+        digest = ""
+        if location.kind != RECEIPT:
+            document = read(location, file)
+            digest = document.digest
+            written.append(WrittenDocument(location, file, document))
+        commit = _commit_that_wrote(builder, location, file, digest)
+        files[location.name] = FileVersion(file.mode, file.blob, digest, commit)
+    return written
 
 
-def _make_seal(revision: RecordBuilder, place: PathLocation, seal: Seal) -> None:
-    folder = revision.edit(place.folder)
-    if attempt := folder.faulty_locks.pop(place.name, None):
-        seal = seal._replace(earlier=attempt.earlier, faulty_blob=attempt.blob)
-    reopening = folder.reopened.get(place.name)
-    if reopening and (reopening.seal.digest, reopening.seal.amendments) == (seal.digest, seal.amendments):
-        seal = folder.reopened.pop(place.name).seal
-    folder.seals[place.name] = seal
-    if revision.locator.settings.seal_at_merge and not revision.merged:
-        revision.provisional.add((place.folder, place.name))
+def _commit_that_wrote(
+    builder: RecordBuilder, location: PathLocation, file: File, digest: str
+) -> str:
+    """Return the commit that wrote a text. A merge or a change of line endings does not count."""
+    for version in builder.versions_in_parents(location.folder, location.name):
+        if not version.blob:
+            continue
+        if version.blob == file.blob or (digest and version.digest == digest):
+            return version.commit
+    return builder.commit
 
 
-def _note_what_is_beside(revision: RecordBuilder, folder: Folder, new_phases: set[str]) -> None:
-    """Until a seal is final, the phases that it lacks may still arrive."""
-    locked = [name for name in (*folder.seals, *folder.faulty_locks) if revision.kind(folder.path, name) == PHASE]
-    for name in locked:
-        seal = folder.seals.get(name)
-        if seal and (name in new_phases or (folder.path, name) in revision.provisional):
-            folder.seals[name] = seal._replace(beside=tuple(sorted({*locked, *seal.beside})))
-
-
-def _reopen(revision: RecordBuilder, path: str, name: str) -> None:
-    folder = revision.edit(path)
-    folder.reopened.setdefault(name, Reopening(folder.seals.pop(name), revision.commit))
-    revision.provisional.remove((path, name))
-
-
-def _open_runs(revision: RecordBuilder, written: Sequence[_Written]) -> None:
+def _open_runs(builder: RecordBuilder, written: Sequence[WrittenDocument]) -> set[str]:
+    """Mark the runs that become active in this commit, and return their folders."""
     opened = set()
-    for place, _, document in written:
-        folder = revision.edit(place.folder)
-        if folder.opened is None and (place.form or activates_run(place.kind, place.role, document)):
-            revision.changed[place.folder] = folder._replace(opened=revision.commit)
-            opened.add(place.folder)
-    if not opened:
-        return
-    # Once another run begins, one that has its summary, or that git has sealed, is taken to have landed.
-    waiting = {path for path, _ in revision.provisional} - opened
-    landed = {path for path in waiting if _had_summary(revision, path)}
-    revision.provisional -= {key for key in revision.provisional if key[0] in landed}
+    for location, _, document in written:
+        folder = builder.edit(location.folder)
+        if folder.opened is None and location.sealing.opens_run(location, document):
+            builder.changed[location.folder] = folder._replace(opened=builder.commit)
+            opened.add(location.folder)
+    return opened
 
 
-def _had_summary(revision: RecordBuilder, path: str) -> bool:
-    folder = revision.before.folder(path)
-    places = (revision.locator.locate(join(path, name)) for name in (folder.seals if folder else ()))
-    return any(place and (place.form or place.role == "summary") for place in places)
+def _finalize_landed_runs(builder: RecordBuilder, opened: set[str]) -> None:
+    """Make the seals of finished runs final, now that other runs have been `opened`.
+
+    No merge commit may ever say that a run has landed, but the start of the next run implies it.
+    """
+    candidates = {path for path, _ in builder.provisional} - opened
+    landed = {path for path in candidates if _was_ready_to_land(builder, path)}
+    builder.provisional -= {(path, name) for path, name in builder.provisional if path in landed}
+
+
+def _was_ready_to_land(builder: RecordBuilder, path: str) -> bool:
+    folder = builder.before.folder(path)
+    if folder is None:
+        return False
+    for name in folder.seals:
+        location = builder.locator.locate(join(path, name))
+        if location and location.sealing.is_ready_to_land_after(location):
+            return True
+    return False

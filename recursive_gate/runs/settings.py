@@ -1,4 +1,4 @@
-"""The part of a configuration that decides what the rules see. Severities and waivers come later."""
+"""The part of a configuration that decides what the rules see."""
 
 from __future__ import annotations
 
@@ -9,16 +9,28 @@ from recursive_gate.runs.patterns import Pattern
 
 
 class Settings(NamedTuple):
+    """What is needed before any rule runs. Severities and waivers are applied afterwards."""
+
     layouts: tuple[Layout, ...] = BUILT_IN
+    # `ignore-paths`
     ignored: tuple[Pattern, ...] = ()
+    # `locked-paths`
     locked: tuple[Pattern, ...] = ()
+    # `seal-at: merge`
     seal_at_merge: bool = False
-    tolerated: tuple[str, ...] = ()  # Rules that are no error here, and so do not stop a lock from sealing.
+    # The rules that are not errors here, and so do not stop a lock from sealing.
+    tolerated: tuple[str, ...] = ()
+    # `require-run`
     require_run: tuple[Pattern, ...] = ()
-    refuses_runless: bool = False  # `diff-no-run` is an error for all code.
+    # Whether `diff-no-run` is an error for all code.
+    refuses_runless: bool = False
+    # `file-list-headings`
     headings: tuple[str, ...] = ()
-    require_approval: tuple[str, ...] = ()  # The roles whose documents need a signature.
+    # `require-approval`: the roles whose documents need a signature.
+    require_approval: tuple[str, ...] = ()
 
     def for_sealing(self) -> Settings:
-        """Without those that cannot change what history seals."""
-        return self._replace(require_run=(), refuses_runless=False, headings=(), require_approval=())
+        """Return a copy without the settings that cannot change what history seals."""
+        return self._replace(
+            require_run=(), refuses_runless=False, headings=(), require_approval=()
+        )

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from recursive_gate.documents.forms import Form, Trigger
+from recursive_gate.runs.run_locations import RunFinder, WildcardRootFinder
 from recursive_gate.runs.sealing.strategy import Sealing
 
 if TYPE_CHECKING:
-    from recursive_gate.runs.run import Member
+    from recursive_gate.documents.document import Document
+    from recursive_gate.runs.layouts import Layout, Phase
+    from recursive_gate.runs.locator import PathLocation
+    from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+    from recursive_gate.runs.run import Member, Run
 
 
 class EventSealing(Sealing):
-    """A document seals when the trigger of its `Form` fires, for example when its status becomes Accepted."""
+    """A document seals when the trigger of its `Form` fires, such as a status of Accepted."""
 
     has_lock_header = False
     uses_addenda = False
@@ -21,6 +27,108 @@ class EventSealing(Sealing):
     sealed_word = "sealed"
     correction_place = "under Amendments"
     addendum_options = ()
+
+    # Layouts
+
+    def run_finders(self, layouts: Sequence[Layout]) -> Sequence[RunFinder]:
+        finders = []
+        for layout in layouts:
+            # The archive is tried first, because it may be inside a root.
+            for root in (layout.archive, *layout.roots):
+                finders.append(WildcardRootFinder(root, layout))
+        return finders
+
+    def describes_code(self, phase: Phase) -> bool:
+        return phase.role in ("requirements", "plan", "summary") or _has_file_list(phase)
+
+    # Commits
+
+    def seal_documents(
+        self, builder: RecordBuilder, written: Sequence[WrittenDocument], read: ReadDocument
+    ) -> None:
+        # Imported here, because it imports this module indirectly, and the guard seldom needs it.
+        from recursive_gate.runs.sealing.triggers import seal_triggered_documents
+
+        seal_triggered_documents(builder, written, read)
+
+    def opens_run(self, location: PathLocation, document: Document) -> bool:
+        return True
+
+    def is_ready_to_land_after(self, location: PathLocation) -> bool:
+        return True
+
+    # Runs
+
+    def phases_by_role(self, run: Run) -> dict[str, Phase]:
+        alternatives: dict[str, list[Phase]] = {}
+        for phase in run.sequence:
+            if phase.role != "summary":
+                alternatives.setdefault(phase.role, []).append(phase)
+            # The summary is whichever phase has the file list. A BMAD story is also the plan.
+            if _has_file_list(phase):
+                alternatives.setdefault("summary", []).append(phase)
+        return {role: _prefer_present(run, phases) for role, phases in alternatives.items()}
+
+    def is_waiting_for(self, run: Run, phase: Phase, member: Member) -> bool:
+        if member.document is None or not member.document.outline.has_sealed_part:
+            return False
+        form = _form(member)
+        if form.lists and not run.has_locked("summary"):
+            return True
+        will_seal = form.trigger is not Trigger.NEVER and not run.is_archived
+        return will_seal and not member.locked
+
+    def next_phase(self, run: Run, waiting: Sequence[Phase]) -> Phase:
+        # A document that only waits for another is done as far as its author is concerned.
+        for phase in waiting:
+            if phase.file not in run.phases:
+                return phase
+        return waiting[0]
+
+    def next_step(self, run: Run, phase: Phase) -> str:
+        # These workflows have no `lock` command, so the hint names the step that fires the trigger.
+        member = run.phases.get(phase.file)
+        if member is None or member.document is None:
+            return f"write {run.label_of(phase.file)}"
+
+        form = _form(member)
+        status = member.document.status or "not set"
+        if member.locked and form.lists_when:
+            return f"list its files, and set its status to {form.lists_when[0]} (it is {status})"
+        if form.trigger is Trigger.STATUS:
+            return f"once agreed, set its status to {form.statuses[0]} (it is {status})"
+        if form.trigger is Trigger.TICKED:
+            return f"finish and tick every task in {run.label_of(form.sibling)}"
+        if form.trigger is Trigger.SIBLING:
+            return f"write {run.label_of(form.sibling)}"
+        if form.trigger is Trigger.ARCHIVE:
+            return "once it is done, archive it"
+        return f"commit {member.label}"
+
+    def is_unfinished(self, run: Run) -> bool:
+        return run.phase_for("summary") is not None and not run.has_locked("summary")
+
+    def may_land_code(self, run: Run) -> bool:
+        return True
+
+    def may_list_files(self, run: Run, member: Member) -> bool:
+        if member.document is None or not member.document.outline.list_digest:
+            return False
+        return member.phase == run.phase_for("summary") and run.has_locked("summary")
+
+    # Documents
+
+    def claims_seal(self, member: Member, document: Document) -> bool:
+        return _form(member).seals_under(document.status)
+
+    def is_agreed(self, member: Member, role: str) -> bool:
+        if member.document is None:
+            return member.locked
+        form = _form(member)
+        if role == "summary":
+            return form.lists_under(member.document.status)
+        # Only a status records agreement. The other triggers fire when the work is already done.
+        return member.locked or form.trigger is not Trigger.STATUS
 
     def can_seal(self, member: Member) -> bool:
         if member.document is None or not member.document.outline.has_sealed_part:
@@ -42,11 +150,14 @@ class EventSealing(Sealing):
         if before.document is None or after.document is None:
             return True
         form = _form(after)
-        stays_done = form.is_done_under(before.document.status) and form.is_done_under(after.document.status)
-        if form.lists_when and not stays_done:
+        was_done = form.is_done_under(before.document.status)
+        is_done = form.is_done_under(after.document.status)
+        if form.lists_when and not (was_done and is_done):
             return True
-        # A finished document may be touched long after its work, and its old list is not about that change.
+        # A finished document may be edited long after its work. Its old list does not cover that.
         return before.document.outline.list_digest != after.document.outline.list_digest
+
+    # Messages and repairs
 
     def noun(self, member: Member) -> str:
         return f"the {_form(member).called}"
@@ -64,6 +175,18 @@ class EventSealing(Sealing):
         from recursive_gate.documents.outlines import restore_sealed_parts
 
         return restore_sealed_parts(_form(member), sealed, present)
+
+
+def _has_file_list(phase: Phase) -> bool:
+    return bool(phase.form and phase.form.lists)
+
+
+def _prefer_present(run: Run, alternatives: list[Phase]) -> Phase:
+    """Return the first of the phases that has a document in the run, or else the first of all."""
+    for phase in alternatives:
+        if phase.file in run.phases:
+            return phase
+    return alternatives[0]
 
 
 def _form(member: Member) -> Form:
