@@ -51,11 +51,6 @@ def bytewise(text: str) -> str:
     return text.encode("utf-8", "surrogateescape").decode("latin-1")
 
 
-def windows(text: str, length: int) -> set[str]:
-    """Return every substring of `text` that has this length."""
-    return {text[start : start + length] for start in range(len(text) - length + 1)}
-
-
 def to_regex(glob: str) -> str:
     """Return a regular expression that matches the same whole paths as `glob`.
 
