@@ -1,4 +1,4 @@
-"""GitHub's API, at the addresses that the runner gives."""
+"""A small client for GitHub's API, at the addresses that the runner gives."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from urllib.request import Request, urlopen
 
 from recursive_gate.version import __version__
 
-_SECONDS = 30
-_LARGEST_PAGE = 100
-_NEXT_PAGE = re.compile(r'<([^>]+)>;\s*rel="next"')
+_TIMEOUT_SECONDS = 30
+_MAX_PAGE_SIZE = 100
+# In a Link header: <https://api.github.com/...?page=2>; rel="next"
+_NEXT_PAGE = re.compile(r'<(?P<url>[^>]+)>;\s*rel="next"')
 _HEADERS = {
     "Accept": "application/vnd.github+json",
     "Content-Type": "application/json",
@@ -24,57 +25,70 @@ _HEADERS = {
 
 
 class ApiError(Exception):
+    """A request failed. `status` is the HTTP status, if GitHub answered with an error."""
+
     def __init__(self, cause: str, status: int | None = None) -> None:
         super().__init__(cause)
         self.status = status
 
 
-class _Answer(NamedTuple):
+class _ApiResponse(NamedTuple):
+    """A response's decoded JSON, and the header that points to its other pages."""
+
     content: Any
-    links: str
+    link_header: str
 
 
-class Api:
-    """Paths are relative to the job's repository."""
+class GitHubClient:
+    """Sends requests about the job's repository. Paths are relative to that, as in `pulls/7`."""
 
     def __init__(self, token: str) -> None:
         self._token = token
-        self._root = os.environ.get("GITHUB_API_URL", "").rstrip("/")
-        self._repository = f"{self._root}/repos/{os.environ.get('GITHUB_REPOSITORY', '')}"
+        self._api_url = os.environ.get("GITHUB_API_URL", "").rstrip("/")
+        repository = os.environ.get("GITHUB_REPOSITORY", "")
+        self._repository_url = f"{self._api_url}/repos/{repository}"
 
-    def call(self, method: str, path: str, fields: dict[str, str] | None = None) -> Any:
-        return self._send(method, f"{self._repository}/{path}", fields).content
+    def request(self, method: str, path: str, fields: dict[str, str] | None = None) -> Any:
+        """Send one request, and return the decoded response."""
+        return self._send(method, f"{self._repository_url}/{path}", fields).content
 
-    def each(self, path: str) -> Iterator[dict[str, Any]]:
-        """Every item of a list, a page at a time."""
-        url = f"{self._repository}/{path}?per_page={_LARGEST_PAGE}"
+    def paginate(self, path: str) -> Iterator[dict[str, Any]]:
+        """Yield every item of a list, fetching each page when it is needed."""
+        url = f"{self._repository_url}/{path}?per_page={_MAX_PAGE_SIZE}"
         while True:
             page = self._send("GET", url)
             yield from page.content
-            link = _NEXT_PAGE.search(page.links)
-            if link is None:
+
+            next_page = _NEXT_PAGE.search(page.link_header)
+            if next_page is None:
                 return
-            url = link[1]
-            if not url.startswith(f"{self._root}/"):
+            url = next_page["url"]
+            # Every request carries the token, which must not go to any other server.
+            if not url.startswith(f"{self._api_url}/"):
                 raise ApiError("the next page of a list is on another server")
 
-    def login(self) -> str:
-        """Whom the token acts as. The REST API does not tell that to a job or an app."""
+    def viewer_login(self) -> str:
+        """Return the account that the token acts as."""
+        # The REST API does not tell that to a job or an app.
         url = os.environ.get("GITHUB_GRAPHQL_URL", "")
-        answer = self._send("POST", url, {"query": "{ viewer { login } }"}).content
-        if not answer.get("data"):
+        content = self._send("POST", url, {"query": "{ viewer { login } }"}).content
+        if not content.get("data"):
             raise ApiError("GitHub did not say whose the token is")
-        return str(answer["data"]["viewer"]["login"])
+        return str(content["data"]["viewer"]["login"])
 
-    def _send(self, method: str, url: str, fields: dict[str, str] | None = None) -> _Answer:
+    def _send(self, method: str, url: str, fields: dict[str, str] | None = None) -> _ApiResponse:
         if not url.startswith(("https://", "http://")):
             raise ApiError("the runner gave no address for GitHub's API")
-        body = None if fields is None else json.dumps(fields).encode()
+
+        body = None
+        if fields is not None:
+            body = json.dumps(fields).encode()
         request = Request(url, body, _HEADERS, method=method)
         request.add_unredirected_header("Authorization", f"Bearer {self._token}")
+
         try:
-            with urlopen(request, timeout=_SECONDS) as response:
-                return _Answer(json.load(response), response.headers.get("Link", ""))
+            with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
+                return _ApiResponse(json.load(response), response.headers.get("Link", ""))
         except HTTPError as error:
             raise ApiError(f"GitHub answered {error.code} {error.reason}", error.code) from None
         except (OSError, HTTPException, json.JSONDecodeError) as error:

@@ -5,70 +5,84 @@ from __future__ import annotations
 from http import HTTPStatus
 from typing import Any
 
-from recursive_gate.action.api import Api, ApiError
+from recursive_gate.action.api import ApiError, GitHubClient
 from recursive_gate.action.events import GitHubEvent
 from recursive_gate.errors import GateError
 
 _MARKER = "<!-- recursive-gate: report -->"
-_JOB_LOGIN = "github-actions[bot]"
-# GitHub's limit is in characters, of which a text never has more than it has bytes.
-_LONGEST_COMMENT = 65_536
-_CUT = "> This report is too long for a comment. The job's summary has the rest.\n\n"
-_NOT_ALLOWED = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
+_DEFAULT_LOGIN = "github-actions[bot]"
+# GitHub's limit is in characters. A text never has more of those than it has bytes.
+_MAX_COMMENT_BYTES = 65_536
+_TRUNCATION_NOTICE = "> This report is too long for a comment. The job's summary has the rest."
+_PERMISSION_STATUSES = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 
 
-def keep_comment(event: GitHubEvent, token: str, markdown: str) -> None:
-    """Raises GateError if the comment was not written."""
-    api = Api(token)
+def update_comment(event: GitHubEvent, token: str, markdown: str) -> None:
+    """Create or update the gate's comment. Raise `GateError` if it was not written."""
+    client = GitHubClient(token)
     head = event.commit("pull_request", "head", "sha")
-    if _has_moved_on(api, event.number, head):
-        cause = f"the pull request has moved on from {head[:7]}"
-        raise GateError(cause, "the job for its newest commit writes the comment")
-    body = _body(markdown, head)
+
+    # A slow job, or an old one that is run again, must not replace a newer report.
+    if _is_outdated(client, event.number, head):
+        raise GateError(
+            f"the pull request has moved on from {head[:7]}",
+            "the job for its newest commit writes the comment",
+        )
+
+    body = _comment_body(markdown, head)
     try:
-        own = _own_comment(api, event.number)
-        if own is None:
-            api.call("POST", f"issues/{event.number}/comments", {"body": body})
-        elif own["body"] != body:
-            api.call("PATCH", f"issues/comments/{own['id']}", {"body": body})
+        existing = _find_existing_comment(client, event.number)
+        if existing is None:
+            client.request("POST", f"issues/{event.number}/comments", {"body": body})
+        elif existing["body"] != body:
+            client.request("PATCH", f"issues/comments/{existing['id']}", {"body": body})
     except ApiError as error:
         raise GateError(str(error), _remedy(error, event)) from None
 
 
-def _has_moved_on(api: Api, number: str, head: str) -> bool:
-    """A slow job, or an old one that is run again, must not replace a newer report."""
+def _is_outdated(client: GitHubClient, number: str, head: str) -> bool:
+    """Return whether the pull request is known to have another head by now."""
     try:
-        return bool(api.call("GET", f"pulls/{number}")["head"]["sha"] != head)
+        pull_request = client.request("GET", f"pulls/{number}")
     except ApiError:
-        return False  # The comment names its commit in any case.
+        # It is safe to go ahead, because the comment names its commit.
+        return False
+    return bool(pull_request["head"]["sha"] != head)
 
 
-def _own_comment(api: Api, number: str) -> dict[str, Any] | None:
-    """Anyone can type the marker, and another workflow can quote it."""
+def _find_existing_comment(client: GitHubClient, number: str) -> dict[str, Any] | None:
+    """Return the comment that an earlier job wrote.
+
+    The marker alone is not enough: anyone can type it, and another workflow can quote it.
+    """
     try:
-        login = api.login()
+        login = client.viewer_login()
     except ApiError:
-        login = _JOB_LOGIN
-    for comment in api.each(f"issues/{number}/comments"):
-        author = comment.get("user") or {}  # A deleted account leaves none.
+        login = _DEFAULT_LOGIN
+
+    for comment in client.paginate(f"issues/{number}/comments"):
+        # The comment of a deleted account has no user.
+        author = comment.get("user") or {}
         if author.get("login") == login and comment["body"].startswith(_MARKER):
             return comment
     return None
 
 
-def _body(markdown: str, head: str) -> str:
-    whole = f"{_MARKER}\n{markdown}\n<sub>For commit {head[:7]}.</sub>"
-    if len(whole.encode()) <= _LONGEST_COMMENT:
-        return whole
-    # The notice goes first, since the cut may leave a code block or a fold open.
-    # Only whole lines stay: half a code span would let its text become a mention or a link.
-    start = f"{_MARKER}\n<sub>For commit {head[:7]}.</sub>\n\n{_CUT}{markdown}"
-    kept, _, _ = start.encode()[:_LONGEST_COMMENT].rpartition(b"\n")
-    return kept.decode()
+def _comment_body(markdown: str, head: str) -> str:
+    commit_line = f"<sub>For commit {head[:7]}.</sub>"
+    body = f"{_MARKER}\n{markdown}\n{commit_line}"
+    if len(body.encode()) <= _MAX_COMMENT_BYTES:
+        return body
+
+    # The notice goes first, since the cut may leave a code block or a <details> element open.
+    body = f"{_MARKER}\n{commit_line}\n\n{_TRUNCATION_NOTICE}\n\n{markdown}"
+    # Keep only whole lines. Half a code span would let its text become a mention or a link.
+    whole_lines, _, _ = body.encode()[:_MAX_COMMENT_BYTES].rpartition(b"\n")
+    return whole_lines.decode()
 
 
 def _remedy(error: ApiError, event: GitHubEvent) -> str:
-    if error.status not in _NOT_ALLOWED:
+    if error.status not in _PERMISSION_STATUSES:
         return "check the input `token`, or run the job again"
     if event.name == "pull_request" and event.fork:
         return "a pull request from a fork gets a token that cannot comment"

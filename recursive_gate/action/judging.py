@@ -1,4 +1,4 @@
-"""Every call that the Action makes into the engine."""
+"""Every call that the Action makes to check or audit commits."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from recursive_gate.store.session import Session, with_session
 
 
 class ProposedChange(NamedTuple):
-    """A proposed change: `head` as it would land on `base`."""
+    """The commit `head`, as it would land on `base`. The flags are those of `check`."""
 
     base: str
     head: str
@@ -23,15 +23,18 @@ class ProposedChange(NamedTuple):
 
 
 class Push(NamedTuple):
-    """`before` is empty for a new ref, and `after` for a deleted one."""
+    """An update of one ref. `before` is empty for a new ref, and `after` for a deleted one."""
 
     ref: str
     before: str
     after: str
 
 
-class Judge(NamedTuple):
-    """Judges one checkout. It keeps no cache: a job's files are not all its owner's."""
+class CheckoutChecker(NamedTuple):
+    """Runs the gate on one checkout, with the Action's options.
+
+    It never uses the cache, because not every file in a job comes from the repository's owner.
+    """
 
     directory: str
     select: str
@@ -40,6 +43,7 @@ class Judge(NamedTuple):
     policy_from: str | None
 
     def check(self, change: ProposedChange) -> Report:
+        """Return the report on a proposed change."""
         return check(
             self.directory,
             base=change.base,
@@ -54,6 +58,7 @@ class Judge(NamedTuple):
         )
 
     def audit(self, revisions: str) -> Report:
+        """Return the report on a commit's whole history, or on a range such as `a..b`."""
         return audit(
             self.directory,
             revisions,
@@ -65,21 +70,26 @@ class Judge(NamedTuple):
             cache=False,
         )
 
-    def push(self, push: Push, default_branch: str) -> Report | None:
-        """None for a push that brings no new commit."""
-        options = Options(selection([self.select], [self.ignore]), self.strict, self.policy_from, review=True)
+    def check_push(self, push: Push, default_branch: str) -> Report | None:
+        """Return the report on a push, or None if it adds no commit."""
+        selected_rules = selection([self.select], [self.ignore])
+        options = Options(selected_rules, self.strict, self.policy_from, review=True)
 
         def work(session: Session) -> list[Report]:
-            return judge_push(session, [update(*push)], options, default_branch or None)
+            ref_update = update(push.ref, push.before, push.after)
+            return judge_push(session, [ref_update], options, default_branch or None)
 
         reports = with_session(self.directory, work, cache=False)
-        return reports[0] if reports else None
+        if not reports:
+            return None
+        return reports[0]
 
     def configured_base(self, revision: str) -> str:
-        """The branch that `base:` names in the configuration at `revision`, if any."""
+        """Return the branch that `base:` names in the configuration at `revision`, if any."""
 
         def work(session: Session) -> str:
-            tip = session.repo.objects.resolve(revision)
-            return session.lenient_policy(session.commit(tip)).config.base
+            commit = session.repo.objects.resolve(revision)
+            policy = session.lenient_policy(session.commit(commit))
+            return policy.config.base
 
         return with_session(self.directory, work, cache=False)

@@ -1,1 +1,8 @@
-"""The only code that writes to a working tree: lock, addendum, restore, waivers and init."""
+"""The commands that write to a working tree: lock, addendum, restore, approve, archive and waive.
+
+A command takes a `Workspace`, which describes the runs as they are now, and adds the files that it
+wants to write to a `Plan`. It raises `Refusal` if it should not go ahead. Nothing reaches the disk
+until the caller carries out the plan, which returns the lines to print. (`archive` and
+`waive --branch` have git do their writing, so they need no plan.) Read `disk.py` first, and then
+`lock.py` for a typical command.
+"""

@@ -1,136 +1,64 @@
-"""`addendum`: starts the next addendum about a locked document."""
+"""The `addendum` command, which records a correction to a sealed document.
+
+There are three cases:
+
+- Usually the correction is a new file in the run's `addenda/` folder.
+- If the path is a summary that nobody has begun, `--unlisted` writes an addendum that lists the
+  work so far, so that this part can land early.
+- A layout without lock headers has no addenda. See `amendments.py`.
+"""
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from recursive_gate.author import addendum_names, restore
+from recursive_gate.author import unlisted_files
+from recursive_gate.author.addendum_names import next_addendum
+from recursive_gate.author.addendum_template import render_addendum
 from recursive_gate.author.amendments import amend
-from recursive_gate.author.disk import Plan, with_line_ends_of
-from recursive_gate.documents import edits, header
-from recursive_gate.documents.file_lists import read_listing
-from recursive_gate.documents.text import to_text
-from recursive_gate.errors import GateError, Refusal, Unreadable
-from recursive_gate.files import REGULAR, File
-from recursive_gate.model.coverage import Claim, Coverage
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.formatting import bullet_list, list_entry, with_line_ends_of
+from recursive_gate.author.from_edit import Correction, extract_correction
+from recursive_gate.errors import GateError, Refusal
 from recursive_gate.model.readings import read_entry
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count, some
 
-_MISREAD = re.compile(r'[`"\\:#]| [-=]')
-_NEEDS_ESCAPE = re.compile(rb"[^A-Za-z0-9/._-]")
-_LOCK_LINE = re.compile(
-    r"(?im)^[-*> \t]*+(?:status\W++(?:draft|locked)"
-    r"|lock[ _]?hash\W++(?:[0-9a-f]{64}|pending)|locked[ _]?at\W++[-+:.\dTZ]++)[`\"'* \t]*+\n"
-)
-
 
 class Contents(NamedTuple):
+    """The options of the command, which say what goes in the addendum."""
+
     message: str = ""
-    from_edit: bool = False
-    unlisted: bool = False
-    retract: tuple[str, ...] = ()
+    from_edit: bool = False  # Move an edit of the sealed document into the addendum.
+    unlisted: bool = False  # List the changed files that no list names.
+    retract: tuple[str, ...] = ()  # Entries that an earlier list names by mistake.
 
 
 def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
-    """Returns the addendum's path; None if it needs no file of its own."""
-    place = workspace.store.locator.locate(path)
-    if place and place.form:
-        _amend(workspace, plan, path, contents)
+    """Plan a correction to the document at `path`.
+
+    Return the path of the new addendum, or None if the correction needs no file of its own.
+    """
+    location = workspace.store.locator.locate(path)
+    if location and not location.sealing.uses_addenda:
+        _plan_amendment(workspace, plan, path, contents)
         return None
-    if contents.unlisted and not contents.from_edit and (run := _run_awaiting(workspace, path)):
-        return _slice(workspace, plan, run, contents)
+
+    if contents.unlisted and not contents.from_edit:
+        run = _run_awaiting_summary(workspace, path)
+        if run:
+            return _plan_partial_list(workspace, plan, run, contents)
+
+    return _plan_correction(workspace, plan, path, contents)
+
+
+def _plan_amendment(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> None:
     run, member = workspace.find(path)
-    if member.phase is None and not (run.layout and member.locked):
-        remedy = f"write the correction in a new document, and undo any edit with `{command('restore', path)}`"
-        raise Refusal(f"{path} is no phase of a run, so it takes no addendum", remedy)
-    if not member.locked:
-        raise Refusal(f"{path} is still a draft", "edit it directly")
-    target = member.phase or run.current
-    assert target
-    message = contents.message.strip()
-    sections: dict[str, str] = {}
-    listed: list[str] = []
-    retracted = list(contents.retract)
-    plan.said += [f"note: no list of {run.id} names `{entry}`" for entry in _unknown_entries(workspace, run, retracted)]
-    if contents.from_edit:
-        correction, gained, dropped = _take_edit(workspace, plan, run, member)
-        sections["Correction"] = correction
-        listed, retracted = listed + gained, retracted + dropped
+    listed = []
     if contents.unlisted:
-        listed += _unlisted(workspace, run)
-    sections["Files Changed"] = _bullets(listed)
-    sections["Files Not Changed"] = _bullets(retracted)
-    if contents.from_edit and not message and not any(sections.values()):
-        plan.said.append("the edit touched only the lock, so no addendum is needed")
-        return None
-
-    current, new = _place(plan, run, target, bool(listed or retracted))
-    complete = bool(message) or any(sections.values())
-    sections = {"Addendum Content": message or _default_message(member, contents), **sections}
-    text = _compose(
-        run, current, new, member.path, f"Corrects `{member.name}`, which stays as it was locked.", sections, complete
-    )
-    model = workspace.session.texts.data(member.version.blob) if member.document and member.document.readable else None
-    # The addendum comes first: were the machine to stop between two writes, the edit would be in both.
-    earlier, plan.writes = plan.writes, {}
-    plan.write(new, with_line_ends_of(model, text))
-    plan.writes.update(earlier)
-    plan.said.append(f"wrote {new}" + (f", which lists {some(listed)}" if listed else ""))
-    if run.profile and run.is_waiting_for(current):
-        plan.said.append(f"before you lock {current.file}, name this addendum under its `Inputs`")
-    others = len(set(workspace.change.code) - {path.lstrip("/") for path in listed})
-    if others and not workspace.change.active_runs:
-        plan.said.append(
-            f"it puts {run.id} in play: list this branch's {count(others, 'other file')}, or send it alone"
-        )
-    return new
-
-
-def _place(plan: Plan, run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]:
-    phase, name = addendum_names.choose(run, about, lists_files)
-    path = f"{run.folder}/addenda/{name}"
-    if plan.read(path) is not None:
-        raise GateError(f"{path} exists, but git ignores it", "check .gitignore")
-    return phase, path
-
-
-def _run_awaiting(workspace: Workspace, path: str) -> Run | None:
-    """The run whose summary belongs at `path`, if that is not locked yet."""
-    place = workspace.store.locator.locate(path)
-    run = workspace.store.run(workspace.record, place.folder) if place else None
-    summary = run.phase_for("summary") if run else None
-    if run is None or summary is None or run.path_of(summary) != path:
-        return None
-    member = run.member_for("summary")
-    return None if member and member.begun else run
-
-
-def _slice(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> str:
-    """Lists a part of the work that is to land before the summary is written."""
-    summary, agreed = run.phase_for("summary"), run.member_for("plan")
-    assert summary
-    if agreed is None or not agreed.locked:
-        raise Refusal(f"{run.id} has no locked plan, so none of its work can land yet", "lock the plan first")
-    listed = _files_to_list(workspace, run)
-    phase, new = _place(plan, run, summary, lists_files=True)
-    sections = {
-        "Addendum Content": contents.message.strip() or "This part of the plan lands ahead of the rest.",
-        "Files Changed": _bullets(listed),
-        "Files Not Changed": _bullets(list(contents.retract)),
-    }
-    text = _compose(run, phase, new, agreed.path, f"Lists work that lands before `{summary.file}`.", sections, True)
-    plan.write(new, with_line_ends_of(workspace.session.texts.data(agreed.version.blob), text))
-    plan.said.append(f"wrote {new}, which lists {some(listed)}")
-    return new
-
-
-def _amend(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> None:
-    run, member = workspace.find(path)
-    listed = _files_to_list(workspace, run) if contents.unlisted else []
+        listed = unlisted_files.files_to_list(workspace, run)
     amend(
         workspace,
         plan,
@@ -138,99 +66,172 @@ def _amend(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> N
         member,
         message=contents.message.strip(),
         from_edit=contents.from_edit,
-        listed=[_as_entry(file) for file in listed],
-        retracted=[_as_entry(entry) for entry in contents.retract],
+        listed=[list_entry(file) for file in listed],
+        retracted=[list_entry(entry) for entry in contents.retract],
     )
 
 
-def _unknown_entries(workspace: Workspace, run: Run, entries: list[str]) -> list[str]:
-    texts, headings = workspace.session.texts, workspace.store.settings.headings
-    known: set[str] = set()
-    for member in run.lists if entries else ():
-        for entry in texts.listing(member.version.blob, member in run.addenda, headings).entries:
-            known.update(read_entry(entry.text, run.home, run.folder).paths)
-    return [entry for entry in entries if known.isdisjoint(read_entry(entry, run.home, run.folder).paths)]
+def _run_awaiting_summary(workspace: Workspace, path: str) -> Run | None:
+    """Return the run whose summary belongs at `path`, if that summary has not been begun."""
+    location = workspace.store.locator.locate(path)
+    if location is None:
+        return None
+    run = workspace.store.run(workspace.record, location.folder)
+    if run is None:
+        return None
+    summary_phase = run.phase_for("summary")
+    if summary_phase is None or run.path_of(summary_phase) != path:
+        return None
+    summary = run.member_for("summary")
+    if summary and summary.begun:
+        return None
+    return run
 
 
-def _take_edit(workspace: Workspace, plan: Plan, run: Run, member: Member) -> tuple[str, list[str], list[str]]:
-    """Restores the document. Returns the edit as Markdown, the files that it listed and the entries it dropped."""
-    if member.seal is None:
-        remedy = f"no commit holds a good lock of it, so lock it as it is with `{command('lock', member.path)}`"
-        raise Refusal(f"{member.path} has no sealed text to go back to", remedy)
-    if member.altered and restore.is_waived(workspace, run, member):
-        cause = f"a waiver approves this text of {member.path}, and an addendum would repeat what it removed"
-        raise Refusal(cause, "land the waiver; or delete it, and run this again")
-    data = plan.read(member.path) if member.altered else restore.staged_edit(workspace, member)
-    if not data:
-        state = "is empty or gone" if member.altered or data is not None else "holds its sealed text"
-        raise Refusal(f"{member.path} {state}, so there is no edit to keep", f"see `{command('restore', member.path)}`")
-    sealed = workspace.session.texts.text(File(REGULAR, restore.approved_text(workspace, run, member)[0]))
-    try:
-        edited = to_text(data)
-        old, new = (_firm_entries(text) if run.may_list(member) else [] for text in (sealed, edited))
-    except Unreadable as error:
+def _plan_partial_list(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> str:
+    """Plan an addendum that lists work which lands before the summary. Return its path."""
+    summary_phase = run.phase_for("summary")
+    assert summary_phase
+    plan_document = run.member_for("plan")
+    if plan_document is None or not plan_document.locked:
         raise Refusal(
-            f"{member.path} cannot be read: {error.cause}", f"run `{command('restore', member.path)}`"
-        ) from None
-    restore.put_back(workspace, plan, run, member)
-    sealed, edited = _LOCK_LINE.sub("", sealed), _LOCK_LINE.sub("", edited)
-    if sealed == edited:
-        return "", [], []
-    correction = f"Read `{member.name}` with these lines changed:\n\n{_fenced_diff(sealed, edited)}"
-    # An old edit may name files that have since gone, so only those of this change are listed again.
-    unlisted = workspace.holding(plan.contents).unlisted() if new else []
-    claims = (Claim(run, member, entry) for entry in workspace.change.head.listing(member).entries)
-    covered = Coverage(claims, workspace.change.deltas, workspace.snapshot).claims
-    gained = _from_the_top([path for path in unlisted if path in covered], run)
-    is_this_changes = any(other.path == member.path for _, other in workspace.change.added_documents)
-    return correction, gained, [entry for entry in old if entry not in new and is_this_changes]
+            f"{run.id} has no locked plan, so none of its work can land yet", "lock the plan first"
+        )
+
+    listed = unlisted_files.files_to_list(workspace, run)
+    phase, new_path = _new_addendum_path(plan, run, summary_phase, lists_files=True)
+    message = contents.message.strip() or "This part of the plan lands ahead of the rest."
+    text = render_addendum(
+        run,
+        phase,
+        new_path,
+        source=plan_document.path,
+        scope=f"Lists work that lands before `{summary_phase.file}`.",
+        sections={
+            "Addendum Content": message,
+            "Files Changed": _file_list(listed),
+            "Files Not Changed": _file_list(list(contents.retract)),
+        },
+        is_complete=True,
+    )
+    original = workspace.session.texts.data(plan_document.version.blob)
+    plan.write(new_path, with_line_ends_of(original, text))
+    plan.said.append(f"wrote {new_path}, which lists {some(listed)}")
+    return new_path
 
 
-def _fenced_diff(old: str, new: str) -> str:
-    diff = "\n".join(line.rstrip() for line in edits.unified(old, new))
-    longest_ticks = max(map(len, re.findall("`+", diff)), default=0)
-    fence = "`" * max(3, longest_ticks + 1)
-    return f"{fence}diff\n{diff}\n{fence}"
+def _plan_correction(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
+    """Plan an addendum about a locked document. Return its path, or None if none is needed."""
+    run, member = workspace.find(path)
+    _require_locked_phase(run, member, path)
+    corrected_phase = member.phase or run.current
+    assert corrected_phase
+
+    for entry in _entries_in_no_list(workspace, run, contents.retract):
+        plan.said.append(f"note: no list of {run.id} names `{entry}`")
+
+    correction = _collect_correction(workspace, plan, run, member, contents)
+    message = contents.message.strip()
+    lists_files = bool(correction.listed or correction.retracted)
+    is_complete = bool(message or correction.markdown or lists_files)
+    if contents.from_edit and not is_complete:
+        plan.said.append("the edit touched only the lock, so no addendum is needed")
+        return None
+
+    phase, new_path = _new_addendum_path(plan, run, corrected_phase, lists_files)
+    text = render_addendum(
+        run,
+        phase,
+        new_path,
+        source=member.path,
+        scope=f"Corrects `{member.name}`, which stays as it was locked.",
+        sections={
+            "Addendum Content": message or _default_message(member, contents),
+            "Correction": correction.markdown,
+            "Files Changed": _file_list(correction.listed),
+            "Files Not Changed": _file_list(correction.retracted),
+        },
+        is_complete=is_complete,
+    )
+    original = None
+    if member.document and member.document.readable:
+        original = workspace.session.texts.data(member.version.blob)
+
+    # Write the addendum before restoring the document. If the machine stops between the two
+    # writes, the edit is then in both files, and not in neither.
+    plan.write_first(new_path, with_line_ends_of(original, text))
+    plan.said += _correction_messages(workspace, run, phase, new_path, correction.listed)
+    return new_path
 
 
-def _firm_entries(text: str) -> list[str]:
-    return [entry.text for entry in read_listing(header.parse(text)).entries if entry.firm]
+def _require_locked_phase(run: Run, member: Member, path: str) -> None:
+    if member.phase is None and not (run.layout and member.locked):
+        restore = command("restore", path)
+        raise Refusal(
+            f"{path} is no phase of a run, so it takes no addendum",
+            f"write the correction in a new document, and undo any edit with `{restore}`",
+        )
+    if not member.locked:
+        raise Refusal(f"{path} is still a draft", "edit it directly")
 
 
-def _unlisted(workspace: Workspace, run: Run) -> list[str]:
-    if not run.has_locked("summary"):
-        raise Refusal(f"{run.id} has no locked implementation summary yet", "list the files in the summary itself")
-    return _files_to_list(workspace, run)
+def _entries_in_no_list(workspace: Workspace, run: Run, entries: tuple[str, ...]) -> list[str]:
+    """Return the entries that match nothing in any of the run's file lists."""
+    if not entries:
+        return []
+
+    headings = workspace.store.settings.headings
+    listed_paths: set[str] = set()
+    for member in run.lists:
+        is_addendum = member in run.addenda
+        listing = workspace.session.texts.listing(member.version.blob, is_addendum, headings)
+        for listed in listing.entries:
+            listed_paths.update(read_entry(listed.text, run.home, run.folder).paths)
+
+    unknown = []
+    for entry in entries:
+        if listed_paths.isdisjoint(read_entry(entry, run.home, run.folder).paths):
+            unknown.append(entry)
+    return unknown
 
 
-def _files_to_list(workspace: Workspace, run: Run) -> list[str]:
-    files = _from_the_top(workspace.unlisted(), run)
-    # While a commit is being prepared, scratch files beside it are no part of the work.
-    staged = workspace.as_staged()
-    if staged and (in_the_commit := set(_from_the_top(staged.unlisted(), run)).intersection(files)):
-        files = sorted(in_the_commit)
-    files = files or _from_the_top(workspace.unlisted_earlier(run), run)
-    if not files:
-        raise Refusal(f"no file is unlisted against {workspace.range.fork.label}", "for another base, pass --base")
-    return files
+def _collect_correction(
+    workspace: Workspace, plan: Plan, run: Run, member: Member, contents: Contents
+) -> Correction:
+    """Return what `--from-edit`, `--unlisted` and `--retract` put in the addendum together."""
+    markdown = ""
+    listed: list[str] = []
+    retracted = list(contents.retract)
+
+    if contents.from_edit:
+        edit = extract_correction(workspace, plan, run, member)
+        markdown = edit.markdown
+        listed += edit.listed
+        retracted += edit.retracted
+
+    if contents.unlisted:
+        if not run.has_locked("summary"):
+            raise Refusal(
+                f"{run.id} has no locked implementation summary yet",
+                "list the files in the summary itself",
+            )
+        listed += unlisted_files.files_to_list(workspace, run)
+
+    return Correction(markdown, listed, retracted)
 
 
-def _from_the_top(files: list[str], run: Run) -> list[str]:
-    """So that a package's file of the same name is not meant."""
-    return [f"/{file}" if run.home else file for file in files]
+def _new_addendum_path(plan: Plan, run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]:
+    """Return the phase that the next addendum about `about` belongs to, and its path."""
+    phase, name = next_addendum(run, about, lists_files)
+    path = f"{run.folder}/addenda/{name}"
+    if plan.read(path) is not None:
+        raise GateError(f"{path} exists, but git ignores it", "check .gitignore")
+    return phase, path
 
 
-def _bullets(paths: list[str]) -> str:
-    return "\n".join(f"- `{_as_entry(path)}`" for path in dict.fromkeys(paths))
-
-
-def _as_entry(path: str) -> str:
-    """A name that Markdown or the list syntax would misread is written as git quotes it."""
-    if path.isprintable() and path == path.strip() and not _MISREAD.search(path):
-        return path
-    raw = path.encode("utf-8", "surrogateescape")
-    escaped = _NEEDS_ESCAPE.sub(lambda byte: b"\\%03o" % byte[0][0], raw)
-    return f'"{escaped.decode()}"'
+def _file_list(paths: list[str]) -> str:
+    unique_paths = dict.fromkeys(paths)
+    return bullet_list(list_entry(path) for path in unique_paths)
 
 
 def _default_message(member: Member, contents: Contents) -> str:
@@ -241,24 +242,22 @@ def _default_message(member: Member, contents: Contents) -> str:
     return "<!-- What is wrong or missing, why, and what later phases should do about it. -->"
 
 
-def _compose(
-    run: Run, current: Phase, path: str, source: str, scope: str, sections: dict[str, str], complete: bool
-) -> str:
-    inputs = [source]
-    if current.file in run.phases and run.path_of(current) != source:
-        inputs.append(run.path_of(current))
-    verdict = "PASS" if complete else "FAIL"
-    sections = {
-        "TODO": f"- [{'x' if complete else ' '}] Record the correction",
-        **sections,
-        "Coverage Gate": f"Coverage: {verdict}",
-        "Approval Gate": f"Approval: {verdict}",
-    }
-    return (
-        f"Run: `/{run.folder}/`\nPhase: `{current.stem}`\nStatus: `DRAFT`\n"
-        + (f"Workflow version: `{run.profile}`\n" if run.profile else "")
-        + "Inputs:\n"
-        + "".join(f"- `/{name}`\n" for name in inputs)
-        + f"Outputs:\n- `/{path}`\nScope note: {scope}\n"
-        + "".join(f"\n## {title}\n\n{body}\n" for title, body in sections.items() if body)
-    )
+def _correction_messages(
+    workspace: Workspace, run: Run, phase: Phase, new_path: str, listed: list[str]
+) -> list[str]:
+    """Return what to tell the user about a new addendum and its consequences."""
+    if listed:
+        messages = [f"wrote {new_path}, which lists {some(listed)}"]
+    else:
+        messages = [f"wrote {new_path}"]
+
+    if run.profile and run.is_waiting_for(phase):
+        messages.append(f"before you lock {phase.file}, name this addendum under its `Inputs`")
+
+    # The addendum makes its run active, and an active run must list all of the branch's code.
+    listed_paths = {path.lstrip("/") for path in listed}
+    other_files = set(workspace.change.code) - listed_paths
+    if other_files and not workspace.change.active_runs:
+        others = count(len(other_files), "other file")
+        messages.append(f"it puts {run.id} in play: list this branch's {others}, or send it alone")
+    return messages

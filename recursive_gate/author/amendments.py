@@ -1,17 +1,16 @@
-"""`addendum` where git alone seals: it appends to the document itself, under Amendments."""
+"""`addendum` in a layout without lock headers: appends to the document's Amendments section."""
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Sequence
 
 from recursive_gate.author import restore
-from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.formatting import bullet_list, fenced_diff, with_line_ends_of
 from recursive_gate.documents import edits, outlines
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Refusal, Unreadable
-from recursive_gate.files import REGULAR, File
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, some
@@ -28,66 +27,88 @@ def amend(
     listed: Sequence[str],
     retracted: Sequence[str],
 ) -> None:
-    """`listed` and `retracted` are entries as a list would have them."""
-    form = member.form
-    assert form
-    if (listed or retracted) and not form.lists:
-        raise Refusal(f"a {form.called} keeps no file list", "name the document that does")
-    if member.seal is None:
-        raise Refusal(f"{member.path} is not sealed yet", "edit it directly")
-    if not (message or from_edit or listed or retracted):
-        raise Refusal("an amendment needs something to say", "say it with --message")
-    if member.altered and not from_edit:
-        keep, drop = command("addendum", member.path, "--from-edit"), command("restore", member.path)
-        raise Refusal(f"{member.path} has been rewritten", f"keep the edit with `{keep}`, or drop it with `{drop}`")
+    """Plan to add a dated amendment to a sealed document.
+
+    `listed` and `retracted` are list entries, already quoted where they need it.
+    """
+    _require_amendable(member, message, from_edit, lists_files=bool(listed or retracted))
     data = plan.read(member.path)
     try:
         text = to_text(data or b"")
     except Unreadable as error:
-        remedy = f"run `{command('restore', member.path)}`"
-        raise Refusal(f"{member.path} cannot be read: {error.cause}", remedy) from None
+        raise restore.unreadable_refusal(member, error) from None
 
-    parts = [f"{time.strftime('%Y-%m-%d')}: {_inert(message) or _default_message(from_edit)}"]
+    paragraphs = [_dated_message(message, from_edit)]
     if from_edit:
-        restored = _without_the_edit(workspace, run, member, text)
-        parts.append(_correction(restored, text))
+        restored = _undo_edit(workspace, run, member, text)
+        paragraphs.append(_diff_without_hunk_headers(restored, text))
         text = restored
-    for label, entries in (("Files changed", listed), ("Files not changed", retracted)):
-        if entries:
-            parts.append(f"{label}:\n\n" + "\n".join(f"- `{entry}`" for entry in entries))
-    amended = outlines.amended(form, text, "\n\n".join(parts))
-    if not outlines.keeps_seal(form, text, amended):
-        cause = f"{member.path} ends inside a code fence or a comment, so nothing can be appended"
-        raise Refusal(cause, "say it in a new document")
+    if listed:
+        paragraphs += ["Files changed:", bullet_list(listed)]
+    if retracted:
+        paragraphs += ["Files not changed:", bullet_list(retracted)]
+
+    amended = _append_amendment(member, text, "\n\n".join(paragraphs))
     plan.write(member.path, with_line_ends_of(data, amended))
+
     if from_edit:
-        plan.said.append(f"put the sealed text of {member.path} back, and moved the edit to its Amendments")
+        plan.said.append(
+            f"put the sealed text of {member.path} back, and moved the edit to its Amendments"
+        )
+    elif listed:
+        plan.said.append(f"added to the Amendments of {member.path}: {some(listed)}")
     else:
-        plan.said.append(f"added to the Amendments of {member.path}" + (f": {some(listed)}" if listed else ""))
+        plan.said.append(f"added to the Amendments of {member.path}")
 
 
-def _without_the_edit(workspace: Workspace, run: Run, member: Member, text: str) -> str:
-    assert member.form
+def _require_amendable(member: Member, message: str, from_edit: bool, lists_files: bool) -> None:
+    form = member.form
+    assert form
+    if lists_files and not form.lists:
+        raise Refusal(f"a {form.called} keeps no file list", "name the document that does")
+    if member.seal is None:
+        raise Refusal(f"{member.path} is not sealed yet", "edit it directly")
+    if not (message or from_edit or lists_files):
+        raise Refusal("an amendment needs something to say", "say it with --message")
+    if member.altered and not from_edit:
+        keep = command("addendum", member.path, "--from-edit")
+        drop = command("restore", member.path)
+        raise Refusal(
+            f"{member.path} has been rewritten",
+            f"keep the edit with `{keep}`, or drop it with `{drop}`",
+        )
+
+
+def _dated_message(message: str, from_edit: bool) -> str:
+    # The message goes on one line, so that no heading in it can end the Amendments section.
+    line = " ".join(message.split())
+    if not line and from_edit:
+        line = "Read the text above with these lines changed."
+    elif not line:
+        line = "This corrects the file list."
+    return f"{time.strftime('%Y-%m-%d')}: {line}"
+
+
+def _undo_edit(workspace: Workspace, run: Run, member: Member, text: str) -> str:
+    """Return `text` with its sealed parts restored."""
     if not member.altered or not text.strip():
-        state = "is empty or gone" if member.altered else "holds its sealed text"
-        raise Refusal(f"{member.path} {state}, so there is no edit to keep", f"see `{command('restore', member.path)}`")
-    if restore.is_waived(workspace, run, member):
-        cause = f"a waiver approves this text of {member.path}, and an amendment would repeat what it removed"
-        raise Refusal(cause, "land the waiver; or delete it, and run this again")
-    blob, _ = restore.approved_text(workspace, run, member)
-    return outlines.restore_sealed_parts(member.form, workspace.session.texts.text(File(REGULAR, blob)), text)
+        raise restore.no_edit_refusal(member, is_gone=member.altered)
+    restore.require_not_waived(workspace, run, member, "an amendment")
+    sealed = restore.approved_text(workspace, run, member)
+    return member.sealing.restored_text(member, sealed, text)
 
 
-def _correction(sealed: str, edited: str) -> str:
-    diff = "\n".join(line.rstrip() for line in edits.unified(sealed, edited) if not line.startswith("@@"))
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", diff))])
-    return f"{fence}diff\n{diff}\n{fence}"
+def _diff_without_hunk_headers(sealed: str, edited: str) -> str:
+    lines = edits.unified(sealed, edited)
+    return fenced_diff(line for line in lines if not line.startswith("@@"))
 
 
-def _inert(message: str) -> str:
-    """On one line, so that no heading in it ends the Amendments."""
-    return " ".join(message.split())
-
-
-def _default_message(from_edit: bool) -> str:
-    return "Read the text above with these lines changed." if from_edit else "This corrects the file list."
+def _append_amendment(member: Member, text: str, amendment: str) -> str:
+    assert member.form
+    amended = outlines.amended(member.form, text, amendment)
+    if not outlines.keeps_seal(member.form, text, amended):
+        raise Refusal(
+            f"{member.path} ends inside a code fence or a comment, so nothing can be appended",
+            "say it in a new document",
+        )
+    return amended

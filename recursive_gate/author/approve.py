@@ -1,4 +1,4 @@
-"""`approve`: signs a document, and stores the signature in its run's folder."""
+"""The `approve` command, which signs a document and stores the signature in its run's folder."""
 
 from __future__ import annotations
 
@@ -10,7 +10,12 @@ from recursive_gate.wording import count
 
 
 def approve(plan: Plan, request: ApprovalRequest, signer: Signer) -> None:
+    """Sign the request's statement, and plan to write the signature file."""
     signed = signer.sign(Purpose.APPROVAL, request.statement.text())
     plan.write(request.signature, write_approval(signed))
-    code = f" and its code ({count(len(request.code), 'file')})" if request.covers_code else ""
-    plan.said += [f"{signer.name} approved {request.path}{code}", *signer.caveats()]
+
+    message = f"{signer.name} approved {request.path}"
+    if request.covers_code:
+        message += f" and its code ({count(len(request.code), 'file')})"
+    plan.said.append(message)
+    plan.said += signer.caveats()

@@ -1,4 +1,4 @@
-"""`archive`: moves a finished run to its layout's archive, whole."""
+"""The `archive` command, which moves a whole finished run to its layout's archive folder."""
 
 from __future__ import annotations
 
@@ -7,60 +7,99 @@ from pathlib import Path
 
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import basename, join
+from recursive_gate.repo import tracked_files
 from recursive_gate.runs.layouts import OWN_ARCHIVES
 from recursive_gate.runs.run import Run, named_folders
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, some
 
 
-def archive(workspace: Workspace, wanted: str) -> list[str]:
-    """Returns what to tell the user."""
-    run = _named_run(workspace, wanted)
+def archive(workspace: Workspace, name: str) -> list[str]:
+    """Move the run with this id, number or folder, and stage the move. Return the messages."""
+    run = _find_run(workspace, name)
     assert run.layout
     if run.is_archived:
         return [f"{run.folder} is already archived"]
-    if not run.layout.has_folders or (run.by_git and not run.layout.archive.startswith(OWN_ARCHIVES)):
-        raise Refusal(f"the gate archives no run of {run.layout.name}", "use the workflow's own command, if it has one")
+
+    _require_archivable_layout(run)
     _require_finished(run)
     _require_landed(workspace, run)
     target = join(run.home, f"{run.layout.archive}/{basename(run.folder)}")
-    repo = workspace.session.repo
-    on_disk = Path(repo.top, target)
-    taken = workspace.record.folder(target)
-    if os.path.lexists(on_disk) or (taken and not all(seal.moved_to for seal in taken.seals.values())):
-        raise Refusal(f"{target} is taken", "give this run another id with `git mv`, land that, and archive it then")
-    if on_disk.parent.resolve() != Path(repo.top).resolve() / target.rpartition("/")[0]:
-        raise GateError(f"{target} leads through a symbolic link", "replace the link with a folder")
-    on_disk.parent.mkdir(parents=True, exist_ok=True)
-    repo.git.run("mv", "--", run.folder, target)
+    _require_usable_target(workspace, target)
+
+    tracked_files.move(workspace.session.repo, run.folder, target)
     return [f"moved {run.folder} to {target}, with its seals", "next: git commit"]
 
 
-def _named_run(workspace: Workspace, wanted: str) -> Run:
+def _find_run(workspace: Workspace, name: str) -> Run:
+    """Return the run that `name` means. An archived run counts only if no other matches."""
     runs = {run.folder: run for run in workspace.store.runs(workspace.record)}
-    folders = named_folders(runs, wanted)
-    folders = [folder for folder in folders if not runs[folder].is_archived] or folders
+    folders = named_folders(runs, name)
+    unarchived = [folder for folder in folders if not runs[folder].is_archived]
+    if unarchived:
+        folders = unarchived
     if len(folders) > 1:
-        raise GateError(f"{wanted} could be {some(folders)}", "name the run by its folder")
+        raise GateError(f"{name} could be {some(folders)}", "name the run by its folder")
     return runs[folders[0]]
+
+
+def _require_archivable_layout(run: Run) -> None:
+    layout = run.layout
+    assert layout
+    uses_gate_archive = run.sealing.has_lock_header or layout.archive.startswith(OWN_ARCHIVES)
+    if not (layout.has_folders and uses_gate_archive):
+        raise Refusal(
+            f"the gate archives no run of {layout.name}",
+            "use the workflow's own command, if it has one",
+        )
 
 
 def _require_finished(run: Run) -> None:
     if run.next:
-        raise Refusal(f"{run.id} is not finished: {run.next.file} is not sealed", "see `recursive-gate status`")
+        raise Refusal(
+            f"{run.id} is not finished: {run.next.file} is not sealed",
+            "see `recursive-gate status`",
+        )
+
     for member in run.members:
-        if member.altered and not (member.seal and member.seal.moved_to):
-            remedy = f"a seal follows only a whole document; run: {command('restore', member.path)}"
-            raise Refusal(f"{member.path} does not hold its sealed text", remedy)
+        has_moved = member.seal and member.seal.moved_to
+        if member.altered and not has_moved:
+            raise Refusal(
+                f"{member.path} does not hold its sealed text",
+                f"a seal follows only a whole document; run: {command('restore', member.path)}",
+            )
+
     for addendum in run.addenda:
         if not addendum.locked:
-            remedy = f"remove it, or run: {command('lock', addendum.path)}"
-            raise Refusal(f"{run.id} is not finished: {addendum.name} is a draft", remedy)
+            raise Refusal(
+                f"{run.id} is not finished: {addendum.name} is a draft",
+                f"remove it, or run: {command('lock', addendum.path)}",
+            )
 
 
 def _require_landed(workspace: Workspace, run: Run) -> None:
-    """A run is judged with its code, where it was written."""
-    comparison = workspace.range
-    for delta in workspace.snapshot.changes_since(comparison.fork.base):
+    """Refuse a run that this branch changes. It must be checked with its code, before it moves."""
+    for delta in workspace.snapshot.changes_since(workspace.range.fork.base):
         if delta.path.startswith(f"{run.folder}/"):
-            raise Refusal(f"{delta.path} has a change that has not landed", "land the run first, and archive it then")
+            raise Refusal(
+                f"{delta.path} has a change that has not landed",
+                "land the run first, and archive it then",
+            )
+
+
+def _require_usable_target(workspace: Workspace, target: str) -> None:
+    top = Path(workspace.session.repo.top)
+    on_disk = top / target
+
+    # A folder that was deleted still has its seals, unless they moved elsewhere.
+    recorded = workspace.record.folder(target)
+    has_seals = recorded and not all(seal.moved_to for seal in recorded.seals.values())
+    if os.path.lexists(on_disk) or has_seals:
+        raise Refusal(
+            f"{target} is taken",
+            "give this run another id with `git mv`, land that, and archive it then",
+        )
+
+    parent, _, _ = target.rpartition("/")
+    if on_disk.parent.resolve() != top.resolve() / parent:
+        raise GateError(f"{target} leads through a symbolic link", "replace the link with a folder")

@@ -1,16 +1,23 @@
-"""Writes files so that nothing is lost: all or none, inside the repository, and never through a link."""
+"""Writes files so that nothing is lost: all or none, inside the repository, never through a link.
+
+Every file is first written under a temporary name. Then, with signals blocked, the backups are
+renamed into place, the journal is written, and the files themselves are renamed. If the process is
+killed after that point, the next command finishes the work from the journal.
+
+Paths are relative to the top of the working tree. Only a file in the git directory, such as a hook,
+has an absolute path.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import signal
-import sys
 import time
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from recursive_gate.author import safe_files
 from recursive_gate.author.journal import Journal, JournalEntry
 from recursive_gate.documents.text import DOCUMENT_LIMIT
 from recursive_gate.errors import AlreadyDone, GateError, explain
@@ -20,247 +27,264 @@ from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import index, staged_paths
 from recursive_gate.wording import quote, some
 
+# A backup's name keeps this much of the file's, which leaves room for its prefix.
+_BACKUP_NAME_LENGTH = 150
+
 
 class Plan:
-    """What a command is about to do. Nothing happens until `carry_out`."""
+    """The files that a command is about to write. Nothing happens until `carry_out`."""
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        self.writes: dict[str, JournalEntry] = {}
         self._backups: list[JournalEntry] = []
+        self.writes: dict[str, JournalEntry] = {}
+        # Files that are right on disk, but may be wrong in the index.
+        self.to_stage: list[str] = []
+        # The messages to print once the files are written.
         self.said: list[str] = []
-        self.to_stage: list[str] = []  # Files that are right on disk, and may be wrong in the index.
 
     @property
     def contents(self) -> dict[str, bytes]:
+        """The planned content of each file, by path."""
         return {path: write.content for path, write in self.writes.items()}
 
     def copy(self) -> Plan:
-        twin = Plan(self._repo)
-        twin.writes, twin._backups, twin.said = dict(self.writes), list(self._backups), list(self.said)
-        twin.to_stage = list(self.to_stage)
-        return twin
+        """Return a plan that can be added to without changing this one."""
+        duplicate = Plan(self._repo)
+        duplicate._backups = list(self._backups)
+        duplicate.writes = dict(self.writes)
+        duplicate.to_stage = list(self.to_stage)
+        duplicate.said = list(self.said)
+        return duplicate
 
     def exists(self, path: str) -> bool:
-        """Whether the project has this file or folder. A sparse checkout keeps some of them off the disk."""
-        if path in self.writes or os.path.lexists(os.path.join(self._repo.top, path)):
+        """Return whether the project has this file or folder, even outside a sparse checkout."""
+        if path in self.writes or self._exists_on_disk(path) or path in self._off_disk:
             return True
-        return path in self._off_disk or any(other.startswith(f"{path}/") for other in self._off_disk)
+        return any(other.startswith(f"{path}/") for other in self._off_disk)
 
     def files_in(self, folder: str) -> list[str]:
-        """The paths of the regular files directly in `folder`, on the disk or off it."""
-        found = {path for path, file in self._off_disk.items() if file.is_regular and path.rpartition("/")[0] == folder}
+        """Return the regular files directly in `folder`, even outside a sparse checkout."""
+        paths = set()
+        for path, file in self._off_disk.items():
+            parent, _, _ = path.rpartition("/")
+            if file.is_regular and parent == folder:
+                paths.add(path)
+
         with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-            entries = list(os.scandir(os.path.join(self._repo.top, folder)))
-            found.update(join(folder, entry.name) for entry in entries if entry.is_file(follow_symlinks=False))
-        return sorted(found)
+            for entry in list(os.scandir(os.path.join(self._repo.top, folder))):
+                if entry.is_file(follow_symlinks=False):
+                    paths.add(join(folder, entry.name))
+        return sorted(paths)
 
     def read(self, path: str) -> bytes | None:
+        """Return the content that the file will have, or None if there is no such file."""
         if path in self.writes:
             return self.writes[path].content
-        file = self._on_disk(path)
-        tracked = self._only_in_the_index(path)
+
+        file = safe_files.checked_path(self._repo, path)
+        tracked = self._only_in_index(path)
         if file.is_symlink() or (tracked and not tracked.is_regular):
             raise GateError(f"{path} is a symbolic link", "replace it with the file itself")
+
         if tracked:
             content = self._repo.objects.blob(tracked.blob, DOCUMENT_LIMIT)
-        elif file.is_file():
-            content = file.read_bytes() if file.stat().st_size <= DOCUMENT_LIMIT else None
-        else:
+            if content is not None:
+                return content
+        elif not file.is_file():
             return None
-        if content is None:
-            raise GateError(f"{path} is larger than the limit of 16 MiB", "move the bulk of it to evidence/")
-        return content
+        elif file.stat().st_size <= DOCUMENT_LIMIT:
+            return file.read_bytes()
+        raise GateError(
+            f"{path} is larger than the limit of 16 MiB", "move the bulk of it to evidence/"
+        )
 
     def write(self, path: str, content: bytes, *, executable: bool = False) -> None:
-        if (file := self._on_disk(path)).is_dir() and not file.is_symlink():
+        """Plan to create or replace a file. A file that is executable stays so."""
+        file = safe_files.checked_path(self._repo, path)
+        if file.is_dir() and not file.is_symlink():
             raise GateError(f"{path} is a folder", "move it away, and run the command again")
-        tracked = self._only_in_the_index(path)
+
+        tracked = self._only_in_index(path)
         if tracked and tracked.mode == EXECUTABLE:
             executable = True
         self.writes[path] = JournalEntry(path, content, executable)
 
-    def save_copy(self, path: str, content: bytes | None = None) -> None:
-        """Keeps what is about to be replaced, in the git directory."""
-        file = self._on_disk(path)
-        if content is None and file.is_symlink():
-            content = os.fsencode(f"symbolic link to {os.readlink(file)}\n")
-        elif content is None:
-            if not file.is_file():
+    def write_first(self, path: str, content: bytes) -> None:
+        """Plan to write a new file before all the files that are planned so far."""
+        self.write(path, content)
+        first = self.writes.pop(path)
+        self.writes = {path: first, **self.writes}
+
+    def back_up(self, path: str, content: bytes | None = None) -> None:
+        """Plan to save `content`, or else the file as it is on disk, in the git directory."""
+        file = safe_files.checked_path(self._repo, path)
+        if content is None:
+            if file.is_symlink():
+                content = os.fsencode(f"symbolic link to {os.readlink(file)}\n")
+            elif file.is_file():
+                content = file.read_bytes()
+            else:
                 return
-            content = file.read_bytes()
-        name = f"{time.strftime('%Y%m%dT%H%M%S')}-{os.urandom(3).hex()}-{file.name[-150:]}"
-        copy = os.path.join(self._repo.common_dir, "recursive-gate", "saved", name)
-        self._backups.append(JournalEntry(copy, content))
-        self.said.append(f"saved the replaced text of {file.name} as {copy}")
+
+        timestamp = time.strftime("%Y%m%dT%H%M%S")
+        name = f"{timestamp}-{os.urandom(3).hex()}-{file.name[-_BACKUP_NAME_LENGTH:]}"
+        backup_path = os.path.join(self._repo.common_dir, "recursive-gate", "saved", name)
+        self._backups.append(JournalEntry(backup_path, content))
+        self.said.append(f"saved the replaced text of {file.name} as {backup_path}")
 
     def carry_out(self, *, stage_too: bool = True) -> list[str]:
-        """Returns what to tell the user."""
-        paths = [*self.writes, *self.to_stage] if stage_too else []
-        staged = staged_paths(self._repo) if paths else []
-        # A commit that the hook refused is still staged, and would be refused again without these files.
+        """Write the files, and return the messages to print.
+
+        With `stage_too`, the files are also staged if the user is preparing a commit. A commit that
+        the hook refused is still staged, and would be refused again without them.
+        """
+        paths = []
+        if stage_too:
+            paths = [*self.writes, *self.to_stage]
+        already_staged = staged_paths(self._repo) if paths else []
         to_stage = []
-        if staged:
-            to_stage = [path for path in paths if path in self.writes or not self._only_in_the_index(path)]
-        overlooked = [path for path in dict.fromkeys([*self.writes, *to_stage]) if path in self._off_disk]
+        if already_staged:
+            to_stage = [path for path in paths if self._can_stage(path)]
+
+        touched = dict.fromkeys([*self.writes, *to_stage])
+        overlooked = [path for path in touched if path in self._off_disk]
         if to_stage or overlooked:
             staging.require_unlocked_index(self._repo)
-        self._save_staged_texts(set(paths).intersection(staged))
+        self._back_up_staged_texts(set(paths).intersection(already_staged))
 
         journal = Journal(self._repo)
         self._write_all(journal, to_stage)
-        try:
-            staging.stop_overlooking(self._repo, overlooked)
-            ignored = staging.stage(self._repo, to_stage) if to_stage else []
-        except GateError as error:
-            raise self._half_done("were written but not staged", error) from error
+        ignored = self._update_index(overlooked, to_stage)
         journal.end()
 
         if ignored:
-            self.said.append(f"git ignores {some(ignored)}; to stage that too: {self._git_add(ignored, '--force')}")
+            git_add = self._git_add_command(ignored, "--force")
+            self.said.append(f"git ignores {some(ignored)}; to stage that too: {git_add}")
         elif to_stage:
             self.said.append("staged with the rest of the commit that you are preparing")
         elif stage_too and self.writes:
-            self.said.append(f"next: {self._git_add(list(self.writes))}")
+            self.said.append(f"next: {self._git_add_command(list(self.writes))}")
         return self.said
 
-    def _write_all(self, journal: Journal, to_stage: list[str]) -> None:
-        writes = [*self._backups, *self.writes.values()]
-        if not writes:
+    def _back_up_staged_texts(self, paths: set[str]) -> None:
+        """Back up each staged text that differs from the file on disk. Staging would lose it."""
+        if not paths:
             return
-        prepared: list[tuple[Path, Path]] = []
-        try:
-            for write in writes:
-                self._prepare(write, prepared)
-            with _uninterrupted():
-                # The copies go first, so that work which is finished later needs none.
-                self._put_in_place(prepared[: len(self._backups)])
-                journal.begin(list(self.writes.values()), to_stage)
-                self._put_in_place(prepared[len(self._backups) :])
-        finally:
-            for temporary, _ in prepared:
-                temporary.unlink(missing_ok=True)
+        for delta in index(self._repo).uncommitted.values():
+            if delta.path not in paths or not delta.new or not delta.new.is_regular:
+                continue
+            file = safe_files.checked_path(self._repo, delta.path)
+            staged = self._repo.objects.blob(delta.new.blob, DOCUMENT_LIMIT)
+            if not staged:
+                continue
+            if not file.is_file() or file.read_bytes().splitlines() != staged.splitlines():
+                self.back_up(delta.path, staged)
 
-    def _put_in_place(self, prepared: list[tuple[Path, Path]]) -> None:
+    def _write_all(self, journal: Journal, to_stage: list[str]) -> None:
+        if not self._backups and not self.writes:
+            return
+        writes = list(self.writes.values())
+        with contextlib.ExitStack() as cleanup:
+            pending_backups = safe_files.write_temporaries(self._repo, self._backups, cleanup)
+            pending_files = safe_files.write_temporaries(self._repo, writes, cleanup)
+            with safe_files.signals_blocked():
+                # The backups go first, so that finishing an interrupted command needs none.
+                self._rename_all(pending_backups)
+                journal.begin(writes, to_stage)
+                self._rename_all(pending_files)
+
+    def _rename_all(self, renames: list[safe_files.PendingRename]) -> None:
         try:
-            for temporary, target in prepared:
-                os.replace(temporary, target)
+            for rename in renames:
+                os.replace(rename.temporary, rename.target)
         except OSError as error:
+            # Name the target in the message. The temporary file means nothing to the user.
             error.filename = error.filename2
-            raise self._half_done("were not all written", error) from error
+            raise self._partial_failure("were not all written", error) from error
 
-    def _half_done(self, how: str, error: Exception) -> GateError:
-        cause, remedy = explain(error)
-        again = "run the same command again, which finishes the work"
+    def _update_index(self, overlooked: list[str], to_stage: list[str]) -> list[str]:
+        """Stage the files, and return those that were left out because git ignores them."""
+        try:
+            staging.stop_overlooking(self._repo, overlooked)
+            if not to_stage:
+                return []
+            return staging.stage(self._repo, to_stage)
+        except GateError as error:
+            raise self._partial_failure("were written but not staged", error) from error
+
+    def _partial_failure(self, outcome: str, error: Exception) -> GateError:
+        cause, first_remedy = explain(error)
+        remedy = "run the same command again, which finishes the work"
+        if first_remedy:
+            remedy = f"{first_remedy}; then {remedy}"
         files = some([*self.writes, *self.to_stage])
-        return GateError(f"the files ({files}) {how}: {cause}", f"{remedy}; then {again}" if remedy else again)
+        return GateError(f"the files ({files}) {outcome}: {cause}", remedy)
 
-    def _git_add(self, paths: list[str], *options: str) -> str:
+    def _git_add_command(self, paths: list[str], *options: str) -> str:
+        """Return a command for the user to run from their current directory."""
+        words = ["git", "add", *options]
         if staging.is_sparse(self._repo):
-            options += ("--sparse",)
-        return " ".join(["git", "add", *options, "--", *(quote(self._from_here(path)) for path in paths)])
+            words.append("--sparse")
+        words.append("--")
+
+        is_inside_repo = Path.cwd().is_relative_to(self._repo.top)
+        for path in paths:
+            if is_inside_repo:
+                path = os.path.relpath(os.path.join(self._repo.top, path))
+            words.append(quote(path))
+        return " ".join(words)
 
     @cached_property
     def _off_disk(self) -> dict[str, File]:
-        return staging.off_disk(self._repo) if self._repo.has_work_tree else {}
+        """The tracked files that git need not keep on disk, as outside a sparse checkout."""
+        if not self._repo.has_work_tree:
+            return {}
+        return staging.off_disk(self._repo)
 
-    def _only_in_the_index(self, path: str) -> File | None:
-        return None if os.path.lexists(os.path.join(self._repo.top, path)) else self._off_disk.get(path)
+    def _exists_on_disk(self, path: str) -> bool:
+        return os.path.lexists(os.path.join(self._repo.top, path))
 
-    def _save_staged_texts(self, paths: set[str]) -> None:
-        """Staging replaces these, and one that differs from the file on disk exists nowhere else."""
-        for delta in index(self._repo).uncommitted.values() if paths else ():
-            if delta.path in paths and delta.new and delta.new.is_regular:
-                file, content = self._on_disk(delta.path), self._repo.objects.blob(delta.new.blob, DOCUMENT_LIMIT)
-                if content and not (file.is_file() and file.read_bytes().splitlines() == content.splitlines()):
-                    self.save_copy(delta.path, content)
+    def _only_in_index(self, path: str) -> File | None:
+        """Return the index entry of a file that git keeps off the disk."""
+        if self._exists_on_disk(path):
+            return None
+        return self._off_disk.get(path)
 
-    def _from_here(self, path: str) -> str:
-        inside = Path.cwd().is_relative_to(self._repo.top)
-        return os.path.relpath(os.path.join(self._repo.top, path)) if inside else path
-
-    def _prepare(self, write: JournalEntry, prepared: list[tuple[Path, Path]]) -> None:
-        target = self._on_disk(write.path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # A file left in the git directory by a kill is no part of anyone's change.
-        same_disk = os.stat(self._repo.git_dir).st_dev == target.parent.stat().st_dev
-        folder = Path(self._repo.git_dir) if same_disk and os.access(self._repo.git_dir, os.W_OK) else target.parent
-        temporary = folder / f"recursive-gate-{os.urandom(6).hex()}.tmp"
-        prepared.append((temporary, target))
-        with open(temporary, "xb") as file:
-            file.write(write.content)
-            file.flush()
-            os.fsync(file.fileno())
-        mode = (target if target.is_file() and not target.is_symlink() else temporary).stat().st_mode & 0o777
-        temporary.chmod(mode | (0o111 if write.executable else 0))
-
-    def _on_disk(self, path: str) -> Path:
-        file = Path(self._repo.top, path)
-        folder = file.parent.resolve()
-        git_dir = Path(self._repo.common_dir).resolve()
-        allowed = folder.is_relative_to(git_dir) and os.path.isabs(path)
-        if not allowed and (not folder.is_relative_to(self._repo.top) or folder.is_relative_to(git_dir)):
-            raise GateError(
-                f"{path} leads out of the working tree through a symbolic link", "replace the link with a folder"
-            )
-        return file
-
-
-def with_line_ends_of(model: bytes | None, text: str) -> bytes:
-    """`text`, which has LF line ends, as UTF-8 with the line ends that most of `model` has."""
-    mostly_crlf = model is not None and 2 * model.count(b"\r") > model.count(b"\n") > 0
-    return (text.replace("\n", "\r\n") if mostly_crlf else text).encode("utf-8", "surrogateescape")
+    def _can_stage(self, path: str) -> bool:
+        """Return False for a file that git keeps off the disk. Staging that would remove it."""
+        return path in self.writes or not self._only_in_index(path)
 
 
 @contextlib.contextmanager
 def one_at_a_time(repo: Repository) -> Iterator[None]:
-    """Lets a command write once no other is writing, and none has left its work half done."""
-    with _locked(repo):
+    """Wait until no other command is writing, and keep others out until the block ends.
+
+    Two commands at once would pick the same name for their addenda. If an earlier command was
+    interrupted, finish its work and raise instead of running the block.
+    """
+    with safe_files.directory_lock(repo.git_dir):
         _finish_interrupted(repo)
         yield
 
 
 def _finish_interrupted(repo: Repository) -> None:
     journal = Journal(repo)
-    unfinished = journal.unfinished()
-    if unfinished is None:
+    interrupted = journal.interrupted_command()
+    if interrupted is None:
         journal.end()
         return
+
     plan = Plan(repo)
-    plan.writes = {write.path: write for write in unfinished.writes}
-    plan.to_stage = [path for path in unfinished.to_stage if path not in plan.writes]
-    said = plan.carry_out(stage_too=not any(map(os.path.isabs, plan.writes)))
+    plan.writes = {write.path: write for write in interrupted.writes}
+    plan.to_stage = [path for path in interrupted.to_stage if path not in plan.writes]
+    writes_to_git_dir = any(os.path.isabs(path) for path in plan.writes)
+    messages = plan.carry_out(stage_too=not writes_to_git_dir)
+
     finished = f"finished a command that was interrupted while it wrote {some(list(plan.writes))}"
-    if unfinished.is_this_command:
-        raise AlreadyDone([finished, *said])
-    remedy = "look at those files, and run this command again if it is still needed"
-    raise GateError(f"{finished}, and did nothing else", remedy)
-
-
-@contextlib.contextmanager
-def _locked(repo: Repository) -> Iterator[None]:
-    """Two commands at once would pick the same name for their addenda. The lock ends with the process."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    folder = os.open(repo.git_dir, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):  # Some network file systems have no locks.
-            fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
-
-
-@contextlib.contextmanager
-def _uninterrupted() -> Iterator[None]:
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    if interrupted.is_this_command:
+        raise AlreadyDone([finished, *messages])
+    raise GateError(
+        f"{finished}, and did nothing else",
+        "look at those files, and run this command again if it is still needed",
+    )

@@ -1,4 +1,4 @@
-"""A note of what a command is about to write, so that the next one can finish the work after a kill."""
+"""Records what a command is about to write, so that the next can finish the work after a kill."""
 
 from __future__ import annotations
 
@@ -14,54 +14,84 @@ from recursive_gate.repo.repository import Repository
 
 
 class JournalEntry(NamedTuple):
-    path: str  # From the top; absolute only for a file in the git directory.
+    """One file to write."""
+
+    path: str  # Relative to the top. Absolute only for a file in the git directory.
     content: bytes
     executable: bool = False
 
 
-class Unfinished(NamedTuple):
+class InterruptedCommand(NamedTuple):
+    """The work of a command that began to write and did not finish."""
+
     writes: list[JournalEntry]
     to_stage: list[str]
-    is_this_command: bool
+    is_this_command: bool  # Whether it had the same arguments as the running command.
 
 
 class Journal:
+    """A file in the git directory that exists only while a command's writes are under way."""
+
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
         self._file = Path(repo.git_dir, "recursive-gate-unfinished.json")
 
     def begin(self, writes: list[JournalEntry], to_stage: list[str]) -> None:
+        """Record the work that is about to start, unless the git directory is read-only."""
         if not os.access(self._repo.git_dir, os.W_OK):
             return
-        files = [
-            {**write._asdict(), "content": decode(write.content), "before": self._digest_on_disk(write.path)}
-            for write in writes
-        ]
-        note = {"arguments": sys.argv[1:], "head": self._repo.head(), "files": files, "to_stage": to_stage}
-        self._file.write_text(json.dumps(note), encoding="ascii")
+
+        files = []
+        for write in writes:
+            files.append(
+                {
+                    "path": write.path,
+                    "content": decode(write.content),
+                    "executable": write.executable,
+                    "before": self._digest_on_disk(write.path),
+                }
+            )
+        record = {
+            "arguments": sys.argv[1:],
+            "head": self._repo.head(),
+            "files": files,
+            "to_stage": to_stage,
+        }
+        self._file.write_text(json.dumps(record), encoding="ascii")
 
     def end(self) -> None:
+        """Record that no work is under way."""
         self._file.unlink(missing_ok=True)
 
-    def unfinished(self) -> Unfinished | None:
-        """None too if the user has since committed, or changed one of the files: their work comes first."""
+    def interrupted_command(self) -> InterruptedCommand | None:
+        """Return the work that is left to finish, if there is any.
+
+        The user's work comes first, so there is none once they have committed, or changed one of
+        the files.
+        """
         try:
-            note = json.loads(self._file.read_bytes())
+            record = json.loads(self._file.read_bytes())
         except (FileNotFoundError, ValueError):
-            return None  # A note that was cut short was cut before any file was written.
-        if note["head"] != self._repo.head():
+            # If the journal itself was cut short, then no file had been written yet.
             return None
+        if record["head"] != self._repo.head():
+            return None
+
         writes = []
-        for file in note["files"]:
+        for file in record["files"]:
             write = JournalEntry(file["path"], encode(file["content"]), file["executable"])
             if self._digest_on_disk(write.path) not in (file["before"], _digest(write.content)):
                 return None
             writes.append(write)
-        return Unfinished(writes, note["to_stage"], note["arguments"] == sys.argv[1:])
+
+        is_this_command = record["arguments"] == sys.argv[1:]
+        return InterruptedCommand(writes, record["to_stage"], is_this_command)
 
     def _digest_on_disk(self, path: str) -> str | None:
         file = Path(self._repo.top, path)
-        return _digest(file.read_bytes()) if file.is_file() and not file.is_symlink() else None
+        if not file.is_file() or file.is_symlink():
+            return None
+        return _digest(file.read_bytes())
 
 
 def _digest(content: bytes) -> str:

@@ -1,13 +1,17 @@
-"""`restore`: puts sealed texts back, with the receipts that were lost with them."""
+"""The `restore` command, which puts sealed texts back, with the receipts that were lost with them.
+
+`addendum --from-edit` restores a document too, and uses the functions here to do so.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.author.disk import Plan, with_line_ends_of
-from recursive_gate.documents.outlines import restore_sealed_parts
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.formatting import with_line_ends_of
+from recursive_gate.documents.document import Document
 from recursive_gate.documents.text import encoding_of, to_text
-from recursive_gate.errors import Refusal
+from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, join
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.run import Member, Run
@@ -16,125 +20,252 @@ from recursive_gate.wording import command
 
 
 def restore(workspace: Workspace, plan: Plan, path: str) -> None:
-    """`path` is a document, or a folder whose sealed documents are all restored."""
-    inside = join(path, "")
-    folders = [
-        folder
-        for folder, _ in workspace.record.lazy_folders()
-        if folder.startswith(inside) or inside.startswith(f"{folder}/")
-    ]
-    runs = [run for folder in sorted(folders) if (run := workspace.store.run(workspace.record, folder))]
-    beneath = [
-        (run, member) for run in runs for member in run.members if member.path.startswith(inside) and member.seal
-    ]
-    if beneath:
-        members = [
-            (run, member) for run, member in beneath if member.altered and member.seal and not member.seal.moved_to
-        ]
-    else:
-        members = [workspace.find(path)]
-    for run, member in members:
-        if member.seal is None:
-            if member.form:
-                raise Refusal(f"{member.path} is not sealed", "take an earlier text from git, if you want one")
-            remedy = f"lock it with `{command('lock', member.path)}`"
-            raise Refusal(f"{member.path} has no sealed text: no commit holds a good lock of it", remedy)
-        put_back(workspace, plan, run, member)
+    """Plan to restore one document, or every altered document in a folder."""
+    for run, member in _members_to_restore(workspace, path):
+        _require_sealed(member)
+        restore_member(workspace, plan, run, member)
     if not plan.writes:
         plan.said.append(f"{path or 'every document'} already holds its sealed text")
 
 
-def put_back(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
-    staged = staged_edit(workspace, member)
-    if member.altered or staged is not None:
-        blob, by_waiver = approved_text(workspace, run, member)
-        data = workspace.session.texts.data(blob) or b""
-        present = None
-        if member.document and member.document.readable:
-            present = workspace.session.texts.data(member.version.blob)
-        if member.altered:
-            plan.save_copy(member.path)
-        if present and member.form:
-            data = with_line_ends_of(present, restore_sealed_parts(member.form, to_text(data), to_text(present)))
-        elif present and not encoding_of(data)[0] and (b"\r" in present) != (b"\r" in data):
-            data = with_line_ends_of(present, to_text(data))
-        plan.write(member.path, data)
-        what = "its sealed text"
-        if by_waiver:
-            what = "the text that its waiver approves; run this again for the sealed text"
-        plan.said.append(f"restored {member.path} to {what}")
-    if member.form:
+def _members_to_restore(workspace: Workspace, path: str) -> list[tuple[Run, Member]]:
+    prefix = join(path, "")
+    has_sealed_documents = False
+    altered = []
+    for run in _runs_overlapping(workspace, prefix):
+        for member in run.members:
+            if member.seal and member.path.startswith(prefix):
+                has_sealed_documents = True
+                if member.altered and not member.seal.moved_to:
+                    altered.append((run, member))
+
+    if has_sealed_documents:
+        return altered
+    return [workspace.find(path)]
+
+
+def _runs_overlapping(workspace: Workspace, prefix: str) -> list[Run]:
+    """Return the runs that are inside the folder `prefix`, or that contain it."""
+    folders = []
+    for folder, _ in workspace.record.lazy_folders():
+        if folder.startswith(prefix) or prefix.startswith(f"{folder}/"):
+            folders.append(folder)
+
+    runs = []
+    for folder in sorted(folders):
+        run = workspace.store.run(workspace.record, folder)
+        if run:
+            runs.append(run)
+    return runs
+
+
+def _require_sealed(member: Member) -> None:
+    if member.seal is not None:
+        return
+    if not member.sealing.has_lock_header:
+        raise Refusal(
+            f"{member.path} is not sealed", "take an earlier text from git, if you want one"
+        )
+    raise Refusal(
+        f"{member.path} has no sealed text: no commit holds a good lock of it",
+        f"lock it with `{command('lock', member.path)}`",
+    )
+
+
+def restore_member(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
+    """Plan to undo any edit of a sealed document, on disk or staged, and restore lost receipts."""
+    has_staged_edit = staged_edit(workspace, member) is not None
+    if member.altered or has_staged_edit:
+        _restore_text(workspace, plan, run, member)
+
+    if not member.sealing.has_lock_header:
         return
     for path, content in _lost_receipts(workspace, run, member):
         if path not in plan.writes:
-            plan.save_copy(path)
+            plan.back_up(path)
             plan.write(path, content)
             plan.said.append(f"restored {path}")
 
 
-def staged_edit(workspace: Workspace, member: Member) -> bytes | None:
-    """The text in the index, if that is an edit of a sealed document. Empty for a staged deletion."""
+def _restore_text(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
+    assert member.seal
     texts = workspace.session.texts
+    waived_blob = _waived_base_blob(workspace, run, member)
+    if waived_blob is None:
+        approved = texts.data(member.seal.blob)
+        description = "its sealed text"
+    else:
+        approved = texts.data(waived_blob)
+        description = "the text that its waiver approves; run this again for the sealed text"
+
+    present = None
+    if member.document and member.document.readable:
+        present = texts.data(member.version.blob)
+    if member.altered:
+        plan.back_up(member.path)
+    plan.write(member.path, _restored_content(member, approved or b"", present))
+    plan.said.append(f"restored {member.path} to {description}")
+
+
+def _restored_content(member: Member, approved: bytes, present: bytes | None) -> bytes:
+    """Return the approved text, keeping the present file's line endings and unsealed parts."""
+    if not present:
+        return approved
+
+    if member.sealing.has_lock_header:
+        # The whole file is sealed, so keep its exact bytes unless the line endings differ.
+        byte_order_mark, _ = encoding_of(approved)
+        has_same_line_ends = (b"\r" in present) == (b"\r" in approved)
+        if byte_order_mark or has_same_line_ends:
+            return approved
+        return with_line_ends_of(present, to_text(approved))
+
+    text = member.sealing.restored_text(member, to_text(approved), to_text(present))
+    return with_line_ends_of(present, text)
+
+
+def staged_edit(workspace: Workspace, member: Member) -> bytes | None:
+    """Return the text in the index, if that is an edit of a sealed document.
+
+    A staged deletion counts as an empty text.
+    """
     if member.seal is None or not member.seal.commit or member.path not in workspace.staged_paths:
         return None
+
     file = workspace.index.file(member.path)
-    place = workspace.store.locator.locate(member.path)
-    if file is None or place is None or not file.is_regular:
+    location = workspace.store.locator.locate(member.path)
+    if file is None or location is None or not file.is_regular:
         return b""
-    return None if texts.document(place, file).digest == member.seal.digest else texts.data(file.blob) or b""
+
+    texts = workspace.session.texts
+    if texts.document(location, file).digest == member.seal.digest:
+        return None
+    return texts.data(file.blob) or b""
 
 
-def approved_text(workspace: Workspace, run: Run, member: Member) -> tuple[str, bool]:
-    """The sealed blob; or the base's, if a waiver approves that. It may be a redaction, which must not be undone."""
+def approved_text(workspace: Workspace, run: Run, member: Member) -> str:
+    """Return the text to go back to: the base's if a waiver approves that, or else the sealed."""
     assert member.seal
-    before = workspace.store.run(workspace.change.base.record, run.folder)
-    old = before.member_at(member.path) if before else None
-    if (
-        old
-        and old.document
-        and old.altered
-        and (old.version.digest, old.rewritten_amendments) != (member.version.digest, member.rewritten_amendments)
-        and is_waived(workspace, run, old)
-    ):
-        return old.version.blob, True
-    return member.seal.blob, False
+    blob = _waived_base_blob(workspace, run, member)
+    if blob is None:
+        blob = member.seal.blob
+    return workspace.session.texts.text(File(REGULAR, blob))
 
 
-def is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
-    """Whether a waiver approves this text of a sealed document."""
+def _waived_base_blob(workspace: Workspace, run: Run, member: Member) -> str | None:
+    """Return the document's blob at the base, if that is a waived edit that has been edited again.
+
+    The waived edit may be a redaction, which restoring must not undo.
+    """
+    base_run = workspace.store.run(workspace.change.base.record, run.folder)
+    if not base_run:
+        return None
+    base_member = base_run.member_at(member.path)
+    if not base_member or not base_member.document or not base_member.altered:
+        return None
+
+    is_unchanged = (
+        base_member.version.digest == member.version.digest
+        and base_member.rewritten_amendments == member.rewritten_amendments
+    )
+    if is_unchanged or not _is_waived(workspace, run, base_member):
+        return None
+    return base_member.version.blob
+
+
+def _is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
+    """Return whether a waiver approves this text of a sealed document."""
     waived = {waiver.fingerprint for waiver in workspace.policy.waivers}
-    rules = [rule for rule in RULES.values() if rule.shows_edit]
-    return any(
-        rule.about(run, member, "", "", detail=member.rewritten_amendments).fingerprint in waived for rule in rules
+    for rule in RULES.values():
+        if not rule.shows_edit:
+            continue
+        finding = rule.about(run, member, "", "", detail=member.rewritten_amendments)
+        if finding.fingerprint in waived:
+            return True
+    return False
+
+
+def require_not_waived(workspace: Workspace, run: Run, member: Member, correction: str) -> None:
+    """Refuse to move a waived edit into `correction`, which is "an addendum" or "an amendment"."""
+    if _is_waived(workspace, run, member):
+        raise Refusal(
+            f"a waiver approves this text of {member.path}, "
+            f"and {correction} would repeat what it removed",
+            "land the waiver; or delete it, and run this again",
+        )
+
+
+def no_edit_refusal(member: Member, *, is_gone: bool) -> Refusal:
+    """Return the error for `--from-edit` on a document that is unchanged, empty or deleted."""
+    state = "is empty or gone" if is_gone else "holds its sealed text"
+    return Refusal(
+        f"{member.path} {state}, so there is no edit to keep",
+        f"see `{command('restore', member.path)}`",
+    )
+
+
+def unreadable_refusal(member: Member, error: Unreadable) -> Refusal:
+    """Return the error for a correction to a document that cannot be read."""
+    return Refusal(
+        f"{member.path} cannot be read: {error.cause}", f"run `{command('restore', member.path)}`"
     )
 
 
 def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator[tuple[str, bytes]]:
-    """Reopening a phase deletes or rewrites its receipt and those of the phases after it."""
-    session, texts = workspace.session, workspace.session.texts
-    place = workspace.store.locator.locate(restored.path)
-    assert restored.seal and place
-    sealed = texts.document(place, File(REGULAR, restored.seal.blob))
+    """Yield the path and the earlier content of each receipt that needs restoring.
 
-    def fits(member: Member, file: File | None) -> bool:
-        receipt = texts.receipt(file) if file else None
-        if (
-            receipt is None
-            or receipt.fault
-            or dict(receipt.prerequisites).get(restored.name, sealed.hashes[0]) not in sealed.hashes
-        ):
-            return False
-        document = sealed if member is restored else member.document
-        return document is not None and receipt.artifact_hash in document.hashes
+    Reopening a phase deletes or rewrites its receipt and those of the phases after it.
+    """
+    texts = workspace.session.texts
+    location = workspace.store.locator.locate(restored.path)
+    assert restored.seal and location
+    sealed = texts.document(location, File(REGULAR, restored.seal.blob))
 
     for member in run.members:
-        follows = member.phase and restored.phase and member.phase.step > restored.phase.step
-        path = join(run.folder, run.receipt_name(member))
-        if member.seal is None or not (member is restored or follows) or fits(member, workspace.snapshot.file(path)):
+        if member.seal is None or not (member is restored or _comes_after(member, restored)):
             continue
-        repo = session.repo
-        faulty = repo.objects.commit(restored.version.commit).parents[:1] if restored.version.commit else ()
-        commits = (workspace.snapshot.commit, *faulty, workspace.range.fork.base, member.seal.commit)
-        files = (session.commit(commit).file(path) for commit in commits if commit)
-        if file := next((file for file in files if fits(member, file)), None):
-            yield path, texts.data(file.blob) or b""
+        path = join(run.folder, run.receipt_name(member))
+        present = workspace.snapshot.file(path)
+        if present and _receipt_matches(workspace, present, member, restored, sealed):
+            continue
+
+        for commit in _commits_to_search(workspace, member, restored):
+            earlier = workspace.session.commit(commit).file(path)
+            if earlier and _receipt_matches(workspace, earlier, member, restored, sealed):
+                yield path, texts.data(earlier.blob) or b""
+                break
+
+
+def _comes_after(member: Member, other: Member) -> bool:
+    if not member.phase or not other.phase:
+        return False
+    return member.phase.step > other.phase.step
+
+
+def _receipt_matches(
+    workspace: Workspace, file: File, member: Member, restored: Member, sealed: Document
+) -> bool:
+    """Return whether `file` is a valid receipt for `member`, once `restored` reads as `sealed`."""
+    receipt = workspace.session.texts.receipt(file)
+    if receipt.fault:
+        return False
+
+    prerequisites = dict(receipt.prerequisites)
+    if prerequisites.get(restored.name, sealed.hashes[0]) not in sealed.hashes:
+        return False
+
+    if member is restored:
+        return receipt.artifact_hash in sealed.hashes
+    return member.document is not None and receipt.artifact_hash in member.document.hashes
+
+
+def _commits_to_search(workspace: Workspace, member: Member, restored: Member) -> list[str]:
+    """Return the commits that may hold a good receipt for `member`, best first."""
+    assert member.seal
+    commits = [workspace.snapshot.commit]
+    if restored.version.commit:
+        # The edit was committed, so the receipt may have been intact just before that.
+        edit_commit = workspace.session.repo.objects.commit(restored.version.commit)
+        commits += edit_commit.parents[:1]
+    commits += [workspace.range.fork.base, member.seal.commit]
+    return [commit for commit in commits if commit]

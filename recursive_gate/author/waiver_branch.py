@@ -1,50 +1,60 @@
-"""`waive --branch`: commits waivers to a branch of their own, and leaves the work at hand alone."""
+"""`waive --branch`: commits waivers to a branch of their own, and leaves the checkout alone."""
 
 from __future__ import annotations
 
-import os
-import tempfile
 from collections.abc import Sequence
 
 from recursive_gate.author.waivers import with_waivers
 from recursive_gate.changes.branches import Fork
 from recursive_gate.errors import GateError, Refusal
-from recursive_gate.files import REGULAR, WAIVERS_FILE
+from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.policy.config import Waiver
+from recursive_gate.repo import side_branch
 from recursive_gate.repo.repository import Repository
 from recursive_gate.store.session import Session
 from recursive_gate.wording import quote
 
 
 def commit_apart(session: Session, fork: Fork, branch: str, waivers: Sequence[Waiver]) -> list[str]:
-    """Returns what to tell the user."""
+    """Commit the waivers to `branch`, which starts from the base. Return the messages to print."""
     repo = session.repo
-    if fork.tip is None:
-        raise GateError("there is no base to start a branch from", "commit something first, or pass --base")
-    is_a_name = repo.git.run("check-ref-format", "--normalize", f"refs/heads/{branch}", accept=(0, 1))
-    if not is_a_name:
-        raise GateError(f"{branch} cannot be the name of a branch", "choose another, such as add-waiver")
-    parent = repo.objects.resolve(f"refs/heads/{branch}") or fork.tip
-    if branch == repo.branch() or any(delta.path != WAIVERS_FILE for delta in repo.changes(fork.tip, parent)):
-        raise Refusal(f"the branch {branch} holds other work", "name a new one")
-    if fork.label in (branch, f"{repo.remotes()[0]}/{branch}"):
+    remote = repo.remotes()[0]
+    parent = _parent_commit(repo, fork, branch)
+    if fork.label in (branch, f"{remote}/{branch}"):
         raise Refusal(f"{branch} is the base branch", "name a new one")
-    old = session.commit(parent).file(WAIVERS_FILE)
-    content = with_waivers(session.texts.data(old.blob) if old else None, waivers)
-    message = f"Waive {waivers[0].rule} for {waivers[0].path}\n\n{waivers[0].reason}\n"
-    tree = _tree_with(repo, parent, content)
-    commit = repo.git.run("commit-tree", "-p", parent, tree, stdin=message.encode(errors="replace")).strip()
-    repo.git.run("branch", "--force", "--", branch, commit)
+
+    old_content = None
+    old_file = session.commit(parent).file(WAIVERS_FILE)
+    if old_file:
+        old_content = session.texts.data(old_file.blob)
+    content = with_waivers(old_content, waivers)
+
+    first = waivers[0]
+    message = f"Waive {first.rule} for {first.path}\n\n{first.reason}\n"
+    side_branch.commit_file(repo, branch, parent, WAIVERS_FILE, content, message)
     return [
         f"committed the waiver alone to the branch {branch}, on top of {fork.label}",
-        f"next: land that branch, and this change after it: git push {quote(repo.remotes()[0])} {quote(branch)}",
+        "next: land that branch, and this change after it: "
+        f"git push {quote(remote)} {quote(branch)}",
     ]
 
 
-def _tree_with(repo: Repository, commit: str, waivers_file: bytes) -> str:
-    blob = repo.git.run("hash-object", "-w", "--path", WAIVERS_FILE, "--stdin", stdin=waivers_file).strip()
-    with tempfile.TemporaryDirectory() as scratch:
-        env = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
-        repo.git.run("read-tree", commit, env=env)
-        repo.git.run("update-index", "--add", "--cacheinfo", f"{REGULAR},{blob},{WAIVERS_FILE}", env=env)
-        return repo.git.run("write-tree", "--missing-ok", env=env).strip()
+def _parent_commit(repo: Repository, fork: Fork, branch: str) -> str:
+    """Return the tip of `branch` if it exists and holds only waivers, or else the base's tip."""
+    if fork.tip is None:
+        raise GateError(
+            "there is no base to start a branch from", "commit something first, or pass --base"
+        )
+    if not side_branch.is_valid_name(repo, branch):
+        raise GateError(
+            f"{branch} cannot be the name of a branch", "choose another, such as add-waiver"
+        )
+
+    parent = repo.objects.resolve(f"refs/heads/{branch}") or fork.tip
+    if branch == repo.branch() or _changes_other_files(repo, fork.tip, parent):
+        raise Refusal(f"the branch {branch} holds other work", "name a new one")
+    return parent
+
+
+def _changes_other_files(repo: Repository, base: str, tip: str) -> bool:
+    return any(delta.path != WAIVERS_FILE for delta in repo.changes(base, tip))

@@ -1,11 +1,12 @@
-"""`baseline` and `waive`: add findings to the waivers file."""
+"""The `baseline` and `waive` commands, which add findings to the waivers file."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from recursive_gate.approvals.waivers import signed_waiver
-from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.formatting import with_line_ends_of
 from recursive_gate.author.signing import Signer
 from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Refusal
@@ -20,61 +21,106 @@ BASELINE_REASON = "Present before the gate was adopted"
 
 
 def baseline(plan: Plan, report: Report, reason: str = BASELINE_REASON, expires: str = "") -> None:
-    """Waives a check's errors that also hold at its base, or all of an audit's."""
-    old = [found for found in report.errors if found.inherited or report.kind == "audit"]
-    if old:
-        _add(plan, report, waivers_for(old, reason, expires))
-    plan.said.append(
-        f"waived {count(len(old), 'error')} in {WAIVERS_FILE}" if old else "there is no old error to waive"
-    )
-    if new := len(report.errors) - len(old):
-        plan.said.append(f"left {count(new, 'error')} that this change introduces; see: recursive-gate check")
+    """Plan to waive a check's errors that also hold at its base, or all of an audit's errors."""
+    is_audit = report.kind == "audit"
+    old_errors = [finding for finding in report.errors if is_audit or finding.inherited]
+    if old_errors:
+        _plan_waivers(plan, report, waivers_for(old_errors, reason, expires))
+        plan.said.append(f"waived {count(len(old_errors), 'error')} in {WAIVERS_FILE}")
+    else:
+        plan.said.append("there is no old error to waive")
+
+    new_count = len(report.errors) - len(old_errors)
+    if new_count:
+        errors = count(new_count, "error")
+        plan.said.append(f"left {errors} that this change introduces; see: recursive-gate check")
 
 
 def findings_on(report: Report, rule: str, path: str) -> list[Finding]:
-    here = [found for found in report.findings if found.path == path]
-    chosen = [found for found in here if found.rule == rule]
-    if not chosen:
-        others = some(list(dict.fromkeys(found.rule for found in here)))
-        remedy = f"it has {others}" if others else "see `recursive-gate check`; for a fault in history, add --audit"
-        raise Refusal(f"{path} has no {rule} finding", remedy)
-    return chosen
+    """Return the findings of one rule about one path. Raise `Refusal` if there are none."""
+    about_path = [finding for finding in report.findings if finding.path == path]
+    matching = [finding for finding in about_path if finding.rule == rule]
+    if matching:
+        return matching
+
+    other_rules = list(dict.fromkeys(finding.rule for finding in about_path))
+    if other_rules:
+        remedy = f"it has {some(other_rules)}"
+    else:
+        remedy = "see `recursive-gate check`; for a fault in history, add --audit"
+    raise Refusal(f"{path} has no {rule} finding", remedy)
 
 
 def waivers_for(findings: Sequence[Finding], reason: str, expires: str) -> list[Waiver]:
-    return [Waiver(storable(found.path), found.rule, found.fingerprint, reason, expires) for found in findings]
+    """Return an unsigned waiver for each finding."""
+    waivers = []
+    for finding in findings:
+        path = storable(finding.path)
+        waivers.append(Waiver(path, finding.rule, finding.fingerprint, reason, expires))
+    return waivers
 
 
 def signed(waiver: Waiver, signer: Signer) -> Waiver:
+    """Return the waiver with an approver's signature."""
     purpose, message, _ = signed_waiver(waiver)
     return waiver._replace(signature=signer.sign(purpose, message).signature)
 
 
 def waive(plan: Plan, report: Report, findings: Sequence[Finding], new: Sequence[Waiver]) -> None:
-    _add(plan, report, new)
-    plan.said.append(f"waived {new[0].rule} for {new[0].path}, as it stands, in {WAIVERS_FILE}")
-    if report.kind == "check" and not new[0].signature and not all(found.inherited for found in findings):
-        ways = "--branch NAME sends the waiver ahead, and with an approver's --key it counts at once"
-        plan.said.append(f"a change cannot excuse what it introduces, so land the waiver first: {ways}")
+    """Plan to add `new`, the waivers for `findings`, which all have the same rule and path."""
+    _plan_waivers(plan, report, new)
+    first = new[0]
+    plan.said.append(f"waived {first.rule} for {first.path}, as it stands, in {WAIVERS_FILE}")
+
+    is_inherited = all(finding.inherited for finding in findings)
+    if report.kind == "check" and not first.signature and not is_inherited:
+        plan.said.append(
+            "a change cannot excuse what it introduces, so land the waiver first: "
+            "--branch NAME sends the waiver ahead, and with an approver's --key it counts at once"
+        )
 
 
 def with_waivers(data: bytes | None, new: Sequence[Waiver]) -> bytes:
-    """A waivers file with these added. Its comment lines move to the top."""
-    waivers = {waiver.fingerprint: waiver for waiver in (*read_waivers(data or b""), *new)}
-    lines = to_text(data or b"").split("\n")
-    comments = [line.strip() for line in lines if line.lstrip().startswith("#") and line not in PREAMBLE]
-    return with_line_ends_of(data, "".join(f"{comment}\n" for comment in comments) + write_waivers(waivers.values()))
+    """Return the waivers file `data` with `new` added. Its comment lines move to the top."""
+    by_fingerprint = {}
+    for waiver in (*read_waivers(data or b""), *new):
+        by_fingerprint[waiver.fingerprint] = waiver
+
+    comments = []
+    for line in _lines(data):
+        if _is_comment(line) and line not in PREAMBLE:
+            comments.append(f"{line.strip()}\n")
+    return with_line_ends_of(data, "".join(comments) + write_waivers(by_fingerprint.values()))
 
 
-def _add(plan: Plan, report: Report, new: Sequence[Waiver]) -> None:
+def _plan_waivers(plan: Plan, report: Report, new: Sequence[Waiver]) -> None:
     data = plan.read(WAIVERS_FILE)
     content = with_waivers(data, new)
-    lines = to_text(data or b"").split("\n")
-    if any(" #" in line and not line.lstrip().startswith("#") and not line.rstrip().endswith('"') for line in lines):
-        plan.save_copy(WAIVERS_FILE)
+
+    # Rewriting the file loses any comment at the end of a line.
+    if any(_has_trailing_comment(line) for line in _lines(data)):
+        plan.back_up(WAIVERS_FILE)
+
     if len(content) > DATA_LIMIT:
-        remedy = "hide whole old runs with `ignore-paths`"
         if report.kind == "audit":
-            remedy = "leave old history unwaived, and audit only what follows it: recursive-gate audit COMMIT..HEAD"
+            remedy = (
+                "leave old history unwaived, and audit only what follows it: "
+                "recursive-gate audit COMMIT..HEAD"
+            )
+        else:
+            remedy = "hide whole old runs with `ignore-paths`"
         raise GateError(f"{WAIVERS_FILE} would pass the limit of 1 MiB", remedy)
     plan.write(WAIVERS_FILE, content)
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return to_text(data or b"").split("\n")
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip().startswith("#")
+
+
+def _has_trailing_comment(line: str) -> bool:
+    # If the line ends with a quote, the "#" is taken to be inside a string.
+    return " #" in line and not _is_comment(line) and not line.rstrip().endswith('"')

@@ -9,167 +9,245 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from recursive_gate.errors import GateError
-from recursive_gate.setup.editor import Editor, appended
+from recursive_gate.setup.editor import Editor, append_paragraph
 from recursive_gate.setup.texts import NOTE_HEADING, NOTES
 
 SHARED_INSTRUCTIONS = "AGENTS.md"
 
-_GUARD, _STOP = "recursive-gate guard", "recursive-gate hook stop"
-# Copilot and Gemini deny a tool call when its hook is missing, so only the gate's refusal, exit 2, may get out.
-# These lines are also PowerShell, which some agents use on Windows. There they exit 0, and the JSON answers.
-_GUARD_LINE = f"{_GUARD}; test $? -ne 2; exit $((2*$?))"
-_STOP_LINE = f"{_STOP}; exit 0"
-_RELEASED_ENTRY = {"matcher": "Edit|MultiEdit|Write|NotebookEdit", "hooks": [{"type": "command", "command": _GUARD}]}
+_GUARD_COMMAND = "recursive-gate guard"
+_STOP_COMMAND = "recursive-gate hook stop"
+
+# Copilot and Gemini deny a tool call when its hook's program is missing. So these lines let only
+# one failure through: exit code 2, the gate's refusal. They are also valid PowerShell, which some
+# agents use on Windows. There they exit 0, and the JSON that the gate prints gives the answer.
+_GUARD_LINE = f"{_GUARD_COMMAND}; test $? -ne 2; exit $((2*$?))"
+_STOP_LINE = f"{_STOP_COMMAND}; exit 0"
+
+# The entry that an earlier release wrote. It is replaced, because it does not see shell commands.
+_OUTDATED_ENTRY = {
+    "matcher": "Edit|MultiEdit|Write|NotebookEdit",
+    "hooks": [{"type": "command", "command": _GUARD_COMMAND}],
+}
 
 _SHELL_TOOLS = frozenset(("Bash", "bash", "Shell", "run_shell_command"))
 
-Entry = dict[str, Any]
+# A line that imports the shared instructions, such as "@AGENTS.md" or "@../AGENTS.md".
+_IMPORTS_SHARED_INSTRUCTIONS = re.compile(r"^@(\.\.?/)?AGENTS\.md\s*$", re.MULTILINE)
+# The start of a comment, "//" or "/*", but not the slashes in "https://".
+_JSON_COMMENT = re.compile(r"(?:^|\s)/[/*]", re.MULTILINE)
+# The spaces or tabs at the start of a line.
+_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+# A matcher that only lists tools, such as "Edit|Write".
+_TOOL_LIST = re.compile(r"[\w|]+")
+
+
+class AgentHook(NamedTuple):
+    """An entry to add to an agent's settings, in the list for one of its events."""
+
+    event: str
+    entry: dict[str, Any]
 
 
 class Agent(NamedTuple):
+    """A coding agent's files, and the hooks that make it call the gate."""
+
     title: str
-    signs: tuple[str, ...]  # Files and folders that show that a project uses it.
-    instructions: tuple[str, ...]  # The note goes in the first that exists, or else the last.
-    settings: str
-    guard: tuple[str, Entry]  # An event, and what to add to its list.
-    stop: tuple[str, Entry]
-    required: Mapping[str, Any] = {}  # Keys that its settings must have.
-    next_step: str = ""
+    marker_paths: tuple[str, ...]  # Any of these shows that a project uses the agent.
+    instruction_files: tuple[str, ...]  # The note goes in the first that exists, or else the last.
+    settings_file: str
+    guard: AgentHook
+    stop: AgentHook
+    required_settings: Mapping[str, Any] = {}
+    next_step: str = ""  # What the user must do once the hooks are written.
 
 
-def _handler(line: str, **more: str) -> Entry:
-    return {"type": "command", "command": line, **more}
+def _handler(command: str, **fields: str) -> dict[str, Any]:
+    return {"type": "command", "command": command, **fields}
 
 
 AGENTS = {
     "claude": Agent(
         "Claude Code",
-        signs=(".claude", "CLAUDE.md"),
-        instructions=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.md"),
-        settings=".claude/settings.json",
-        guard=(
+        marker_paths=(".claude", "CLAUDE.md"),
+        instruction_files=("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.md"),
+        settings_file=".claude/settings.json",
+        guard=AgentHook(
             "PreToolUse",
-            {"matcher": "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell", "hooks": [_handler(_GUARD_LINE)]},
+            {
+                "matcher": "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+                "hooks": [_handler(_GUARD_LINE)],
+            },
         ),
-        stop=("Stop", {"hooks": [_handler(_STOP_LINE)]}),
+        stop=AgentHook("Stop", {"hooks": [_handler(_STOP_LINE)]}),
     ),
     "codex": Agent(
         "Codex",
-        signs=(".codex", "AGENTS.override.md"),
-        instructions=("AGENTS.override.md", SHARED_INSTRUCTIONS),
-        settings=".codex/hooks.json",
-        # On Windows it may use cmd.exe, which reads neither line. It lets a call through if a hook is missing.
-        guard=(
+        marker_paths=(".codex", "AGENTS.override.md"),
+        instruction_files=("AGENTS.override.md", SHARED_INSTRUCTIONS),
+        settings_file=".codex/hooks.json",
+        # On Windows, Codex may use cmd.exe, which can read neither line. The bare commands are safe
+        # there, because Codex allows a call when its hook's program is missing.
+        guard=AgentHook(
             "PreToolUse",
-            {"matcher": "Bash|apply_patch|Edit|Write", "hooks": [_handler(_GUARD_LINE, commandWindows=_GUARD)]},
+            {
+                "matcher": "Bash|apply_patch|Edit|Write",
+                "hooks": [_handler(_GUARD_LINE, commandWindows=_GUARD_COMMAND)],
+            },
         ),
-        stop=("Stop", {"hooks": [_handler(_STOP_LINE, commandWindows=_STOP)]}),
+        stop=AgentHook("Stop", {"hooks": [_handler(_STOP_LINE, commandWindows=_STOP_COMMAND)]}),
         next_step="in Codex, open /hooks and trust the two new hooks; it skips them until then",
     ),
     "cursor": Agent(
         "Cursor",
-        signs=(".cursor", ".cursorrules"),
-        instructions=(SHARED_INSTRUCTIONS,),
-        settings=".cursor/hooks.json",
-        guard=("preToolUse", {"command": _GUARD_LINE, "matcher": "Write|Delete|Shell"}),
-        stop=("stop", {"command": _STOP_LINE, "loop_limit": 1}),
-        required={"version": 1},
+        marker_paths=(".cursor", ".cursorrules"),
+        instruction_files=(SHARED_INSTRUCTIONS,),
+        settings_file=".cursor/hooks.json",
+        guard=AgentHook("preToolUse", {"command": _GUARD_LINE, "matcher": "Write|Delete|Shell"}),
+        stop=AgentHook("stop", {"command": _STOP_LINE, "loop_limit": 1}),
+        required_settings={"version": 1},
     ),
     "copilot": Agent(
         "Copilot",
-        signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"),
-        instructions=(".github/copilot-instructions.md",),
-        settings=".github/hooks/recursive-gate.json",
-        guard=(
-            "preToolUse",
-            _handler(_GUARD_LINE, matcher="bash|powershell|create|edit|str_replace_editor|apply_patch"),
+        marker_paths=(
+            ".github/copilot-instructions.md",
+            ".github/instructions",
+            ".github/hooks",
+            ".github/copilot",
         ),
-        stop=("agentStop", _handler(_STOP_LINE)),
-        required={"version": 1},
+        instruction_files=(".github/copilot-instructions.md",),
+        settings_file=".github/hooks/recursive-gate.json",
+        guard=AgentHook(
+            "preToolUse",
+            _handler(
+                _GUARD_LINE, matcher="bash|powershell|create|edit|str_replace_editor|apply_patch"
+            ),
+        ),
+        stop=AgentHook("agentStop", _handler(_STOP_LINE)),
+        required_settings={"version": 1},
     ),
     "gemini": Agent(
         "Gemini CLI",
-        signs=(".gemini", "GEMINI.md"),
-        instructions=("GEMINI.md",),
-        settings=".gemini/settings.json",
-        guard=("BeforeTool", {"matcher": "write_file|replace|run_shell_command", "hooks": [_handler(_GUARD_LINE)]}),
-        stop=("AfterAgent", {"hooks": [_handler(_STOP_LINE)]}),
+        marker_paths=(".gemini", "GEMINI.md"),
+        instruction_files=("GEMINI.md",),
+        settings_file=".gemini/settings.json",
+        guard=AgentHook(
+            "BeforeTool",
+            {"matcher": "write_file|replace|run_shell_command", "hooks": [_handler(_GUARD_LINE)]},
+        ),
+        stop=AgentHook("AfterAgent", {"hooks": [_handler(_STOP_LINE)]}),
     ),
 }
 
 
-def in_use(editor: Editor) -> list[str]:
-    return [name for name, agent in AGENTS.items() if editor.first_present(agent.signs)]
+def detect(editor: Editor) -> list[str]:
+    """Return the names of the agents that the project has files for."""
+    return [name for name, agent in AGENTS.items() if editor.first_existing(agent.marker_paths)]
 
 
-def is_hooked(editor: Editor, name: str) -> bool:
-    path = AGENTS[name].settings
+def has_hooks(editor: Editor, name: str) -> bool:
+    """Return whether the agent's settings already call the gate."""
     try:
-        return _STOP.encode() in (editor.plan.read(path) or b"")
+        settings = editor.plan.read(AGENTS[name].settings_file)
     except GateError:
-        return False  # A link, which matters only if this agent is chosen.
+        # The file is a link. That matters only if this agent is chosen.
+        return False
+    return settings is not None and _STOP_COMMAND.encode() in settings
 
 
 def plan_notes(editor: Editor, names: Iterable[str], note: str) -> None:
-    editor.edit(SHARED_INSTRUCTIONS, partial(_with_note, note))
+    """Plan to add the note to AGENTS.md, and to the instructions of each named agent."""
+    add_note = partial(_with_note, note)
+    editor.edit(SHARED_INSTRUCTIONS, add_note)
     for name in names:
-        choices = AGENTS[name].instructions
-        editor.edit(editor.first_present(choices) or choices[-1], partial(_with_note, note))
+        files = AGENTS[name].instruction_files
+        editor.edit(editor.first_existing(files) or files[-1], add_note)
 
 
 def plan_hooks(editor: Editor, name: str) -> None:
+    """Plan to add the guard and the stop hook to the agent's settings."""
     agent = AGENTS[name]
-    editor.edit(agent.settings, partial(_with_hooks, agent))
-    if agent.next_step and agent.settings in editor.plan.writes:
-        editor.left.append(agent.next_step)
+    editor.edit(agent.settings_file, partial(_with_hooks, agent))
+    if agent.next_step and agent.settings_file in editor.plan.writes:
+        editor.next_steps.append(agent.next_step)
 
 
 def _with_note(note: str, text: str) -> str:
-    """It goes last, outside the block that recursive-mode's installer rewrites."""
-    for earlier in NOTES:
-        if earlier in text:
-            return text.replace(earlier, note)  # The layouts may have changed. A note that someone edited stays.
-    imports_shared = re.search(r"(?m)^@(\.\.?/)?AGENTS\.md\s*$", text)
-    return text if NOTE_HEADING in text or imports_shared else appended(text, note)
+    # Replace a note that `init` wrote, since the layouts may have changed.
+    for old_note in NOTES:
+        if old_note in text:
+            return text.replace(old_note, note)
+
+    has_edited_note = NOTE_HEADING in text
+    if has_edited_note or _IMPORTS_SHARED_INSTRUCTIONS.search(text):
+        return text
+
+    # The note goes last, outside the block that recursive-mode's installer rewrites.
+    return append_paragraph(text, note)
 
 
 def _with_hooks(agent: Agent, text: str) -> str:
-    try:
-        before, settings = json.loads(text.strip() or "{}"), json.loads(text.strip() or "{}")
-    except (ValueError, RecursionError) as error:
-        has_comments = re.search(r"(?m)(?:^|\s)/[/*]", text)
-        cause = "it has comments, which would be lost" if has_comments else f"it is not plain JSON: {error}"
-        raise _not_settings(agent, cause) from None
-    if not isinstance(settings, dict):
-        raise _not_settings(agent, "it is not a JSON object")
-    settings = {**agent.required, **settings}
+    settings = {**agent.required_settings, **_parse_settings(agent, text)}
     hooks = settings.setdefault("hooks", {})
     if not isinstance(hooks, dict):
-        raise _not_settings(agent, "`hooks` is not an object")
-    for call, (event, entry) in ((_GUARD, agent.guard), (_STOP, agent.stop)):
-        entries = hooks.setdefault(event, [])
-        if not isinstance(entries, list):
-            raise _not_settings(agent, f"`{event}` is not a list")
-        if _RELEASED_ENTRY in entries:
-            entries.remove(_RELEASED_ENTRY)  # It sees no shell.
-        if not any(call in json.dumps(other) and _matches_as_much(other, entry) for other in entries):
-            entries.append(entry)
-    if settings == before:
+        raise _settings_error(agent, "`hooks` is not an object")
+    _add_hook(agent, hooks, agent.guard, _GUARD_COMMAND)
+    _add_hook(agent, hooks, agent.stop, _STOP_COMMAND)
+
+    if settings == _parse_settings(agent, text):
         return text
-    indent = re.search(r"(?m)^[ \t]+", text)
-    return json.dumps(settings, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+
+    indent = "  "
+    first_indent = _INDENT.search(text)
+    if first_indent:
+        indent = first_indent[0]
+    return json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
 
 
-def _matches_as_much(theirs: Any, ours: Entry) -> bool:
-    """A hook that was set up by hand for the edit tools does not see the shell."""
-    matcher = theirs.get("matcher") if isinstance(theirs, dict) else None
-    if not isinstance(matcher, str) or not re.fullmatch(r"[\w|]+", matcher):
-        return True  # Every tool, or a pattern that someone has thought about.
-    shells = _SHELL_TOOLS.intersection(ours.get("matcher", "").split("|"))
-    return not shells or not shells.isdisjoint(matcher.split("|"))
+def _parse_settings(agent: Agent, text: str) -> dict[str, Any]:
+    try:
+        settings = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        if _JSON_COMMENT.search(text):
+            raise _settings_error(agent, "it has comments, which would be lost") from None
+        raise _settings_error(agent, f"it is not plain JSON: {error}") from None
+
+    if not isinstance(settings, dict):
+        raise _settings_error(agent, "it is not a JSON object")
+    return settings
 
 
-def _not_settings(agent: Agent, cause: str) -> GateError:
+def _add_hook(agent: Agent, hooks: dict[str, Any], hook: AgentHook, command: str) -> None:
+    """Add the hook's entry to `hooks`, unless an entry that is as good already runs `command`."""
+    entries = hooks.setdefault(hook.event, [])
+    if not isinstance(entries, list):
+        raise _settings_error(agent, f"`{hook.event}` is not a list")
+    if _OUTDATED_ENTRY in entries:
+        entries.remove(_OUTDATED_ENTRY)
+
+    for existing in entries:
+        if command in json.dumps(existing) and not _misses_shell(existing, hook.entry):
+            return
+    entries.append(hook.entry)
+
+
+def _misses_shell(existing: Any, new: dict[str, Any]) -> bool:
+    """Return whether `new` matches the shell tool and `existing` does not.
+
+    That is so for a hook that was set up by hand for the edit tools only.
+    """
+    if not isinstance(existing, dict):
+        return False
+    matcher = existing.get("matcher")
+    if not isinstance(matcher, str) or not _TOOL_LIST.fullmatch(matcher):
+        # It matches every tool, or has a pattern that someone has thought about.
+        return False
+
+    shell_tools = _SHELL_TOOLS.intersection(new.get("matcher", "").split("|"))
+    return bool(shell_tools) and shell_tools.isdisjoint(matcher.split("|"))
+
+
+def _settings_error(agent: Agent, cause: str) -> GateError:
     return GateError(
-        f"{agent.settings} cannot be added to: {cause}", f"correct it, or run init without hooks for {agent.title}"
+        f"{agent.settings_file} cannot be added to: {cause}",
+        f"correct it, or run init without hooks for {agent.title}",
     )

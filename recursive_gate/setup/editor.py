@@ -1,60 +1,68 @@
-"""Plans edits of a project's text files, each in the encoding and line ends that it has."""
+"""Plans edits of a project's text files, keeping each file's encoding and line endings."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
 
-import yaml
-
-from recursive_gate.author.disk import Plan, with_line_ends_of
+from recursive_gate.author.disk import Plan
+from recursive_gate.author.formatting import with_line_ends_of
 from recursive_gate.documents.text import BOM, encoding_of, to_text
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.views.workspace import Workspace
 
 
 class Editor:
+    """Collects the edits that `init` will make, and the steps that it leaves to the user."""
+
     def __init__(self, workspace: Workspace, plan: Plan) -> None:
         self.workspace = workspace
         self.repo = workspace.session.repo
         self.plan = plan
-        self.left: list[str] = []  # For the user to do.
+        self.next_steps: list[str] = []
 
-    def first_present(self, paths: tuple[str, ...]) -> str | None:
-        return next(filter(self.plan.exists, paths), None)
+    def first_existing(self, paths: tuple[str, ...]) -> str | None:
+        """Return the first of `paths` that the project has, or is planned to have."""
+        for path in paths:
+            if self.plan.exists(path):
+                return path
+        return None
 
-    def edit(self, path: str, change: Callable[[str], str]) -> None:
-        real = os.path.relpath(os.path.realpath(os.path.join(self.repo.top, path)), self.repo.top)
-        if real.startswith((f"..{os.sep}", f".git{os.sep}")):
-            self.left.append(f"{path} is a link that leads out of the working tree, so it was left alone")
+    def edit(self, path: str, transform: Callable[[str], str]) -> None:
+        """Plan to replace a file's text with `transform(text)`. A missing file has an empty text.
+
+        A link is followed if its target is in the working tree, as from CLAUDE.md to AGENTS.md.
+        """
+        top = self.repo.top
+        target = os.path.relpath(os.path.realpath(os.path.join(top, path)), top)
+        if target.startswith((f"..{os.sep}", f".git{os.sep}")):
+            self.next_steps.append(
+                f"{path} is a link that leads out of the working tree, so it was left alone"
+            )
             return
-        path = real.replace(os.sep, "/")
-        data = self.plan.read(path)
+        target = target.replace(os.sep, "/")
+
+        data = self.plan.read(target) or b""
         try:
-            text = to_text(data or b"")
+            text = to_text(data)
         except Unreadable as error:
-            raise GateError(f"{path} cannot be read: {error.cause}", "save it as UTF-8") from None
-        changed = change(text)
-        if changed == text:
-            return
-        content = with_line_ends_of(data, changed)
-        mark, encoding = encoding_of(data or b"")
-        if mark:
-            content = (BOM + content.decode()).encode(encoding)
-        self.plan.write(path, content)
+            raise GateError(f"{target} cannot be read: {error.cause}", "save it as UTF-8") from None
+
+        new_text = transform(text)
+        if new_text != text:
+            self.plan.write(target, _encode_like(data, new_text))
 
 
-def appended(text: str, addition: str) -> str:
+def _encode_like(original: bytes, text: str) -> bytes:
+    content = with_line_ends_of(original, text)
+    byte_order_mark, encoding = encoding_of(original)
+    if byte_order_mark:
+        return (BOM + content.decode()).encode(encoding)
+    return content
+
+
+def append_paragraph(text: str, paragraph: str) -> str:
+    """Return `text` followed by one blank line and `paragraph`."""
     if not text.strip():
-        return addition
-    return text.rstrip("\n") + "\n\n" + addition
-
-
-def put_first(text: str, collection: yaml.CollectionNode, item: str) -> str:
-    """`text` with one more item at the start of one of its YAML lists or mappings."""
-    start = collection.start_mark.index
-    if collection.flow_style:
-        comma = ", " if collection.value else ""
-        return f"{text[: start + 1]}{item}{comma}{text[start + 1 :]}"
-    dash = "- " if isinstance(collection, yaml.SequenceNode) else ""
-    return f"{text[:start]}{dash}{item}\n{' ' * collection.start_mark.column}{text[start:]}"
+        return paragraph
+    return text.rstrip("\n") + "\n\n" + paragraph

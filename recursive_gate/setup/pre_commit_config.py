@@ -9,92 +9,142 @@ import yaml
 
 from recursive_gate.errors import GateError
 from recursive_gate.setup.source import Source
+from recursive_gate.setup.yaml_text import child, indented, next_line_start
 
 FILE = ".pre-commit-config.yaml"
-OTHER_FILE = ".pre-commit-config.yml"  # Only prek reads it.
+YML_FILE = ".pre-commit-config.yml"  # Only prek reads this name.
 
+# The ids of hooks that rewrite files, and so would break a locked document's hash.
 FORMATTERS = frozenset(
-    ("trailing-whitespace", "end-of-file-fixer", "mixed-line-ending", "fix-byte-order-marker", "pretty-format-json",
-     "prettier", "mdformat", "markdownlint", "markdownlint-fix", "markdownlint-cli2", "rumdl", "rumdl-fmt", "dprint",
-     "codespell", "typos", "doctoc", "blacken-docs", "remove-tabs", "fix-smartquotes", "biome-check", "biome-format")
-)  # fmt: skip
+    (
+        "biome-check",
+        "biome-format",
+        "blacken-docs",
+        "codespell",
+        "doctoc",
+        "dprint",
+        "end-of-file-fixer",
+        "fix-byte-order-marker",
+        "fix-smartquotes",
+        "markdownlint",
+        "markdownlint-cli2",
+        "markdownlint-fix",
+        "mdformat",
+        "mixed-line-ending",
+        "prettier",
+        "pretty-format-json",
+        "remove-tabs",
+        "rumdl",
+        "rumdl-fmt",
+        "trailing-whitespace",
+        "typos",
+    )
+)
 
 
-def hook_ids(text: str) -> list[str]:
-    return [str(_value(hook, "id")) for hook in _hooks(text)]
+def gate_hook_ids(text: str) -> list[str]:
+    """Return the ids of the configured hooks that run the gate."""
+    ids = [_hook_id(hook) for hook in _hooks(text)]
+    return [hook_id for hook_id in ids if hook_id.startswith("recursive-gate")]
 
 
 def gate_repository(source: Source | None) -> dict[str, Any]:
-    """The gate as an item of `repos`."""
-    entries: list[dict[str, Any]] = yaml.safe_load(_indented(_entry(source), 0))
-    return entries[0]
+    """Return the gate as an item of `repos`."""
+    repositories: list[dict[str, Any]] = yaml.safe_load(indented(_gate_lines(source), 0))
+    return repositories[0]
 
 
 def with_gate(text: str, source: Source | None) -> str:
-    if any(name.startswith("recursive-gate") for name in hook_ids(text)):
+    """Return the configuration with the gate in it. Without a source, it is a local hook."""
+    if gate_hook_ids(text):
         return text
-    text += "" if not text or text.endswith("\n") else "\n"
-    lines = _entry(source)
-    repos = _child(_compose(text), "repos")
+    if text and not text.endswith("\n"):
+        text += "\n"
+
+    lines = _gate_lines(source)
+    repos = child(_compose(text), "repos")
     if repos is None:
-        return f"{text}repos:\n{_indented(lines, 2)}"
+        return f"{text}repos:\n{indented(lines, 2)}"
+
     if not repos.value:
-        line_end = text.index("\n", repos.end_mark.index)
-        kept = text[: repos.start_mark.index].rstrip(" ") + text[repos.end_mark.index : line_end + 1]
-        return kept + _indented(lines, 2) + text[line_end + 1 :]
+        # Remove the empty value, as in "repos: []", but keep any comment on its line.
+        next_line = text.index("\n", repos.end_mark.index) + 1
+        before_value = text[: repos.start_mark.index].rstrip(" ")
+        rest_of_line = text[repos.end_mark.index : next_line]
+        return before_value + rest_of_line + indented(lines, 2) + text[next_line:]
+
     if not isinstance(repos, yaml.SequenceNode):
         raise GateError(f"`repos` in {FILE} is not a list", "correct it, or pass --hooks plain")
+
     if repos.flow_style:
-        start = repos.start_mark.index + 1
-        return f"{text[:start]}{json.dumps(gate_repository(source))}, {text[start:]}"
-    # Last, so that it sees what formatters have done; but before comments that belong to the next key.
-    end = _line_after(text, _last_leaf(repos))
-    return text[:end] + _indented(lines, repos.start_mark.column) + text[end:]
+        after_bracket = repos.start_mark.index + 1
+        item = json.dumps(gate_repository(source))
+        return f"{text[:after_bracket]}{item}, {text[after_bracket:]}"
+
+    # The gate goes last, so that it sees what formatters have done. But it goes before any comments
+    # that belong to the next key.
+    return _insert_after(text, _last_leaf(repos), lines, repos.start_mark.column)
 
 
-def with_formatters_kept_off(text: str, pattern: str) -> tuple[str, list[str]]:
-    """Also returns the formatters whose `exclude` must be edited by hand. Other hooks still see everything."""
-    by_hand = []
+def exclude_from_formatters(text: str, pattern: str) -> tuple[str, list[str]]:
+    """Add `pattern` to the `exclude` of each formatter. Other hooks still see every file.
+
+    Return the new text, and the ids of the formatters that must be edited by hand.
+    """
+    not_edited = []
+    # Work from the end, so that an edit does not shift the positions of the remaining hooks.
     for hook in reversed(_hooks(text)):
-        name, exclude = _value(hook, "id"), _child(hook, "exclude")
-        if name not in FORMATTERS or (exclude and pattern in exclude.value):
+        hook_id = _hook_id(hook)
+        if hook_id not in FORMATTERS:
             continue
+
+        exclude = child(hook, "exclude")
         if exclude is None:
-            text = _with_exclude(text, hook, pattern)
-        elif widened := _with_wider_exclude(text, hook, exclude, pattern):
-            text = widened
-        else:
-            by_hand.append(str(name))
-    return text, by_hand
+            text = _add_exclude(text, hook, pattern)
+        elif pattern not in exclude.value:
+            extended = _extend_exclude(text, hook, exclude, pattern)
+            if extended is None:
+                not_edited.append(hook_id)
+            else:
+                text = extended
+    return text, not_edited
 
 
-def _with_exclude(text: str, hook: Any, pattern: str) -> str:
+def _add_exclude(text: str, hook: Any, pattern: str) -> str:
+    item = f"exclude: '{pattern}'"
     if hook.flow_style:
-        start = hook.start_mark.index + 1
-        return f"{text[:start]}exclude: '{pattern}', {text[start:]}"
-    end = _line_after(text, _child(hook, "id"))
-    column = hook.value[0][0].start_mark.column
-    return text[:end] + _indented([f"exclude: '{pattern}'"], column) + text[end:]
+        after_brace = hook.start_mark.index + 1
+        return f"{text[:after_brace]}{item}, {text[after_brace:]}"
+
+    first_key, _ = hook.value[0]
+    return _insert_after(text, child(hook, "id"), [item], first_key.start_mark.column)
 
 
-def _with_wider_exclude(text: str, hook: Any, exclude: Any, pattern: str) -> str | None:
-    """None where the pattern is shared with other hooks, or has a form that cannot safely be added to."""
+def _extend_exclude(text: str, hook: Any, exclude: Any, pattern: str) -> str | None:
+    """Return the text with `pattern` as one more alternative, or None if that is not safe."""
     start = exclude.start_mark.index
+
+    # Other hooks share a value that is an alias or has an anchor. An alias's node is its anchor's.
     is_alias = start < hook.start_mark.index
-    if is_alias or text[start] == "&" or not isinstance(exclude.value, str):
+    has_anchor = text[start] == "&"
+    if is_alias or has_anchor or not isinstance(exclude.value, str):
         return None
-    if exclude.style in ("|", ">") and exclude.value.startswith("(?x)"):
-        end = _line_after(text, exclude)
+
+    # A verbose pattern ignores line breaks, so it can take one more line.
+    is_block = exclude.style in ("|", ">")
+    if is_block and exclude.value.startswith("(?x)"):
         first_line = text[start:].split("\n")[1]
         column = len(first_line) - len(first_line.lstrip())
-        return text[:end] + _indented([f"|{pattern}"], column) + text[end:]
-    if exclude.style in ("|", ">") or "\n" in exclude.value:
+        return _insert_after(text, exclude, [f"|{pattern}"], column)
+    if is_block or "\n" in exclude.value:
         return None
-    joined = f"{exclude.value}|{pattern}".lstrip("|").replace("'", "''")
-    return f"{text[:start]}'{joined}'{text[exclude.end_mark.index :]}"
+
+    combined = f"{exclude.value}|{pattern}".lstrip("|")
+    escaped = combined.replace("'", "''")
+    return f"{text[:start]}'{escaped}'{text[exclude.end_mark.index :]}"
 
 
-def _entry(source: Source | None) -> list[str]:
+def _gate_lines(source: Source | None) -> list[str]:
     if source:
         return [
             f"- repo: {source.url}",
@@ -116,50 +166,63 @@ def _entry(source: Source | None) -> list[str]:
     ]
 
 
-def _indented(lines: list[str], columns: int) -> str:
-    return "".join(f"{' ' * columns}{line}\n" for line in lines)
-
-
 def _compose(text: str) -> Any:
     try:
-        top = yaml.compose(text, Loader=yaml.SafeLoader)
+        root = yaml.compose(text, Loader=yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        raise GateError(f"{FILE} is not valid YAML: {' '.join(str(error).split())}", "correct it first") from None
-    if top is not None and not isinstance(top, yaml.MappingNode):
+        reason = " ".join(str(error).split())
+        raise GateError(f"{FILE} is not valid YAML: {reason}", "correct it first") from None
+    if root is not None and not isinstance(root, yaml.MappingNode):
         raise GateError(f"{FILE} is not a mapping", "run `pre-commit migrate-config`")
-    return top
-
-
-def _child(node: Any, key: str) -> Any:
-    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
-    return next((value for name, value in pairs if name.value == key), None)
-
-
-def _value(node: Any, key: str) -> str | None:
-    child = _child(node, key)
-    return child.value if isinstance(child, yaml.ScalarNode) else None
+    return root
 
 
 def _hooks(text: str) -> list[Any]:
-    def items(node: Any) -> list[Any]:
-        return list(node.value) if isinstance(node, yaml.SequenceNode) else []
+    """Return the node of every hook, in the order of the text."""
+    # An alias yields the same node as its anchor, and that must be edited only once.
+    hooks_by_identity = {}
+    for repo in _list_items(_compose(text), "repos"):
+        for hook in _list_items(repo, "hooks"):
+            hooks_by_identity[id(hook)] = hook
+    return sorted(hooks_by_identity.values(), key=_start_offset)
 
-    hooks = {id(hook): hook for repo in items(_child(_compose(text), "repos")) for hook in items(_child(repo, "hooks"))}
-    return sorted(hooks.values(), key=lambda hook: hook.start_mark.index)
+
+def _list_items(node: Any, key: str) -> list[Any]:
+    items = child(node, key)
+    if not isinstance(items, yaml.SequenceNode):
+        return []
+    return list(items.value)
+
+
+def _hook_id(hook: Any) -> str:
+    node = child(hook, "id")
+    if not isinstance(node, yaml.ScalarNode):
+        return ""
+    return str(node.value)
+
+
+def _start_offset(node: Any) -> int:
+    return int(node.start_mark.index)
 
 
 def _last_leaf(node: Any) -> Any:
-    """An alias points back to its anchor, so its key or its parent stands in for it."""
+    """Return the last scalar or inline collection below `node`.
+
+    An alias has the position of its anchor, so its key or its parent stands in for it.
+    """
     while isinstance(node, yaml.CollectionNode) and node.value and not node.flow_style:
         last = node.value[-1]
-        candidates = last if isinstance(last, tuple) else (last,)
-        furthest = max(candidates, key=lambda candidate: candidate.start_mark.index)
-        if furthest.start_mark.index < node.start_mark.index:
+        if isinstance(node, yaml.MappingNode):
+            # The item is a key and a value. The key comes later only if the value is an alias.
+            last = max(last, key=_start_offset)
+        if _start_offset(last) < _start_offset(node):
             break
-        node = furthest
+        node = last
     return node
 
 
-def _line_after(text: str, node: Any) -> int:
-    end = len(text[: node.end_mark.index].rstrip())
-    return text.find("\n", end) + 1 or len(text)
+def _insert_after(text: str, node: Any, lines: list[str], column: int) -> str:
+    """Return the text with indented lines inserted below the last line of `node`."""
+    node_end = len(text[: node.end_mark.index].rstrip())
+    offset = next_line_start(text, node_end)
+    return text[:offset] + indented(lines, column) + text[offset:]

@@ -1,4 +1,4 @@
-"""Edits `prek.toml`, which holds what `.pre-commit-config.yaml` would."""
+"""Edits `prek.toml`, which holds the same settings as `.pre-commit-config.yaml`."""
 
 from __future__ import annotations
 
@@ -15,29 +15,39 @@ from recursive_gate.setup.source import Source
 FILE = "prek.toml"
 
 
-def hook_ids(text: str) -> list[str]:
-    return [str(hook.get("id")) for hook in _hooks(_parse(text))]
+def gate_hook_ids(text: str) -> list[str]:
+    """Return the ids of the configured hooks that run the gate."""
+    ids = [str(hook.get("id")) for hook in _hooks(_parse(text))]
+    return [hook_id for hook_id in ids if hook_id.startswith("recursive-gate")]
 
 
 def with_gate(text: str, source: Source | None) -> str:
-    if any(name.startswith("recursive-gate") for name in hook_ids(text)):
+    """Return the configuration with the gate in it. Without a source, it is a local hook."""
+    if gate_hook_ids(text):
         return text
+
     document = _parse(text)
     repos = document.get("repos")
     if isinstance(repos, Array) and repos:
+        # The list is written inline, as "repos = [...]".
         repos.append(gate_repository(source))
         return tomlkit.dumps(document)
+
+    # Add a [[repos]] table at the end. TOML does not allow that after "repos = []".
     if not repos:
         document.pop("repos", None)
-    kept = tomlkit.dumps(document).rstrip("\n")
+    existing = tomlkit.dumps(document).rstrip("\n")
     addition = tomlkit.dumps({"repos": [gate_repository(source)]})
-    return f"{kept}\n\n{addition}".lstrip("\n")
+    return f"{existing}\n\n{addition}".lstrip("\n")
 
 
-def with_formatters_kept_off(text: str, pattern: str) -> tuple[str, list[str]]:
-    """Also returns the formatters whose `exclude` must be edited by hand."""
+def exclude_from_formatters(text: str, pattern: str) -> tuple[str, list[str]]:
+    """Add `pattern` to the `exclude` of each formatter. Other hooks still see every file.
+
+    Return the new text, and the ids of the formatters that must be edited by hand.
+    """
     document = _parse(text)
-    by_hand = []
+    not_edited = []
     for hook in _hooks(document):
         exclude = hook.get("exclude", "")
         if hook.get("id") not in FORMATTERS or pattern in exclude:
@@ -45,8 +55,9 @@ def with_formatters_kept_off(text: str, pattern: str) -> tuple[str, list[str]]:
         if isinstance(exclude, str):
             hook["exclude"] = f"{exclude}|{pattern}".lstrip("|")
         else:
-            by_hand.append(str(hook["id"]))  # A glob.
-    return tomlkit.dumps(document), by_hand
+            # It is a glob, which cannot be combined with a regular expression.
+            not_edited.append(str(hook["id"]))
+    return tomlkit.dumps(document), not_edited
 
 
 def _parse(text: str) -> tomlkit.TOMLDocument:
@@ -57,7 +68,10 @@ def _parse(text: str) -> tomlkit.TOMLDocument:
 
 
 def _hooks(document: tomlkit.TOMLDocument) -> list[Any]:
-    return [hook for repo in _tables(document, "repos") for hook in _tables(repo, "hooks")]
+    hooks = []
+    for repo in _tables(document, "repos"):
+        hooks.extend(_tables(repo, "hooks"))
+    return hooks
 
 
 def _tables(parent: Any, key: str) -> list[Any]:

@@ -5,7 +5,7 @@ import github_host
 import pytest
 from github_host import JOB_LOGIN, TOKEN
 
-from recursive_gate.action.comment import keep_comment
+from recursive_gate.action.comment import update_comment
 from recursive_gate.action.events import GitHubEvent
 
 pytestmark = pytest.mark.slow
@@ -97,7 +97,7 @@ def test_a_long_report_is_cut_between_lines(landed, host, monkeypatch):
         monkeypatch.setenv(name, value)
     line = "- `@team/設計.py`"
     for _ in range(2):
-        keep_comment(GitHubEvent("pull_request", event), TOKEN, "## failed\n" + f"{line}\n" * 20_000)
+        update_comment(GitHubEvent("pull_request", event), TOKEN, "## failed\n" + f"{line}\n" * 20_000)
     (comment,) = host.comments
     assert 65_000 < len(comment["body"].encode()) <= 65_536
     assert "too long" in comment["body"] and "## failed" in comment["body"] and comment["body"].endswith(line)

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from project import CONFIG, PLAN, REQUIREMENTS, WAIVERS, Project
 
-from recursive_gate.setup.pre_commit_config import with_formatters_kept_off, with_gate
+from recursive_gate.setup.pre_commit_config import exclude_from_formatters, with_gate
 from recursive_gate.setup.source import Source
 
 pytestmark = pytest.mark.slow
@@ -125,7 +125,7 @@ def test_the_hook_is_added_to_any_shape_of_file(text):
 
 def test_a_shared_exclude_is_left_to_its_owner():
     text = "repos:\n- hooks:\n  - id: flake8\n    exclude: &skip ^vendor/\n  - id: prettier\n    exclude: *skip\n"
-    assert with_formatters_kept_off(text, "runs/") == (text, ["prettier"])
+    assert exclude_from_formatters(text, "runs/") == (text, ["prettier"])
 
 
 @pytest.mark.parametrize("script", ["#!/bin/sh\ntouch ran\nexit 0\n", "#!/usr/bin/env python\nopen('ran', 'w')\n"])

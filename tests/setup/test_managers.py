@@ -163,7 +163,7 @@ def test_a_lefthook_file_that_cannot_safely_be_added_to_is_named(text):
     ],
 )
 def test_the_gate_is_added_to_any_shape_of_prek_file(text):
-    written, by_hand = prek_config.with_formatters_kept_off(prek_config.with_gate(text, None), PLAN)
+    written, by_hand = prek_config.exclude_from_formatters(prek_config.with_gate(text, None), PLAN)
     *theirs, ours = tomllib.loads(written)["repos"]
     assert ours["hooks"][0]["entry"] == "recursive-gate hook pre-commit" and by_hand == []
     excludes = [repo["hooks"][0]["exclude"] for repo in theirs]

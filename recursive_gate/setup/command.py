@@ -1,0 +1,129 @@
+"""The steps of `init`: choose, plan, write, install the hook, try it, and say what is left."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+from collections.abc import Callable
+
+from recursive_gate.author.disk import Plan, one_at_a_time
+from recursive_gate.repo import tracked_files
+from recursive_gate.setup import managers, trial
+from recursive_gate.setup.editor import Editor
+from recursive_gate.setup.managers import Manager
+from recursive_gate.setup.options import InitConsole, InitOptions
+from recursive_gate.setup.project import ProjectChoices, ProjectPlanner
+from recursive_gate.setup.questions import Questionnaire
+from recursive_gate.store.session import Session
+from recursive_gate.views.workspace import Workspace
+from recursive_gate.wording import some
+
+
+def run_init(
+    session: Session,
+    options: InitOptions,
+    console: InitConsole,
+    commit_notes: Callable[[Workspace], list[str]],
+) -> None:
+    """Set up the repository. `commit_notes` returns further advice on committing the new files."""
+    with contextlib.ExitStack() as stack:
+        if not options.dry_run:
+            stack.enter_context(one_at_a_time(session.repo))
+
+        editor = Editor(Workspace(session), Plan(session.repo))
+        manager = managers.choose(editor, options.hooks)
+        hook_id = _plan_files(editor, manager, options, console)
+
+        messages = _write_files(editor, options.dry_run)
+        if manager:
+            messages += _install_hooks(editor, manager, options.dry_run)
+        if not messages:
+            messages = ["no file needs to change"]
+        console.tell(*messages)
+
+        if not options.dry_run:
+            if manager:
+                _try_commit_hook(editor, manager, hook_id, console)
+            editor.next_steps += _commit_steps(editor, commit_notes)
+        console.tell(*(f"next: {step}" for step in editor.next_steps))
+
+
+def _plan_files(
+    editor: Editor, manager: Manager | None, options: InitOptions, console: InitConsole
+) -> str:
+    """Ask the questions and plan every edit. Return the gate's hook id in pre-commit or prek."""
+    questions = Questionnaire(editor, options, console)
+    settings = questions.choose_settings()
+    agent_names = questions.choose_agents()
+
+    choices = ProjectChoices(manager, options.ci, agent_names, settings, options.source)
+    planner = ProjectPlanner(editor, choices)
+    planner.plan()
+
+    # This comes last, because the new configuration decides which errors there are.
+    questions.offer_baseline()
+    return planner.hook_id
+
+
+def _write_files(editor: Editor, dry_run: bool) -> list[str]:
+    """Write the planned files, unless this is a dry run. Return the messages to print."""
+    top = editor.repo.top
+    empty_plan = Plan(editor.repo)  # It sees the project without the planned files.
+
+    messages = []
+    for path in editor.plan.writes:
+        verb = "update" if empty_plan.exists(path) else "create"
+        relative_path = os.path.relpath(os.path.join(top, path), top)
+        if dry_run:
+            messages.append(f"would {verb} {relative_path}")
+        else:
+            messages.append(f"{verb}d {relative_path}")
+
+    if not dry_run:
+        messages += editor.plan.carry_out(stage_too=False)
+    return messages
+
+
+def _install_hooks(editor: Editor, manager: Manager, dry_run: bool) -> list[str]:
+    """Have the manager install its git hooks, if it has not yet. Return the messages to print."""
+    repo = editor.repo
+    if not managers.needs_installing(manager, repo):
+        return []
+
+    command = managers.find_command(manager, repo)
+    if command is None:
+        steps = managers.install_arguments(manager, repo)
+        calls = [shlex.join([manager.value, *arguments]) for arguments in steps]
+        editor.next_steps.append(f"install {manager.value}, and run: {' && '.join(calls)}")
+        return []
+
+    if dry_run:
+        return [f"would install the commit hooks with {manager.value}"]
+    managers.install(manager, repo, command)
+    return [f"installed the commit hooks with {manager.value}"]
+
+
+def _try_commit_hook(editor: Editor, manager: Manager, hook_id: str, console: InitConsole) -> None:
+    problem = trial.find_hook_problem(editor.repo, manager, hook_id)
+    if problem:
+        console.warn(f"warning: the commit hook does not run the gate yet: {problem}")
+        editor.next_steps.append("put the commit hook right, and run init again to try it")
+    else:
+        console.tell("tried the commit hook: it runs the gate")
+
+
+def _commit_steps(editor: Editor, commit_notes: Callable[[Workspace], list[str]]) -> list[str]:
+    """Return the next steps for the files that were written to the working tree."""
+    paths = [path for path in editor.plan.writes if not os.path.isabs(path)]
+    if not paths:
+        return []
+
+    steps = ["commit these files", *commit_notes(editor.workspace)]
+    ignored = tracked_files.ignored_among(editor.repo, paths)
+    if ignored:
+        steps.append(
+            f"git ignores {some(ignored)}, "
+            "so teammates get none of that unless you add it with --force"
+        )
+    return steps
