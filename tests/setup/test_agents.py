@@ -22,7 +22,7 @@ def installed_lines(project):
     """Each agent's guard and stop commands."""
     lines = []
     for agent in AGENTS.values():
-        hooks = json.loads(project.read(agent.settings))["hooks"]
+        hooks = json.loads(project.read(agent.settings_file))["hooks"]
         entries = (hooks[event][-1] for event, _ in (agent.guard, agent.stop))
         lines.append(tuple(entry.get("hooks", [entry])[0]["command"] for entry in entries))
     return set(lines)
