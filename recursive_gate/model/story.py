@@ -1,4 +1,7 @@
-"""`Report.stories`: each run's history, as plain values."""
+"""The types of `Report.stories`, which holds each run's history as plain values.
+
+The Python API returns these, so their fields are public. `views/` builds them.
+"""
 
 from __future__ import annotations
 
@@ -7,70 +10,80 @@ from typing import NamedTuple
 
 
 class State(StrEnum):
+    """The condition of one document, or of a phase that has no document yet."""
+
     SEALED = "sealed"
     DRAFT = "draft"
     EDITABLE = "editable"  # Its workflow will never seal it.
-    FAULTY = "faulty"  # It says that it is locked, and its lock is bad.
-    ALTERED = "altered"
-    DELETED = "deleted"  # After it was sealed.
-    REMOVED = "removed"  # As a draft.
-    MISSING = "missing"  # A required phase that is still to come.
-    OPTIONAL = "optional"
+    FAULTY = "faulty"  # Its header says LOCKED, but the lock is not valid.
+    ALTERED = "altered"  # It was edited after it was sealed.
+    DELETED = "deleted"  # It was deleted after it was sealed.
+    REMOVED = "removed"  # It was deleted while it was a draft.
+    MISSING = "missing"  # The phase is required, and is not written yet.
+    OPTIONAL = "optional"  # The phase is not required, and is not written.
 
 
 class MemberRow(NamedTuple):
-    name: str  # Its path within the run's folder.
-    kind: str
-    phase: str  # The file name of the phase that it is or adds to; may be empty.
+    """One document of a run, as a row in a table."""
+
+    name: str  # The path within the run's folder.
+    kind: str  # One of the constants in `runs/kinds.py`.
+    phase: str  # The file name of the phase that it is, or that it adds to. May be empty.
     role: str
     state: State
-    blob: str = ""
-    called: str = ""  # The workflow's own word for it, where git alone seals.
+    blob: str = ""  # Empty if there is no file.
+    called: str = ""  # The workflow's word for it, such as "story". Empty if it has a lock header.
 
 
 class SignOff(NamedTuple):
-    """What a run's QA says of itself."""
+    """The QA mode and the signer's name, as typed into a run's QA document."""
 
     mode: str
     by: str
 
 
 class Action(StrEnum):
+    """What a commit did to a document."""
+
     DRAFTED = "drafted"
-    REVISED = "revised"
-    REMOVED = "removed"  # As a draft.
-    LOCKED_BADLY = "locked badly"
+    REVISED = "revised"  # It edited a draft.
+    REMOVED = "removed"  # It deleted a draft.
+    LOCKED_BADLY = "locked badly"  # It wrote a lock header that is not valid.
     SEALED = "sealed"
-    AMENDED = "amended"  # Under its own Amendments, where git alone seals.
-    REWRITTEN = "rewritten"
-    DELETED = "deleted"  # After it was sealed.
-    RESTORED = "restored"
+    AMENDED = "amended"  # It added to the Amendments of a document that has no lock header.
+    REWRITTEN = "rewritten"  # It changed the sealed text.
+    DELETED = "deleted"  # It deleted a sealed document.
+    RESTORED = "restored"  # It put the sealed text back.
     MOVED_IN = "moved in"
     MOVED_AWAY = "moved away"
 
 
 class Event(NamedTuple):
-    name: str  # Within the run's folder.
+    """One entry in a document's history."""
+
+    name: str  # The document's path within the run's folder.
     action: Action
     commit: str
     detail: str = ""  # For a move, the other folder.
 
 
 class Listed(StrEnum):
-    """How a run's lists cover a file."""
+    """How a run's file lists cover a file."""
 
-    NAMED = "named"
-    PATTERN = "pattern"  # Or by a folder, or a passing mention.
-    RENAMED = "renamed"
-    UNASKED = "unasked"  # Its workflow asks no list for it.
+    NAMED = "named"  # By its path.
+    PATTERN = "pattern"  # By a pattern, a folder, or a passing mention.
+    RENAMED = "renamed"  # By another name that it had.
+    UNASKED = "unasked"  # The workflow does not require a list for it.
     NOT = ""
 
 
 class FileRow(NamedTuple):
+    """A file that a run changed or listed, as a row in a table."""
+
     path: str
-    changed: str  # A Delta's action; empty if it did not change.
+    changed: str  # A `Delta.action`. Empty if the file did not change.
     listed: Listed
-    finding: str = ""  # The fingerprint of the one that says that the list and the diff disagree.
+    finding: str = ""  # The fingerprint of the finding, if the list and the diff disagree.
 
 
 class Delivery(NamedTuple):
@@ -78,21 +91,24 @@ class Delivery(NamedTuple):
 
     commit: str
     files: tuple[str, ...]
-    unlisted: frozenset[str]
+    unlisted: frozenset[str]  # Those of `files` that needed a list entry and have none.
 
 
 class Story(NamedTuple):
+    """One run's history: what happened to its documents, and which code it changed."""
+
     id: str
     folder: str
     layout: str
     phase: str  # The file name of the furthest phase that has begun.
-    role: str
-    next: str | None  # None once every phase is locked.
-    members: tuple[MemberRow, ...]  # In phase order, addenda after their phase.
+    role: str  # The role of that phase.
+    next: str | None  # The file name of the next phase. None once every phase is locked.
+    members: tuple[MemberRow, ...]  # In phase order, with addenda after their phase.
     events: tuple[Event, ...]  # Oldest first.
     files: tuple[FileRow, ...]
     deliveries: tuple[Delivery, ...]  # Oldest first.
-    commits: tuple[str, ...]  # Those of its events and deliveries, and those that resolved its findings; oldest first.
-    former_folders: tuple[str, ...]
+    # The commits of its events and deliveries, and those that resolved its findings. Oldest first.
+    commits: tuple[str, ...]
+    former_folders: tuple[str, ...]  # Where the run was before it was moved.
     sign_off: SignOff | None
-    by_git: bool
+    by_git: bool  # Whether its layout has no lock headers.

@@ -1,4 +1,12 @@
-"""Reports as text for people and for tools, a file to a format. Nothing here decides a verdict."""
+"""Turns results into text, for people and for tools. Nothing here decides a verdict, or prints.
+
+A `Report` goes in, and a string comes out. Each name in `FORMATS` is a module with a function
+`render(report, style)`, and so is `brief`, which the `review` command uses. To add a format, add
+such a module and list it in `FORMATS`. The commands `status`, `log`, `show`, `why` and `approve`
+each have a module that renders the values from `views/`. The other modules are shared by several
+formats. Read `text.py` first, and then `terminal.py`: all text from a repository must pass through
+its `clean` before a person sees it.
+"""
 
 from __future__ import annotations
 
@@ -9,16 +17,22 @@ if TYPE_CHECKING:
     from recursive_gate.gate.report import Report
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "gitlab", "markdown", "html")
+# The formats that show `Report.review`. For the others, it need not be computed.
 FORMATS_WITH_REVIEW = ("json", "markdown", "html")
 
 
 class Style(NamedTuple):
+    """Options for rendering. A format ignores those that do not apply to it."""
+
     colour: bool = False
     verbose: bool = False
-    budget: int = 900_000  # Bytes of Markdown. GitHub drops a job's summary of more than 1 MiB.
+    # The size limit for Markdown, in bytes. GitHub drops a job summary of more than 1 MiB.
+    budget: int = 900_000
 
 
 def render(report: Report, format: str = "text", style: Style | None = None) -> str:
-    """Each format is the module of its name, imported only when it is asked for."""
-    rendered: str = import_module(f"{__name__}.{format}").render(report, style or Style())
+    """Return the report in the given format."""
+    # Import only the format that is needed, so that the commit hook starts quickly.
+    module = import_module(f"{__name__}.{format}")
+    rendered: str = module.render(report, style or Style())
     return rendered

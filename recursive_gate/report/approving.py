@@ -1,4 +1,4 @@
-"""What `approve` shows."""
+"""Renders what `approve` shows to an approver. Each function yields lines."""
 
 from __future__ import annotations
 
@@ -8,50 +8,77 @@ from recursive_gate.files import Delta
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.report.terminal import Palette, clean
 from recursive_gate.rules.record.approvals import problem_with
-from recursive_gate.views.approvals import ApprovalRequest, Exhibits
+from recursive_gate.views.approvals import ApprovalContents, ApprovalRequest
 from recursive_gate.wording import command, count, some
 
-_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+# The colour for a line of a patch, by its first character.
+_PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def waiting_list(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
+    """List the documents that need approval, then the command for the first that can be signed."""
     for approval in approvals:
         yield approval.path
         yield f"  {problem_with(approval)}"
-    ready = [approval for approval in approvals if approval.digest]
-    if ready:
-        yield f"next: {command('approve', ready[0].path)}"
+
+    for approval in approvals:
+        if approval.digest:
+            yield f"next: {command('approve', approval.path)}"
+            break
 
 
 def summary(request: ApprovalRequest) -> Iterator[str]:
+    """List the document and the files that the signature will cover."""
     yield f"to sign: {request.path} (text {request.statement.digest[:12]})"
     if request.covers_code:
         yield f"with its code, {count(len(request.code), 'file')} against {request.base}"
-        yield from (f"  {delta.action:<8}  {delta.path}" for delta in request.code)
+        for delta in request.code:
+            yield f"  {delta.action:<8}  {delta.path}"
     if request.uncommitted:
         yield f"not committed yet, and signed as on disk: {some(request.uncommitted)}"
 
 
-def in_full(request: ApprovalRequest, exhibits: Exhibits, paint: Palette) -> Iterator[str]:
-    """Nothing in a text is hidden from the approver, or can act on the terminal."""
+def in_full(request: ApprovalRequest, contents: ApprovalContents, paint: Palette) -> Iterator[str]:
+    """Show the whole document, its addenda and the patches.
 
-    def section(title: str) -> tuple[str, str]:
-        return "", paint(clean(f"==== {title}"), "bold")
+    Every line is escaped, so that no text can hide from the approver or control the terminal.
+    """
+    yield from _heading(request.path, paint)
+    yield from _document_lines(contents.document)
 
-    yield from section(request.path)
-    yield from (f"  {clean(line)}" for line in exhibits.document.rstrip("\n").split("\n"))
-    for path, text in exhibits.addenda.items():
-        yield from section(f"{path} (an addendum, which is approved by itself)")
-        yield from (f"  {clean(line)}" for line in text.rstrip("\n").split("\n"))
-    for delta, patch in zip(request.code, exhibits.patches, strict=True):
-        yield from section(f"{delta.path} ({_how(delta)})")
-        for line in ["(not shown: binary, a link, a submodule, or over 16 MiB)"] if patch is None else patch:
-            colour = _COLOURS.get(line[:1])
-            yield f"  {paint(clean(line), colour) if colour else clean(line)}"
+    for path, text in contents.addenda.items():
+        yield from _heading(f"{path} (an addendum, which is approved by itself)", paint)
+        yield from _document_lines(text)
+
+    for delta, patch in zip(request.code, contents.patches, strict=True):
+        yield from _heading(f"{delta.path} ({_describe_change(delta)})", paint)
+        yield from _patch_lines(patch, paint)
     yield ""
 
 
-def _how(delta: Delta) -> str:
+def _heading(title: str, paint: Palette) -> list[str]:
+    return ["", paint(clean(f"==== {title}"), "bold")]
+
+
+def _document_lines(text: str) -> Iterator[str]:
+    for line in text.rstrip("\n").split("\n"):
+        yield f"  {clean(line)}"
+
+
+def _patch_lines(patch: list[str] | None, paint: Palette) -> Iterator[str]:
+    if patch is None:
+        yield "  (not shown: binary, a link, a submodule, or over 16 MiB)"
+        return
+
+    for line in patch:
+        text = clean(line)
+        colour = _PATCH_COLOURS.get(line[:1])
+        if colour:
+            text = paint(text, colour)
+        yield f"  {text}"
+
+
+def _describe_change(delta: Delta) -> str:
     if delta.old and delta.new and delta.old.mode != delta.new.mode:
         return f"mode {delta.old.mode} to {delta.new.mode}"
     return delta.action

@@ -1,43 +1,70 @@
-"""The brief for a person at a terminal: what `review` prints."""
+"""Renders the brief for a terminal. This is what `review` prints."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from recursive_gate.gate.report import Report
 from recursive_gate.model.review import Review
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report import Style, points, text
-from recursive_gate.report.points import Point, Strong
+from recursive_gate.report import Style, brief_sections, text
+from recursive_gate.report.bullets import Bold, Bullet
 from recursive_gate.report.terminal import Palette, clean
 from recursive_gate.wording import count
 
-_FILES_LISTED = 20
+_MAX_FILES_LISTED = 20
 
 
 def render(report: Report, style: Style) -> str:
+    """Return the brief, followed by the text report."""
     review = report.review or Review()
     paint = Palette(style.colour)
     paragraphs = [
-        [paint(points.things_to_look_at(review).capitalize(), "bold")],
-        list(_lines(points.attention(report, review), style)),
-        list(_lines(points.runs(review), style)),
+        [paint(brief_sections.attention_count(review).capitalize(), "bold")],
+        _bullet_lines(brief_sections.attention_bullets(report, review), style),
+        _bullet_lines(brief_sections.run_bullets(review), style),
+        _file_lines(review, style),
     ]
-    if style.verbose or len(review.files) <= _FILES_LISTED:
-        paragraphs.append(list(_lines([*points.files(review), *points.other_addenda(review)], style)))
-    else:
-        paragraphs.append([paint(f"{count(len(review.files), 'file')}; --verbose lists them", "dim")])
-    brief = "".join("\n".join(lines) + "\n\n" for lines in paragraphs if lines)
-    # Warnings are only counted: those that matter to a reviewer are things to look at.
-    counted = {found.fingerprint for found in report.findings if not blocks(found, report.strict)}
-    return brief + text.render(report, style, () if style.verbose else counted)
+    brief = ""
+    for lines in paragraphs:
+        if lines:
+            brief += "\n".join(lines) + "\n\n"
+
+    # Warnings are only counted. Those that matter to a reviewer are already in the brief.
+    hidden = set()
+    if not style.verbose:
+        for finding in report.findings:
+            if not blocks(finding, report.strict):
+                hidden.add(finding.fingerprint)
+    return brief + text.render(report, style, hidden)
 
 
-def _lines(items: Iterable[Point], style: Style, indent: str = "") -> Iterator[str]:
+def _file_lines(review: Review, style: Style) -> list[str]:
+    if not style.verbose and len(review.files) > _MAX_FILES_LISTED:
+        paint = Palette(style.colour)
+        return [paint(f"{count(len(review.files), 'file')}; --verbose lists them", "dim")]
+
+    bullets = brief_sections.file_bullets(review)
+    addenda = brief_sections.other_addenda_bullet(review)
+    if addenda:
+        bullets.append(addenda)
+    return _bullet_lines(bullets, style)
+
+
+def _bullet_lines(bullets: Iterable[Bullet], style: Style, indent: str = "") -> list[str]:
     paint = Palette(style.colour)
-    for item in items:
-        pieces = (paint(clean(piece), "bold") if isinstance(piece, Strong) else clean(piece) for piece in item.words)
-        yield f"{indent}- {''.join(pieces)}"
-        if item.diff:
-            yield from (indent + line for line in text.edit(item.diff, style))
-        yield from _lines(item.details, style, f"{indent}  ")
+    lines = []
+    for bullet in bullets:
+        line = f"{indent}- "
+        for span in bullet.spans:
+            if isinstance(span, Bold):
+                line += paint(clean(span), "bold")
+            else:
+                line += clean(span)
+        lines.append(line)
+
+        if bullet.diff:
+            for diff_line in text.diff_lines(bullet.diff, style):
+                lines.append(indent + diff_line)
+        lines += _bullet_lines(bullet.children, style, f"{indent}  ")
+    return lines

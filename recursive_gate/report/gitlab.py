@@ -1,4 +1,4 @@
-"""GitLab's Code Quality report."""
+"""Renders a report in GitLab's Code Quality format."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from recursive_gate.rules.finding import ERROR, Finding
 
 
 def render(report: Report, style: Style) -> str:
+    """Return a JSON array with an issue for each finding."""
     return dump([_issue(finding) for finding in report.findings])
 
 
@@ -28,4 +29,6 @@ def _issue(finding: Finding) -> dict[str, Any]:
 def _severity(finding: Finding) -> str:
     if finding.waived:
         return "info"
-    return "blocker" if finding.severity == ERROR else "minor"
+    if finding.severity == ERROR:
+        return "blocker"
+    return "minor"

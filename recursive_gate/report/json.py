@@ -1,4 +1,7 @@
-"""The report for programs. Keys may be added, and are never taken away."""
+"""Renders a report as JSON, for programs.
+
+The keys are public. They may be added to, but never removed or renamed.
+"""
 
 from __future__ import annotations
 
@@ -6,65 +9,106 @@ import json
 from typing import Any
 
 from recursive_gate.gate.report import Report
-from recursive_gate.model.review import Review, ReviewedRun
+from recursive_gate.model.review import Review, ReviewedFile, ReviewedRun
 from recursive_gate.report import Style, summary
 from recursive_gate.rules.finding import Finding
 
-_KEYS = (
-    "rule", "group", "severity", "path", "line", "run", "folder", "message", "hint", "note", "fingerprint", "waived",
-    "reason", "inherited", "files", "commit", "sealed_in", "resolved_in",
-)  # fmt: skip
-
 
 def render(report: Report, style: Style) -> str:
+    """Return the report as one JSON object."""
+    review = None
+    if report.review:
+        review = _review_fields(report.review)
+
     return dump(
         {
             "schema": 1,
             "ok": report.ok,
             "kind": report.kind,
-            "counts": {"errors": len(report.errors), "warnings": len(report.warnings), "waived": len(report.waived)},
+            "counts": {
+                "errors": len(report.errors),
+                "warnings": len(report.warnings),
+                "waived": len(report.waived),
+            },
             "compared": report.compared._asdict(),
-            "notes": summary.advice(report),
-            "findings": [_with_history(report, finding) for finding in report.findings],
-            "review": _review(report.review) if report.review else None,
+            "notes": summary.notes_with_advice(report),
+            "findings": [_full_finding_fields(report, finding) for finding in report.findings],
+            "review": review,
         }
     )
 
 
 def dump(value: Any) -> str:
+    """Return the value as indented JSON, with a final newline."""
     return json.dumps(value, indent=2) + "\n"
 
 
 def finding_fields(finding: Finding) -> dict[str, Any]:
-    return _fields(finding, *_KEYS)
-
-
-def _fields(value: object, *keys: str) -> dict[str, Any]:
-    return {key: getattr(value, key) for key in keys}
-
-
-def _review(review: Review) -> dict[str, Any]:
+    """Return the fields that a finding has both in a report and in the output of `status`."""
     return {
-        "runs": [_run(run) for run in review.runs],
-        "files": [_fields(file, "path", "change", "run", "listed_in", "planned") for file in review.files],
-        "addenda": [_fields(addendum, "path", "about", "reason") for addendum in review.addenda],
-        "attention": [_fields(item, "kind", "path", "message") for item in review.attention],
+        "rule": finding.rule,
+        "group": finding.group,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "run": finding.run,
+        "folder": finding.folder,
+        "message": finding.message,
+        "hint": finding.hint,
+        "note": finding.note,
+        "fingerprint": finding.fingerprint,
+        "waived": finding.waived,
+        "reason": finding.reason,
+        "inherited": finding.inherited,
+        "files": finding.files,
+        "commit": finding.commit,
+        "sealed_in": finding.sealed_in,
+        "resolved_in": finding.resolved_in,
     }
 
 
-def _run(run: ReviewedRun) -> dict[str, Any]:
+def _full_finding_fields(report: Report, finding: Finding) -> dict[str, Any]:
+    fields = finding_fields(finding)
+    author = report.commits.get(finding.commit or "")
+    if author:
+        fields.update(author=author.author, date=author.date)
+    else:
+        fields.update(author=None, date=None)
+    fields["diff"] = "\n".join(finding.diff) or None
+    return fields
+
+
+def _review_fields(review: Review) -> dict[str, Any]:
+    addenda = []
+    for addendum in review.addenda:
+        addenda.append({"path": addendum.path, "about": addendum.about, "reason": addendum.reason})
+    attention = []
+    for item in review.attention:
+        attention.append({"kind": item.kind, "path": item.path, "message": item.message})
+
     return {
-        **_fields(run, "id", "folder", "requirements"),
-        "qa": _fields(run.qa, "mode", "signed_off_by"),
-        "approvals": [_fields(approval, "path", "by") for approval in run.approvals],
+        "runs": [_run_fields(run) for run in review.runs],
+        "files": [_file_fields(file) for file in review.files],
+        "addenda": addenda,
+        "attention": attention,
     }
 
 
-def _with_history(report: Report, finding: Finding) -> dict[str, Any]:
-    signature = report.commits.get(finding.commit or "")
+def _run_fields(run: ReviewedRun) -> dict[str, Any]:
     return {
-        **finding_fields(finding),
-        "author": signature.author if signature else None,
-        "date": signature.date if signature else None,
-        "diff": "\n".join(finding.diff) or None,
+        "id": run.id,
+        "folder": run.folder,
+        "requirements": run.requirements,
+        "qa": {"mode": run.qa.mode, "signed_off_by": run.qa.signed_off_by},
+        "approvals": [{"path": approval.path, "by": approval.by} for approval in run.approvals],
+    }
+
+
+def _file_fields(file: ReviewedFile) -> dict[str, Any]:
+    return {
+        "path": file.path,
+        "change": file.change,
+        "run": file.run,
+        "listed_in": file.listed_in,
+        "planned": file.planned,
     }

@@ -1,4 +1,4 @@
-"""`why` as text or JSON."""
+"""Renders the result of `why` as text or as JSON."""
 
 from __future__ import annotations
 
@@ -10,60 +10,92 @@ from recursive_gate.model.change import FileStatus
 from recursive_gate.repo.lineage import Touch
 from recursive_gate.report import Style
 from recursive_gate.report.terminal import Palette, clean, shorten
-from recursive_gate.views.why import Answer, Origin
+from recursive_gate.views.why import FileOrigins, Origin
 
-_WIDTH = 110
-_SHOWN = 5
-# What is said in place of a list entry.
-_UNLISTED = {
+_MAX_LINES_LISTED = 5
+_MAX_SUBJECT_WIDTH = 72
+_MAX_REQUIREMENT_WIDTH = 110
+_MAX_ENTRY_WIDTH = 220
+
+# What to say of a file that its run has no list entry for.
+_UNLISTED_REASONS = {
     FileStatus.UNDER_WAY: "not listed yet: the run is under way",
     FileStatus.UNSUMMARISED: "not listed: the run had no summary",
     FileStatus.UNLISTED: "not listed by the run",
 }
-_RUNLESS = {FileStatus.IMPORTED: "no run (the first commit)", FileStatus.BACKPORTED: "no run (a backport)"}
+_NO_RUN_TITLES = {
+    FileStatus.IMPORTED: "no run (the first commit)",
+    FileStatus.BACKPORTED: "no run (a backport)",
+}
 
 
-def render_json(answer: Answer) -> str:
+def render_json(result: FileOrigins) -> str:
+    """Return the file's origins as JSON."""
+    # Imported here, so that the text output does not pay for loading the rules.
     from recursive_gate.report.json import dump
 
-    changes = [_fields(answer, origin) for origin in answer.origins]
-    return dump({"schema": 1, "path": answer.path, "line": answer.line, "changes": changes, "notes": answer.notes})
+    return dump(
+        {
+            "schema": 1,
+            "path": result.path,
+            "line": result.line,
+            "changes": [_origin_fields(result, origin) for origin in result.origins],
+            "notes": result.notes,
+        }
+    )
 
 
-def _fields(answer: Answer, origin: Origin) -> dict[str, Any]:
+def _origin_fields(result: FileOrigins, origin: Origin) -> dict[str, Any]:
     newest = origin.touches[0]
-    signature = answer.commits.get(newest.commit)
-    return {
-        "run": origin.run.id if origin.run else None,
-        "folder": origin.run.folder if origin.run else None,
+    fields: dict[str, Any] = {
+        "run": None,
+        "folder": None,
         "commit": newest.commit or None,
-        "author": signature.author if signature else None,
-        "date": signature.date if signature else None,
-        "subject": signature.subject if signature else None,
+        "author": None,
+        "date": None,
+        "subject": None,
         "path": newest.path,
         "commits": [touch.commit for touch in origin.touches if touch.commit],
         "landed_in": origin.landed_in or None,
         "requirements": [requirement._asdict() for requirement in origin.requirements],
         "agreed_in": origin.agreed_in,
-        "entry": origin.entry._asdict() if origin.entry else None,
+        "entry": None,
         "resolved_in": origin.resolved_in,
     }
+    if origin.run:
+        fields.update(run=origin.run.id, folder=origin.run.folder)
+    author = result.authors.get(newest.commit)
+    if author:
+        fields.update(author=author.author, date=author.date, subject=author.subject)
+    if origin.entry:
+        fields["entry"] = origin.entry._asdict()
+    return fields
 
 
-def render_text(answer: Answer, style: Style) -> str:
+def render_text(result: FileOrigins, style: Style) -> str:
+    """Return a paragraph for each run: its commits, its requirements and its list entry."""
     paint = Palette(style.colour)
-    lines = [paint(clean(answer.path) + (f":{answer.line}" if answer.line else ""), "bold")]
-    for title, group in groupby(answer.origins, key=lambda origin: _title(origin, paint)):
+    heading = clean(result.path)
+    if result.line:
+        heading += f":{result.line}"
+    lines = [paint(heading, "bold")]
+
+    for title, group in groupby(result.origins, key=lambda origin: _title(origin, paint)):
         origins = list(group)
         lines += ["", title]
         if origins[0].run is None:
-            lines += _commits(answer, origins, style)
-            continue
-        for origin in origins:
-            lines += [*_commits(answer, [origin], style), *_reasons(origin, style)]
-    if answer.notes:
-        lines += ["", *(f"note: {note}" for note in answer.notes)]
-    return "\n".join([*lines, ""])
+            lines += _commit_lines(result, origins, style)
+        else:
+            for origin in origins:
+                lines += _commit_lines(result, [origin], style)
+                lines += _requirement_lines(origin, style)
+                lines += _list_entry_lines(origin, style)
+
+    if result.notes:
+        lines.append("")
+    for note in result.notes:
+        lines.append(f"note: {note}")
+    return "\n".join(lines) + "\n"
 
 
 def _title(origin: Origin, paint: Palette) -> str:
@@ -71,36 +103,56 @@ def _title(origin: Origin, paint: Palette) -> str:
         return paint(clean(origin.run.id or origin.run.folder), "bold", "green")
     if not origin.landed_in:
         return paint("not committed yet", "bold", "yellow")
-    return paint(_RUNLESS.get(origin.status, "no run"), "bold", "yellow")
+    return paint(_NO_RUN_TITLES.get(origin.status, "no run"), "bold", "yellow")
 
 
-def _commits(answer: Answer, origins: list[Origin], style: Style) -> list[str]:
-    touches = [touch for origin in origins for touch in origin.touches if touch.commit]
-    return _some([_commit(answer, touch) for touch in touches], style)
+def _commit_lines(result: FileOrigins, origins: list[Origin], style: Style) -> list[str]:
+    lines = []
+    for origin in origins:
+        for touch in origin.touches:
+            if touch.commit:
+                lines.append(_commit_line(result, touch))
+    return _truncate(lines, style)
 
 
-def _commit(answer: Answer, touch: Touch) -> str:
-    author, date, subject = answer.commits[touch.commit]
-    line = f"  {touch.commit[:7]}  {date[:10]}  {clean(author)}: {shorten(clean(subject), 72)}"
-    return line if touch.path == answer.path else f"{line} (as {clean(touch.path)})"
+def _commit_line(result: FileOrigins, touch: Touch) -> str:
+    author = result.authors[touch.commit]
+    subject = shorten(clean(author.subject), _MAX_SUBJECT_WIDTH)
+    line = f"  {touch.commit[:7]}  {author.date[:10]}  {clean(author.author)}: {subject}"
+    if touch.path != result.path:
+        line += f" (as {clean(touch.path)})"
+    return line
 
 
-def _reasons(origin: Origin, style: Style) -> Iterator[str]:
-    wanted = [shorten(clean(f"  {name}  {title}".rstrip()), _WIDTH) for name, title in origin.requirements]
-    yield from _some(wanted, style)
-    if origin.agreed_in and not wanted:
-        yield f"  agreed in {clean(origin.agreed_in)}"
+def _requirement_lines(origin: Origin, style: Style) -> list[str]:
+    """List the run's requirements or, if it has none, name the document with its purpose."""
+    lines = []
+    for requirement_id, title in origin.requirements:
+        line = f"  {requirement_id}  {title}".rstrip()
+        lines.append(shorten(clean(line), _MAX_REQUIREMENT_WIDTH))
+    if not lines and origin.agreed_in:
+        return [f"  agreed in {clean(origin.agreed_in)}"]
+    return _truncate(lines, style)
+
+
+def _list_entry_lines(origin: Origin, style: Style) -> Iterator[str]:
+    """Quote the list entry that names the file, or say why there is none."""
     if origin.entry:
-        yield f"  listed in {clean(origin.entry.path)}:{origin.entry.line}"
+        paint = Palette(style.colour)
         text = clean(origin.entry.text)
-        yield Palette(style.colour)(f"  | {text if style.verbose else shorten(text, 2 * _WIDTH)}", "dim")
+        if not style.verbose:
+            text = shorten(text, _MAX_ENTRY_WIDTH)
+        yield f"  listed in {clean(origin.entry.path)}:{origin.entry.line}"
+        yield paint(f"  | {text}", "dim")
     elif origin.resolved_in:
         yield f"  listed only later, in {origin.resolved_in[:7]}"
-    elif origin.status in _UNLISTED:
-        yield f"  {_UNLISTED[origin.status]}"
+    elif origin.status in _UNLISTED_REASONS:
+        yield f"  {_UNLISTED_REASONS[origin.status]}"
 
 
-def _some(lines: list[str], style: Style) -> list[str]:
-    if style.verbose or len(lines) <= _SHOWN + 1:
+def _truncate(lines: list[str], style: Style) -> list[str]:
+    # One extra line takes no more room than saying that it was left out.
+    if style.verbose or len(lines) <= _MAX_LINES_LISTED + 1:
         return lines
-    return [*lines[:_SHOWN], f"  and {len(lines) - _SHOWN:,} more; --verbose lists them"]
+    omitted = len(lines) - _MAX_LINES_LISTED
+    return [*lines[:_MAX_LINES_LISTED], f"  and {omitted:,} more; --verbose lists them"]

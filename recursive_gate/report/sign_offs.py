@@ -1,4 +1,7 @@
-"""What `status` and `log` say of sign-offs, which anyone can type, and of approvals, which need a key."""
+"""Renders sign-offs and approvals, for `status` and `log`.
+
+A sign-off is a name that anyone can type into a document. An approval is a signature with a key.
+"""
 
 from __future__ import annotations
 
@@ -9,24 +12,31 @@ from recursive_gate.rules.record.approvals import problem_with
 
 
 def sign_off_fields(sign_off: SignOff | None) -> dict[str, str | None]:
-    mode, by = sign_off or ("", "")
-    return {"mode": mode or None, "signed_off_by": by or None}
+    """Return the JSON object for a sign-off."""
+    if sign_off is None:
+        return {"mode": None, "signed_off_by": None}
+    return {"mode": sign_off.mode or None, "signed_off_by": sign_off.by or None}
 
 
-def sign_off_words(sign_off: SignOff) -> str:
+def describe_sign_off(sign_off: SignOff) -> str:
+    """Return a phrase such as "human QA, signed off by Ada"."""
     kind = f"{sign_off.mode} QA".lstrip()
-    return f"{kind}, signed off by {sign_off.by}" if sign_off.by else f"{kind}, no sign-off"
+    if sign_off.by:
+        return f"{kind}, signed off by {sign_off.by}"
+    return f"{kind}, no sign-off"
 
 
 def approval_fields(approval: DocumentApproval) -> dict[str, str | None]:
+    """Return the JSON object for an approval."""
     return {"path": approval.path, "state": approval.state, "by": approval.by or None}
 
 
-def approval_words(approval: DocumentApproval) -> str:
+def describe_approval(approval: DocumentApproval) -> str:
+    """Return a line that says who signed the document, or what is wrong with its approval."""
     if approval.state is ApprovalState.SIGNED:
-        standing = f"signed with the key of {approval.by}"
+        state = f"signed with the key of {approval.by}"
     elif approval.state is ApprovalState.RETIRED:
-        standing = f"signed with the key of {approval.by}, who is no longer an approver"
+        state = f"signed with the key of {approval.by}, who is no longer an approver"
     else:
-        standing = problem_with(approval)
-    return f"approval of {basename(approval.path)}: {standing}"
+        state = problem_with(approval)
+    return f"approval of {basename(approval.path)}: {state}"

@@ -1,4 +1,4 @@
-"""What every format says about a report as a whole."""
+"""The phrases that several formats share: the verdict, what was compared, and the notes."""
 
 from __future__ import annotations
 
@@ -11,83 +11,134 @@ from recursive_gate.wording import count
 
 
 class GroupOutcome(NamedTuple):
-    """One group of rules."""
+    """The result of one group of rules. The HTML page reads these fields by name."""
 
     group: str
-    verdict: str  # "ok", "skipped", or counts such as "2 errors".
-    scope: str  # What was compared.
+    verdict: str  # Examples: "ok", "skipped", "2 errors" and "ok, 1 warning".
+    scope: str  # What was checked, such as "14 documents". May be empty.
     ok: bool
 
 
-def outcomes(report: Report) -> list[GroupOutcome]:
+def group_outcomes(report: Report) -> list[GroupOutcome]:
+    """Return the outcome of every group of rules. Background warnings are not counted."""
+    checked_groups = {RULES[rule_id].group for rule_id in report.rules}
+    errors = report.errors
+    warnings = [finding for finding in report.warnings if not report.is_background(finding)]
+    scopes = _group_scopes(report)
+
+    outcomes = []
+    for group in GROUPS:
+        if group not in checked_groups:
+            outcomes.append(GroupOutcome(group, "skipped", scope="", ok=True))
+            continue
+
+        error_count = sum(finding.group == group for finding in errors)
+        warning_count = sum(finding.group == group for finding in warnings)
+        ok = not error_count and not (report.strict and warning_count)
+        parts = []
+        if ok:
+            parts.append("ok")
+        if error_count:
+            parts.append(count(error_count, "error"))
+        if warning_count:
+            parts.append(count(warning_count, "warning"))
+        outcomes.append(GroupOutcome(group, ", ".join(parts), scopes.get(group, ""), ok))
+    return outcomes
+
+
+def _group_scopes(report: Report) -> dict[str, str]:
     compared = report.compared
-    files = count(compared.files, "file")
-    if report.kind == "audit":
-        diff = f"{files} in {count(compared.steps, 'step')}"
-    else:
-        steps = f" in {count(compared.steps, 'step')}" if compared.steps else ""
-        diff = f"{files}{steps} against {compared.base}"
-    scopes = {
+    diff_scope = count(compared.files, "file")
+    if report.kind == "audit" or compared.steps:
+        diff_scope += f" in {count(compared.steps, 'step')}"
+    if report.kind != "audit":
+        diff_scope += f" against {compared.base}"
+
+    return {
         "hashes": count(compared.documents, "document"),
         "order": count(compared.runs, "run"),
         "addenda": f"{compared.sealed:,} sealed",
-        "diff": diff,
+        "diff": diff_scope,
     }
-    checked = {RULES[rule].group for rule in report.rules}
-    errors, warnings = report.errors, [found for found in report.warnings if not report.is_background(found)]
-    found = []
-    for group in GROUPS:
-        numbers = [sum(finding.group == group for finding in some) for some in (errors, warnings)]
-        words = [count(number, word) for number, word in zip(numbers, ("error", "warning"), strict=True) if number]
-        ok = not numbers[0] and not (report.strict and numbers[1])
-        verdict = ", ".join((["ok"] if ok else []) + words)
-        if group in checked:
-            found.append(GroupOutcome(group, verdict, scopes.get(group, ""), ok))
-        else:
-            found.append(GroupOutcome(group, "skipped", "", True))
-    return found
 
 
-def subject(report: Report) -> str:
+def describe_range(report: Report) -> str:
+    """Return what was compared, such as "the working tree against main (1a2b3c4)"."""
     compared = report.compared
     if report.kind == "audit":
-        start = f"after {compared.base} " if compared.base else ""
-        return f"{count(compared.commits, 'commit')} {start}up to {compared.snapshot}"
-    base = compared.base
-    if compared.base_commit and compared.base_commit[:7] not in base:
-        base += f" ({compared.base_commit[:7]})"
-    return f"{compared.snapshot} against {base}{', as a merge' if compared.merge else ''}"
+        commits = count(compared.commits, "commit")
+        if compared.base:
+            return f"{commits} after {compared.base} up to {compared.snapshot}"
+        return f"{commits} up to {compared.snapshot}"
+
+    description = f"{compared.snapshot} against {compared.base}"
+    if compared.base_commit and compared.base_commit[:7] not in compared.base:
+        description += f" ({compared.base_commit[:7]})"
+    if compared.merge:
+        description += ", as a merge"
+    return description
+
+
+def verdict_word(report: Report) -> str:
+    """Return "passed" or "failed"."""
+    if report.ok:
+        return "passed"
+    return "failed"
 
 
 def headline(report: Report) -> str:
-    return f"{'passed' if report.ok else 'failed'}: {subject(report)}"
+    """Return the verdict and what was compared, in one line."""
+    return f"{verdict_word(report)}: {describe_range(report)}"
 
 
-def custody(report: Report, finding: Finding) -> str:
-    """Which commits locked, broke and mended it."""
+def shared_history(report: Report, findings: list[Finding]) -> str:
+    """Return which commits sealed, broke and repaired the findings' files.
 
-    def when(commit: str, by: bool = True) -> str:
-        author, date, _ = report.commits[commit]
-        return f"{commit[:7]} ({date[:10]})" + (f" by {author}" if by else "")
+    Return "" if they name no commit, or if they do not all have the same history.
+    """
+    histories = {_describe_history(report, finding) for finding in findings}
+    if len(histories) != 1:
+        return ""
+    return histories.pop()
 
+
+def _describe_history(report: Report, finding: Finding) -> str:
     parts = []
     if finding.sealed_in and finding.sealed_in != finding.commit:
         verb = "sealed" if finding.by_git else "locked"
-        parts.append(f"{verb} in {when(finding.sealed_in, by=False)}")
+        parts.append(f"{verb} in {_describe_commit(report, finding.sealed_in)}")
     if finding.commit:
-        parts.append(f"{'changed' if parts else 'brought'} in {when(finding.commit)}")
+        verb = "changed" if parts else "brought"
+        author = report.commits[finding.commit].author
+        parts.append(f"{verb} in {_describe_commit(report, finding.commit)} by {author}")
     if finding.resolved_in:
-        parts.append(f"resolved in {when(finding.resolved_in, by=False)}")
+        parts.append(f"resolved in {_describe_commit(report, finding.resolved_in)}")
     return ", ".join(parts)
 
 
-def advice(report: Report) -> list[str]:
-    """The report's notes, and the way forward for faults that are older than the change."""
+def _describe_commit(report: Report, commit: str) -> str:
+    return f"{commit[:7]} ({report.commits[commit].date[:10]})"
+
+
+def notes_with_advice(report: Report) -> list[str]:
+    """Return the report's notes, and how to accept any errors that are older than the change."""
     notes = list(report.notes)
-    if report.kind == "audit" and report.errors:
-        notes.append("history cannot be mended; to accept these errors, run: recursive-gate baseline --audit")
-    elif old := sum(finding.inherited for finding in report.errors):
-        which = f"{old} of the {len(report.errors)} errors" if old < len(report.errors) else "every error"
-        verb = "were" if 1 < old < len(report.errors) else "was"
-        notes.append(f"{which} {verb} there before this change; to accept old faults, run: recursive-gate baseline")
+    errors = report.errors
+    old_count = sum(finding.inherited for finding in errors)
+
+    if report.kind == "audit" and errors:
+        notes.append(
+            "history cannot be mended; to accept these errors, run: recursive-gate baseline --audit"
+        )
+    elif old_count:
+        if old_count == len(errors):
+            subject = "every error was"
+        elif old_count == 1:
+            subject = f"1 of the {len(errors)} errors was"
+        else:
+            subject = f"{old_count} of the {len(errors)} errors were"
+        notes.append(
+            f"{subject} there before this change; "
+            "to accept old faults, run: recursive-gate baseline"
+        )
     return notes

@@ -1,4 +1,4 @@
-"""What waits for an approver, and what one is asked to sign."""
+"""The data behind `approve`: which documents need a signature, and what an approver signs."""
 
 from __future__ import annotations
 
@@ -10,103 +10,151 @@ from recursive_gate.approvals.landing import code_of
 from recursive_gate.approvals.statements import Statement
 from recursive_gate.changes.branches import find_branch
 from recursive_gate.errors import Refusal
-from recursive_gate.files import Delta, File, net_change
+from recursive_gate.files import Delta, net_change
 from recursive_gate.gate.judge import Judgement, Options, judge
-from recursive_gate.model.approval import CODE_ROLES, DocumentApproval, is_agreed, role_of
-from recursive_gate.model.change import Owned
+from recursive_gate.model.approval import CODE_ROLES, DocumentApproval, role_of
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.patches import hunks
 from recursive_gate.store.session import Session
+from recursive_gate.views.members import read_text
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 
 
 class ApprovalRequest(NamedTuple):
+    """What an approver is asked to sign for one document."""
+
     path: str
-    signature: str  # Where it goes.
+    signature: str  # The path of the signature file to write.
     statement: Statement
-    covers_code: bool
+    covers_code: bool  # Whether the signature also covers the run's code.
     code: tuple[Delta, ...]
-    uncommitted: tuple[str, ...]  # Those files of `code` that no commit holds as they are.
-    base: str  # What the code is compared with.
+    uncommitted: tuple[str, ...]  # The files of `code` that have uncommitted changes.
+    base: str  # The name of the revision that the code is compared with.
 
 
-class Exhibits(NamedTuple):
-    """What an approver reads before signing."""
+class ApprovalContents(NamedTuple):
+    """The texts that an approver reads before signing."""
 
     document: str
-    addenda: dict[str, str]
-    patches: list[list[str] | None]  # For each file of the request's code. None where it is not text.
+    addenda: dict[str, str]  # The text of each addendum, by path.
+    patches: list[list[str] | None]  # One for each file of the request. None if it is not text.
 
 
 def about_to_land(session: Session, base: str | None) -> Workspace:
-    """On the default branch itself, that is all that has not been pushed."""
+    """Return a workspace whose range is the work that has not landed yet.
+
+    On the default branch itself, that is everything that has not been pushed.
+    """
     workspace = Workspace(session, base)
     branch = session.repo.branch()
     if base is not None or branch is None or workspace.range.fork.label != "HEAD":
         return workspace
-    published = [label for label in find_branch(session.repo, branch).copies if label != branch]
-    return Workspace(session, published[0], workspace.snapshot) if published else workspace
+
+    for copy in find_branch(session.repo, branch).copies:
+        if copy != branch:
+            return Workspace(session, copy, workspace.snapshot)
+    return workspace
 
 
 def waiting(workspace: Workspace) -> list[DocumentApproval]:
-    """The documents that keep this change from landing, in the order of their runs."""
-    judgement = _as_it_lands(workspace)
-    waived = {(found.path, found.files) for found in judgement.report.waived}
-    faults = (approval for approval in judgement.changes[0].approvals if approval.is_fault and approval.run)
-    return [approval for approval in faults if (approval.path, approval.files) not in waived]
+    """Return the missing approvals that block this change, in the order of their runs."""
+    judgement = _judge_as_merge(workspace)
+    waived = {(finding.path, finding.files) for finding in judgement.report.waived}
+
+    pending = []
+    for approval in judgement.changes[0].approvals:
+        is_waived = (approval.path, approval.files) in waived
+        if approval.is_fault and approval.run and not is_waived:
+            pending.append(approval)
+    return pending
 
 
 def request_for(workspace: Workspace, path: str) -> ApprovalRequest:
+    """Return the request to approve the document at `path`. Raise `Refusal` if it is not ready."""
     run, member = workspace.find(path)
-    _require_ready(workspace, member)
-    asked = unsigned(run, member)
-    covers_code = asked.role in CODE_ROLES
-    code = _code(workspace, run) if covers_code else []
+    _require_ready_to_sign(workspace, member)
+
+    approval = unsigned(run, member)
+    covers_code = approval.role in CODE_ROLES
+    code = []
+    if covers_code:
+        code = _code_to_sign(workspace, run)
+
     fork = workspace.range.fork
     covered = covering(workspace.session, code)
-    statement = Statement(run.folder, member.label, asked.role, asked.digest, covered, fork.base or "")
-    uncommitted = tuple(delta.path for delta in code if delta.path in workspace.snapshot.uncommitted)
-    return ApprovalRequest(member.path, asked.signature, statement, covers_code, tuple(code), uncommitted, fork.label)
+    statement = Statement(
+        run.folder, member.label, approval.role, approval.digest, covered, fork.base or ""
+    )
+    uncommitted = [delta.path for delta in code if delta.path in workspace.snapshot.uncommitted]
+    return ApprovalRequest(
+        path=member.path,
+        signature=approval.signature,
+        statement=statement,
+        covers_code=covers_code,
+        code=tuple(code),
+        uncommitted=tuple(uncommitted),
+        base=fork.label,
+    )
 
 
-def exhibits(workspace: Workspace, request: ApprovalRequest) -> Exhibits:
-    def text(member: Member) -> str:
-        return workspace.session.texts.text(File(member.version.mode, member.version.blob))
-
+def exhibits(workspace: Workspace, request: ApprovalRequest) -> ApprovalContents:
+    """Return the text of the request's document, of its addenda, and of its code changes."""
+    session = workspace.session
     run, member = workspace.find(request.path)
-    addenda = [] if member in run.addenda else [one for one in run.addenda if role_of(one) == role_of(member)]
-    patches = hunks(workspace.session.repo, request.code)
-    return Exhibits(text(member), {addendum.path: text(addendum) for addendum in addenda}, patches)
+
+    addenda = {}
+    if member not in run.addenda:
+        for addendum in run.addenda:
+            if role_of(addendum) == role_of(member):
+                addenda[addendum.path] = read_text(session, addendum)
+
+    return ApprovalContents(read_text(session, member), addenda, hunks(session.repo, request.code))
 
 
-def _as_it_lands(workspace: Workspace) -> Judgement:
+def _judge_as_merge(workspace: Workspace) -> Judgement:
     return judge(workspace.session, workspace.range._replace(merge=True), Options())
 
 
-def _code(workspace: Workspace, run: Run) -> list[Delta]:
-    """What the run lands, without what merely lies about in the approver's working tree."""
-    (change,) = _as_it_lands(workspace).changes
+def _code_to_sign(workspace: Workspace, run: Run) -> list[Delta]:
+    """Return the code changes that land with the run."""
+    (change,) = _judge_as_merge(workspace).changes
 
-    def lies_about(file: Owned) -> bool:
+    files = []
+    for file in change.files_of(run):
         is_untracked = file.delta.new is not None and workspace.index.file(file.path) is None
-        return file.status.is_fault and is_untracked
+        # A file that is both untracked and unlisted is clutter in the approver's working tree.
+        if not (is_untracked and file.status.is_fault):
+            files.append(file)
+    code = net_change([code_of(files)])
 
-    code = net_change([code_of(file for file in change.files_of(run) if not lies_about(file))])
-    # A list also answers for what others did to its files while the run was under way. Those lines are not the run's.
-    own = {delta.path: delta for delta in workspace.snapshot.changes_since(workspace.range.fork.base)}
-    return [own.get(delta.path, delta) for delta in code]
+    # A file list also covers what others did to its files while the run was under way. Those
+    # lines are not the run's work, so prefer the branch's own change to each file.
+    branch_changes = workspace.snapshot.changes_since(workspace.range.fork.base)
+    by_path = {delta.path: delta for delta in branch_changes}
+    return [by_path.get(delta.path, delta) for delta in code]
 
 
-def _require_ready(workspace: Workspace, member: Member) -> None:
+def _require_ready_to_sign(workspace: Workspace, member: Member) -> None:
     path = member.path
     is_waived = any(waiver.path == path for waiver in workspace.policy.waivers)
     if member.document is None or (member.altered and not is_waived):
         raise Refusal(f"{path} does not hold its sealed text", f"run: {command('restore', path)}")
+
     if role_of(member) is None:
-        raise Refusal(f"{path} is neither a phase of a run nor an addendum about one", "see `recursive-gate approve`")
-    if member.form and not is_agreed(member):
-        remedy = "give it the sections and the status under which its workflow takes it as agreed"
-        raise Refusal(f"{path} is not ready to be approved", remedy)
-    if not member.form and member.seal is None:
-        raise Refusal(f"{path} has no good lock, and a signature is for one text", f"run: {command('lock', path)}")
+        raise Refusal(
+            f"{path} is neither a phase of a run nor an addendum about one",
+            "see `recursive-gate approve`",
+        )
+
+    if member.sealing.has_lock_header:
+        if member.seal is None:
+            raise Refusal(
+                f"{path} has no good lock, and a signature is for one text",
+                f"run: {command('lock', path)}",
+            )
+    elif not member.sealing.is_ready_to_sign(member):
+        raise Refusal(
+            f"{path} is not ready to be approved",
+            "give it the sections and the status under which its workflow takes it as agreed",
+        )

@@ -1,4 +1,4 @@
-"""What each commit did to each document."""
+"""Works out what each commit did to each document, by comparing its record with its parents'."""
 
 from __future__ import annotations
 
@@ -17,122 +17,198 @@ from recursive_gate.runs.record import FileVersion, Folder, Record
 from recursive_gate.store.runs import RunStore
 
 
-class Chronicle:
-    """The events of a range of commits, and of the uncommitted work after it."""
+class EventLog:
+    """The events of every run folder in a range of commits, and in the uncommitted work."""
 
     def __init__(self, store: RunStore, commits: Sequence[Commit], head: StoredSide) -> None:
-        """`commits` has parents first, and ends with the commit of `head`."""
+        """`commits` has parents before their children, and ends with the commit of `head`."""
         self._store = store
-        self._places = {commit.id: place for place, commit in enumerate(commits)}
-        self._places[UNCOMMITTED] = len(commits)
-        self._events: dict[str, list[Event]] = {}
+        self._index_by_commit = {commit.id: index for index, commit in enumerate(commits)}
+        self._index_by_commit[UNCOMMITTED] = len(commits)
+
+        self._events_by_folder: dict[str, list[Event]] = {}
         history = store.history
         for commit in commits:
-            self._add([history.at(parent) for parent in commit.parents], history.at(commit.id), commit.id)
+            parents = [history.at(parent) for parent in commit.parents]
+            self._add_commit(commit.id, history.at(commit.id), parents)
         if not head.tree.is_commit:
-            self._add([history.at(head.tree.commit)], head.record, UNCOMMITTED)
-        self._came_from: dict[str, dict[str, None]] = {}
-        for folder, events in self._events.items():
-            targets = [event.detail for event in events if event.action is Action.MOVED_AWAY]
-            for target in filter(None, [*targets, head.archived_as(folder)]):
-                self._came_from.setdefault(target, {})[folder] = None
+            self._add_commit(UNCOMMITTED, head.record, [history.at(head.tree.commit)])
 
-    def in_order(self, commits: Iterable[str]) -> list[str]:
-        """Each once, oldest first. Dates can contradict history, so they order only what came before the range."""
-        return sorted(set(commits), key=self._age)
+        self._former_folders = _find_former_folders(self._events_by_folder, head)
 
-    def of(self, folder: str) -> list[Event]:
-        """Oldest first, with what happened to its documents before they moved there."""
-        return sorted(self._with_past(folder, {folder}), key=lambda event: self._age(event.commit))
+    def sort_commits(self, commits: Iterable[str]) -> list[str]:
+        """Return the commits without duplicates, oldest first."""
+        return sorted(set(commits), key=self._sort_key)
 
-    def _age(self, commit: str) -> tuple[int, float, str]:
-        if commit in self._places:
-            return self._places[commit], 0, commit
-        return -1, datetime.fromisoformat(self._store.repo.objects.author(commit).date).timestamp(), commit
+    def events_of(self, folder: str) -> list[Event]:
+        """Return the folder's events, oldest first, and those from before its documents moved."""
+        events = self._follow_moves(folder, seen={folder})
+        return sorted(events, key=lambda event: self._sort_key(event.commit))
 
-    def _with_past(self, folder: str, seen: set[str]) -> list[Event]:
-        events = self._events.get(folder, [])
-        for old in self._came_from.get(folder, ()):
-            if old not in seen:
-                events = _across_a_move(old, self._with_past(old, seen | {old}), folder, events)
+    def _sort_key(self, commit: str) -> tuple[int, float, str]:
+        if commit in self._index_by_commit:
+            return self._index_by_commit[commit], 0, commit
+
+        # Dates can contradict history, so they only order the commits from before the range.
+        date = self._store.repo.objects.author(commit).date
+        return -1, datetime.fromisoformat(date).timestamp(), commit
+
+    def _follow_moves(self, folder: str, seen: set[str]) -> list[Event]:
+        """Return the events of the folder and of its former folders. `seen` prevents a cycle."""
+        events = self._events_by_folder.get(folder, [])
+        for old_folder in self._former_folders.get(folder, ()):
+            if old_folder not in seen:
+                old_events = self._follow_moves(old_folder, seen | {old_folder})
+                events = _join_across_move(old_folder, old_events, folder, events)
         return list(dict.fromkeys(events))
 
-    def _add(self, parents: list[Record], record: Record, commit: str) -> None:
-        parents = parents or [Record()]
-        for path in record.differing(parents[0]) if record is not parents[0] else ():
+    def _add_commit(self, commit: str, record: Record, parents: list[Record]) -> None:
+        if not parents:
+            parents = [Record()]
+        # A commit that changes no document shares its parent's record.
+        if record is parents[0]:
+            return
+
+        for path in record.differing(parents[0]):
             empty = Folder.empty(path)
-            before = [parent.folder(path) or empty for parent in parents]
-            events = _events(self._store, record.folder(path) or empty, before, commit)
-            self._events.setdefault(path, []).extend(events)
+            folder = record.folder(path) or empty
+            parent_folders = [parent.folder(path) or empty for parent in parents]
+            events = _FolderDiff(self._store, commit, folder, parent_folders).events()
+            self._events_by_folder.setdefault(path, []).extend(events)
 
 
-def _across_a_move(old: str, before: list[Event], new: str, after: list[Event]) -> list[Event]:
-    """A document's leaving and its arrival are one event. A draft leaves no trace of its move but its name."""
-    gone = (Action.MOVED_AWAY, Action.REMOVED)
-    left = {(event.name, event.commit) for event in before if event.action in gone and event.detail in ("", new)}
-    arrived = left & {(event.name, event.commit) for event in after}
-    names = {name for name, _ in arrived}
-    events = [event for event in before if event.name in names and (event.name, event.commit) not in arrived]
-    for event in after:
-        has_arrived = (event.name, event.commit) in arrived and event.action in (Action.MOVED_IN, Action.DRAFTED)
-        events.append(event._replace(action=Action.MOVED_IN, detail=old) if has_arrived else event)
+def _find_former_folders(
+    events_by_folder: dict[str, list[Event]], head: StoredSide
+) -> dict[str, list[str]]:
+    """Map each folder to the folders whose documents were moved or archived into it."""
+    former_folders: dict[str, list[str]] = {}
+    for folder, events in events_by_folder.items():
+        moves = {event.detail for event in events if event.action is Action.MOVED_AWAY}
+        for destination in moves | {head.archived_as(folder)}:
+            if destination:
+                former_folders.setdefault(destination, []).append(folder)
+    return former_folders
+
+
+def _join_across_move(
+    old_folder: str, old_events: list[Event], new_folder: str, new_events: list[Event]
+) -> list[Event]:
+    """Return the new folder's events, after the earlier events of the documents that moved there.
+
+    A document's departure and its arrival become one "moved in" event. History does not record
+    the move of a draft, so that is recognized by name: one commit removes the draft from the old
+    folder, and adds one of the same name to the new folder.
+    """
+    departures = set()
+    for event in old_events:
+        has_left = event.action in (Action.MOVED_AWAY, Action.REMOVED)
+        if has_left and event.detail in ("", new_folder):
+            departures.add((event.name, event.commit))
+    moves = departures & {(event.name, event.commit) for event in new_events}
+    moved_names = {name for name, _ in moves}
+
+    events = []
+    for event in old_events:
+        if event.name in moved_names and (event.name, event.commit) not in moves:
+            events.append(event)
+    for event in new_events:
+        has_arrived = event.action in (Action.MOVED_IN, Action.DRAFTED)
+        if has_arrived and (event.name, event.commit) in moves:
+            events.append(event._replace(action=Action.MOVED_IN, detail=old_folder))
+        else:
+            events.append(event)
     return events
 
 
-def _events(store: RunStore, folder: Folder, before: list[Folder], commit: str) -> Iterator[Event]:
-    for name in sorted({*folder.files, *before[0].files}):
-        place = store.locator.locate(join(folder.path, name))
-        if place is None or place.kind == RECEIPT:
-            continue
-        held, seal = folder.files.get(name), folder.seals.get(name)
-        earlier = [old.files.get(name) for old in before]
-        # Where git alone seals, that can happen to a text that has not changed.
-        is_new_seal = seal is not None and all(name not in old.seals for old in before)
-        if seal and is_new_seal and held and held.blob:
+class _FolderDiff:
+    """Compares one run folder in a commit with the same folder in the commit's parents."""
+
+    def __init__(self, store: RunStore, commit: str, folder: Folder, parents: list[Folder]) -> None:
+        self._store = store
+        self._commit = commit
+        self._folder = folder
+        self._parents = parents
+
+    def events(self) -> Iterator[Event]:
+        """Yield what the commit did to each document, in the order of their names."""
+        for name in sorted({*self._folder.files, *self._parents[0].files}):
+            location = self._store.locator.locate(join(self._folder.path, name))
+            if location is not None and location.kind != RECEIPT:
+                yield from self._document_events(name, location)
+
+    def _document_events(self, name: str, location: PathLocation) -> Iterator[Event]:
+        version = self._folder.files.get(name)
+        seal = self._folder.seals.get(name)
+
+        # Look for a new seal first. Without lock headers, a text can seal without changing.
+        was_sealed = any(name in parent.seals for parent in self._parents)
+        if seal and not was_sealed and version and version.blob:
             yield Event(name, Action.SEALED, seal.commit)
-            if seal.commit != commit:
-                yield Event(name, Action.MOVED_IN, commit)
-            if held.digest == seal.digest:
-                continue
-        # A merge that takes one parent's text has done nothing to it.
-        if any(_says_the_same(store, place, old, held) for old in earlier):
-            continue
-        if held is None:
-            yield Event(name, Action.REMOVED, commit)
-        elif seal and not held.blob:
-            yield Event(name, Action.MOVED_AWAY if seal.moved_to else Action.DELETED, commit, seal.moved_to)
-        elif seal:
-            yield Event(name, _after_the_seal(store, place, folder, before[0]), commit)
-        elif place.kind == NOTE:
-            continue
-        elif _read(store, place, held).claims_lock:
-            yield Event(name, Action.LOCKED_BADLY, commit)
-        else:
-            yield Event(name, Action.REVISED if any(earlier) else Action.DRAFTED, commit)
+            if seal.commit != self._commit:
+                yield Event(name, Action.MOVED_IN, self._commit)
+            if version.digest == seal.digest:
+                return
 
+        # A merge that takes one parent's text has done nothing to the document.
+        for parent in self._parents:
+            if self._is_same_text(location, parent.files.get(name), version):
+                return
 
-def _says_the_same(store: RunStore, place: PathLocation, old: FileVersion | None, new: FileVersion | None) -> bool:
-    if old is None or new is None:
-        return old is new
-    if old.digest != new.digest:
-        return False
-    if place.form is None or old.blob == new.blob:
-        return True
-    return _read(store, place, old).outline.amendments == _read(store, place, new).outline.amendments
+        event = self._change_event(name, location)
+        if event:
+            yield event
 
+    def _change_event(self, name: str, location: PathLocation) -> Event | None:
+        """Return the event for a document that differs from every parent's version of it."""
+        version = self._folder.files.get(name)
+        seal = self._folder.seals.get(name)
+        if version is None:
+            return Event(name, Action.REMOVED, self._commit)
 
-def _after_the_seal(store: RunStore, place: PathLocation, folder: Folder, before: Folder) -> Action:
-    if not _is_whole(store, place, folder):
-        return Action.REWRITTEN
-    return Action.AMENDED if _is_whole(store, place, before) else Action.RESTORED
+        if seal:
+            if version.blob:
+                return Event(name, self._sealed_edit_action(location), self._commit)
+            if seal.moved_to:
+                return Event(name, Action.MOVED_AWAY, self._commit, seal.moved_to)
+            return Event(name, Action.DELETED, self._commit)
 
+        if location.kind == NOTE:
+            return None
+        if self._read(location, version).claims_lock:
+            return Event(name, Action.LOCKED_BADLY, self._commit)
+        if any(name in parent.files for parent in self._parents):
+            return Event(name, Action.REVISED, self._commit)
+        return Event(name, Action.DRAFTED, self._commit)
 
-def _is_whole(store: RunStore, place: PathLocation, folder: Folder) -> bool:
-    held, seal = folder.files.get(place.name), folder.seals.get(place.name)
-    if held is None or seal is None or held.digest != seal.digest:
-        return False
-    return keeps_amendments(seal.amendments, _read(store, place, held).outline.amendments)
+    def _sealed_edit_action(self, location: PathLocation) -> Action:
+        if not self._matches_seal(location, self._folder):
+            return Action.REWRITTEN
+        if self._matches_seal(location, self._parents[0]):
+            return Action.AMENDED
+        return Action.RESTORED
 
+    def _is_same_text(
+        self, location: PathLocation, old: FileVersion | None, new: FileVersion | None
+    ) -> bool:
+        if old is None or new is None:
+            return old is new
+        if old.digest != new.digest:
+            return False
+        if location.sealing.uses_addenda or old.blob == new.blob:
+            return True
 
-def _read(store: RunStore, place: PathLocation, held: FileVersion) -> Document:
-    return store.texts.document(place, File(held.mode, held.blob))
+        # The digest does not cover a document's Amendments.
+        old_amendments = self._read(location, old).outline.amendments
+        new_amendments = self._read(location, new).outline.amendments
+        return old_amendments == new_amendments
+
+    def _matches_seal(self, location: PathLocation, folder: Folder) -> bool:
+        """Return whether the document in `folder` has its sealed text and Amendments."""
+        version = folder.files.get(location.name)
+        seal = folder.seals.get(location.name)
+        if version is None or seal is None or version.digest != seal.digest:
+            return False
+        return keeps_amendments(seal.amendments, self._read(location, version).outline.amendments)
+
+    def _read(self, location: PathLocation, version: FileVersion) -> Document:
+        return self._store.texts.document(location, File(version.mode, version.blob))

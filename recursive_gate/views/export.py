@@ -1,4 +1,4 @@
-"""`export`: finished runs whose record holds, with their documents and code."""
+"""The data behind `export`: each finished run that has no errors, with its documents and code."""
 
 from __future__ import annotations
 
@@ -10,57 +10,91 @@ from recursive_gate.gate.report import Report
 from recursive_gate.model.story import State, Story
 from recursive_gate.rules.finding import ERROR
 from recursive_gate.store.session import Session
-from recursive_gate.views.members import home_of
+from recursive_gate.views.members import folder_on_disk
 from recursive_gate.wording import some
 
 
 class LeftOut(NamedTuple):
+    """A run that is not exported, and the reason."""
+
     run: str
     why: str
 
 
-def export(session: Session, report: Report, *, include_waived: bool = False) -> Iterator[dict[str, Any] | LeftOut]:
-    """One run at a time. `report` is an audit with stories."""
-    faults: dict[str | None, dict[str, None]] = {}
-    for finding in report.findings:
-        if finding.severity == ERROR and not (finding.waived and include_waived):
-            faults.setdefault(finding.folder, {})[f"{finding.rule} (waived)" if finding.waived else finding.rule] = None
+def export(
+    session: Session, report: Report, *, include_waived: bool = False
+) -> Iterator[dict[str, Any] | LeftOut]:
+    """Yield the JSON object for each run, or the reason that the run is left out.
+
+    `report` must come from an audit that was asked for stories.
+    """
+    rules_by_folder = _broken_rules_by_folder(report, include_waived)
     for story in report.stories:
         name = story.folder.removesuffix(STEM)
-        rules = [rule for folder in (*story.former_folders, story.folder) for rule in faults.get(folder, ())]
+        rules = []
+        for folder in (*story.former_folders, story.folder):
+            rules += rules_by_folder.get(folder, [])
+
         if rules:
             yield LeftOut(name, f"it has errors: {some(list(dict.fromkeys(rules)))}")
         elif story.next:
-            yield LeftOut(name, f"it is not finished: {story.next} is not {'final' if story.by_git else 'locked'}")
+            finished = "final" if story.by_git else "locked"
+            yield LeftOut(name, f"it is not finished: {story.next} is not {finished}")
         else:
-            yield _line(session, report, story)
+            yield _run_fields(session, report, story)
 
 
-def _line(session: Session, report: Report, story: Story) -> dict[str, Any]:
-    repo = session.repo
-    documents = [
-        {
-            "path": join(home_of(story.folder), member.name),
-            "kind": member.kind,
-            "phase": member.phase.removesuffix(".md") or None,
-            "role": member.role or None,
-            "locked": member.state not in (State.DRAFT, State.EDITABLE),
-            "text": session.texts.text(File(REGULAR, member.blob)),
-        }
-        for member in story.members
-        if member.blob
-    ]
-    patches = []
-    for delivery in story.deliveries:
-        commit = repo.objects.commit(delivery.commit)
-        by_path = repo.diffs.patches(repo.tree_of(commit.first_parent), commit.tree)
-        patches += [by_path[path] for path in delivery.files if path in by_path and path not in delivery.unlisted]
+def _broken_rules_by_folder(report: Report, include_waived: bool) -> dict[str | None, list[str]]:
+    """Map each run folder to the rule of each error that keeps it out of the export."""
+    rules: dict[str | None, list[str]] = {}
+    for finding in report.findings:
+        if finding.severity != ERROR:
+            continue
+        if not finding.waived:
+            rules.setdefault(finding.folder, []).append(finding.rule)
+        elif not include_waived:
+            rules.setdefault(finding.folder, []).append(f"{finding.rule} (waived)")
+    return rules
+
+
+def _run_fields(session: Session, report: Report, story: Story) -> dict[str, Any]:
     return {
         "schema": 1,
         "run": story.id,
         "folder": story.folder,
         "layout": story.layout,
-        "documents": documents,
-        "diff": "".join(patches),
+        "documents": _documents(session, story),
+        "diff": _listed_diff(session, story),
         "commits": [{"id": commit, **report.commits[commit]._asdict()} for commit in story.commits],
     }
+
+
+def _documents(session: Session, story: Story) -> list[dict[str, Any]]:
+    documents = []
+    for member in story.members:
+        if not member.blob:
+            continue
+        documents.append(
+            {
+                "path": join(folder_on_disk(story.folder), member.name),
+                "kind": member.kind,
+                "phase": member.phase.removesuffix(".md") or None,
+                "role": member.role or None,
+                "locked": member.state not in (State.DRAFT, State.EDITABLE),
+                "text": session.texts.text(File(REGULAR, member.blob)),
+            }
+        )
+    return documents
+
+
+def _listed_diff(session: Session, story: Story) -> str:
+    """Return the patches of the run's code, commit by commit, without the unlisted files."""
+    repo = session.repo
+    patches = []
+    for delivery in story.deliveries:
+        commit = repo.objects.commit(delivery.commit)
+        patch_by_path = repo.diffs.patches(repo.tree_of(commit.first_parent), commit.tree)
+        for path in delivery.files:
+            if path in patch_by_path and path not in delivery.unlisted:
+                patches.append(patch_by_path[path])
+    return "".join(patches)

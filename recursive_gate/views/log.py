@@ -1,4 +1,4 @@
-"""`log`: one document's chain of custody."""
+"""The data behind `log`: the history of one document and of its addenda."""
 
 from __future__ import annotations
 
@@ -11,65 +11,118 @@ from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.story import Event, SignOff, State
 from recursive_gate.repo.objects import Author
 from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.snapshot import Snapshot
+from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
-from recursive_gate.views.events import Chronicle
-from recursive_gate.views.members import sign_off_in, state_of
-from recursive_gate.views.status import approvals_in
+from recursive_gate.views.events import EventLog
+from recursive_gate.views.members import member_state, read_sign_off
 from recursive_gate.views.workspace import Workspace
 
 
-class Link(NamedTuple):
+class LogEntry(NamedTuple):
+    """One event in the log, with the commit's author."""
+
     event: Event
-    path: str
-    signature: Author | None  # None for the working tree.
+    path: str  # Of the document itself, or of one of its addenda.
+    author: Author | None  # None for an uncommitted change.
 
 
-class Custody(NamedTuple):
+class DocumentLog(NamedTuple):
+    """Everything that `log` shows about a document."""
+
     path: str
     state: State
-    links: list[Link]  # Oldest first, with the addenda about the document.
+    entries: list[LogEntry]  # Oldest first. It includes the events of the document's addenda.
     notes: list[str]
-    sign_off: SignOff | None
-    approvals: list[DocumentApproval]  # Of the document and its addenda.
+    sign_off: SignOff | None  # Only a QA document has one.
+    approvals: list[DocumentApproval]  # Of the document and of its addenda.
 
 
-def custody(session: Session, path: str) -> Custody:
+def custody(session: Session, path: str) -> DocumentLog:
+    """Return the log of the document at `path`. If its run was archived, follow it there."""
     repo = session.repo
     head = repo.head()
     snapshot = session.working_tree() if repo.has_work_tree else session.commit(head)
     store = session.store(session.config(snapshot).settings)
-    place = store.locator.locate(path)
-    if place is None:
+    location = store.locator.locate(path)
+    if location is None:
         raise GateError(
-            f"{path or '.'} is not a workflow document", "name one in a run folder; see `recursive-gate status`"
+            f"{path or '.'} is not a workflow document",
+            "name one in a run folder; see `recursive-gate status`",
         )
+
     commits = []
     if head:
+        # Read the history of only the run folders that matter here.
         scope = store.scopes.around([head], paths=[path, *snapshot.uncommitted])
         store = store.within(store.scopes.with_past(scope, head))
         commits = store.history.eventful(head)
-    committed = store.history.at(head)
-    record = store.history.after([committed], snapshot.uncommitted.values())
+    record = store.history.after([store.history.at(head)], snapshot.uncommitted.values())
     side = StoredSide(store, snapshot, record)
-    if archived := side.archived_as(place.folder):
-        return custody(session, join(archived, place.name))
 
-    run = side.run(place.folder)
+    archive_folder = side.archived_as(location.folder)
+    if archive_folder:
+        return custody(session, join(archive_folder, location.name))
+
+    events = EventLog(store, commits, side).events_of(location.folder)
+    run = side.run(location.folder)
     member = run.member_at(path) if run else None
-    addenda = run.addenda_to(member.phase) if run and member and member.name in run.phases else []
-    names = {place.name, *(addendum.name for addendum in addenda)}
-    links = [
-        Link(event, join(place.folder, event.name), repo.objects.author(event.commit) if event.commit else None)
-        for event in Chronicle(store, commits, side).of(place.folder)
-        if event.name in names
-    ]
-    if not links and member is None:
+    if run and member:
+        return _log_of_member(session, snapshot, run, member, events)
+
+    # The document does not exist now, but it may have existed as a draft.
+    entries = _entries(session, location.folder, {location.name}, events)
+    if not entries:
         raise GateError(f"{path} has no history", "check the spelling; see `recursive-gate status`")
-    notes = [f"this clone is shallow, so the chain may start late: {DEEPEN}"] if repo.shallow else []
-    sign_off = sign_off_in(member) if run and member is run.member_for("qa") else None
-    approvals = []
-    if run and member and session.config(snapshot).approvers:
-        paths = {path, *(addendum.path for addendum in addenda)}
-        signed = approvals_in(Workspace(session, snapshot=snapshot), [run])
-        approvals = [approval for approval in signed.get(run.folder, ()) if approval.path in paths]
-    return Custody(path, state_of(member) if member else State.REMOVED, links, notes, sign_off, approvals)
+    return DocumentLog(path, State.REMOVED, entries, _notes(session), sign_off=None, approvals=[])
+
+
+def _log_of_member(
+    session: Session, snapshot: Snapshot, run: Run, member: Member, events: list[Event]
+) -> DocumentLog:
+    documents = [member]
+    if member.name in run.phases:
+        documents += run.addenda_to(member.phase)
+    names = {document.name for document in documents}
+
+    sign_off = None
+    if member is run.member_for("qa"):
+        sign_off = read_sign_off(member)
+
+    return DocumentLog(
+        path=member.path,
+        state=member_state(member),
+        entries=_entries(session, run.folder, names, events),
+        notes=_notes(session),
+        sign_off=sign_off,
+        approvals=_approvals(session, snapshot, run, documents),
+    )
+
+
+def _entries(session: Session, folder: str, names: set[str], events: list[Event]) -> list[LogEntry]:
+    """Return an entry for each event that is about one of the named documents."""
+    entries = []
+    for event in events:
+        if event.name not in names:
+            continue
+        author = None
+        if event.commit:
+            author = session.repo.objects.author(event.commit)
+        entries.append(LogEntry(event, join(folder, event.name), author))
+    return entries
+
+
+def _approvals(
+    session: Session, snapshot: Snapshot, run: Run, documents: list[Member]
+) -> list[DocumentApproval]:
+    if not session.config(snapshot).approvers:
+        return []
+    paths = {document.path for document in documents}
+    by_folder = Workspace(session, snapshot=snapshot).approvals_by_folder([run])
+    return [approval for approval in by_folder.get(run.folder, ()) if approval.path in paths]
+
+
+def _notes(session: Session) -> list[str]:
+    if session.repo.shallow:
+        return [f"this clone is shallow, so the chain may start late: {DEEPEN}"]
+    return []

@@ -1,20 +1,15 @@
-"""`status`: where each run stands, and what it is waiting for."""
+"""The data behind `status`: how far each run has got, and what it is waiting for."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from recursive_gate.approvals.checking import approvals_of
-from recursive_gate.changes.ranges import LoadedRange
-from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
 from recursive_gate.files import STEM
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.story import MemberRow, SignOff, State
-from recursive_gate.repo.git import for_system
+from recursive_gate.repo.linked_worktrees import other_worktrees
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.layouts import BUILT_IN
@@ -22,23 +17,27 @@ from recursive_gate.runs.outlook import next_step
 from recursive_gate.runs.run import Run, label, named_folders
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.store.workflows import note_on_workflows
-from recursive_gate.views.members import member_rows, phase_rows, sign_off_in
+from recursive_gate.views.members import member_rows, phase_rows, read_sign_off
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 
 
 class Stage(StrEnum):
+    """The overall state of a run."""
+
     COMPLETE = "complete"
     UNDER_WAY = "under way"
     BLOCKED = "blocked"  # It has an error that is not waived.
-    UNSEALED = "unsealed"  # A phase says that it is locked, but nothing vouches for its text.
+    UNSEALED = "unsealed"  # A phase says that it is locked, but its lock is not valid.
 
 
 class RunStatus(NamedTuple):
+    """Everything that `status` shows about one run."""
+
     id: str
     folder: str
     layout: str
-    next: str | None  # None once every phase is sealed.
+    next: str | None  # The file name of the next phase. None once every phase is sealed.
     action: str  # What to do about `next`.
     phases: tuple[MemberRow, ...]
     addenda: tuple[MemberRow, ...]
@@ -46,11 +45,11 @@ class RunStatus(NamedTuple):
     warnings: tuple[Finding, ...]
     sign_off: SignOff | None
     approvals: tuple[DocumentApproval, ...]
-    is_active: bool
-    is_touched: bool  # Its working tree has changed it since the default branch.
+    is_active: bool  # Whether the current change is work on this run.
+    is_touched: bool  # Whether its working tree has changed it since the default branch.
     is_archived: bool
-    by_git: bool
-    worktree: str | None = None  # The other working tree that holds it.
+    has_lock_headers: bool
+    worktree: str | None = None  # The working tree that holds it, if not the current one.
 
     @property
     def stage(self) -> Stage:
@@ -58,128 +57,143 @@ class RunStatus(NamedTuple):
             return Stage.BLOCKED
         if any(phase.state is State.FAULTY for phase in self.phases):
             return Stage.UNSEALED
-        return Stage.UNDER_WAY if self.next else Stage.COMPLETE
+        if self.next:
+            return Stage.UNDER_WAY
+        return Stage.COMPLETE
 
 
-class Board(NamedTuple):
+class ProjectStatus(NamedTuple):
+    """The result of `status`."""
+
     runs: list[RunStatus]
     notes: list[str]
-    archived: int = 0  # How many runs are left out for that.
-    starts: tuple[str, ...] = ()  # For each layout in use, the file with which a run of it starts.
+    archived_count: int = 0  # How many runs are left out because they are archived.
+    first_files: tuple[str, ...] = ()  # For each layout in use, the file that starts a new run.
 
 
-def status(session: Session, wanted: str | None = None) -> Board:
+def status(session: Session, run_name: str | None = None) -> ProjectStatus:
+    """Return the status of the runs that `run_name` matches, or of all that are not archived."""
     workspace = Workspace(session)
-    runs = _runs_in(workspace)
-    notes: list[str] = []
-    for worktree in _other_worktrees(session):
+    runs = _run_statuses(workspace)
+    notes = []
+
+    for worktree in other_worktrees(session.repo):
         try:
-            theirs = with_session(worktree, lambda other: _runs_in(Workspace(other)), cache=session.cache.enabled)
+            other_runs = _runs_changed_in(worktree, cache=session.cache.enabled)
         except GateError as error:
             notes.append(f"the runs in the worktree {worktree} are left out: {error.cause}")
             continue
-        for run in theirs:
-            if run.is_touched:
-                runs = _joined(runs, run._replace(worktree=worktree, is_active=False))
+        for other_run in other_runs:
+            runs = _add_worktree_run(runs, other_run)
+
     if not runs:
         notes += note_on_workflows(session, workspace.snapshot, workspace.policy.config.settings)
-    if not wanted:
-        current = [run for run in runs if not run.is_archived]
-        return Board(current, notes, len(runs) - len(current), _starts(workspace))
-    folders = named_folders({run.folder for run in runs}, wanted)
-    return Board([run for run in runs if run.folder in folders], notes)
+
+    if run_name:
+        folders = named_folders({run.folder for run in runs}, run_name)
+        return ProjectStatus([run for run in runs if run.folder in folders], notes)
+
+    current = [run for run in runs if not run.is_archived]
+    return ProjectStatus(current, notes, len(runs) - len(current), _first_files(workspace))
 
 
-def _starts(workspace: Workspace) -> tuple[str, ...]:
+def _first_files(workspace: Workspace) -> tuple[str, ...]:
+    """Return each layout's first document, such as ".recursive/run/<id>/00-requirements.md"."""
     layouts = workspace.policy.config.settings.layouts
     if layouts[: len(BUILT_IN)] == BUILT_IN:
-        layouts = (BUILT_IN[0], *layouts[len(BUILT_IN) :])  # The others are its older forms.
-    starts = []
+        # The other built-in layouts are older forms of the first, so do not suggest them.
+        layouts = (BUILT_IN[0], *layouts[len(BUILT_IN) :])
+
+    paths = []
     for layout in layouts:
+        root = layout.roots[0]
         file = layout.phases[0].file
-        name = f"<id>/{file}" if layout.has_folders else file.replace(STEM, "<id>")
-        starts.append(f"{layout.roots[0]}/{name}")
-    return tuple(starts)
+        if layout.has_folders:
+            paths.append(f"{root}/<id>/{file}")
+        else:
+            paths.append(f"{root}/{file.replace(STEM, '<id>')}")
+    return tuple(paths)
 
 
-def _other_worktrees(session: Session) -> Iterator[str]:
-    repo = session.repo
-    if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
-        return
-    for entry in for_system(repo.git.run("worktree", "list", "--porcelain")).split("\n\n"):
-        first, *fields = entry.split("\n")
-        folder = first.removeprefix("worktree ")
-        if "bare" in fields or not os.path.exists(os.path.join(folder, ".git")):
-            continue
-        if folder and not os.path.samefile(folder, repo.top):
-            yield folder
+def _runs_changed_in(worktree: str, cache: bool) -> list[RunStatus]:
+    """Return the runs that another working tree has changed since the default branch."""
+    runs = with_session(worktree, lambda session: _run_statuses(Workspace(session)), cache=cache)
+    return [run._replace(worktree=worktree, is_active=False) for run in runs if run.is_touched]
 
 
-def _joined(runs: list[RunStatus], theirs: RunStatus) -> list[RunStatus]:
-    """A run that waits here, and goes on in another worktree, is shown as it stands there."""
-    copies = [run for run in runs if run.folder == theirs.folder]
-    if any((run.phases, run.addenda) == (theirs.phases, theirs.addenda) for run in copies):
-        return runs
-    waiting = [run for run in copies if run.stage is Stage.UNDER_WAY and not run.is_touched]
-    return [*(run for run in runs if run not in waiting), theirs]
+def _add_worktree_run(runs: list[RunStatus], other: RunStatus) -> list[RunStatus]:
+    """Return `runs` with a run from another working tree added, unless it is already there.
+
+    A run that is idle here, and continues in the other working tree, is shown only as it is there.
+    """
+    kept = []
+    for run in runs:
+        if run.folder == other.folder:
+            if run.phases == other.phases and run.addenda == other.addenda:
+                return runs
+            if run.stage is Stage.UNDER_WAY and not run.is_touched:
+                continue
+        kept.append(run)
+    return [*kept, other]
 
 
-def _runs_in(workspace: Workspace) -> list[RunStatus]:
+def _run_statuses(workspace: Workspace) -> list[RunStatus]:
     report = workspace.report()
-    is_active = {run.folder for run in workspace.change.active_runs}
-    errors, warnings = _by_folder(report.errors), _by_folder(report.warnings)
-    present = workspace.store.runs(workspace.record)
-    approvals = approvals_in(workspace, present)
-    runs = []
-    for run in present:
+    active_folders = {run.folder for run in workspace.change.active_runs}
+    errors = _group_by_folder(report.errors)
+    warnings = _group_by_folder(report.warnings)
+    runs = workspace.store.runs(workspace.record)
+    approvals = workspace.approvals_by_folder(runs)
+
+    statuses = []
+    for run in runs:
         assert run.id and run.layout
         phases = phase_rows(run)
-        upcoming, action = _upcoming(run, phases)
-        described = RunStatus(
-            id=run.id,
-            folder=run.folder,
-            layout=run.layout.name,
-            next=upcoming,
-            action=action,
-            phases=phases,
-            addenda=tuple(row for row in member_rows(run) if row.kind == ADDENDUM),
-            errors=tuple(errors.get(run.folder, ())),
-            warnings=tuple(warnings.get(run.folder, ())),
-            sign_off=sign_off_in(run.member_for("qa")),
-            approvals=tuple(approvals.get(run.folder, ())),
-            is_active=run.folder in is_active,
-            is_touched=run.folder in report.touched,
-            is_archived=run.is_archived,
-            by_git=run.by_git,
+        next_file, action = _next_action(run, phases)
+        statuses.append(
+            RunStatus(
+                id=run.id,
+                folder=run.folder,
+                layout=run.layout.name,
+                next=next_file,
+                action=action,
+                phases=phases,
+                addenda=tuple(row for row in member_rows(run) if row.kind == ADDENDUM),
+                errors=tuple(errors.get(run.folder, ())),
+                warnings=tuple(warnings.get(run.folder, ())),
+                sign_off=read_sign_off(run.member_for("qa")),
+                approvals=tuple(approvals.get(run.folder, ())),
+                is_active=run.folder in active_folders,
+                is_touched=run.folder in report.touched,
+                is_archived=run.is_archived,
+                has_lock_headers=run.sealing.has_lock_header,
+            )
         )
-        runs.append(described)
-    return runs
+    return statuses
 
 
-def approvals_in(workspace: Workspace, runs: list[Run]) -> dict[str, list[DocumentApproval]]:
-    """By run folder: what is signed, and what waits for a signature."""
-    head = StoredSide(workspace.store, workspace.snapshot, workspace.record)
-    return approvals_of(LoadedRange(workspace.session, workspace.range), head, runs, [workspace.change])
-
-
-def _by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
-    grouped: dict[str | None, list[Finding]] = {}
+def _group_by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:
+    by_folder: dict[str | None, list[Finding]] = {}
     for finding in findings:
-        grouped.setdefault(finding.folder, []).append(finding)
-    return grouped
+        by_folder.setdefault(finding.folder, []).append(finding)
+    return by_folder
 
 
-def _upcoming(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
-    if run.by_git:
+def _next_action(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
+    """Return the file name of the next phase and what to do about it, or (None, "")."""
+    if not run.sealing.has_lock_header:
         if run.next is None:
             return None, ""
         return label(run.folder, run.next.file), next_step(run, run.next)
+
     for phase, row in zip(run.sequence, rows, strict=True):
         if row.state is State.FAULTY:
             task = f"mend the faulty lock of {phase.file}"
-        elif run.is_waiting_for(phase):
-            task = f"{'finish' if phase.file in run.phases else 'write'} {phase.file}"
-        else:
+        elif not run.is_waiting_for(phase):
             continue
+        elif phase.file in run.phases:
+            task = f"finish {phase.file}"
+        else:
+            task = f"write {phase.file}"
         return phase.file, f"{task}, then run: {command('lock', run.path_of(phase))}"
     return None, ""

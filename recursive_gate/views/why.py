@@ -1,4 +1,4 @@
-"""`why`: the runs behind a file, or behind one of its lines."""
+"""The data behind `why`: the runs that changed a file, or one of its lines."""
 
 from __future__ import annotations
 
@@ -23,172 +23,274 @@ from recursive_gate.views.brief.titles import Requirement, requirements_of
 from recursive_gate.wording import command, count
 
 
-class ListEntry(NamedTuple):
-    path: str
+class QuotedEntry(NamedTuple):
+    """The line of a file list that names the file. The fields are keys of the JSON output."""
+
+    path: str  # Of the document that has the list.
     line: int
     text: str
 
 
 class Origin(NamedTuple):
-    """What one run did to the file, or what one commit did outside any run."""
+    """What one run did to the file, or what one commit did to it outside any run."""
 
     run: Run | None
     status: FileStatus
-    touches: tuple[Touch, ...]  # Newest first.
-    landed_in: str  # The first-parent commit that brought the newest of them.
+    touches: tuple[Touch, ...]  # The commits that changed the file, newest first.
+    landed_in: str  # The first-parent commit in which the newest of them landed.
     requirements: tuple[Requirement, ...] = ()
-    entry: ListEntry | None = None
-    resolved_in: str | None = None
+    entry: QuotedEntry | None = None
+    resolved_in: str | None = None  # The commit that listed the file, if that happened late.
 
     @property
     def agreed_in(self) -> str | None:
-        """The document that says what the run was for."""
+        """The path of the document that says what the run was for."""
         if self.run is None:
             return None
         member = self.run.member_for("requirements") or self.run.member_for("plan")
-        return member.path if member else None
+        if member is None:
+            return None
+        return member.path
 
 
-class Answer(NamedTuple):
+class FileOrigins(NamedTuple):
+    """The result of `why`."""
+
     path: str
     line: int | None
     origins: list[Origin]  # Newest first.
-    commits: dict[str, Author]
+    authors: dict[str, Author]  # For each commit in `origins`.
     notes: list[str]
 
 
-def why(session: Session, path: str, line: int | None = None) -> Answer:
+def why(session: Session, path: str, line: int | None = None) -> FileOrigins:
+    """Return the runs and commits that changed a file, or the last to change one of its lines."""
     repo = session.repo
     tip = repo.head()
     if tip is None:
         raise GateError("this branch has no commits yet", "commit the file first")
+
     store = session.store(session.config(session.commit(tip)).settings)
     head = StoredSide.at(store, tip)
     file = head.tree.file(path)
     if file and file.mode == FOLDER:
         raise GateError(f"{path or '.'} is a folder", "name one file in it")
     if store.locator.locate(path):
-        raise GateError(f"{path} is a workflow document, not code", f"for its history, run: {command('log', path)}")
-    # Each has git walk all of history.
-    with ThreadPoolExecutor() as beside:
-        owners = beside.submit(OwnerIndex, session, store, tip)
-        touches = _touches(session, tip, path, line, file)
+        raise GateError(
+            f"{path} is a workflow document, not code",
+            f"for its history, run: {command('log', path)}",
+        )
 
-    inquiry = _Inquiry(store, head, owners.result())
+    # Both of these make git walk all of history, so run them at the same time.
+    with ThreadPoolExecutor() as executor:
+        owner_index = executor.submit(OwnerIndex, session, store, tip)
+        touches = _find_touches(session, tip, path, line, file)
+    finder = _OriginFinder(store, head, owner_index.result())
+
     notes = []
+    # A step that changes only this file tells whether the file counts as code.
     if not Step(store.locator, tip, [Delta(path, file, file)], (head, head)).code:
         notes.append("the gate does not count this file as code, so no run has to list it")
     if repo.shallow:
         notes.append(f"this clone is shallow, so older runs are missing: {DEEPEN}")
-    origins = inquiry.origins(touches)
-    named = {touch.commit for origin in origins for touch in origin.touches} - {UNCOMMITTED}
-    return Answer(path, line, origins, {commit: repo.objects.author(commit) for commit in named}, notes)
+
+    origins = finder.origins(touches)
+    return FileOrigins(path, line, origins, _authors(session, origins), notes)
 
 
-def _touches(session: Session, tip: str, path: str, line: int | None, committed: File | None) -> list[Touch]:
+def _authors(session: Session, origins: list[Origin]) -> dict[str, Author]:
+    authors = {}
+    for origin in origins:
+        for touch in origin.touches:
+            if touch.commit != UNCOMMITTED and touch.commit not in authors:
+                authors[touch.commit] = session.repo.objects.author(touch.commit)
+    return authors
+
+
+def _find_touches(
+    session: Session, tip: str, path: str, line: int | None, committed: File | None
+) -> list[Touch]:
+    """Return every commit that changed the file. With `line`, return the last to change it."""
     repo = session.repo
-    on_disk = Path(repo.on_disk(path))
-    is_on_disk = repo.has_work_tree and on_disk.is_file()
-    if committed and line and (is_on_disk or not repo.has_work_tree):
-        content = on_disk.read_bytes() if is_on_disk else session.texts.data(committed.blob)
-        if content is not None and line > (length := len(io.BytesIO(content).readlines())):
-            raise GateError(f"{path} has {count(length, 'line')}, so there is no line {line}", "name one that it has")
-        return [touch_of_line(repo, path, line)]
+    path_on_disk = Path(repo.on_disk(path))
+    is_on_disk = repo.has_work_tree and path_on_disk.is_file()
+
+    if committed and line:
+        if is_on_disk:
+            _require_line(path, path_on_disk.read_bytes(), line)
+            return [touch_of_line(repo, path, line)]
+        if not repo.has_work_tree:
+            _require_line(path, session.texts.data(committed.blob), line)
+            return [touch_of_line(repo, path, line)]
+
     touches = touches_of_file(repo, tip, path)
     if not touches:
-        remedy = "for uncommitted work, run: recursive-gate review" if is_on_disk else "check the spelling"
+        remedy = "check the spelling"
+        if is_on_disk:
+            remedy = "for uncommitted work, run: recursive-gate review"
         raise GateError(f"{path} is in no commit of this branch", remedy)
     if line:
-        raise GateError(f"{path} was deleted, so it has no line {line}", f"ask about the file: {command('why', path)}")
+        raise GateError(
+            f"{path} was deleted, so it has no line {line}",
+            f"ask about the file: {command('why', path)}",
+        )
     return touches
 
 
-class _Inquiry:
-    def __init__(self, store: RunStore, head: StoredSide, owners: OwnerIndex) -> None:
+def _require_line(path: str, content: bytes | None, line: int) -> None:
+    """Raise an error if the file is too short to have that line."""
+    if content is None:
+        return
+    # Like git, end lines only at "\n". `bytes.splitlines` would also end them at "\r".
+    line_count = len(io.BytesIO(content).readlines())
+    if line > line_count:
+        raise GateError(
+            f"{path} has {count(line_count, 'line')}, so there is no line {line}",
+            "name one that it has",
+        )
+
+
+class _OriginFinder:
+    """Groups the commits that changed a file by the run that each belongs to."""
+
+    def __init__(self, store: RunStore, head: StoredSide, owner_index: OwnerIndex) -> None:
         self._store = store
         self._head = head
-        self._owners = owners
+        self._owner_index = owner_index
 
     def origins(self, touches: list[Touch]) -> list[Origin]:
+        """Return the origins of these commits, newest first."""
         if touches[0].commit == UNCOMMITTED:
             return [Origin(None, FileStatus.NO_RUN, tuple(touches), UNCOMMITTED)]
+
+        # The file has more than one name if it was renamed.
         names = list(dict.fromkeys(touch.path for touch in touches))
-        by_owner: dict[Owner, list[Touch]] = {}
+        newest_first = sorted(self._drop_redundant_merges(touches), key=self._age, reverse=True)
+
         origins = []
-        for touch in sorted(self._without_plain_merges(touches), key=self._age, reverse=True):
-            owner = self._owners.owner(touch.commit, [touch.path, *names])
+        touches_by_owner: dict[Owner, list[Touch]] = {}
+        for touch in newest_first:
+            owner = self._owner_index.owner(touch.commit, [touch.path, *names])
             if owner and owner.folders:
-                by_owner.setdefault(owner, []).append(touch)
+                touches_by_owner.setdefault(owner, []).append(touch)
             else:
-                status = owner.status if owner else FileStatus.NO_RUN
-                origins.append(Origin(None, status, (touch,), self._owners.landing(touch.commit)))
-        for owner, owned in by_owner.items():
+                origins.append(self._origin_without_run(owner, touch))
+
+        for owner, owner_touches in touches_by_owner.items():
             for folder in reversed(owner.folders):
-                if share := self._share(owner, folder, owned):
-                    origins.append(self._origin(owner, folder, share))
+                run_touches = self._touches_of_run(owner, folder, owner_touches)
+                if run_touches:
+                    origins.append(self._origin_in_run(owner, folder, run_touches))
+
         origins.sort(key=lambda origin: self._age(origin.touches[0]), reverse=True)
-        return _joined(origins)
+        return _merge_adjacent(origins)
 
     def _age(self, touch: Touch) -> tuple[int, int]:
-        return self._owners.age(touch.commit)
+        """Return a key that sorts commits in the order that they landed."""
+        return self._owner_index.age(touch.commit)
 
-    def _without_plain_merges(self, touches: list[Touch]) -> list[Touch]:
-        """A merge that joins two changes of the file is no third one."""
-        objects = self._store.repo.objects
-        plain = [touch for touch in touches if len(objects.commit(touch.commit).parents) < 2]
-        explained = {self._owners.landing(touch.commit) for touch in plain}
-        return plain + [touch for touch in touches if self._owners.landing(touch.commit) not in explained]
+    def _drop_redundant_merges(self, touches: list[Touch]) -> list[Touch]:
+        """Leave out each merge commit that landed together with an ordinary change of the file.
 
-    def _share(self, owner: Owner, folder: str, touches: list[Touch]) -> list[Touch]:
-        """Where runs that landed together list the file, a commit is of the one whose list came next."""
-        listed_at: dict[str, tuple[int, int]] = {}
+        A merge that joins two changes of the file is not a third change.
+        """
+        kept = []
+        landings = set()
+        for touch in touches:
+            if len(self._store.repo.objects.commit(touch.commit).parents) < 2:
+                kept.append(touch)
+                landings.add(self._owner_index.landing(touch.commit))
+
+        for touch in touches:
+            if self._owner_index.landing(touch.commit) not in landings:
+                kept.append(touch)
+        return kept
+
+    def _touches_of_run(self, owner: Owner, folder: str, touches: list[Touch]) -> list[Touch]:
+        """Return the commits that belong to the run in `folder`.
+
+        Several runs that landed together may all list the file. A commit then belongs to the run
+        whose list came next after it or, if none did, to the run whose list came last.
+        """
+        list_ages: dict[str, tuple[int, int]] = {}
         for mention in owner.mentions:
-            listed_at.setdefault(mention.folder, self._owners.age(mention.commit))
-        if folder not in listed_at:
+            list_ages.setdefault(mention.folder, self._owner_index.age(mention.commit))
+        if folder not in list_ages:
             return touches
 
-        def next_list(touch: Touch) -> tuple[int, int]:
-            later = [age for age in listed_at.values() if age >= self._age(touch)]
-            return min(later, default=max(listed_at.values()))
+        last_list = max(list_ages.values())
+        run_touches = []
+        for touch in touches:
+            later_lists = [age for age in list_ages.values() if age >= self._age(touch)]
+            if min(later_lists, default=last_list) == list_ages[folder]:
+                run_touches.append(touch)
+        return run_touches
 
-        return [touch for touch in touches if next_list(touch) == listed_at[folder]]
+    def _origin_without_run(self, owner: Owner | None, touch: Touch) -> Origin:
+        status = FileStatus.NO_RUN
+        if owner:
+            status = owner.status
+        return Origin(None, status, (touch,), self._owner_index.landing(touch.commit))
 
-    def _origin(self, owner: Owner, folder: str, touches: list[Touch]) -> Origin:
-        landed_in = self._owners.landing(touches[0].commit)
-        run = self._run(folder, [landed_in, *reversed(owner.commits)])
-        mention = next((mention for mention in owner.mentions if mention.folder == folder), None)
+    def _origin_in_run(self, owner: Owner, folder: str, touches: list[Touch]) -> Origin:
+        landed_in = self._owner_index.landing(touches[0].commit)
+        run = self._find_run(folder, [landed_in, *reversed(owner.commits)])
+
+        requirements: tuple[Requirement, ...] = ()
+        present_folder = folder
+        if run:
+            requirements = requirements_of(run, self._store.texts)
+            present_folder = run.folder
+
+        entry = None
+        for mention in owner.mentions:
+            if mention.folder == folder:
+                entry = self._quote_entry(mention, present_folder)
+                break
+
         return Origin(
             run=run,
             status=owner.status,
             touches=tuple(touches),
             landed_in=landed_in,
-            requirements=requirements_of(run, self._store.texts) if run else (),
-            entry=self._entry(mention, run.folder if run else folder) if mention else None,
+            requirements=requirements,
+            entry=entry,
             resolved_in=owner.resolved_in,
         )
 
-    def _run(self, folder: str, commits: list[str]) -> Run | None:
-        """As it stands now; or, if it was removed as a draft, as it stood in one of those commits."""
+    def _find_run(self, folder: str, commits: list[str]) -> Run | None:
+        """Return the run as it is now or, if it was removed as a draft, as one commit has it."""
         head = self._head
         run = head.run(head.archived_as(folder) or folder)
         if run:
             return head.run(head.final_folder(run)) or run
-        runs = (self._store.run(self._store.history.at(commit), folder) for commit in commits)
-        return next(filter(None, runs), None)
 
-    def _entry(self, mention: Mention, folder: str) -> ListEntry:
+        for commit in commits:
+            run = self._store.run(self._store.history.at(commit), folder)
+            if run:
+                return run
+        return None
+
+    def _quote_entry(self, mention: Mention, folder: str) -> QuotedEntry:
         lines = self._store.texts.text(File(REGULAR, mention.blob)).split("\n")
-        text = "".join(lines[mention.line - 1 : mention.line])
-        return ListEntry(join(folder, mention.name), mention.line, text.strip())
+        text = ""
+        if 1 <= mention.line <= len(lines):
+            text = lines[mention.line - 1].strip()
+        return QuotedEntry(join(folder, mention.name), mention.line, text)
 
 
-def _joined(origins: list[Origin]) -> list[Origin]:
-    """Neighbours that say the same of one run are one."""
-    joined: list[Origin] = []
+def _merge_adjacent(origins: list[Origin]) -> list[Origin]:
+    """Combine neighbouring origins that have the same run, status and list entry."""
+    merged: list[Origin] = []
     for origin in origins:
-        last = joined[-1] if joined else None
-        if last and origin.run and (last.run, last.status, last.entry) == (origin.run, origin.status, origin.entry):
-            joined[-1] = last._replace(touches=last.touches + origin.touches)
+        if merged and _can_merge(merged[-1], origin):
+            merged[-1] = merged[-1]._replace(touches=merged[-1].touches + origin.touches)
         else:
-            joined.append(origin)
-    return joined
+            merged.append(origin)
+    return merged
+
+
+def _can_merge(first: Origin, second: Origin) -> bool:
+    if second.run is None:
+        return False
+    return first.run == second.run and first.status == second.status and first.entry == second.entry

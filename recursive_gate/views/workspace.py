@@ -1,26 +1,39 @@
-"""The working tree's runs, for the commands that describe or change them."""
+"""The working tree and its runs, for the commands that describe or change them."""
 
 from __future__ import annotations
 
 import os
 from functools import cached_property
 
-from recursive_gate.approvals.checking import changes_with_approvals
+from recursive_gate.approvals.checking import approvals_of, changes_with_approvals
 from recursive_gate.changes.branches import Fork
 from recursive_gate.changes.build import build_changes, load_head
 from recursive_gate.changes.ranges import CommitRange, LoadedRange, resolve_range
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError, nearest
 from recursive_gate.files import basename
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
+from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.change import Change, FileStatus
 from recursive_gate.repo.snapshot import Snapshot, index, staged_paths
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
+# How alike a mistyped name and a document's name must be, from 0 to 1, to suggest the document.
+_MIN_SIMILARITY = 0.6
+
 
 class Workspace:
-    def __init__(self, session: Session, base: str | None = None, snapshot: Snapshot | None = None) -> None:
+    """A snapshot of the repository, with its policy, its record and the range that leads to it.
+
+    The snapshot is the working tree, unless another is given. The range starts at `base`, or else
+    where `check` would start it.
+    """
+
+    def __init__(
+        self, session: Session, base: str | None = None, snapshot: Snapshot | None = None
+    ) -> None:
         self.session = session
         self.snapshot = snapshot or session.working_tree()
         self._base = base
@@ -32,92 +45,158 @@ class Workspace:
 
     @cached_property
     def staged_paths(self) -> frozenset[str]:
+        """The paths that have staged changes."""
         return frozenset(staged_paths(self.session.repo))
 
     @cached_property
     def index(self) -> Snapshot:
+        """The files in git's index."""
         return index(self.session.repo)
-
-    def holding(self, contents: dict[str, bytes]) -> Workspace:
-        """The workspace as it would be with these files written."""
-        return Workspace(self.session, self._base, self.snapshot.holding(contents))
-
-    def as_staged(self) -> Workspace | None:
-        """The commit that is being prepared, if there is one."""
-        return Workspace(self.session, self._base, self.index) if self.staged_paths else None
-
-    def report(self, *, merge: bool = False) -> Report:
-        return judge(self.session, self.range._replace(merge=merge or self.range.merge), Options()).report
 
     @cached_property
     def change(self) -> Change:
-        (change,) = changes_with_approvals(self.store, LoadedRange(self.session, self.range), self._head)
+        """The whole range as one change."""
+        loaded = LoadedRange(self.session, self.range)
+        (change,) = changes_with_approvals(self.store, loaded, self._head)
         return change
 
+    def holding(self, contents: dict[str, bytes]) -> Workspace:
+        """Return the workspace as it would be with these files written. Nothing is written."""
+        return Workspace(self.session, self._base, self.snapshot.holding(contents))
+
+    def as_staged(self) -> Workspace | None:
+        """Return a workspace for the index, or None if nothing is staged."""
+        if not self.staged_paths:
+            return None
+        return Workspace(self.session, self._base, self.index)
+
+    def report(self, *, merge: bool = False) -> Report:
+        """Check the range. With `merge`, check it as if it were landing now."""
+        commit_range = self.range
+        if merge:
+            commit_range = commit_range._replace(merge=True)
+        return judge(self.session, commit_range, Options()).report
+
+    def approvals_by_folder(self, runs: list[Run]) -> dict[str, list[DocumentApproval]]:
+        """Map each run's folder to its approvals, both those signed and those still needed."""
+        head = StoredSide(self.store, self.snapshot, self.record)
+        return approvals_of(LoadedRange(self.session, self.range), head, runs, [self.change])
+
     def unlisted(self) -> list[str]:
-        """The files of this change that no locked list names."""
-        (change,) = build_changes(self.store, LoadedRange(self.session, self.range._replace(merge=True)), self._head)
+        """Return the changed files that no locked file list covers."""
+        loaded = LoadedRange(self.session, self.range._replace(merge=True))
+        (change,) = build_changes(self.store, loaded, self._head)
         return [file.path for file in change.files if file.status.is_fault]
 
     def unlisted_earlier(self, run: Run) -> list[str]:
-        """The run's unlisted files in steps that are already on this branch, as an audit or a push reports them."""
+        """Return the files that the run left unlisted in commits that are already on this branch.
+
+        These are the files that an audit or a push would report.
+        """
         if not self.snapshot.commit or not run.opened:
             return []
+
         start = self.session.repo.objects.commit(run.opened).first_parent
-        earlier = CommitRange(self.session.commit(self.snapshot.commit), Fork("", start, start), steps=True)
-        changes = build_changes(self.store, LoadedRange(self.session, earlier), load_head(self.store, earlier))
-        own = (file for change in changes for file in change.files_of(run) if file.status.is_fault)
-        runless = (file for change in changes for file in change.files_that_are(FileStatus.NO_RUN) if file.required)
-        return sorted({file.path for file in (*own, *runless) if not file.resolved_in})
+        tip = self.session.commit(self.snapshot.commit)
+        since_run_began = CommitRange(tip, Fork("", start, start), steps=True)
+        loaded = LoadedRange(self.session, since_run_began)
+
+        unlisted = []
+        for change in build_changes(self.store, loaded, load_head(self.store, since_run_began)):
+            for file in change.files_of(run):
+                if file.status.is_fault:
+                    unlisted.append(file)
+            for file in change.files_that_are(FileStatus.NO_RUN):
+                if file.required:
+                    unlisted.append(file)
+        return sorted({file.path for file in unlisted if not file.resolved_in})
 
     def find(self, path: str) -> tuple[Run, Member]:
+        """Return the document at `path`, with its run. If there is none, raise `GateError`."""
         path = path or "."
-        place = self.store.locator.locate(path)
-        run = self.store.run(self.record, place.folder) if place else None
-        member = run.member_at(path) if run else None
-        if run and member:
-            return run, member
-        if place and os.path.lexists(os.path.join(self.session.repo.top, path)):
-            raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
-        if (named := self.store.run(self.record, path)) and named.current:
-            example = named.path_of(named.next or named.current)
-            raise GateError(f"{path} is a run, not a document", f"name one of its documents, such as {example}")
-        if path == "." or self.snapshot.file(path):
-            raise GateError(
-                f"{path} is not a workflow document", "name one in a run folder, or add it to `locked-paths`"
-            )
+        location = self.store.locator.locate(path)
+        if location is None:
+            raise self._not_found_error(path, run=None)
+
+        run = self.store.run(self.record, location.folder)
         if run:
-            meant = nearest(basename(path), [member.name for member in run.members], 0.6)
-        else:
-            members = (member for other in self.store.runs(self.record) for member in other.members)
-            meant = max((member.path for member in members if member.path.endswith(f"/{path}")), default=None)
-        raise GateError(f"{path} does not exist", f"did you mean {meant}?" if meant else "see `recursive-gate status`")
+            member = run.member_at(path)
+            if member:
+                return run, member
+        if os.path.lexists(os.path.join(self.session.repo.top, path)):
+            raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
+        raise self._not_found_error(path, run)
+
+    def _not_found_error(self, path: str, run: Run | None) -> GateError:
+        """Return the error for a path that is not a document. `run` is the run that it is in."""
+        named_run = self.store.run(self.record, path)
+        if named_run and named_run.current:
+            example = named_run.path_of(named_run.next or named_run.current)
+            return GateError(
+                f"{path} is a run, not a document", f"name one of its documents, such as {example}"
+            )
+
+        if path == "." or self.snapshot.file(path):
+            return GateError(
+                f"{path} is not a workflow document",
+                "name one in a run folder, or add it to `locked-paths`",
+            )
+
+        suggestion = self._suggest_document(path, run)
+        if suggestion:
+            return GateError(f"{path} does not exist", f"did you mean {suggestion}?")
+        return GateError(f"{path} does not exist", "see `recursive-gate status`")
+
+    def _suggest_document(self, path: str, run: Run | None) -> str | None:
+        if run:
+            names = [member.name for member in run.members]
+            return nearest(basename(path), names, _MIN_SIMILARITY)
+
+        # The user may have typed only the end of the path. Suggest the match that sorts last.
+        matches = []
+        for other_run in self.store.runs(self.record):
+            for member in other_run.members:
+                if member.path.endswith(f"/{path}"):
+                    matches.append(member.path)
+        return max(matches, default=None)
 
 
-def from_top(session: Session, start: str, given: str) -> str:
-    """A path as the user typed it, made relative to the top. Hints print paths from the top, so those work anywhere."""
+def from_top(session: Session, cwd: str, typed_path: str) -> str:
+    """Return a path that the user typed, relative to the top of the repository.
+
+    The path may be relative to `cwd` or to the top. Hints print paths from the top, and this makes
+    them work in any folder. The top itself is returned as "".
+    """
     top = session.repo.top
-    if not os.path.lexists(os.path.join(start, given)):
-        given = given.replace("\\", "/")
-    folder, name = os.path.split(os.path.abspath(_likeliest(given, start, top)))
-    inside = os.path.join(folder, name)
-    if not f"{inside}{os.sep}".startswith(os.path.join(top, "")):
-        inside = os.path.join(os.path.realpath(folder), name)
-    path = os.path.relpath(inside, top).replace(os.sep, "/")
+    if not os.path.lexists(os.path.join(cwd, typed_path)):
+        typed_path = typed_path.replace("\\", "/")
+
+    absolute = os.path.abspath(_most_likely_path(typed_path, cwd, top))
+    if not f"{absolute}{os.sep}".startswith(os.path.join(top, "")):
+        # The path may lead into the repository through a symbolic link.
+        folder, name = os.path.split(absolute)
+        absolute = os.path.join(os.path.realpath(folder), name)
+
+    path = os.path.relpath(absolute, top).replace(os.sep, "/")
     if path == ".." or path.startswith("../"):
-        raise GateError(f"{given} is outside the repository", f"name a path inside {top}")
-    return "" if path == "." else path
+        raise GateError(f"{typed_path} is outside the repository", f"name a path inside {top}")
+    if path == ".":
+        return ""
+    return path
 
 
-def _likeliest(given: str, start: str, top: str) -> str:
-    """The reading under which the file exists, or else its folder."""
-    from_here, from_the_top = os.path.join(start, given), os.path.join(top, given.lstrip("/"))
-    for path in (from_here, from_the_top):
+def _most_likely_path(typed_path: str, cwd: str, top: str) -> str:
+    """Resolve the path from `cwd` or from the top: where the file exists, or else its folder."""
+    from_cwd = os.path.join(cwd, typed_path)
+    from_repository = os.path.join(top, typed_path.lstrip("/"))
+    for path in (from_cwd, from_repository):
         if os.path.lexists(path):
             return path
-    for path in (from_here, from_the_top):
+    for path in (from_cwd, from_repository):
         if os.path.isdir(os.path.dirname(path)):
             return path
-    # Documents write the top as `/`.
-    is_absolute = os.path.isabs(given) and not given.startswith(("/.", "/rlm/"))
-    return given if is_absolute else from_the_top
+
+    # Documents write the top of the repository as "/", as in "/.recursive/run/07-login".
+    if os.path.isabs(typed_path) and not typed_path.startswith(("/.", "/rlm/")):
+        return typed_path
+    return from_repository

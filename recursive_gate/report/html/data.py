@@ -1,9 +1,13 @@
-"""A report as the JSON that the page reads. `scripts/report.js` is the other end."""
+"""Builds the JSON that is embedded in the page. `scripts/report.js` reads it.
+
+Two things keep it small. Long lists of objects are stored as tables (see `_as_table`), and commits
+and runs are referred to by their index in "commits" and "runs".
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,226 +15,325 @@ from recursive_gate.documents.shortening import fewer_lines, is_shortened, narro
 from recursive_gate.files import STEM
 from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.report import Report
-from recursive_gate.model.review import Review, ReviewedRun
+from recursive_gate.model.review import Attention, Review, ReviewedFile, ReviewedRun
 from recursive_gate.model.story import Story
 from recursive_gate.report import summary
-from recursive_gate.report.html.highlights import GRAVITY, highlights, level_of
-from recursive_gate.report.html.stages import mark_of, reasons_of, stage_of, stages_for
+from recursive_gate.report.html.highlights import RULE_RANKS, display_level, top_highlights
+from recursive_gate.report.html.stages import failure_reasons, run_health, stage_names, stage_of
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.rule import Rule
 from recursive_gate.version import __version__
-from recursive_gate.views.members import home_of
+from recursive_gate.views.members import folder_on_disk
 
-Fields = dict[str, Any]
+JsonObject = dict[str, Any]
 
-_COMMIT_PAGES = {"github.com": "/commit/", "gitlab.com": "/-/commit/"}
-# A formatter can rewrite every document of every run. The page holds this many characters of their diffs.
+_COMMIT_PATH_BY_HOST = {"github.com": "/commit/", "gitlab.com": "/-/commit/"}
+# How many characters of diffs the page may hold. There has to be a limit, because a formatter can
+# rewrite every document of every run.
 DIFF_BUDGET = 3_000_000
 
 
-def page_data(report: Report) -> Fields:
-    page = _Page(report)
+def page_data(report: Report) -> JsonObject:
+    """Return all that the page shows of the report."""
+    encoder = _PageEncoder(report)
+    commits = [{"id": commit, **author._asdict()} for commit, author in report.commits.items()]
     data = {
         "version": __version__,
         "kind": report.kind,
         "ok": report.ok,
         "strict": report.strict,
         "project": report.project,
-        "subject": summary.subject(report),
-        "head": page.commit(report.compared.head_commit),
-        "commitAddress": commit_address(report.remote),
-        "hasLocks": _has_locks(report),
-        "checks": [outcome._asdict() for outcome in summary.outcomes(report)],
-        "notes": summary.advice(report),
-        "rules": [
-            {
-                "id": rule.id,
-                "group": rule.group,
-                "default": str(rule.default),
-                "summary": rule.summary,
-                "gravity": GRAVITY[rule.id],
-                "checked": rule.id in report.rules,
-            }
-            for rule in RULES.values()
-        ],
-        "stages": stages_for(report.stories),
-        "highlights": [highlight._asdict() for highlight in highlights(report)],
-        "commits": _table({"id": commit, **signature._asdict()} for commit, signature in report.commits.items()),
-        "runs": list(page.runs()),
-        "findings": _table(page.findings()),
-        "review": page.review(report.review) if report.review else None,
+        "subject": summary.describe_range(report),
+        "head": encoder.commit_index(report.compared.head_commit),
+        "commitAddress": commit_url_prefix(report.remote),
+        "hasLocks": _has_lock_headers(report),
+        "checks": [outcome._asdict() for outcome in summary.group_outcomes(report)],
+        "notes": summary.notes_with_advice(report),
+        "rules": [_rule_fields(report, rule) for rule in RULES.values()],
+        "stages": stage_names(report.stories),
+        "highlights": [highlight._asdict() for highlight in top_highlights(report)],
+        "commits": _as_table(commits),
+        "runs": encoder.runs(),
+        # The findings come before the review, so that they get the diff budget first.
+        "findings": _as_table(encoder.findings()),
+        "review": encoder.review(report.review),
     }
-    return {key: _visible(value) for key, value in data.items()}
+    cleaned: JsonObject = _clean_strings(data)
+    return cleaned
 
 
-def _has_locks(report: Report) -> bool:
+def commit_url_prefix(remote: str) -> str:
+    """Return the URL that links to a commit once its id is appended, or "" for an unknown host."""
+    url = urlsplit(remote)
+    host = url.netloc.lower()
+    if url.scheme != "https" or host not in _COMMIT_PATH_BY_HOST:
+        return ""
+    return remote + _COMMIT_PATH_BY_HOST[host]
+
+
+def _has_lock_headers(report: Report) -> bool:
     if report.stories:
         return not all(story.by_git for story in report.stories)
     return report.review is None or report.review.has_locks
 
 
-def commit_address(remote: str) -> str:
-    """What goes before a commit's id to link to it; empty for any other host."""
-    address = urlsplit(remote)
-    page = _COMMIT_PAGES.get(address.netloc.lower()) if address.scheme == "https" else None
-    return remote + page if page else ""
+def _rule_fields(report: Report, rule: Rule) -> JsonObject:
+    return {
+        "id": rule.id,
+        "group": rule.group,
+        "default": str(rule.default),
+        "summary": rule.summary,
+        "gravity": RULE_RANKS[rule.id],
+        "checked": rule.id in report.rules,
+    }
 
 
-class _Page:
-    """Commits and runs are named by their place in their table."""
+class _PageEncoder:
+    """Encodes the parts of a report that refer to commits or runs, or that use the diff budget."""
 
     def __init__(self, report: Report) -> None:
         self._report = report
-        self._room = DIFF_BUDGET
-        self._commits = {commit: place for place, commit in enumerate(report.commits)}
-        self._stories = {story.folder: story for story in report.stories}
-        self._reviewed = {run.folder: run for run in report.review.runs} if report.review else {}
-        moved = {old: story.folder for story in report.stories for old in story.former_folders}
-        ids = {found.folder: found.run for found in report.findings if found.folder and found.run}
-        ids |= {run.folder: run.id for run in self._reviewed.values()}
-        ids |= {story.folder: story.id for story in report.stories}
-        self._ids = {folder: ids[folder] for folder in sorted(ids) if folder not in moved}
-        self._runs = {folder: place for place, folder in enumerate(self._ids)}
-        self._runs |= {old: self._runs[new] for old, new in moved.items()}
+        self._diff_budget = DIFF_BUDGET
+        self._commit_indexes = {commit: index for index, commit in enumerate(report.commits)}
 
-    def commit(self, commit: str | None) -> int | None:
-        return self._commits.get(commit or "")
+        new_folders = {}
+        for story in report.stories:
+            for old_folder in story.former_folders:
+                new_folders[old_folder] = story.folder
 
-    def run(self, folder: str | None) -> int | None:
-        return self._runs.get(folder or "")
+        # A run that was moved is listed once, and its former folders share its index.
+        self._run_ids: dict[str, str] = {}
+        self._run_indexes: dict[str, int] = {}
+        for folder, run_id in sorted(_run_ids_by_folder(report).items()):
+            if folder not in new_folders:
+                self._run_indexes[folder] = len(self._run_ids)
+                self._run_ids[folder] = run_id
+        for old_folder, new_folder in new_folders.items():
+            self._run_indexes[old_folder] = self._run_indexes[new_folder]
 
-    def findings(self) -> Iterator[Fields]:
+    def commit_index(self, commit: str | None) -> int | None:
+        return self._commit_indexes.get(commit or "")
+
+    def run_index(self, folder: str | None) -> int | None:
+        return self._run_indexes.get(folder or "")
+
+    def findings(self) -> list[JsonObject]:
+        # A finding's `blobs` are the text before a rewrite and the text after it.
+        commit_by_new_text = {}
+        for finding in self._report.findings:
+            if finding.blobs:
+                commit_by_new_text[finding.path, finding.blobs[1]] = finding.commit
+
+        encoded = []
+        for finding in self._report.findings:
+            # A second rewrite is compared with the first, so name the commit that made the first.
+            previous_rewrite = None
+            if finding.blobs:
+                previous_rewrite = commit_by_new_text.get((finding.path, finding.blobs[0]))
+            encoded.append(self._finding_fields(finding, previous_rewrite))
+        return encoded
+
+    def _finding_fields(self, finding: Finding, previous_rewrite: str | None) -> JsonObject:
+        diff = self._spend_budget_on(finding.diff)
+        is_cut = diff != finding.diff or is_shortened(diff)
+
+        # With the blob ids, the page offers a git command for the whole diff. Only an audit can
+        # do that, because the text that a check saw may not be in git yet.
+        blobs: tuple[str, ...] = ()
+        if is_cut and self._report.kind == "audit":
+            blobs = finding.blobs
+
+        files = finding.files
+        if files == (finding.path,):
+            files = ()
+        name = finding.path
+        if finding.run and finding.folder:
+            name = _relative_to_run(finding.path, finding.folder)
+
+        return {
+            "id": finding.fingerprint,
+            "rule": finding.rule,
+            "level": display_level(self._report, finding),
+            "isOld": finding.inherited,
+            "path": finding.path,
+            "name": name,
+            "line": finding.line,
+            "message": finding.message,
+            "hint": finding.hint,
+            "note": finding.note,
+            "reason": finding.reason,
+            "files": files,
+            "run": self.run_index(finding.folder),
+            "commit": self.commit_index(finding.commit),
+            "sealedIn": self.commit_index(finding.sealed_in),
+            "resolvedIn": self.commit_index(finding.resolved_in),
+            "rewrittenIn": self.commit_index(previous_rewrite),
+            "diff": diff,
+            "isCut": is_cut,
+            "isWithheld": bool(finding.blobs) and not finding.diff,
+            "blobs": blobs,
+        }
+
+    def runs(self) -> list[JsonObject]:
         report = self._report
-        rewrites = {(found.path, found.blobs[1]): found.commit for found in report.findings if found.blobs}
-        for found in report.findings:
-            diff = self._fitted(found.diff)
-            is_cut = diff != found.diff or is_shortened(diff)
-            yield {
-                "id": found.fingerprint,
-                "rule": found.rule,
-                "level": level_of(report, found),
-                "isOld": found.inherited,
-                "path": found.path,
-                "name": _name_in_run(found),
-                "line": found.line,
-                "message": found.message,
-                "hint": found.hint,
-                "note": found.note,
-                "reason": found.reason,
-                "files": [file for file in found.files if found.files != (found.path,)],
-                "run": self.run(found.folder),
-                "commit": self.commit(found.commit),
-                "sealedIn": self.commit(found.sealed_in),
-                "resolvedIn": self.commit(found.resolved_in),
-                # A second rewrite is compared with the first.
-                "rewrittenIn": self.commit(rewrites.get((found.path, found.blobs[0]))) if found.blobs else None,
-                "diff": diff,
-                "isCut": is_cut,
-                "isWithheld": bool(found.blobs) and not found.diff,
-                # A check's changed text may not be in git yet.
-                "blobs": found.blobs if is_cut and report.kind == "audit" else (),
-            }
+        stories = {story.folder: story for story in report.stories}
+        reviewed_runs = {}
+        if report.review:
+            reviewed_runs = {run.folder: run for run in report.review.runs}
+        findings_by_run: dict[int | None, list[Finding]] = {}
+        for finding in report.findings:
+            findings_by_run.setdefault(self.run_index(finding.folder), []).append(finding)
+        id_counts = Counter(self._run_ids.values())
 
-    def runs(self) -> Iterator[Fields]:
-        findings: dict[int | None, list[Finding]] = {}
-        for found in self._report.findings:
-            findings.setdefault(self.run(found.folder), []).append(found)
-        uses = Counter(self._ids.values())
-        for place, (folder, run) in enumerate(self._ids.items()):
-            own, strict = findings.get(place, []), self._report.strict
-            yield {
-                "name": run if uses[run] == 1 else folder.removesuffix(STEM),
-                "folder": home_of(folder),
-                "mark": mark_of(own, strict),
-                "reasons": reasons_of(own, strict),
-                "story": self._story(self._stories[folder]) if folder in self._stories else None,
-                "review": _reviewed(self._reviewed[folder]) if folder in self._reviewed else None,
+        encoded = []
+        for folder, run_id in self._run_ids.items():
+            findings = findings_by_run.get(self.run_index(folder), [])
+            fields: JsonObject = {
+                "name": run_id,
+                "folder": folder_on_disk(folder),
+                "mark": run_health(findings, report.strict),
+                "reasons": failure_reasons(findings, report.strict),
+                "story": None,
+                "review": None,
             }
+            # In a monorepo, two runs can have the same id.
+            if id_counts[run_id] > 1:
+                fields["name"] = folder.removesuffix(STEM)
+            if folder in stories:
+                fields["story"] = self._story_fields(stories[folder])
+            if folder in reviewed_runs:
+                fields["review"] = _reviewed_run_fields(reviewed_runs[folder])
+            encoded.append(fields)
+        return encoded
 
-    def review(self, review: Review) -> Fields:
-        attention = []
-        for item in review.attention:
-            shortened = tuple(narrowed(fewer_lines(item.diff, DIFF_LINES), LINE_LENGTH))
-            diff = self._fitted(shortened)
-            attention.append(
-                {
-                    "kind": item.kind,
-                    "path": item.path,
-                    "message": item.message,
-                    "run": self.run(item.folder),
-                    "source": item.source,
-                    "reason": item.reason,
-                    "diff": diff,
-                    "isCut": diff != item.diff,
-                }
-            )
-        files = (
-            {
-                "path": file.path,
-                "oldPath": file.old_path,
-                "change": file.change,
-                "run": self.run(file.folder),
-                "listedIn": (file.listed_in or "").removeprefix(f"{home_of(file.folder or '')}/"),
-                "planned": file.planned,
-            }
-            for file in review.files
-        )
-        runless = ({"commit": self.commit(step.commit), "files": len(step.files)} for step in review.runless)
-        return {"attention": _table(attention), "files": _table(files), "runless": _table(runless)}
+    def _story_fields(self, story: Story) -> JsonObject:
+        members = []
+        for member in story.members:
+            members.append({"name": member.name, "kind": member.kind, "state": member.state})
+        events = []
+        for event in story.events:
+            events.append({**event._asdict(), "commit": self.commit_index(event.commit)})
+        deliveries = []
+        for delivery in story.deliveries:
+            commit = self.commit_index(delivery.commit)
+            deliveries.append({"commit": commit, "files": len(delivery.files)})
 
-    def _story(self, story: Story) -> Fields:
-        deliveries = ({"commit": self.commit(part.commit), "files": len(part.files)} for part in story.deliveries)
         return {
             "stage": stage_of(story),
             "layout": story.layout,
             "byGit": story.by_git,
             "phase": story.phase,
             "next": story.next,
-            "commits": [self.commit(commit) for commit in story.commits],
-            "members": _table({"name": row.name, "kind": row.kind, "state": row.state} for row in story.members),
-            "events": _table({**event._asdict(), "commit": self.commit(event.commit)} for event in story.events),
-            "files": _table(row._asdict() for row in story.files),
-            "deliveries": _table(deliveries),
+            "commits": [self.commit_index(commit) for commit in story.commits],
+            "members": _as_table(members),
+            "events": _as_table(events),
+            "files": _as_table(row._asdict() for row in story.files),
+            "deliveries": _as_table(deliveries),
         }
 
-    def _fitted(self, diff: Sequence[str]) -> Sequence[str]:
-        """Empty if the page has no room left for it."""
-        size = sum(map(len, diff))
-        if size > self._room:
+    def review(self, review: Review | None) -> JsonObject | None:
+        if review is None:
+            return None
+
+        commits_without_run = []
+        for step in review.runless:
+            commit = self.commit_index(step.commit)
+            commits_without_run.append({"commit": commit, "files": len(step.files)})
+        return {
+            "attention": _as_table(self._attention_fields(item) for item in review.attention),
+            "files": _as_table(self._file_fields(file) for file in review.files),
+            "runless": _as_table(commits_without_run),
+        }
+
+    def _attention_fields(self, item: Attention) -> JsonObject:
+        shortened = narrowed(fewer_lines(item.diff, DIFF_LINES), LINE_LENGTH)
+        diff = self._spend_budget_on(tuple(shortened))
+        return {
+            "kind": item.kind,
+            "path": item.path,
+            "message": item.message,
+            "run": self.run_index(item.folder),
+            "source": item.source,
+            "reason": item.reason,
+            "diff": diff,
+            "isCut": diff != item.diff,
+        }
+
+    def _file_fields(self, file: ReviewedFile) -> JsonObject:
+        return {
+            "path": file.path,
+            "oldPath": file.old_path,
+            "change": file.change,
+            "run": self.run_index(file.folder),
+            "listedIn": _relative_to_run(file.listed_in or "", file.folder or ""),
+            "planned": file.planned,
+        }
+
+    def _spend_budget_on(self, diff: Sequence[str]) -> Sequence[str]:
+        """Return the diff, or an empty one if the page has no room left for it."""
+        size = sum(len(line) for line in diff)
+        if size > self._diff_budget:
             return ()
-        self._room -= size
+        self._diff_budget -= size
         return diff
 
 
-def _reviewed(run: ReviewedRun) -> Fields:
+def _run_ids_by_folder(report: Report) -> dict[str, str]:
+    """Return the id of every run that the report mentions."""
+    run_ids = {}
+    for finding in report.findings:
+        if finding.folder and finding.run:
+            run_ids[finding.folder] = finding.run
+    if report.review:
+        for run in report.review.runs:
+            run_ids[run.folder] = run.id
+    for story in report.stories:
+        run_ids[story.folder] = story.id
+    return run_ids
+
+
+def _reviewed_run_fields(run: ReviewedRun) -> JsonObject:
     titles = dict(run.titles)
+    requirements = []
+    for requirement_id in run.requirements:
+        requirements.append([requirement_id, titles.get(requirement_id, "")])
+    approvals = []
+    for approval in run.approvals:
+        approvals.append([_relative_to_run(approval.path, run.folder), approval.by])
+
     return {
-        "requirements": [[name, titles.get(name, "")] for name in run.requirements],
+        "requirements": requirements,
         "qaMode": run.qa.mode,
         "signedOffBy": run.qa.signed_off_by,
-        "approvals": [[path.removeprefix(f"{home_of(run.folder)}/"), by] for path, by, *_ in run.approvals],
+        "approvals": approvals,
     }
 
 
-def _name_in_run(found: Finding) -> str:
-    return found.path.removeprefix(f"{home_of(found.folder)}/") if found.run and found.folder else found.path
+def _relative_to_run(path: str, run_folder: str) -> str:
+    return path.removeprefix(f"{folder_on_disk(run_folder)}/")
 
 
-def _table(records: Iterable[Fields]) -> list[list[Any]]:
-    """The field names once, then a row of values for each record."""
+def _as_table(objects: Iterable[JsonObject]) -> list[list[Any]]:
+    """Return the keys once, and then a row of values for each object.
+
+    Example: [{"a": 1, "b": 2}, {"a": 3, "b": 4}] becomes [["a", "b"], [1, 2], [3, 4]].
+    """
     rows: list[list[Any]] = []
-    for record in records:
+    for fields in objects:
         if not rows:
-            rows.append(list(record))
-        rows.append(list(record.values()))
+            rows.append(list(fields))
+        rows.append(list(fields.values()))
     return rows
 
 
-def _visible(value: Any) -> Any:
-    """Spells out the characters that could hide text or reverse it."""
+def _clean_strings(value: Any) -> Any:
+    """Escape the characters that could hide or reverse text, in every string at any depth."""
     if isinstance(value, str):
         return clean(value)
     if isinstance(value, dict):
-        return {key: _visible(inner) for key, inner in value.items()}
-    return [_visible(inner) for inner in value] if isinstance(value, list | tuple) else value
+        return {key: _clean_strings(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_clean_strings(item) for item in value]
+    return value

@@ -1,4 +1,4 @@
-"""Where a run stands on the board."""
+"""Works out the page's board of runs: its columns, and each run's column and mark."""
 
 from __future__ import annotations
 
@@ -6,49 +6,71 @@ from collections.abc import Sequence
 
 from recursive_gate.model.story import Story
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report.html.highlights import GRAVITY, title_of
+from recursive_gate.report.html.highlights import RULE_RANKS, title_for
 from recursive_gate.rules.finding import Finding
 
-UNDER_WAY, FINISHED = "Under way", "Finished"
-_ROLES = {
-    "Requirements": ("requirements", "worktree"),
-    "Analysis": ("analysis", "root-cause"),
-    "Plan": ("plan",),
-    "Implementation": ("summary",),
-    "Verification": ("review", "tests", "qa"),
-    "Closeout": ("decisions", "state", "memory"),
+_STAGE_BY_ROLE = {
+    "requirements": "Requirements",
+    "worktree": "Requirements",
+    "analysis": "Analysis",
+    "root-cause": "Analysis",
+    "plan": "Plan",
+    "summary": "Implementation",
+    "review": "Verification",
+    "tests": "Verification",
+    "qa": "Verification",
+    "decisions": "Closeout",
+    "state": "Closeout",
+    "memory": "Closeout",
 }
-_STAGE_OF_ROLE = {role: stage for stage, roles in _ROLES.items() for role in roles}
+_PHASE_STAGES = tuple(dict.fromkeys(_STAGE_BY_ROLE.values()))
+# Layouts without lock headers have no such phases, so their unfinished runs share one stage.
+_UNDER_WAY = "Under way"
+_FINISHED = "Finished"
 
 
-def stages_for(stories: Sequence[Story]) -> list[str]:
-    """The workflows that git alone seals have no such phases, so their runs share one lane."""
-    stages = [] if stories and all(story.by_git for story in stories) else list(_ROLES)
+def stage_names(stories: Sequence[Story]) -> list[str]:
+    """Return the stages that the board needs for these runs, in order."""
+    stages: list[str] = []
+    if not stories or not all(story.by_git for story in stories):
+        stages += _PHASE_STAGES
     if any(story.by_git for story in stories):
-        stages.append(UNDER_WAY)
-    return [*stages, FINISHED]
+        stages.append(_UNDER_WAY)
+    stages.append(_FINISHED)
+    return stages
 
 
 def stage_of(story: Story) -> str:
-    """A custom phase with no role stays under the last phase that has one."""
+    """Return the stage that a run has reached."""
     if story.next is None:
-        return FINISHED
+        return _FINISHED
     if story.by_git:
-        return UNDER_WAY
-    roles = [story.role, *(member.role for member in reversed(story.members) if member.kind == "phase")]
-    return next((_STAGE_OF_ROLE[role] for role in roles if role in _STAGE_OF_ROLE), next(iter(_ROLES)))
+        return _UNDER_WAY
+    if story.role in _STAGE_BY_ROLE:
+        return _STAGE_BY_ROLE[story.role]
+
+    # A custom phase may have no role. The run then stays under the last phase that has one.
+    for member in reversed(story.members):
+        if member.kind == "phase" and member.role in _STAGE_BY_ROLE:
+            return _STAGE_BY_ROLE[member.role]
+    return _PHASE_STAGES[0]
 
 
-def mark_of(findings: Sequence[Finding], strict: bool) -> str:
-    if any(blocks(found, strict) for found in findings):
+def run_health(findings: Sequence[Finding], strict: bool) -> str:
+    """Return "broken", "waived" or "clean" for a run that has these findings."""
+    if any(blocks(finding, strict) for finding in findings):
         return "broken"
-    return "waived" if any(found.waived for found in findings) else "clean"
+    if any(finding.waived for finding in findings):
+        return "waived"
+    return "clean"
 
 
-def reasons_of(findings: Sequence[Finding], strict: bool) -> list[str]:
-    """Why a run is broken, gravest first."""
+def failure_reasons(findings: Sequence[Finding], strict: bool) -> list[str]:
+    """Return a title for each rule that makes a run broken, the most serious first."""
     by_rule: dict[str, list[Finding]] = {}
-    for found in findings:
-        if blocks(found, strict):
-            by_rule.setdefault(found.rule, []).append(found)
-    return [title_of(by_rule[rule]) for rule in sorted(by_rule, key=GRAVITY.__getitem__)]
+    for finding in findings:
+        if blocks(finding, strict):
+            by_rule.setdefault(finding.rule, []).append(finding)
+
+    rule_ids = sorted(by_rule, key=lambda rule_id: RULE_RANKS[rule_id])
+    return [title_for(by_rule[rule_id]) for rule_id in rule_ids]

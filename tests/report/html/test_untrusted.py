@@ -6,7 +6,7 @@ from html_pages import PHONE, follow, go, navigate, overflows, texts
 from project import FOLDER, PLAN, SUMMARY, WAIVERS
 
 from recursive_gate.report import render
-from recursive_gate.report.html.data import commit_address
+from recursive_gate.report.html.data import commit_url_prefix
 
 pytestmark = pytest.mark.slow
 
@@ -92,7 +92,7 @@ def test_the_content_policy_refuses_any_other_script(landed, visit, tmp_path):
     ],
 )
 def test_only_github_and_gitlab_get_links(remote, address):
-    assert commit_address(remote) == address
+    assert commit_url_prefix(remote) == address
 
 
 def test_commits_link_to_the_remote_without_its_credentials(landed, visit):

@@ -1,0 +1,27 @@
+"""Finds the repository's other working trees, as made by `git worktree add`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from recursive_gate.repo.git import for_system
+from recursive_gate.repo.repository import Repository
+
+
+def other_worktrees(repo: Repository) -> Iterator[str]:
+    """Yield the folder of each working tree that is still on disk, except the current one."""
+    # Most repositories have no other working tree. This saves them a git process.
+    if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
+        return
+
+    output = for_system(repo.git.run("worktree", "list", "--porcelain"))
+    for entry in output.split("\n\n"):
+        first_line, *attributes = entry.split("\n")
+        folder = first_line.removeprefix("worktree ")
+        if not folder or "bare" in attributes:
+            continue
+        if not os.path.exists(os.path.join(folder, ".git")):
+            continue
+        if not os.path.samefile(folder, repo.top):
+            yield folder
