@@ -1,31 +1,69 @@
-"""Which rules a run answers to, and how grave each is for it."""
+"""Which rules apply to a run, and how its layout changes their severity."""
 
 from __future__ import annotations
 
 from recursive_gate.rules.finding import OFF, WARNING, Finding
 from recursive_gate.rules.rule import Rule
+from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.run import Run
 
-# Most rules are about lock headers, gates and addenda. These are all that hold where git alone seals.
-_WHERE_GIT_SEALS = frozenset(
-    ("locked-edited", "locked-deleted", "locked-moved", "lock-reopened", "doc-unreadable", "phase-skipped",
-     "phase-backfilled", "diff-unlisted", "diff-invented", "diff-unchanged", "diff-misstated", "diff-broad",
-     "workflow-changed")
-)  # fmt: skip
-# Such a workflow never promised its users these, so they block nothing unless the layout says so.
-_MILDER_WHERE_GIT_SEALS = {"doc-unreadable": WARNING, "phase-backfilled": WARNING}
+# Most rules are about lock headers, gates and addenda. A layout without lock headers gets only
+# these, and the rules that declare `any_layout`.
+_RULES_WITHOUT_LOCK_HEADERS = frozenset(
+    (
+        "locked-edited",
+        "locked-deleted",
+        "locked-moved",
+        "lock-reopened",
+        "doc-unreadable",
+        "phase-skipped",
+        "phase-backfilled",
+        "diff-unlisted",
+        "diff-invented",
+        "diff-unchanged",
+        "diff-misstated",
+        "diff-broad",
+        "workflow-changed",
+    )
+)
+
+# Those workflows never promised their users these, so they block nothing unless the layout says so.
+_WARNINGS_WITHOUT_LOCK_HEADERS = frozenset(("doc-unreadable", "phase-backfilled"))
 
 
 def applies(rule: Rule, run: Run) -> bool:
-    return not run.by_git or rule.any_layout or rule.id in _WHERE_GIT_SEALS
+    """Return whether the rule means anything in the run's layout."""
+    if run.sealing.has_lock_header:
+        return True
+    return rule.any_layout or rule.id in _RULES_WITHOUT_LOCK_HEADERS
 
 
-def as_for(run: Run, rule: Rule, found: Finding) -> Finding | None:
-    """The finding as the run's layout would have it. The configuration's own `rules` still outrank that."""
-    severities = dict(_MILDER_WHERE_GIT_SEALS) if run.by_git else {}
-    layout = run.layout or (run.location.layout if run.location else None)
-    severities.update(layout.severities if layout else ())
-    severity = severities.get(rule.id, found.severity)
-    if severity == OFF or not applies(rule, run):
+def adjust_for_layout(run: Run, rule: Rule, finding: Finding) -> Finding | None:
+    """Return the finding with the severity that the run's layout gives it, or None if it is off.
+
+    The configuration's own `rules` are applied later, and outrank the layout.
+    """
+    if not applies(rule, run):
         return None
-    return found._replace(severity=severity, by_git=run.by_git)
+
+    has_lock_header = run.sealing.has_lock_header
+    severity = finding.severity
+    if not has_lock_header and rule.id in _WARNINGS_WITHOUT_LOCK_HEADERS:
+        severity = WARNING
+
+    layout = _layout_of(run)
+    if layout:
+        severity = dict(layout.severities).get(rule.id, severity)
+
+    if severity == OFF:
+        return None
+    return finding._replace(severity=severity, by_git=not has_lock_header)
+
+
+def _layout_of(run: Run) -> Layout | None:
+    if run.layout:
+        return run.layout
+    # A folder with no phase document has no layout of its own, but its location may imply one.
+    if run.location:
+        return run.location.layout
+    return None

@@ -7,39 +7,61 @@ from typing import NamedTuple
 from recursive_gate.documents.forms import Form
 from recursive_gate.files import Delta
 
-ERROR, WARNING, OFF = "error", "warning", "off"
+ERROR = "error"
+WARNING = "warning"
+OFF = "off"
 
 
 class Finding(NamedTuple):
-    """One fault. Read its fields by name: later releases may add more."""
+    """One fault that a rule found. Read its fields by name: later releases may add more."""
 
     rule: str
     severity: str
     path: str
     message: str
-    hint: str  # How to get on. Where there is a command, the hint ends with it.
+    # How to fix it. If there is a command to run, the hint ends with it.
+    hint: str
+    # Identifies the rule, the path and the faulty content. A waiver stores it.
     fingerprint: str
     line: int | None = None
+    # The run's id, and its folder. The id alone can repeat in a monorepo.
     run: str | None = None
-    folder: str | None = None  # The run's folder; ids alone can repeat in a monorepo.
-    note: str = ""  # Further advice.
-    files: tuple[str, ...] = ()  # For a finding about several files.
-    entry: str = ""  # For a finding about an entry of a file list.
+    folder: str | None = None
+    # Further advice, shown after the hint.
+    note: str = ""
+    # The files concerned, if the finding is about several.
+    files: tuple[str, ...] = ()
+    # The entry's text, if the finding is about an entry of a file list.
+    entry: str = ""
+    # The commits that introduced the fault, resolved it, and sealed the document.
     commit: str | None = None
     resolved_in: str | None = None
     sealed_in: str | None = None
+    # Whether a waiver covers it, and the reason that the waiver gives.
     waived: bool = False
-    reason: str = ""  # The waiver's.
-    inherited: bool = False  # It also holds at the base.
-    diff: tuple[str, ...] = ()  # Unified diff lines from the sealed text.
-    blobs: tuple[str, ...] = ()  # The sealed text and the present one.
-    form: Form | None = None  # Where git seals: says which parts of those texts count.
-    yields_to: str = ""  # The fingerprint of a finding that reports the same cause better.
+    reason: str = ""
+    # Whether the base has the same fault.
+    inherited: bool = False
+    # The lines of a unified diff from the sealed text to the present one.
+    diff: tuple[str, ...] = ()
+    # The blob ids of the sealed text and the present one.
+    blobs: tuple[str, ...] = ()
+    # In a layout without lock headers, this says which parts of those texts are sealed.
+    form: Form | None = None
+    # The fingerprint of another finding that reports the same cause better.
+    yields_to: str = ""
     group: str = ""
-    gist: str = ""  # What sets it apart from others of its rule, in a few words.
-    by_git: bool = False  # Its run's documents have no lock header.
-    may_be_separate: bool = False  # Its files may be other work than the run's, which would have passed.
-    forgiven: bool = False  # Once mended, it is a warning in an audit, whatever its rule says.
-    required: bool = False  # `require-run` names its path, which outranks a severity set for the whole rule.
-    bound: tuple[Delta, ...] = ()  # The changed files whose content is part of the fingerprint.
-    hint_if_unsealed: str = ""  # For a fault in a sealed text that would be one with no seal too.
+    # A few words that set it apart from other findings of its rule.
+    gist: str = ""
+    # Whether its run's documents have no lock header.
+    by_git: bool = False
+    # Whether its files may be other work than the run's, in which case they would have passed.
+    may_be_separate: bool = False
+    # Whether an audit lowers it to a warning once it is resolved, whatever its rule says.
+    forgiven: bool = False
+    # Whether `require-run` names its path. That outranks a severity set for the whole rule.
+    required: bool = False
+    # The changed files whose content is part of the fingerprint.
+    bound: tuple[Delta, ...] = ()
+    # The hint to give if the text were not sealed, for a fault that would remain one then.
+    hint_if_unsealed: str = ""

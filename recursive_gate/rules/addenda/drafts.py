@@ -1,4 +1,4 @@
-"""An addendum to a locked phase is locked too."""
+"""An addendum to a locked phase must be locked too."""
 
 from __future__ import annotations
 
@@ -11,37 +11,64 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
 
-def _drafts(run: Run, texts: Texts) -> Iterator[Finding]:
-    yield from filter(None, (_unlocked(run, addendum) for addendum in run.addenda if addendum.document))
+def _check_addenda_are_locked(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each draft addendum to a locked phase."""
+    for addendum in run.addenda:
+        if addendum.document is None:
+            continue
+        finding = _draft_finding(run, addendum)
+        if finding:
+            yield finding
 
 
-def _drafts_that_land(change: Change) -> Iterator[Finding]:
-    for run, member in change.added_documents if change.merge else ():
-        if member in run.addenda and (draft := _unlocked(run, member)):
-            final = change.final.get(run.folder, run)
-            last = next((addendum for addendum in final.addenda if addendum.name == member.name), None)
-            if last is None:
-                yield draft._replace(resolved_in=change.commit)
-            else:
-                yield draft._replace(resolved_in=last.version.commit) if last.locked else draft
+def _check_merged_addenda_are_locked(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each such draft that a merge adds. The catalog makes it an error."""
+    if not change.merge:
+        return
+    for run, member in change.added_documents:
+        if member not in run.addenda:
+            continue
+        finding = _draft_finding(run, member)
+        if finding:
+            yield finding._replace(resolved_in=_resolving_commit(change, run, member))
 
 
-def _unlocked(run: Run, addendum: Member) -> Finding | None:
-    owner = run.phases.get(addendum.phase.file) if addendum.phase else None
-    if addendum.locked or owner is None or not owner.locked:
+def _resolving_commit(change: Change, run: Run, draft: Member) -> str | None:
+    """Return the commit that resolves a draft, or None if the range ends with it still a draft."""
+    final_run = change.final.get(run.folder, run)
+    for addendum in final_run.addenda:
+        if addendum.name != draft.name:
+            continue
+        if addendum.locked:
+            return addendum.version.commit
         return None
+    # The draft is gone by the end of the range.
+    return change.commit
+
+
+def _draft_finding(run: Run, addendum: Member) -> Finding | None:
+    if addendum.locked or addendum.phase is None:
+        return None
+    amended = run.phases.get(addendum.phase.file)
+    if amended is None or not amended.locked:
+        return None
+
     assert addendum.document
-    message = f"{owner.name} is locked, but this addendum to it is a draft"
-    hint = command("lock", addendum.path)
-    return ADDENDUM_UNLOCKED.about(run, addendum, message, hint, line=addendum.document.status_line)
+    return ADDENDUM_UNLOCKED.about(
+        run,
+        addendum,
+        f"{amended.name} is locked, but this addendum to it is a draft",
+        command("lock", addendum.path),
+        line=addendum.document.status_line,
+    )
 
 
 ADDENDUM_UNLOCKED = Rule(
-    "addendum-unlocked",
-    "addenda",
-    Level.AT_MERGE,
-    "An addendum to a locked phase is still a draft",
-    check_run=_drafts,
-    check_change=_drafts_that_land,
+    id="addendum-unlocked",
+    group="addenda",
+    default=Level.AT_MERGE,
+    summary="An addendum to a locked phase is still a draft",
+    check_run=_check_addenda_are_locked,
+    check_change=_check_merged_addenda_are_locked,
     transient=True,
 )

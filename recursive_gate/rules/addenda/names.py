@@ -1,4 +1,4 @@
-"""An addendum's name says which phase it is about."""
+"""An addendum's name must say which phase it is about."""
 
 from __future__ import annotations
 
@@ -13,34 +13,56 @@ from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
 from recursive_gate.wording import command, rename
 
 
-def _misnamed_addenda(run: Run, texts: Texts) -> Iterator[Finding]:
-    present = (addendum for addendum in run.addenda if addendum.document and run.layout)
-    yield from filter(None, (_misnamed(run, addendum) for addendum in present))
+def _check_addendum_names(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each addendum whose name fits no phase of its run."""
+    if not run.layout:
+        return
+    for addendum in run.addenda:
+        if addendum.document is None:
+            continue
+        problem = _name_problem(addendum)
+        if problem:
+            yield ADDENDUM_MISNAMED.finding(
+                addendum.path,
+                problem,
+                _rename_hint(run, addendum),
+                run=run,
+                commit=addendum.version.commit or None,
+            )
 
 
-def _misnamed(run: Run, addendum: Member) -> Finding | None:
-    name = basename(addendum.name)
-    phase, earlier = addendum.phase, addendum.about
+def _name_problem(addendum: Member) -> str | None:
+    phase = addendum.phase
     if phase is None:
-        message = "the addendum's name starts with no phase of this run, so it lists nothing"
-    elif UPSTREAM_GAP in name and (earlier is None or earlier.step >= phase.step):
-        message = f"an upstream gap must name a phase that comes before {phase.stem}"
-    else:
+        return "the addendum's name starts with no phase of this run, so it lists nothing"
+    if UPSTREAM_GAP not in basename(addendum.name):
         return None
-    begun = {member.name.removesuffix(".md"): member for member in run.phases.values()}
-    stem = nearest(name.partition(".")[0], begun, 0.7) or list(begun)[-1]
+    if addendum.about is None or addendum.about.step >= phase.step:
+        return f"an upstream gap must name a phase that comes before {phase.stem}"
+    return None
+
+
+def _rename_hint(run: Run, addendum: Member) -> str:
+    """Return a hint that moves the addendum to the phase with the nearest name, or the last one."""
+    name = basename(addendum.name)
+    phases_by_stem = {member.name.removesuffix(".md"): member for member in run.phases.values()}
+    stem = nearest(name.partition(".")[0], phases_by_stem, 0.7) or list(phases_by_stem)[-1]
+
+    # A locked addendum has to keep its name.
     if addendum.locked:
-        hint = f"repeat what it says under a right name: {command('addendum', begun[stem].path)}"
-    else:
-        topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".").partition(".addendum")[0].replace(".", "-")
-        hint = rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md")
-    return ADDENDUM_MISNAMED.finding(addendum.path, message, hint, run=run, commit=addendum.version.commit or None)
+        new_addendum = command("addendum", phases_by_stem[stem].path)
+        return f"repeat what it says under a right name: {new_addendum}"
+
+    # The old name becomes the topic. Example: "notes.api.addendum-02.md" gives "notes-api".
+    topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".")
+    topic = topic.partition(".addendum")[0].replace(".", "-")
+    return rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md")
 
 
 ADDENDUM_MISNAMED = Rule(
-    "addendum-misnamed",
-    "addenda",
-    Level.WARNING,
-    "An addendum's name fits no phase of its run",
-    check_run=_misnamed_addenda,
+    id="addendum-misnamed",
+    group="addenda",
+    default=Level.WARNING,
+    summary="An addendum's name fits no phase of its run",
+    check_run=_check_addendum_names,
 )

@@ -1,4 +1,4 @@
-"""An addendum says why the work changed course."""
+"""An addendum must say why the work changed course."""
 
 from __future__ import annotations
 
@@ -18,55 +18,75 @@ if TYPE_CHECKING:
 
 
 def amendment_in(addendum: Member, texts: Texts) -> Amendment:
+    """Return the reason and the correction that an addendum gives. An unreadable one gives none."""
     # Imported here, so that a commit with no addendum does not load the Markdown reader.
     from recursive_gate.documents.amendments import Amendment, read_amendment
 
+    file = File(addendum.version.mode, addendum.version.blob)
     try:
-        return read_amendment(texts.text(File(addendum.version.mode, addendum.version.blob)))
+        return read_amendment(texts.text(file))
     except Unreadable:
-        return Amendment("", (), False)
+        return Amendment(reason="", correction=(), is_generated=False)
 
 
 def explained_by(run: Run, addendum: Member, texts: Texts) -> Member | None:
-    """A sealed addendum cannot be given a reason, but a later one that names it as an input can."""
+    """Return another locked addendum that gives the reason for this one, if there is any.
+
+    A sealed addendum cannot be edited to add a reason. A later one supplies it instead, by naming
+    the first among its Inputs.
+    """
     name = basename(addendum.name)
     for other in run.addenda:
-        names_it = other.name != addendum.name and other.locked_document and name in other.locked_document.inputs
-        if names_it and amendment_in(other, texts).reason:
+        document = other.locked_document
+        if other.name == addendum.name or document is None:
+            continue
+        if name in document.inputs and amendment_in(other, texts).reason:
             return other
     return None
 
 
-def _unexplained(change: Change) -> Iterator[Finding]:
+def _check_addenda_give_reasons(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each new addendum that was generated, and locked with no reason."""
     for run, member in change.added_documents:
-        if (
-            member not in run.addenda
-            or not member.locked_document
-            or "addendum content" not in member.locked_document.titles
-        ):
+        if member not in run.addenda or not _lacks_reason(run, member, change.texts):
             continue
-        amendment = amendment_in(member, change.texts)
-        if amendment.reason or not amendment.is_generated or explained_by(run, member, change.texts):
-            continue
-        later = explained_by(change.final.get(run.folder, run), member, change.texts)
-        resolved_in = later.version.commit if later else None
+
+        final_run = change.final.get(run.folder, run)
+        explanation = explained_by(final_run, member, change.texts)
         yield ADDENDUM_UNEXPLAINED.about(
-            run, member, "this addendum gives no reason", _hint(member), resolved_in=resolved_in
+            run,
+            member,
+            "this addendum gives no reason",
+            _add_reason_hint(member),
+            resolved_in=explanation.version.commit if explanation else None,
         )
 
 
-def _hint(member: Member) -> str:
-    if member.version.commit:
-        return f"it is sealed, so say why in a further addendum, and lock that: {command('addendum', member.path)}"
-    return f"say why under its heading Addendum Content, then run: {command('lock', member.path)}"
+def _lacks_reason(run: Run, addendum: Member, texts: Texts) -> bool:
+    document = addendum.locked_document
+    # Every generated addendum has this heading, so the others need not be parsed.
+    if document is None or "addendum content" not in document.titles:
+        return False
+    amendment = amendment_in(addendum, texts)
+    if amendment.reason or not amendment.is_generated:
+        return False
+    return explained_by(run, addendum, texts) is None
+
+
+def _add_reason_hint(addendum: Member) -> str:
+    if addendum.version.commit:
+        new_addendum = command("addendum", addendum.path)
+        return f"it is sealed, so say why in a further addendum, and lock that: {new_addendum}"
+    lock = command("lock", addendum.path)
+    return f"say why under its heading Addendum Content, then run: {lock}"
 
 
 ADDENDUM_UNEXPLAINED = Rule(
-    "addendum-unexplained",
-    "addenda",
-    Level.WARNING,
-    "A generated addendum gives no reason",
-    check_change=_unexplained,
+    id="addendum-unexplained",
+    group="addenda",
+    default=Level.WARNING,
+    summary="A generated addendum gives no reason",
+    check_change=_check_addenda_give_reasons,
     strict=True,
     is_plain=True,
     draft_hint="say why under its heading Addendum Content",

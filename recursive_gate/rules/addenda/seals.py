@@ -1,72 +1,103 @@
-"""A sealed document stays where it is, as it was."""
+"""A sealed document must stay where it is, with the text that was sealed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.documents.forms import Form, Trigger
+from recursive_gate.documents.forms import Trigger
 from recursive_gate.files import join
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
-from recursive_gate.rules.messages import noun, restore_or_keep
+from recursive_gate.rules.messages import restore_or_keep_advice
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.numbers import next_free
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote, rename
 
 
-def _rewrites(run: Run, texts: Texts) -> Iterator[Finding]:
-    yield from (_edited(run, member) for member in run.members if member.altered and member.document)
+def _check_sealed_texts_are_unchanged(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each document that is still there, but differs from its seal."""
+    for member in run.members:
+        if not member.altered or member.document is None:
+            continue
+        if member.sealing.has_lock_header:
+            yield _edit_with_lock_header(run, member)
+        else:
+            yield _edit_without_lock_header(run, member)
 
 
-def _edited(run: Run, member: Member) -> Finding:
+def _edit_with_lock_header(run: Run, member: Member) -> Finding:
     assert member.document
-    if member.form:
-        return _edited_without_a_header(run, member, member.form)
-    what = "was rewritten after it was locked" if member.document.claims_lock else "was locked, and is a draft again"
-    edited = locks.sealed_text_changed(run, member, LOCKED_EDITED.about(run, member, f"{noun(member)} {what}", ""))
-    if renumbered := _free_number(run, member):
-        edited = edited._replace(
-            message="another branch sealed a different addendum under this number first",
-            hint=f"renumber yours: {rename(member.path, join(run.folder, renumbered))}",
-            note="",
-        )
-    # Both are reported, so that either group alone catches the edit; where both are on, one gives way.
-    fault = locks.text_fault(run, member)
-    return edited._replace(yields_to=fault.fingerprint) if fault else edited
+    noun = member.sealing.noun(member)
+    if member.document.claims_lock:
+        message = f"{noun} was rewritten after {member.sealing.moment(member)}"
+    else:
+        message = f"{noun} was locked, and is a draft again"
+    finding = LOCKED_EDITED.about(run, member, message, hint="")
+    finding = locks.add_restore_advice(run, member, finding)
+
+    if _lost_its_number(run, member):
+        free_name = next_free(member.name, (addendum.name for addendum in run.addenda))
+        if free_name:
+            finding = finding._replace(
+                message="another branch sealed a different addendum under this number first",
+                hint=f"renumber yours: {rename(member.path, join(run.folder, free_name))}",
+                note="",
+            )
+
+    # An edit usually breaks the lock's hash too. Both groups report it, so that either alone
+    # catches the edit. If both are selected, this finding gives way.
+    hash_finding = locks.fault_finding(run, member)
+    if hash_finding:
+        finding = finding._replace(yields_to=hash_finding.fingerprint)
+    return finding
 
 
-def _edited_without_a_header(run: Run, member: Member, form: Form) -> Finding:
+def _lost_its_number(run: Run, member: Member) -> bool:
+    """Return whether this is an addendum whose name another branch sealed first."""
+    if member not in run.addenda or member.seal is None:
+        return False
+    return member.seal.rival == member.version.digest
+
+
+def _edit_without_lock_header(run: Run, member: Member) -> Finding:
     assert member.seal and member.document
-    message = f"{noun(member)} was rewritten after {form.moment}"
-    if form.sections:
-        message = f"the agreed part of {message}"
-    elif form.trigger is Trigger.SIBLING:
-        message = f"{noun(member)} is not as it stood before {form.moment}"
-    if detail := member.rewritten_amendments:
-        message = f"an amendment to {noun(member)} was rewritten or removed"
-    found = LOCKED_EDITED.about(run, member, message, command("restore", member.path), detail=detail)
-    found = found._replace(sealed_in=member.seal.commit or None)
+    finding = LOCKED_EDITED.about(
+        run,
+        member,
+        _describe_edit_without_lock_header(member),
+        command("restore", member.path),
+        detail=member.rewritten_amendments,
+        sealed_in=member.seal.commit or None,
+    )
     if not member.document.readable:
-        return found
-    hint, note = restore_or_keep(member)
-    return found._replace(hint=hint, note=note, blobs=(member.seal.blob, member.version.blob), form=form)
+        return finding
+
+    hint, note = restore_or_keep_advice(member)
+    blobs = (member.seal.blob, member.version.blob)
+    return finding._replace(hint=hint, note=note, blobs=blobs, form=member.form)
 
 
-def _free_number(run: Run, member: Member) -> str | None:
-    """The name to take, for an addendum that lost its number to another branch's."""
-    if member not in run.addenda or member.seal is None or member.seal.rival != member.version.digest:
-        return None
-    return next_free(member.name, (addendum.name for addendum in run.addenda))
+def _describe_edit_without_lock_header(member: Member) -> str:
+    assert member.form
+    noun = member.sealing.noun(member)
+    moment = member.sealing.moment(member)
+    if member.rewritten_amendments:
+        return f"an amendment to {noun} was rewritten or removed"
+    if member.form.sections:
+        return f"the agreed part of {noun} was rewritten after {moment}"
+    if member.form.trigger is Trigger.SIBLING:
+        return f"{noun} is not as it stood before {moment}"
+    return f"{noun} was rewritten after {moment}"
 
 
 LOCKED_EDITED = Rule(
-    "locked-edited",
-    "addenda",
-    Level.ERROR,
-    "A sealed document was rewritten or unlocked",
-    check_run=_rewrites,
+    id="locked-edited",
+    group="addenda",
+    default=Level.ERROR,
+    summary="A sealed document was rewritten or unlocked",
+    check_run=_check_sealed_texts_are_unchanged,
     guards_seal=True,
     shows_edit=True,
     is_plain=True,
@@ -75,14 +106,19 @@ LOCKED_EDITED = Rule(
 )
 
 
-def _deletions(run: Run, texts: Texts) -> Iterator[Finding]:
+def _check_sealed_documents_exist(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each sealed document that is gone, and has not moved to another run."""
     for member in run.members:
-        if member.seal and member.document is None and not member.seal.moved_to:
-            message = f"{noun(member)} was deleted after {member.form.moment if member.form else 'it was locked'}"
-            yield _gone(LOCKED_DELETED, run, member, message, command("restore", member.path))
+        if member.seal is None or member.document is not None or member.seal.moved_to:
+            continue
+        sealing = member.sealing
+        message = f"{sealing.noun(member)} was deleted after {sealing.moment(member)}"
+        hint = command("restore", member.path)
+        yield _absence_finding(LOCKED_DELETED, run, member, message, hint)
 
 
-def _gone(rule: Rule, run: Run, member: Member, message: str, hint: str) -> Finding:
+def _absence_finding(rule: Rule, run: Run, member: Member, message: str, hint: str) -> Finding:
+    """Return a finding about a sealed document that is no longer at its path."""
     assert member.seal
     return rule.finding(
         member.path,
@@ -96,11 +132,11 @@ def _gone(rule: Rule, run: Run, member: Member, message: str, hint: str) -> Find
 
 
 LOCKED_DELETED = Rule(
-    "locked-deleted",
-    "addenda",
-    Level.ERROR,
-    "A sealed document is gone",
-    check_run=_deletions,
+    id="locked-deleted",
+    group="addenda",
+    default=Level.ERROR,
+    summary="A sealed document is gone",
+    check_run=_check_sealed_documents_exist,
     guards_seal=True,
     warns_once_fixed=True,
     is_plain=True,
@@ -109,50 +145,52 @@ LOCKED_DELETED = Rule(
 )
 
 
-def _moves(run: Run, texts: Texts) -> Iterator[Finding]:
+def _check_sealed_documents_have_not_moved(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each sealed document that moved to another run, except by archiving."""
     if run.went_to_archive:
         return
     for member in run.members:
-        if member.seal and member.document is None and member.seal.moved_to:
-            moved = join(member.seal.moved_to, member.name)
-            hint = f"nothing, if the run was renamed; otherwise run: git mv -- {quote(moved)} {quote(member.path)}"
-            yield _gone(
-                LOCKED_MOVED,
-                run,
-                member,
-                f"{noun(member)} moved to {moved if run.by_git else member.seal.moved_to}",
-                hint,
-            )
+        if member.seal is None or member.document is not None or not member.seal.moved_to:
+            continue
+
+        new_path = join(member.seal.moved_to, member.name)
+        # Without lock headers, a run may be a single file, and have no folder to name.
+        destination = member.seal.moved_to if run.sealing.has_lock_header else new_path
+        message = f"{member.sealing.noun(member)} moved to {destination}"
+        move_back = f"git mv -- {quote(new_path)} {quote(member.path)}"
+        hint = f"nothing, if the run was renamed; otherwise run: {move_back}"
+        yield _absence_finding(LOCKED_MOVED, run, member, message, hint)
 
 
 LOCKED_MOVED = Rule(
-    "locked-moved",
-    "addenda",
-    Level.WARNING,
-    "A sealed document moved to another run folder",
-    check_run=_moves,
+    id="locked-moved",
+    group="addenda",
+    default=Level.WARNING,
+    summary="A sealed document moved to another run folder",
+    check_run=_check_sealed_documents_have_not_moved,
     report_once=True,
 )
 
 
-def _reopenings(run: Run, texts: Texts) -> Iterator[Finding]:
-    for name, (seal, commit) in run.reopened.items():
+def _check_locks_were_not_reopened(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each lock that was undone before its merge, under `seal-at: merge`."""
+    for name, reopening in run.reopened.items():
         yield LOCK_REOPENED.finding(
             join(run.folder, name),
             "it was locked, and a later commit changed that before any merge sealed it",
             "nothing, if a branch was rebased; otherwise put the earlier text back",
-            content=seal.digest,
+            content=reopening.seal.digest,
             run=run,
-            commit=commit or None,
-            sealed_in=seal.commit or None,
+            commit=reopening.commit or None,
+            sealed_in=reopening.seal.commit or None,
         )
 
 
 LOCK_REOPENED = Rule(
-    "lock-reopened",
-    "addenda",
-    Level.WARNING,
-    "A lock was reopened before a merge sealed it",
-    check_run=_reopenings,
+    id="lock-reopened",
+    group="addenda",
+    default=Level.WARNING,
+    summary="A lock was reopened before a merge sealed it",
+    check_run=_check_locks_were_not_reopened,
     report_once=True,
 )

@@ -1,15 +1,18 @@
-"""What a list names has changed, and in the way that it says."""
+"""A file that a list names must have changed, and in the way that the list says."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from recursive_gate.documents.document import DELETED
 from recursive_gate.files import basename, by_name
 from recursive_gate.model import claims
-from recursive_gate.model.change import Change, FileStatus
+from recursive_gate.model.change import Change, FileStatus, Owned
 from recursive_gate.model.coverage import Claim
+from recursive_gate.rules.diff.hints import has_editable_list
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.messages import explain_by_addendum, with_a_reason
+from recursive_gate.rules.messages import addendum_command_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import paths
 from recursive_gate.runs.kinds import ADDENDUM
@@ -18,152 +21,256 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import quote
 
 
-def _outside_the_diff(change: Change) -> Iterator[tuple[Claim, str | None]]:
-    """Each file that a locked list names and that did not change, once, with its path if it exists."""
-    held = [claim for claim in change.unmatched if claim.member.locked and claims.names_a_file(claim.entry.text)]
-    if not held:
+class _FalseClaim(NamedTuple):
+    """An entry of a locked list that names a file which did not change."""
+
+    claim: Claim
+    existing_path: str | None  # None if there is no such file.
+
+
+def _false_claims(change: Change) -> Iterator[_FalseClaim]:
+    """Yield the entries that name an unchanged file, and that nothing retracts. One per file."""
+    candidates = []
+    for claim in change.unmatched:
+        if claim.member.locked and claims.names_a_file(claim.entry.text):
+            candidates.append(claim)
+    if not candidates:
         return
-    held.sort(key=lambda claim: (claim.member.kind == ADDENDUM, claim.member.path, claim.entry.line))
-    counted = [
-        (run, addendum)
-        for run in change.active_runs
-        for addendum in _corrections(run)
-        if addendum.locked or not change.merge
-    ]
-    settled = by_name(_retracted(change, counted))
-    for claim in held:
+    candidates.sort(key=_phases_first)
+
+    # The paths that were retracted or already looked at, by base name.
+    handled = by_name(_retracted_paths(change))
+    for claim in candidates:
         reading = claim.reading
-        alike = settled.setdefault(basename(reading.tail or reading.paths[0]), [])
-        is_short = reading.tail and not claims.is_whole(change, reading)
-        if any(path in reading.paths or (is_short and f"/{path}".endswith(f"/{reading.tail}")) for path in alike):
+        same_name = handled.setdefault(basename(reading.tail or reading.paths[0]), [])
+        if _names_any_of(change, claim, same_name):
             continue
-        alike += reading.paths
-        existing = claims.existing(change, claim.run, reading)
-        if not any(_has_changed(change, claim, path) for path in (*reading.paths, existing) if path):
-            yield claim, existing
+        same_name.extend(reading.paths)
+
+        existing_path = claims.existing(change, claim.run, reading)
+        possible_paths = (*reading.paths, existing_path)
+        if not any(path and _has_changed(change, claim, path) for path in possible_paths):
+            yield _FalseClaim(claim, existing_path)
+
+
+def _phases_first(claim: Claim) -> tuple[bool, str, int]:
+    return claim.member.kind == ADDENDUM, claim.member.path, claim.entry.line
+
+
+def _names_any_of(change: Change, claim: Claim, candidate_paths: list[str]) -> bool:
+    """Return whether the entry names one of the paths, in full or by its end ("app/login.py")."""
+    reading = claim.reading
+    is_shortened = bool(reading.tail) and not claims.is_whole(change, reading)
+    for path in candidate_paths:
+        if path in reading.paths:
+            return True
+        if is_shortened and f"/{path}".endswith(f"/{reading.tail}"):
+            return True
+    return False
 
 
 def _has_changed(change: Change, claim: Claim, path: str) -> bool:
-    """Only an addendum with code of its own speaks of this change alone. The rest speak of the whole run."""
-    run, member = claim.run, claim.member
-    if member.kind == ADDENDUM and change.files and (run, run.member_for("summary")) not in change.added_documents:
-        return path in change.deltas
+    """Return whether `path` changed during the work that the entry's list describes.
+
+    An addendum that comes with code, and without the summary, describes this change alone. Every
+    other list describes the whole run, parts of which may have landed earlier.
+    """
+    run = claim.run
+    if claim.member.kind == ADDENDUM and change.files:
+        adds_summary = (run, run.member_for("summary")) in change.added_documents
+        if not adds_summary:
+            return path in change.deltas
     return change.changed_during(run, path)
 
 
-def _retracted(change: Change, addenda: Iterable[tuple[Run, Member]]) -> dict[str, Member]:
-    return {
-        path: addendum
-        for run, addendum in addenda
-        if addendum.phase
-        for entry in change.head.listing(addendum).retracted
-        for path in Claim(run, addendum, entry).reading.paths
-    }
+def _correcting_documents(run: Run) -> list[Member]:
+    """Return the documents that can retract an entry. Without addenda, a list corrects itself."""
+    if run.sealing.uses_addenda:
+        return run.addenda
+    return run.lists
 
 
-def _corrections(run: Run) -> list[Member]:
-    """Where git seals, a list is corrected in its own document."""
-    return run.lists if run.by_git else run.addenda
+def _paths_retracted_by(change: Change, run: Run, member: Member) -> Iterator[str]:
+    if member.phase is None:
+        return
+    for entry in change.head.listing(member).retracted:
+        yield from Claim(run, member, entry).reading.paths
 
 
-def _overclaim(rule: Rule, change: Change, claim: Claim, problem: str, file: str) -> Finding:
-    run, member, entry, _ = claim
-    final = change.final.get(run.folder, run)
-    later = _retracted(change, ((final, addendum) for addendum in _corrections(final) if addendum.seal))
-    seals = (later[path].seal for path in claim.reading.paths if path in later)
-    options = ("--retract", quote(entry.text), *(() if member.form else ("--lock",)))
-    correction = f"retract the entry, {with_a_reason(member.path, *options)}"
-    if member.form and not member.form.seals_whole:
+def _retracted_paths(change: Change) -> set[str]:
+    """Return the paths that the active runs retract. At a merge, only locked documents count."""
+    retracted: set[str] = set()
+    for run in change.active_runs:
+        for member in _correcting_documents(run):
+            if member.locked or not change.merge:
+                retracted.update(_paths_retracted_by(change, run, member))
+    return retracted
+
+
+def _retracting_commit(change: Change, claim: Claim) -> str | None:
+    """Return the commit that seals a retraction of the entry by the end of the range, if any."""
+    final_run = change.final.get(claim.run.folder, claim.run)
+    commits_by_path = {}
+    for member in _correcting_documents(final_run):
+        if member.seal:
+            for path in _paths_retracted_by(change, final_run, member):
+                commits_by_path[path] = member.seal.commit
+
+    for path in claim.reading.paths:
+        if path in commits_by_path:
+            return commits_by_path[path]
+    return None
+
+
+def _false_claim_finding(
+    rule: Rule, change: Change, claim: Claim, problem: str, path: str
+) -> Finding:
+    member = claim.member
+    entry = claim.entry
+    if has_editable_list(member):
         correction = "take it off the list"
-    hint = f"if the file was meant to be part of this change, add it; or {correction}"
+    else:
+        options = ("--retract", quote(entry.text), *member.sealing.addendum_options)
+        correction = f"retract the entry, {addendum_command_hint(member.path, *options)}"
+
     return rule.about(
-        run,
+        claim.run,
         member,
         f"the list names `{entry.text}`, which {problem}",
-        hint,
+        f"if the file was meant to be part of this change, add it; or {correction}",
         detail=entry.text,
         line=entry.line,
         entry=entry.text,
-        files=(file,),
-        resolved_in=next((seal.commit for seal in seals if seal), None),
+        files=(path,),
+        resolved_in=_retracting_commit(change, claim),
     )
 
 
-def _invented(change: Change) -> Iterator[Finding]:
-    absent = [claim for claim, existing in _outside_the_diff(change) if not existing and _should_exist(change, claim)]
-    # A listed deletion that the base made too is no invention.
-    deletions = [claim for claim in absent if claim.entry.action in ("", "deleted")]
-    gone = change.base.once_held([path for claim in deletions for path in claim.reading.paths])
+def _check_listed_files_exist(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each entry of a locked list that names a file which does not exist."""
+    absent = []
+    for claim, existing_path in _false_claims(change):
+        if not existing_path and _should_exist(change, claim):
+            absent.append(claim)
+
+    # A listed deletion is no invention if the base has deleted the same file.
+    possible_deletions: list[str] = []
     for claim in absent:
-        if claim not in deletions or gone.isdisjoint(claim.reading.paths):
-            yield _overclaim(DIFF_INVENTED, change, claim, "does not exist", claim.entry.text.lstrip("/"))
+        if _may_be_deletion(claim):
+            possible_deletions.extend(claim.reading.paths)
+    deleted_earlier = change.base.once_held(possible_deletions)
+
+    for claim in absent:
+        if _may_be_deletion(claim) and not deleted_earlier.isdisjoint(claim.reading.paths):
+            continue
+        path = claim.entry.text.lstrip("/")
+        yield _false_claim_finding(DIFF_INVENTED, change, claim, "does not exist", path)
+
+
+def _may_be_deletion(claim: Claim) -> bool:
+    return claim.entry.action in ("", DELETED)
 
 
 def _should_exist(change: Change, claim: Claim) -> bool:
+    """Return whether the entry names a file that would be in the repository, if it were real."""
     # An addendum names itself in its header, and may have been renumbered since.
-    places = map(change.locator.locate, claim.reading.paths)
-    if claim.member.kind == ADDENDUM and any(place and place.kind == ADDENDUM for place in places):
+    if claim.member.kind == ADDENDUM:
+        for path in claim.reading.paths:
+            location = change.locator.locate(path)
+            if location and location.kind == ADDENDUM:
+                return False
+    if claims.is_elsewhere(claim.entry.text):
         return False
-    return not claims.is_elsewhere(claim.entry.text) and not claims.is_ignored(change, claim.reading)
+    return not claims.is_ignored(change, claim.reading)
 
 
 DIFF_INVENTED = Rule(
-    "diff-invented",
-    "diff",
-    Level.AT_MERGE,
-    "A list names a file that does not exist",
-    check_change=_invented,
+    id="diff-invented",
+    group="diff",
+    default=Level.AT_MERGE,
+    summary="A list names a file that does not exist",
+    check_change=_check_listed_files_exist,
     draft_hint="take the entry off the list, or write the file",
     priority=4,
     plural="{} listed files do not exist",
 )
 
 
-def _unchanged(change: Change) -> Iterator[Finding]:
-    for claim, existing in _outside_the_diff(change):
-        if existing and not claim.reading.outside and _is_tracked_code(change, existing):
-            yield _overclaim(DIFF_UNCHANGED, change, claim, "did not change", existing)
+def _check_listed_files_changed(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each entry of a locked list that names code which did not change."""
+    for claim, path in _false_claims(change):
+        if path and not claim.reading.outside and _is_tracked_code(change, path):
+            yield _false_claim_finding(DIFF_UNCHANGED, change, claim, "did not change", path)
 
 
 def _is_tracked_code(change: Change, path: str) -> bool:
-    file = change.head.tree.file(path)
-    if file is None or claims.is_folder(change, path) or change.run_around(path) or paths.is_ledger(path):
+    if change.head.tree.file(path) is None or claims.is_folder(change, path):
         return False
-    if change.locator.is_own_file(path):
+    if change.run_around(path) or paths.is_ledger(path) or change.locator.is_own_file(path):
         return False
-    return not matches(change.settings.ignored, path) and not claims.git_ignores(change, path)
+    if matches(change.settings.ignored, path):
+        return False
+    return not claims.git_ignores(change, path)
 
 
 DIFF_UNCHANGED = Rule(
-    "diff-unchanged",
-    "diff",
-    Level.WARNING,
-    "A list names a file that did not change",
-    check_change=_unchanged,
+    id="diff-unchanged",
+    group="diff",
+    default=Level.WARNING,
+    summary="A list names a file that did not change",
+    check_change=_check_listed_files_changed,
     plural="{} listed files did not change",
 )
 
 
-def _misstated(change: Change) -> Iterator[Finding]:
+def _check_listed_actions_are_true(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each file that is listed as deleted and was not, or the reverse."""
     for file in change.files_that_are(FileStatus.LISTED):
-        stated = [claim for claim in file.claims if claim.entry.action and claim.member.locked and not claim.is_broad]
-        is_deleted = file.delta.new is None
-        if not stated or file.other_name or any((claim.entry.action == "deleted") == is_deleted for claim in stated):
+        claim = _misstating_claim(file)
+        if claim is None:
             continue
-        run, member, entry, _ = stated[-1]
-        truth = "it was deleted" if is_deleted else "it is still there"
-        message = f"the list says that `{entry.text}` was {entry.action}, but {truth}"
-        undo = "put the file back" if is_deleted else "delete the file"
-        hint = f"{undo}, or {explain_by_addendum(member, 'what became of it')}"
-        yield DIFF_MISSTATED.about(run, member, message, hint, detail=entry.text, line=entry.line, files=(file.path,))
+
+        if file.delta.new is None:
+            truth, undo = "it was deleted", "put the file back"
+        else:
+            truth, undo = "it is still there", "delete the file"
+        member = claim.member
+        entry = claim.entry
+        yield DIFF_MISSTATED.about(
+            claim.run,
+            member,
+            f"the list says that `{entry.text}` was {entry.action}, but {truth}",
+            f"{undo}, or {member.sealing.correction_hint(member, 'what became of it')}",
+            detail=entry.text,
+            line=entry.line,
+            files=(file.path,),
+        )
+
+
+def _misstating_claim(file: Owned) -> Claim | None:
+    """Return the last entry that says what happened to the file, unless some entry is right."""
+    # The entries of a renamed file are about its other name.
+    if file.other_name:
+        return None
+
+    is_deleted = file.delta.new is None
+    last_wrong = None
+    for claim in file.claims:
+        if not claim.entry.action or not claim.member.locked or claim.is_broad:
+            continue
+        says_deleted = claim.entry.action == DELETED
+        if says_deleted == is_deleted:
+            return None
+        last_wrong = claim
+    return last_wrong
 
 
 DIFF_MISSTATED = Rule(
-    "diff-misstated",
-    "diff",
-    Level.WARNING,
-    "A list says that a file was deleted when it was not, or the reverse",
-    check_change=_misstated,
+    id="diff-misstated",
+    group="diff",
+    default=Level.WARNING,
+    summary="A list says that a file was deleted when it was not, or the reverse",
+    check_change=_check_listed_actions_are_true,
     strict=True,
     draft_hint="say in the list what became of the file",
 )

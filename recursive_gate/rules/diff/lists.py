@@ -1,43 +1,59 @@
-"""Changed code is named by a locked list of its run."""
+"""Each changed file must be named by a locked file list of its run."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from recursive_gate.model.change import Change, FileStatus, Owned
 from recursive_gate.model.coverage import Claim
-from recursive_gate.rules.diff.hints import describe_change, list_by_addendum
+from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
-from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, count
 
-_CUT_SHORT = "git's search for renames stopped at its limit of 5,000 files each way; if this is one, list both names"
+_RENAME_LIMIT_NOTE = (
+    "git's search for renames stopped at its limit of 5,000 files each way; "
+    "if this is one, list both names"
+)
 
 
 def _severity(files: list[Owned]) -> str:
-    return WARNING if all(file.in_doubt and not file.required for file in files) else ERROR
+    """Return a warning if every file may be separate work that needs no run, or else an error."""
+    for file in files:
+        if file.required or not file.in_doubt:
+            return ERROR
+    return WARNING
 
 
-def _unlisted(change: Change) -> Iterator[Finding]:
+def _check_changed_files_are_listed(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each changed file that its run should list, and does not."""
     for file in change.files_that_are(FileStatus.UNLISTED):
         run = file.runs[0]
-        details: dict[str, Any] = {"severity": _severity([file]), "resolved_in": file.resolved_in}
-        message = f"this file was {describe_change(file.delta)}, but no file list names it"
-        note = _CUT_SHORT if file.renames_cut_short else ""
-        hint = f"take it out of the change; or, if it belongs to {run.id}, {list_by_addendum(run)}"
-        commit = file.steps[-1] if change.commit else file.commit
-        yield DIFF_UNLISTED.about_file(file.delta, message, hint, run=run, note=note, commit=commit, **details)
+
+        # When the range is checked step by step, point at the step in which the file landed.
+        commit = file.commit
+        if change.commit:
+            commit = file.steps[-1]
+
+        yield DIFF_UNLISTED.about_file(
+            file.delta,
+            f"this file was {describe_change(file.delta)}, but no file list names it",
+            f"take it out of the change; or, if it belongs to {run.id}, {add_to_list_hint(run)}",
+            run=run,
+            note=_RENAME_LIMIT_NOTE if file.renames_cut_short else "",
+            commit=commit,
+            severity=_severity([file]),
+            resolved_in=file.resolved_in,
+        )
 
 
 DIFF_UNLISTED = Rule(
-    "diff-unlisted",
-    "diff",
-    Level.ERROR,
-    "A changed file is in no file list",
-    check_change=_unlisted,
+    id="diff-unlisted",
+    group="diff",
+    default=Level.ERROR,
+    summary="A changed file is in no file list",
+    check_change=_check_changed_files_are_listed,
     is_plain=True,
     draft_hint="add the file to this document's list, or take it out of the change",
     priority=5,
@@ -45,78 +61,125 @@ DIFF_UNLISTED = Rule(
 )
 
 
-def _unsummarised(change: Change) -> Iterator[Finding]:
-    runs: dict[str, Run] = {}
-    waiting: dict[str, list[Owned]] = {}
+def _check_landing_code_has_a_summary(change: Change) -> Iterator[Finding]:
+    """Yield one finding for each run that lands code before its summary is locked."""
+    runs_by_folder: dict[str, Run] = {}
+    files_by_folder: dict[str, list[Owned]] = {}
     for file in change.files_that_are(FileStatus.UNSUMMARISED):
         for run in file.runs:
-            runs[run.folder] = run
-            waiting.setdefault(run.folder, []).append(file)
-    for folder, files in waiting.items():
-        yield _no_summary(runs[folder], files)
+            runs_by_folder[run.folder] = run
+            files_by_folder.setdefault(run.folder, []).append(file)
+
+    for folder, files in files_by_folder.items():
+        yield _no_summary_finding(runs_by_folder[folder], files)
 
 
-def _no_summary(run: Run, files: list[Owned]) -> Finding:
-    phase = run.phase_for("summary")
-    assert phase
-    path = run.path_of(phase)
-    lock = command("lock", path)
-    resolutions = [file.resolved_in for file in files]
+def _no_summary_finding(run: Run, files: list[Owned]) -> Finding:
+    summary = run.phase_for("summary")
+    assert summary
+    path = run.path_of(summary)
+
+    hint = command("lock", path)
+    if summary.file not in run.phases:
+        hint = f"write the summary with its file list, then run: {hint}"
+
+    note = ""
+    if run.has_locked("plan"):
+        note = f"to land a part of the run first, {add_to_list_hint(run)}"
+
+    resolved_in = None
+    if all(file.resolved_in for file in files):
+        resolved_in = files[-1].resolved_in
+
     return DIFF_NO_SUMMARY.about_files(
         path,
         [file.delta for file in files],
         f"{count(len(files), 'file')} of code, but {run.id} has no locked implementation summary",
-        lock if phase.file in run.phases else f"write the summary with its file list, then run: {lock}",
+        hint,
         run=run,
-        note=f"to land a part of the run first, {list_by_addendum(run)}" if run.has_locked("plan") else "",
+        note=note,
         severity=_severity(files),
-        resolved_in=resolutions[-1] if all(resolutions) else None,
+        resolved_in=resolved_in,
     )
 
 
 DIFF_NO_SUMMARY = Rule(
-    "diff-no-summary", "diff", Level.ERROR, "Code is about to land with no locked summary", check_change=_unsummarised
+    id="diff-no-summary",
+    group="diff",
+    default=Level.ERROR,
+    summary="Code is about to land with no locked summary",
+    check_change=_check_landing_code_has_a_summary,
 )
 
 
-def _broad(change: Change) -> Iterator[Finding]:
-    taken_in: dict[Claim, list[str]] = {}
+def _check_files_are_listed_by_name(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each folder, pattern or passing mention that alone covers some files."""
+    paths_by_claim: dict[Claim, list[str]] = {}
     for file in change.files_that_are(FileStatus.LISTED):
         if file.is_broad:
-            taken_in.setdefault(file.claims[0], []).append(file.path)
-    for (run, member, entry, by_pattern), files in taken_in.items():
-        if by_pattern:
-            message = f"{count(len(files), 'file')} listed only by `{entry.text}`"
-        else:
-            message = f"`{entry.text}` changed, but the list only mentions it in passing"
-        hint = explain_by_addendum(member, "each file by name") if member.locked else "name each file in the list"
-        yield DIFF_BROAD.about(run, member, message, hint, detail=entry.text, line=entry.line, files=tuple(files))
+            paths_by_claim.setdefault(file.claims[0], []).append(file.path)
+
+    for claim, paths in paths_by_claim.items():
+        yield _broad_entry_finding(claim, paths)
+
+
+def _broad_entry_finding(claim: Claim, paths: list[str]) -> Finding:
+    member = claim.member
+    entry = claim.entry
+    if claim.by_pattern:
+        message = f"{count(len(paths), 'file')} listed only by `{entry.text}`"
+    else:
+        message = f"`{entry.text}` changed, but the list only mentions it in passing"
+
+    if member.locked:
+        hint = member.sealing.correction_hint(member, "each file by name")
+    else:
+        hint = "name each file in the list"
+
+    return DIFF_BROAD.about(
+        claim.run, member, message, hint, detail=entry.text, line=entry.line, files=tuple(paths)
+    )
 
 
 DIFF_BROAD = Rule(
-    "diff-broad",
-    "diff",
-    Level.WARNING,
-    "Files are listed only by a folder, a pattern or a passing mention",
-    check_change=_broad,
+    id="diff-broad",
+    group="diff",
+    default=Level.WARNING,
+    summary="Files are listed only by a folder, a pattern or a passing mention",
+    check_change=_check_files_are_listed_by_name,
     strict=True,
 )
 
 
-def _after_lock(change: Change) -> Iterator[Finding]:
+def _check_files_changed_before_their_list(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each file that changed after the last list that names it was sealed."""
     for file in change.files_that_are(FileStatus.LISTED):
-        if file.after_lock:
-            last = max(reversed(file.claims), key=lambda claim: change.written.get(claim.member.version.blob, -1))
-            message = f"this file changed after {last.member.name}, the last list that names it, was sealed"
-            hint = f"undo the later change, or {explain_by_addendum(last.member, 'it')}"
-            yield DIFF_AFTER_LOCK.about_file(file.delta, message, hint, run=last.run, commit=file.commit)
+        if not file.after_lock:
+            continue
+        claim = _last_written_claim(change, file)
+        member = claim.member
+        yield DIFF_AFTER_LOCK.about_file(
+            file.delta,
+            f"this file changed after {member.name}, the last list that names it, was sealed",
+            f"undo the later change, or {member.sealing.correction_hint(member, 'it')}",
+            run=claim.run,
+            commit=file.commit,
+        )
+
+
+def _last_written_claim(change: Change, file: Owned) -> Claim:
+    def write_order(claim: Claim) -> int:
+        return change.written.get(claim.member.version.blob, -1)
+
+    # The claims are oldest first, and a tie should go to the newest.
+    return max(reversed(file.claims), key=write_order)
 
 
 DIFF_AFTER_LOCK = Rule(
-    "diff-after-lock",
-    "diff",
-    Level.WARNING,
-    "A listed file changed after its list was sealed",
-    check_change=_after_lock,
+    id="diff-after-lock",
+    group="diff",
+    default=Level.WARNING,
+    summary="A listed file changed after its list was sealed",
+    check_change=_check_files_changed_before_their_list,
     strict=True,
 )

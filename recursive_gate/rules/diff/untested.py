@@ -1,4 +1,4 @@
-"""Code that an addendum lists was there when the tests or the QA ran."""
+"""Code that an addendum lists must have been there when the tests or the QA ran."""
 
 from __future__ import annotations
 
@@ -13,98 +13,140 @@ from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
-_ROLES = ("tests", "qa")
-_PROSE = (".md", ".mdx", ".rst", ".adoc")
+_TESTING_ROLES = ("tests", "qa")
+_PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
+
+# The write order of a text that the base already had. It sorts before all of `Change.written`.
+_BEFORE_THE_CHANGE = -1
 
 
 class Untested(NamedTuple):
+    """A file that changed after its run last reported the results of tests or QA."""
+
     file: Owned
     run: Run
-    last_results: Member
-    tested_in: str | None  # The commit of a later step that reports results.
+    last_results: Member  # The document that reported them.
+    tested_in: str | None  # The commit of a later step that reports results, if there is one.
 
 
 def is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE)
+    """Return whether the file is documentation, which needs no tests."""
+    return path.lower().endswith(_PROSE_EXTENSIONS)
 
 
 def untested_in(change: Change) -> Iterator[Untested]:
-    """The files that changed after their run last reported a result. Within one commit there is no order."""
-    results: dict[str, _Results] = {}
+    """Yield each file that changed after every one of its runs last reported results.
+
+    There is no order within a commit, so a file that is committed with the results is tested.
+    """
+    results_by_folder: dict[str, _RunResults] = {}
     for file in change.files:
-        if is_prose(file.path) or not file.runs:
+        if is_prose(file.path):
             continue
-        verdicts = []
+
+        untested = None
         for run in file.runs:
-            if run.folder not in results:
-                results[run.folder] = _Results(change, run)
-            verdicts.append(results[run.folder].missed(file))
-        if verdicts[-1] and all(verdicts):
-            yield verdicts[-1]
+            if run.folder not in results_by_folder:
+                results_by_folder[run.folder] = _RunResults(change, run)
+            untested = results_by_folder[run.folder].find_untested(file)
+            if untested is None:
+                break
+        if untested:
+            yield untested
 
 
-class _Results:
-    """The documents in which one run reports results, and when each was written."""
+class _RunResults:
+    """The documents in which one run reports results, and the order in which they were written."""
 
     def __init__(self, change: Change, run: Run) -> None:
         self._change = change
         self._run = run
-        final = change.final.get(run.folder, run)
-        self._is_coming = not change.merge and _awaits_results(final)
-        self._places: dict[Member, int] = {}
-        self._later: str | None = None
-        for member in filter(_reports_results, final.members):
-            blob = member.seal.blob if member.seal else member.version.blob
-            if change.base.record.holds_text(member.seal.digest if member.seal else member.version.digest):
-                self._places[member] = -1
-            elif blob in change.written:
-                self._places[member] = change.written[blob]
-            elif change.head.record.holds_text(member.version.digest):
-                self._places[member] = len(change.written)  # A merge wrote it, and has the last word.
-            else:
-                self._later = member.version.commit
+        final_run = change.final.get(run.folder, run)
+        self._more_are_coming = not change.merge and _awaits_results(final_run)
 
-    def missed(self, file: Owned) -> Untested | None:
-        if self._is_coming or not self._places:
+        self._write_order: dict[Member, int] = {}
+        self._later_commit: str | None = None
+        for member in final_run.members:
+            if not _reports_results(member):
+                continue
+            order = _write_order(change, member)
+            if order is None:
+                self._later_commit = member.version.commit
+            else:
+                self._write_order[member] = order
+
+    def find_untested(self, file: Owned) -> Untested | None:
+        """Return the file as `Untested` if it changed after the last results, or else None."""
+        if self._more_are_coming or not self._write_order:
             return None
-        last = max(self._places, key=lambda member: (self._places[member], member.phase.step if member.phase else 0))
-        changed = self._change.written.get(file.commits[-1], 0) if file.commits else 0
-        return Untested(file, self._run, last, self._later) if changed > self._places[last] else None
+
+        file_order = 0
+        if file.commits:
+            file_order = self._change.written.get(file.commits[-1], 0)
+
+        last_results = max(self._write_order, key=self._order_then_phase)
+        if file_order <= self._write_order[last_results]:
+            return None
+        return Untested(file, self._run, last_results, self._later_commit)
+
+    def _order_then_phase(self, member: Member) -> tuple[int, int]:
+        step = member.phase.step if member.phase else 0
+        return self._write_order[member], step
+
+
+def _write_order(change: Change, member: Member) -> int | None:
+    """Return when the document was written, as in `Change.written`. None if in a later step."""
+    text = member.seal or member.version
+    if change.base.record.holds_text(text.digest):
+        return _BEFORE_THE_CHANGE
+    if text.blob in change.written:
+        return change.written[text.blob]
+    if change.head.record.holds_text(member.version.digest):
+        # The merge commit itself wrote it, so it comes after everything else.
+        return len(change.written)
+    return None
 
 
 def _awaits_results(run: Run) -> bool:
-    return any(phase.role in _ROLES and run.is_waiting_for(phase) for phase in run.sequence)
+    return any(phase.role in _TESTING_ROLES and run.is_waiting_for(phase) for phase in run.sequence)
 
 
 def _reports_results(member: Member) -> bool:
     if member.kind == ADDENDUM:
-        return member.locked_document is not None and member.locked_document.reports_results
-    return member.locked and member.phase is not None and member.phase.role in _ROLES
+        document = member.locked_document
+        return document is not None and document.reports_results
+    return member.locked and member.phase is not None and member.phase.role in _TESTING_ROLES
 
 
-def _untested(change: Change) -> Iterator[Finding]:
+def _check_addendum_code_was_tested(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each untested file that a locked addendum lists."""
     if not any(member.kind == ADDENDUM for _, member in change.added_documents):
         return
-    for file, run, last_results, tested_in in untested_in(change):
+
+    for untested in untested_in(change):
+        file = untested.file
         if not any(claim.member.kind == ADDENDUM and claim.member.locked for claim in file.claims):
             continue
-        tests = run.member_for("tests") or last_results
+
+        results_name = basename(untested.last_results.name)
+        tests = untested.run.member_for("tests") or untested.last_results
+        new_addendum = command("addendum", tests.path)
         yield DIFF_UNTESTED.about_file(
             file.delta,
-            f"an addendum lists this file, which changed after the last results, in {basename(last_results.name)}",
-            f"test it, then record the results in an addendum and lock that: {command('addendum', tests.path)}",
-            run=run,
+            f"an addendum lists this file, which changed after the last results, in {results_name}",
+            f"test it, then record the results in an addendum and lock that: {new_addendum}",
+            run=untested.run,
             commit=file.commit,
-            resolved_in=tested_in,
+            resolved_in=untested.tested_in,
         )
 
 
 DIFF_UNTESTED = Rule(
-    "diff-untested",
-    "diff",
-    Level.WARNING,
-    "An addendum lists code that changed after the last tests or QA",
-    check_change=_untested,
+    id="diff-untested",
+    group="diff",
+    default=Level.WARNING,
+    summary="An addendum lists code that changed after the last tests or QA",
+    check_change=_check_addendum_code_was_tested,
     strict=True,
     is_plain=True,
     plural="{} files that addenda list changed after the last tests or QA",

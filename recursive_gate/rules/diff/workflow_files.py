@@ -1,4 +1,4 @@
-"""A change to the workflow's own files gets a second look."""
+"""A maintainer should review any change to the workflow's own files."""
 
 from __future__ import annotations
 
@@ -13,34 +13,64 @@ from recursive_gate.wording import quote
 
 
 def workflow_changed(delta: Delta, loosened: str = "") -> Finding:
-    message = f"the policy is loosened: {loosened}" if loosened else "one of the workflow's own files changed"
+    """Return the finding for one changed file. `loosened` says how it weakens the policy."""
+    if loosened:
+        message = f"the policy is loosened: {loosened}"
+    else:
+        message = "one of the workflow's own files changed"
     hint = f"have a maintainer review it: git log -p -- {quote(delta.path)}"
     return WORKFLOW_CHANGED.about_file(delta, message, hint)
 
 
-def _changed(change: Change) -> Iterator[Finding]:
-    installed: dict[str, list[Delta]] = {}
+def _check_workflow_files_are_unchanged(change: Change) -> Iterator[Finding]:
+    """Yield findings for the workflow's own files that changed, and that no list names."""
+    if change.is_import:
+        return
+
+    # An upgrade of a workflow rewrites hundreds of its instructions, so those are reported
+    # together, by their top-level folder.
+    instructions_by_folder: dict[str, list[Delta]] = {}
     for path, is_listed in change.workflow_files.items():
-        if is_listed or change.is_import:
+        if is_listed:
             continue
+        delta = change.deltas[path]
         if change.locator.is_instruction(path):
-            installed.setdefault(path.partition("/")[0], []).append(change.deltas[path])
-            continue
-        found = workflow_changed(change.deltas[path])
-        run = change.run_around(path)
-        if (run and run.by_git) or (change.locator.is_own_file(path) and not is_workflow_file(path)):
-            message = "a source file stands among the workflow's documents, where no list is asked for it"
-            found = found._replace(message=message, hint="nothing, if it is only an example; otherwise move it out")
-        elif run or is_ledger(path):
-            where = f"the folder of {run.id}" if run else "a memory folder"
-            hint = "move it to where the code is, or to the run's evidence/; or name it in the file list"
-            found = found._replace(message=f"a source file stands in {where}, where no list is asked for it", hint=hint)
-        yield found
-    yield from (_in_one(folder, deltas) for folder, deltas in installed.items())
+            top_folder = path.partition("/")[0]
+            instructions_by_folder.setdefault(top_folder, []).append(delta)
+        else:
+            yield _file_finding(change, delta)
+
+    for folder, deltas in instructions_by_folder.items():
+        yield _instructions_finding(folder, deltas)
 
 
-def _in_one(folder: str, deltas: list[Delta]) -> Finding:
-    """An upgrade of a workflow rewrites hundreds of its instructions."""
+def _file_finding(change: Change, delta: Delta) -> Finding:
+    """Return the finding for a workflow file, or for source code that stands among documents."""
+    path = delta.path
+    run = change.run_around(path)
+
+    in_run_without_headers = run is not None and not run.sealing.has_lock_header
+    if in_run_without_headers or (change.locator.is_own_file(path) and not is_workflow_file(path)):
+        return WORKFLOW_CHANGED.about_file(
+            delta,
+            "a source file stands among the workflow's documents, where no list is asked for it",
+            "nothing, if it is only an example; otherwise move it out",
+        )
+
+    if run:
+        folder = f"the folder of {run.id}"
+    elif is_ledger(path):
+        folder = "a memory folder"
+    else:
+        return workflow_changed(delta)
+    return WORKFLOW_CHANGED.about_file(
+        delta,
+        f"a source file stands in {folder}, where no list is asked for it",
+        "move it to where the code is, or to the run's evidence/; or name it in the file list",
+    )
+
+
+def _instructions_finding(folder: str, deltas: list[Delta]) -> Finding:
     if len(deltas) == 1:
         return workflow_changed(deltas[0])
     return WORKFLOW_CHANGED.about_files(
@@ -52,5 +82,10 @@ def _in_one(folder: str, deltas: list[Delta]) -> Finding:
 
 
 WORKFLOW_CHANGED = Rule(
-    "workflow-changed", "diff", Level.WARNING, "The workflow's own files change", check_change=_changed, is_plain=True
+    id="workflow-changed",
+    group="diff",
+    default=Level.WARNING,
+    summary="The workflow's own files change",
+    check_change=_check_workflow_files_are_unchanged,
+    is_plain=True,
 )

@@ -1,4 +1,4 @@
-"""A status is one that the workflow knows."""
+"""A document's status must be one that the workflow knows."""
 
 from __future__ import annotations
 
@@ -13,28 +13,50 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
 
-def _unknown_statuses(run: Run, texts: Texts) -> Iterator[Finding]:
-    for member in run.members if run.layout else ():
+def _check_statuses_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each phase or addendum that counts as a draft without saying DRAFT."""
+    if not run.layout:
+        return
+    for member in run.members:
         document = member.document
-        is_known = document is None or document.fault or document.status in (LOCKED, DRAFT, "")
-        if member.skipped and member.kind == PHASE and member.phase and not run.requires(member.phase):
+        if member.kind not in (PHASE, ADDENDUM) or member.locked:
             continue
-        if not is_known and member.kind in (PHASE, ADDENDUM) and not member.locked:
-            yield _unknown_status(run, member)
+        if document is None or document.fault or document.status in (LOCKED, DRAFT, ""):
+            continue
+        if _is_skipped_optional_phase(run, member):
+            continue
+
+        yield STATUS_UNKNOWN.about(
+            run,
+            member,
+            _describe_status(member, document.status),
+            f"set it to DRAFT, or run: {command('lock', member.path)}",
+            line=document.status_line,
+        )
 
 
-def _unknown_status(run: Run, member: Member) -> Finding:
-    assert member.document
-    status = member.document.status
-    message = f"the status is {status}, which counts as a draft"
-    hint = f"set it to DRAFT, or run: {command('lock', member.path)}"
-    if member.skipped:
-        message = "only an optional phase may be SKIPPED, so this counts as a draft"
+def _is_skipped_optional_phase(run: Run, member: Member) -> bool:
+    if member.kind != PHASE or member.phase is None:
+        return False
+    return member.skipped and not run.requires(member.phase)
+
+
+def _describe_status(member: Member, status: str) -> str:
+    # A real status is one word. The reader records a misplaced LOCKED as a phrase.
     if " " in status:
-        message = "the status LOCKED stands below the first ## heading or in a code fence, so this counts as a draft"
-    return STATUS_UNKNOWN.about(run, member, message, hint, line=member.document.status_line)
+        return (
+            "the status LOCKED stands below the first ## heading or in a code fence, "
+            "so this counts as a draft"
+        )
+    if member.skipped:
+        return "only an optional phase may be SKIPPED, so this counts as a draft"
+    return f"the status is {status}, which counts as a draft"
 
 
 STATUS_UNKNOWN = Rule(
-    "status-unknown", "hashes", Level.WARNING, "The status is neither DRAFT nor LOCKED", check_run=_unknown_statuses
+    id="status-unknown",
+    group="hashes",
+    default=Level.WARNING,
+    summary="The status is neither DRAFT nor LOCKED",
+    check_run=_check_statuses_are_known,
 )

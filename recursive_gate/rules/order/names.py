@@ -1,4 +1,4 @@
-"""A file that looks like one of a run's documents is one."""
+"""A file that looks like one of a run's documents must have the right name and folder."""
 
 from __future__ import annotations
 
@@ -15,57 +15,83 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import quote, rename, waive
 
 
-def _unknown_phases(run: Run, texts: Texts) -> Iterator[Finding]:
-    if run.layout or (run.location and not run.location.is_shared):
-        yield from (_unknown(run, member) for member in run.members if member.kind == STRAY and member.document)
+def _check_phase_names_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each file that is named like a phase, but is not in the layout."""
+    # A folder with no real phase may belong to something else, if its root is shared.
+    if not run.layout and (run.location is None or run.location.is_shared):
+        return
+    for member in run.members:
+        if member.kind == STRAY and member.document:
+            yield _unknown_phase_finding(run, member)
 
 
-def _unknown(run: Run, member: Member) -> Finding:
-    phases = run.sequence or [phase for layout in run.candidates for phase in layout.phases]
-    meant = nearest(member.name, [phase.file for phase in phases if phase.file not in run.phases], 0.6)
+def _unknown_phase_finding(run: Run, member: Member) -> Finding:
+    suggestion = nearest(member.name, _unused_phase_files(run), 0.6)
     message = f"{member.name} is named like a phase, but is none"
-    if meant:
-        message += f"; did you mean {meant}?"
-    hint = rename(member.path, join(run.folder, meant or f"note-{member.name}"))
+    if suggestion:
+        message += f"; did you mean {suggestion}?"
+
     if member.seal and member.seal.commit:
-        hint = f"it is sealed, so it keeps its name; to accept that, run: {waive('phase-unknown', member.path)}"
-    return PHASE_UNKNOWN.finding(member.path, message, hint, run=run, commit=member.version.commit or None)
+        waiver = waive(PHASE_UNKNOWN.id, member.path)
+        hint = f"it is sealed, so it keeps its name; to accept that, run: {waiver}"
+    else:
+        new_name = suggestion or f"note-{member.name}"
+        hint = rename(member.path, join(run.folder, new_name))
+
+    commit = member.version.commit or None
+    return PHASE_UNKNOWN.finding(member.path, message, hint, run=run, commit=commit)
+
+
+def _unused_phase_files(run: Run) -> list[str]:
+    """Return the file names of the phases that the run could have, and does not."""
+    phases = list(run.sequence)
+    if not phases:
+        for layout in run.candidates:
+            phases.extend(layout.phases)
+    return [phase.file for phase in phases if phase.file not in run.phases]
 
 
 PHASE_UNKNOWN = Rule(
-    "phase-unknown", "order", Level.WARNING, "A file is named like a phase, but is none", check_run=_unknown_phases
+    id="phase-unknown",
+    group="order",
+    default=Level.WARNING,
+    summary="A file is named like a phase, but is none",
+    check_run=_check_phase_names_are_known,
 )
 
 
-def _misfiled(run: Run, texts: Texts) -> Iterator[Finding]:
+def _check_documents_are_in_known_folders(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each locked document in a subfolder that runs do not have."""
+    if not run.layout:
+        return
     for member in run.misfiled:
-        if run.layout and member.locked_document:
-            subfolder, _, name = member.name.partition("/")
-            yield DOC_MISFILED.finding(
-                member.path,
-                f"it says LOCKED, but {subfolder}/ is no folder of a run, so nothing seals it",
-                _move_hint(member.path, join(run.folder, _meant_subfolder(run, subfolder, name)).rstrip("/"), name),
-                run=run,
-                commit=member.version.commit or None,
-            )
+        if not member.locked_document:
+            continue
+        subfolder, _, name = member.name.partition("/")
+        right_folder = join(run.folder, _intended_subfolder(run, subfolder, name)).rstrip("/")
+        yield DOC_MISFILED.finding(
+            member.path,
+            f"it says LOCKED, but {subfolder}/ is no folder of a run, so nothing seals it",
+            f"mkdir -p {quote(right_folder)} && {rename(member.path, join(right_folder, name))}",
+            run=run,
+            commit=member.version.commit or None,
+        )
 
 
-def _meant_subfolder(run: Run, subfolder: str, name: str) -> str:
-    if any(phase.file == name and name not in run.phases for phase in run.sequence):
+def _intended_subfolder(run: Run, subfolder: str, name: str) -> str:
+    """Guess where a misfiled document belongs. An empty string means the run's own folder."""
+    is_phase = any(phase.file == name for phase in run.sequence)
+    if is_phase and name not in run.phases:
         return ""
     if "addend" in f"{subfolder}/{name}".lower():
         return "addenda"
     return nearest(subfolder, SUBFOLDERS, 0.7) or "evidence"
 
 
-def _move_hint(path: str, folder: str, name: str) -> str:
-    return f"mkdir -p {quote(folder)} && {rename(path, join(folder, name))}"
-
-
 DOC_MISFILED = Rule(
-    "doc-misfiled",
-    "order",
-    Level.WARNING,
-    "A locked document is in a folder that its run does not have",
-    check_run=_misfiled,
+    id="doc-misfiled",
+    group="order",
+    default=Level.WARNING,
+    summary="A locked document is in a folder that its run does not have",
+    check_run=_check_documents_are_in_known_folders,
 )

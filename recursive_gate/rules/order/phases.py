@@ -1,4 +1,4 @@
-"""Phases are begun and sealed in their order."""
+"""Phases must be begun and sealed in their order."""
 
 from __future__ import annotations
 
@@ -7,130 +7,164 @@ from collections.abc import Iterator
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.messages import noun
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, waive
 
 
-def _overtaken(run: Run) -> Iterator[tuple[Phase, Member | None, Member]]:
-    """Each phase that is not locked although a later one has begun: its draft, if any, and that later one."""
-    for phase in run.sequence if run.exists else ():
-        if run.is_waiting_for(phase) and (later := _first_after(run, phase)):
-            yield phase, run.phases.get(phase.file), later
+def _overtaken_phases(run: Run) -> Iterator[tuple[Phase, Member]]:
+    """Yield each unlocked phase that a later phase has overtaken, with that later document."""
+    if not run.exists:
+        return
+    for phase in run.sequence:
+        if not run.is_waiting_for(phase):
+            continue
+        later = _first_begun_after(run, phase)
+        if later:
+            yield phase, later
 
 
-def _first_after(run: Run, phase: Phase) -> Member | None:
-    later = (member for member in run.phases.values() if member.phase and member.phase.step > phase.step)
-    return next((member for member in later if member.document and member.begun), None)
+def _first_begun_after(run: Run, phase: Phase) -> Member | None:
+    for member in run.phases.values():
+        is_later = member.phase is not None and member.phase.step > phase.step
+        if is_later and member.document and member.begun:
+            return member
+    return None
 
 
-def _too_late(later: Member) -> str:
+def _backfill_note(later: Member) -> str:
+    """Return a warning if locking the earlier phase now would only cause `phase-backfilled`."""
     if later.seal is None or not later.seal.commit:
         return ""
-    return f"a commit has sealed {later.label}, so undo that commit first, or this phase will count as backfilled"
+    return (
+        f"a commit has sealed {later.label}, so undo that commit first, "
+        "or this phase will count as backfilled"
+    )
 
 
-def _missing_phases(run: Run, texts: Texts) -> Iterator[Finding]:
-    for phase, draft, later in _overtaken(run):
-        if draft is None:
-            yield _skipped(run, phase, later)
+def _check_no_phase_is_skipped(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each required phase that is missing although a later one has begun."""
+    for phase, later in _overtaken_phases(run):
+        if phase.file not in run.phases:
+            yield _skipped_phase_finding(run, phase, later)
 
 
-def _skipped(run: Run, phase: Phase, later: Member) -> Finding:
+def _skipped_phase_finding(run: Run, phase: Phase, later: Member) -> Finding:
     path = run.path_of(phase)
-    hint = f"write it, then run: {command('lock', path)}"
-    if phase.form:
+    if phase.sealing.has_lock_header:
+        hint = f"write it, then run: {command('lock', path)}"
+    else:
         hint = "write it, or add it to this commit if it is written"
+
+    # In a layout without lock headers, writing the phase late is an acceptable repair.
+    may_be_backfilled = not run.sealing.has_lock_header
     return PHASE_SKIPPED.finding(
         path,
         f"{basename(path)} is missing, but {later.label} exists",
         hint,
         content=later.name,
-        note="" if run.by_git else _too_late(later),
-        forgiven=run.by_git,
+        note="" if may_be_backfilled else _backfill_note(later),
+        forgiven=may_be_backfilled,
         run=run,
         commit=later.version.commit or None,
     )
 
 
 PHASE_SKIPPED = Rule(
-    "phase-skipped",
-    "order",
-    Level.ERROR,
-    "A required earlier phase is missing",
-    check_run=_missing_phases,
+    id="phase-skipped",
+    group="order",
+    default=Level.ERROR,
+    summary="A required earlier phase is missing",
+    check_run=_check_no_phase_is_skipped,
     priority=2,
     plural="{} required earlier phases are missing",
 )
 
 
-def _drafts_left_behind(run: Run, texts: Texts) -> Iterator[Finding]:
-    for _, draft, later in _overtaken(run):
-        if draft is not None:
-            yield _early(run, draft, later)
+def _check_no_phase_begins_early(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each phase that is still a draft although a later one has begun."""
+    for phase, later in _overtaken_phases(run):
+        draft = run.phases.get(phase.file)
+        if draft:
+            yield _overtaken_draft_finding(run, draft, later)
 
 
-def _early(run: Run, draft: Member, later: Member) -> Finding:
+def _overtaken_draft_finding(run: Run, draft: Member, later: Member) -> Finding:
     assert draft.document
-    message = f"{later.name} was begun while {noun(draft)} is still a draft"
+    noun = draft.sealing.noun(draft)
     if draft.skipped:
-        message = f"{later.name} was begun, but {noun(draft)} is required and cannot be skipped"
-    hint = command("lock", draft.path)
-    commit = later.version.commit or None
+        message = f"{later.name} was begun, but {noun} is required and cannot be skipped"
+    else:
+        message = f"{later.name} was begun while {noun} is still a draft"
+
     return PHASE_EARLY.about(
-        run, draft, message, hint, line=draft.document.status_line, commit=commit, note=_too_late(later)
+        run,
+        draft,
+        message,
+        command("lock", draft.path),
+        line=draft.document.status_line,
+        commit=later.version.commit or None,
+        note=_backfill_note(later),
     )
 
 
 PHASE_EARLY = Rule(
-    "phase-early",
-    "order",
-    Level.ERROR,
-    "A phase began while an earlier one is a draft",
-    check_run=_drafts_left_behind,
+    id="phase-early",
+    group="order",
+    default=Level.ERROR,
+    summary="A phase began while an earlier one is a draft",
+    check_run=_check_no_phase_begins_early,
     priority=1,
     plural="{} phases were still drafts when a later one began",
 )
 
 
-def _late_seals(run: Run, texts: Texts) -> Iterator[Finding]:
-    for phase in run.sequence if run.exists else ():
+def _check_phases_sealed_in_order(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each required phase that was sealed after a phase that follows it."""
+    if not run.exists:
+        return
+    for phase in run.sequence:
         member = run.phases.get(phase.file)
-        if member and run.requires(phase) and (backfilled := _backfilled(run, phase, member)):
-            yield backfilled
+        if member is None or member.seal is None or member.document is None:
+            continue
+        if not run.requires(phase):
+            continue
+        later_phase = _first_sealed_without(run, phase)
+        if later_phase is None:
+            continue
+
+        noun = member.sealing.noun(member)
+        later_name = basename(run.path_of(later_phase))
+        waiver = waive(PHASE_BACKFILLED.id, member.path)
+        yield PHASE_BACKFILLED.finding(
+            member.path,
+            f"{noun} was sealed after {later_name}, which should follow it",
+            f"redo the branch in phase order, or have a maintainer land: {waiver}",
+            content=member.seal.digest,
+            run=run,
+            commit=member.seal.commit or None,
+            sealed_in=member.seal.commit or None,
+        )
 
 
-def _was_sealed_without(run: Run, later: Phase, phase: Phase) -> bool:
-    member = run.phases.get(later.file)
-    return bool(later.step > phase.step and member and member.seal and phase.file not in member.seal.beside)
-
-
-def _backfilled(run: Run, phase: Phase, member: Member) -> Finding | None:
-    seal = member.seal
-    if seal is None or member.document is None:
-        return None
-    later = next((other for other in run.sequence if _was_sealed_without(run, other, phase)), None)
-    if later is None:
-        return None
-    return PHASE_BACKFILLED.finding(
-        member.path,
-        f"{noun(member)} was sealed after {basename(run.path_of(later))}, which should follow it",
-        f"redo the branch in phase order, or have a maintainer land: {waive('phase-backfilled', member.path)}",
-        content=seal.digest,
-        run=run,
-        commit=seal.commit or None,
-        sealed_in=seal.commit or None,
-    )
+def _first_sealed_without(run: Run, phase: Phase) -> Phase | None:
+    """Return the first later phase that was sealed while `phase` was not yet locked."""
+    for later_phase in run.sequence:
+        if later_phase.step <= phase.step:
+            continue
+        member = run.phases.get(later_phase.file)
+        if member and member.seal and phase.file not in member.seal.beside:
+            return later_phase
+    return None
 
 
 PHASE_BACKFILLED = Rule(
-    "phase-backfilled",
-    "order",
-    Level.ERROR,
-    "A required phase was sealed after a phase that follows it",
-    check_run=_late_seals,
+    id="phase-backfilled",
+    group="order",
+    default=Level.ERROR,
+    summary="A required phase was sealed after a phase that follows it",
+    check_run=_check_phases_sealed_in_order,
     priority=2,
     plural="{} required phases were sealed after a phase that follows them",
 )

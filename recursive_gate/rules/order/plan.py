@@ -1,4 +1,4 @@
-"""Code comes after its plan."""
+"""Code must come after its plan is locked."""
 
 from __future__ import annotations
 
@@ -11,34 +11,52 @@ from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, count, waive
 
 
-def _early_code(change: Change) -> Iterator[Finding]:
-    early: dict[str, list[Owned]] = {}
+def _check_code_follows_the_plan(change: Change) -> Iterator[Finding]:
+    """Yield one finding for each run whose code changed before its plan was locked."""
+    files_by_folder: dict[str, list[Owned]] = {}
     for file in change.files:
         if file.before_plan:
-            early.setdefault(file.runs[0].folder, []).append(file)
-    for files in early.values():
-        yield _before_the_plan(files[0].runs[0], files)
+            files_by_folder.setdefault(file.runs[0].folder, []).append(file)
+
+    for files in files_by_folder.values():
+        run = files[0].runs[0]
+        yield _early_code_finding(run, files)
 
 
-def _before_the_plan(run: Run, files: list[Owned]) -> Finding:
+def _early_code_finding(run: Run, files: list[Owned]) -> Finding:
     plan = run.phase_for("plan")
     assert plan
-    paths = tuple(file.path for file in files)
+    first_file = files[0]
+    file_count = count(len(files), "file")
+
     if run.has_locked("plan"):
-        message = f"{count(len(paths), 'file')} changed before the plan of {run.id} was locked"
-        hint = f"redo the branch with the plan first, or have a maintainer land: {waive(CODE_BEFORE_PLAN.id, paths[0])}"
+        message = f"{file_count} changed before the plan of {run.id} was locked"
+        waiver = waive(CODE_BEFORE_PLAN.id, first_file.path)
+        hint = f"redo the branch with the plan first, or have a maintainer land: {waiver}"
     else:
-        message = f"{count(len(paths), 'file')} changed before the plan of {run.id} is locked"
+        message = f"{file_count} changed before the plan of {run.id} is locked"
         hint = f"finish the plan first: {command('lock', run.path_of(plan))}"
-    commit = next(iter(files[0].commits), None) or None
-    return CODE_BEFORE_PLAN.finding(paths[0], message, hint, content=run.folder, run=run, files=paths, commit=commit)
+
+    first_commit = None
+    if first_file.commits:
+        first_commit = first_file.commits[0] or None
+
+    return CODE_BEFORE_PLAN.finding(
+        first_file.path,
+        message,
+        hint,
+        content=run.folder,
+        run=run,
+        files=tuple(file.path for file in files),
+        commit=first_commit,
+    )
 
 
 CODE_BEFORE_PLAN = Rule(
-    "code-before-plan",
-    "order",
-    Level.WARNING,
-    "Code changes before the plan is locked",
-    check_change=_early_code,
+    id="code-before-plan",
+    group="order",
+    default=Level.WARNING,
+    summary="Code changes before the plan is locked",
+    check_change=_check_code_follows_the_plan,
     strict=True,
 )

@@ -1,4 +1,7 @@
-"""What needs a person's approval has an approver's signature."""
+"""A document that needs a person's approval must have an approver's signature.
+
+The package `approvals/` has already verified the signatures. These rules report the results.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +11,54 @@ from recursive_gate.files import basename
 from recursive_gate.model.approval import CODE_ROLES, ApprovalState, DocumentApproval
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
-from recursive_gate.rules.rule import Level, Rule, held
+from recursive_gate.rules.rule import Level, Rule, content_id
 from recursive_gate.wording import command, some
 
-_IN_DOUBT = "the commit may be separate work; with `require-run`, this is an error"
+_SEPARATE_WORK_NOTE = "the commit may be separate work; with `require-run`, this is an error"
+
+
+def _check_approvals_are_present(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each required approval that is absent, or that is for other code."""
+    # A step that is no merge has landed too: by a squash, a rebase or a push.
+    has_landed = change.commit is not None
+    severity = ERROR if has_landed else WARNING
+    for approval in change.approvals:
+        if approval.is_missing:
+            yield _approval_finding(APPROVAL_MISSING, change, approval, severity)
+
+
+def _check_signatures_are_valid(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each signature that does not verify, or whose key is no approver's."""
+    for approval in change.approvals:
+        if approval.state is ApprovalState.INVALID:
+            yield _approval_finding(APPROVAL_INVALID, change, approval, ERROR)
+
+
+def _approval_finding(
+    rule: Rule, change: Change, approval: DocumentApproval, severity: str
+) -> Finding:
+    note = ""
+    if approval.in_doubt:
+        severity = WARNING
+        note = _SEPARATE_WORK_NOTE
+
+    code_ids = "".join(f" {delta.path} {content_id(delta)}" for delta in approval.code)
+    return rule.finding(
+        approval.path,
+        problem_with(approval),
+        _approve_hint(change, approval),
+        content=approval.digest + approval.cause + code_ids,
+        severity=severity,
+        note=note,
+        run=approval.run,
+        files=approval.files,
+        bound=tuple(approval.code),
+        resolved_in=approval.resolved_in,
+    )
 
 
 def problem_with(approval: DocumentApproval) -> str:
+    """Return a message that says why an approval is missing or invalid."""
     if approval.state is ApprovalState.UNWRITTEN:
         return "code lands before this document, which needs approval, is ready to be signed"
     if approval.state is ApprovalState.OUTDATED:
@@ -26,13 +70,17 @@ def problem_with(approval: DocumentApproval) -> str:
     return approval.cause
 
 
-def _hint(approval: DocumentApproval, change: Change) -> str:
-    approve = command("approve", approval.path)
-    if change.commit and approval.base and approval.code and approval.role in CODE_ROLES:
-        # Once the code has landed, it is no longer a change against the default branch.
-        approve += f" --base {approval.base[:12]}"
+def _approve_hint(change: Change, approval: DocumentApproval) -> str:
+    # The only signed thing outside a run is a waiver.
     if approval.run is None:
         return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
+
+    approve = command("approve", approval.path)
+    covers_code = bool(approval.code) and approval.role in CODE_ROLES
+    if change.commit and covers_code and approval.base:
+        # Once the code has landed, it is no longer a change against the default branch.
+        approve += f" --base {approval.base[:12]}"
+
     if approval.state is ApprovalState.UNWRITTEN:
         return f"finish the run up to here, and then ask an approver to run: {approve}"
     if approval.state is ApprovalState.UNSIGNED:
@@ -40,49 +88,23 @@ def _hint(approval: DocumentApproval, change: Change) -> str:
     return f"ask an approver to look again and sign anew: {approve}"
 
 
-def _finding(rule: Rule, change: Change, approval: DocumentApproval, is_due: bool = True) -> Finding:
-    code = "".join(f" {delta.path} {held(delta)}" for delta in approval.code)
-    return rule.finding(
-        approval.path,
-        problem_with(approval),
-        _hint(approval, change),
-        content=approval.digest + approval.cause + code,
-        severity=ERROR if is_due and not approval.in_doubt else WARNING,
-        note=_IN_DOUBT if approval.in_doubt else "",
-        run=approval.run,
-        files=approval.files,
-        bound=tuple(approval.code),
-        resolved_in=approval.resolved_in,
-    )
-
-
-def _missing(change: Change) -> Iterator[Finding]:
-    for approval in change.approvals:
-        if approval.is_missing:
-            # A step that is no merge has landed too: by a squash, a rebase or a push.
-            yield _finding(APPROVAL_MISSING, change, approval, is_due=change.commit is not None)
-
-
-def _invalid(change: Change) -> Iterator[Finding]:
-    return (_finding(APPROVAL_INVALID, change, one) for one in change.approvals if one.state is ApprovalState.INVALID)
-
-
 APPROVAL_MISSING = Rule(
-    "approval-missing",
-    "record",
-    Level.AT_MERGE,
-    "A document or its code lacks an approver's signature",
-    check_change=_missing,
+    id="approval-missing",
+    group="record",
+    default=Level.AT_MERGE,
+    summary="A document or its code lacks an approver's signature",
+    check_change=_check_approvals_are_present,
     any_layout=True,
     needs_approver=True,
     priority=1,
 )
+
 APPROVAL_INVALID = Rule(
-    "approval-invalid",
-    "record",
-    Level.ERROR,
-    "A signature fails, or its key is no approver's",
-    check_change=_invalid,
+    id="approval-invalid",
+    group="record",
+    default=Level.ERROR,
+    summary="A signature fails, or its key is no approver's",
+    check_change=_check_signatures_are_valid,
     any_layout=True,
     needs_approver=True,
     priority=2,

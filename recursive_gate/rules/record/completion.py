@@ -1,4 +1,4 @@
-"""A run that lands code is complete."""
+"""A run that lands code should be complete."""
 
 from __future__ import annotations
 
@@ -7,37 +7,57 @@ from collections.abc import Iterator
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command
 
 
-def _incomplete_runs(change: Change) -> Iterator[Finding]:
-    for run in change.active_runs if change.merge and change.files else ():
-        lands_a_part = any(file.claims for file in change.files_of(run))
-        if (lands_a_part or run.has_locked("summary")) and (found := _incomplete(run)):
-            last = change.final[run.folder].member_at(found.path)
-            yield found._replace(resolved_in=last.seal.commit) if last and last.seal else found
+def _check_landing_runs_are_complete(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each run that merges code before its last required phase is locked."""
+    if not change.merge or not change.files:
+        return
+    for run in change.active_runs:
+        lands_listed_code = any(file.claims for file in change.files_of(run))
+        if not lands_listed_code and not run.has_locked("summary"):
+            continue
+        last_phase = _last_phase_if_unlocked(run)
+        if last_phase is None:
+            continue
+
+        path = run.path_of(last_phase)
+        next_path = run.path_of(run.next or last_phase)
+        yield RUN_INCOMPLETE.finding(
+            path,
+            f"{run.id} lands code before {last_phase.file} is locked",
+            f"finish the run; next: {command('lock', next_path)}",
+            run=run,
+            resolved_in=_sealing_commit(change.final[run.folder], path),
+        )
 
 
-def _incomplete(run: Run) -> Finding | None:
+def _last_phase_if_unlocked(run: Run) -> Phase | None:
     required = [phase for phase in run.sequence if run.requires(phase)]
     if not required:
         return None
-    last = required[-1]
-    member = run.phases.get(last.file)
+    last_phase = required[-1]
+    member = run.phases.get(last_phase.file)
     if member and member.locked:
         return None
-    path = run.path_of(last)
-    upcoming = run.path_of(run.next or last)
-    message = f"{run.id} lands code before {last.file} is locked"
-    return RUN_INCOMPLETE.finding(path, message, f"finish the run; next: {command('lock', upcoming)}", run=run)
+    return last_phase
+
+
+def _sealing_commit(run: Run, path: str) -> str | None:
+    member = run.member_at(path)
+    if member and member.seal:
+        return member.seal.commit
+    return None
 
 
 RUN_INCOMPLETE = Rule(
-    "run-incomplete",
-    "record",
-    Level.WARNING,
-    "A run lands code before its last required phase is locked",
-    check_change=_incomplete_runs,
+    id="run-incomplete",
+    group="record",
+    default=Level.WARNING,
+    summary="A run lands code before its last required phase is locked",
+    check_change=_check_landing_runs_are_complete,
     strict=True,
 )

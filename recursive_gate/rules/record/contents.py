@@ -1,132 +1,217 @@
-"""A locked phase holds what its workflow asks of it."""
+"""A locked phase must contain what its workflow asks for.
+
+A locked phase cannot be edited, so each rule here accepts an addendum that supplies what it lacks.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.messages import explain_by_addendum, noun
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import profiles
+from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
 
-_MUST_TRACE = ("plan", "summary", "tests")
-_CLOSING = ("decisions", "state", "memory")
+# The phases that must mention every requirement.
+_TRACING_ROLES = ("plan", "summary", "tests")
+_CLOSING_ROLES = ("decisions", "state", "memory")
 
 
-def _in_each_phase(
-    judge: Callable[[Run, Member, Document], Iterator[Finding]],
-) -> Callable[[Run, Texts], Iterator[Finding]]:
-    def check_run(run: Run, texts: Texts) -> Iterator[Finding]:
-        for member in run.phases.values():
-            if member.locked_document:
-                yield from judge(run, member, member.locked_document)
-
-    return check_run
+def _locked_phases(run: Run) -> Iterator[tuple[Member, Phase, Document]]:
+    for member in run.phases.values():
+        document = member.locked_document
+        if document:
+            assert member.phase
+            yield member, member.phase, document
 
 
-def _requirements(run: Run, member: Member, document: Document) -> Iterator[Finding]:
-    assert member.phase
+def _addendum_documents(run: Run, phase: Phase) -> Iterator[Document]:
+    for addendum in run.addenda_to(phase):
+        if addendum.document:
+            yield addendum.document
+
+
+def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each phase that omits a requirement, or ends the run with one blocked."""
+    for member, phase, document in _locked_phases(run):
+        sealing = member.sealing
+
+        untraced = _untraced_requirements(run, phase, document)
+        if untraced:
+            yield REQUIREMENT_UNTRACED.about(
+                run,
+                member,
+                f"{sealing.noun(member)} never mentions {some(untraced)}",
+                sealing.correction_hint(member, "what became of it"),
+                detail=" ".join(untraced),
+            )
+
+        if document.blocked and not run.addenda_to(phase) and _closes_the_run(run, phase):
+            blocked = [requirement for requirement, _ in document.blocked]
+            _, first_line = document.blocked[0]
+            yield REQUIREMENT_UNTRACED.about(
+                run,
+                member,
+                f"{sealing.noun(member)} closes the run with {some(blocked)} blocked",
+                sealing.correction_hint(member, "how it was settled"),
+                line=first_line,
+            )
+
+
+def _untraced_requirements(run: Run, phase: Phase, document: Document) -> tuple[str, ...]:
+    """Return the run's requirements that neither the phase nor its addenda mention."""
+    if phase.role not in _TRACING_ROLES:
+        return ()
     source = run.member_for("requirements")
-    defined = source.document.requirements if source and source.document else ()
-    if defined and member.phase.role in _MUST_TRACE:
-        missing = _unmentioned(defined, document)
-        for addendum in run.addenda_to(member.phase) if missing else ():
-            missing = _unmentioned(missing, addendum.document) if addendum.document else missing
-        if missing:
-            message = f"{noun(member)} never mentions {some(missing)}"
-            hint = explain_by_addendum(member, "what became of it")
-            yield REQUIREMENT_UNTRACED.about(run, member, message, hint, detail=" ".join(missing))
-    if document.blocked and not run.addenda_to(member.phase):
-        last = [phase for phase in run.sequence if run.requires(phase)][-1]
-        if member.phase.role in _CLOSING or member.phase == last:
-            message = f"{noun(member)} closes the run with {some([name for name, _ in document.blocked])} blocked"
-            hint = explain_by_addendum(member, "how it was settled")
-            yield REQUIREMENT_UNTRACED.about(run, member, message, hint, line=document.blocked[0][1])
+    if source is None or source.document is None:
+        return ()
+
+    untraced = _unmentioned(source.document.requirements, document)
+    if untraced:
+        for addendum in _addendum_documents(run, phase):
+            untraced = _unmentioned(untraced, addendum)
+    return untraced
 
 
 def _unmentioned(requirements: tuple[str, ...], document: Document) -> tuple[str, ...]:
-    singles = {(prefix, first) for prefix, first, _ in document.mentions}
-    ranges = [mention for mention in document.mentions if mention[2] > mention[1]]
+    """Return the requirements that the document does not mention. "R1-R3" mentions R2."""
+    # Most mentions are of one requirement. A set of those keeps a long document fast.
+    singles = set()
+    ranges = []
+    for prefix, first, last in document.mentions:
+        singles.add((prefix, first))
+        if last > first:
+            ranges.append((prefix, range(first, last + 1)))
 
-    def is_mentioned(requirement: str) -> bool:
+    unmentioned = []
+    for requirement in requirements:
         prefix = requirement.rstrip("0123456789")
         number = int(requirement[len(prefix) :])
-        return (prefix, number) in singles or any(p == prefix and first <= number <= last for p, first, last in ranges)
+        if (prefix, number) in singles:
+            continue
+        if any(range_prefix == prefix and number in numbers for range_prefix, numbers in ranges):
+            continue
+        unmentioned.append(requirement)
+    return tuple(unmentioned)
 
-    return tuple(requirement for requirement in requirements if not is_mentioned(requirement))
+
+def _closes_the_run(run: Run, phase: Phase) -> bool:
+    required = [other for other in run.sequence if run.requires(other)]
+    last_required = required[-1]
+    return phase.role in _CLOSING_ROLES or phase == last_required
 
 
 REQUIREMENT_UNTRACED = Rule(
-    "requirement-untraced",
-    "record",
-    Level.WARNING,
-    "A requirement is never mentioned, or is left blocked",
-    check_run=_in_each_phase(_requirements),
+    id="requirement-untraced",
+    group="record",
+    default=Level.WARNING,
+    summary="A requirement is never mentioned, or is left blocked",
+    check_run=_check_requirements_are_traced,
     strict=True,
     draft_hint="say in it what became of each requirement",
 )
 
 
-def _sections(run: Run, member: Member, document: Document) -> Iterator[Finding]:
-    assert run.layout and member.phase
-    missing = profiles.missing_marks(run.layout, run.profile, member.phase.role, document)
-    if member.phase.role == "qa" and run.profile in (AUDIT_V1, AUDIT_V2) and not document.qa_mode:
-        addenda = (addendum.document for addendum in run.addenda_to(member.phase))
-        if not any(addendum and addendum.qa_mode for addendum in addenda):
+def _check_required_sections_are_present(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each phase that lacks a required gate line, header field or section."""
+    for member, phase, document in _locked_phases(run):
+        assert run.layout
+        missing = profiles.missing_marks(run.layout, run.profile, phase.role, document)
+        if _lacks_qa_mode(run, phase, document):
             missing.append("the line `QA Execution Mode:` with human, agent-operated or hybrid")
-    sections = profiles.missing_sections(profiles.sections(run.profile, member.phase.role), document.titles)
-    for addendum in run.addenda_to(member.phase) if sections else ():
-        sections = profiles.missing_sections(sections, addendum.document.titles if addendum.document else "")
-    if missing := missing + [f"the section {section}" for section in sections]:
-        message = f"{noun(member)} lacks {some(missing, 4)}"
-        yield SECTION_MISSING.about(run, member, message, explain_by_addendum(member, "what is missing"))
+        missing.extend(_missing_sections(run, phase, document))
+
+        if missing:
+            yield SECTION_MISSING.about(
+                run,
+                member,
+                f"{member.sealing.noun(member)} lacks {some(missing, 4)}",
+                member.sealing.correction_hint(member, "what is missing"),
+            )
+
+
+def _lacks_qa_mode(run: Run, phase: Phase, document: Document) -> bool:
+    if phase.role != "qa" or run.profile not in (AUDIT_V1, AUDIT_V2) or document.qa_mode:
+        return False
+    return not any(addendum.qa_mode for addendum in _addendum_documents(run, phase))
+
+
+def _missing_sections(run: Run, phase: Phase, document: Document) -> list[str]:
+    """Return a phrase for each required section that neither the phase nor its addenda have."""
+    required = profiles.sections(run.profile, phase.role)
+    missing = profiles.missing_sections(required, document.titles)
+    if missing:
+        for addendum in _addendum_documents(run, phase):
+            missing = profiles.missing_sections(missing, addendum.titles)
+    return [f"the section {section}" for section in missing]
 
 
 SECTION_MISSING = Rule(
-    "section-missing",
-    "record",
-    Level.WARNING,
-    "A required gate line, header field or section is absent",
-    check_run=_in_each_phase(_sections),
+    id="section-missing",
+    group="record",
+    default=Level.WARNING,
+    summary="A required gate line, header field or section is absent",
+    check_run=_check_required_sections_are_present,
     strict=True,
     draft_hint="add what it lacks",
 )
 
 
-def _bears_on(run: Run, addendum: Member, member: Member, inputs: str) -> bool:
-    if addendum.phase == member.phase:
-        return bool(run.profile and addendum.about)  # recursive-mode has a phase name its own upstream gaps.
-    return any(phase and phase.file in inputs for phase in (addendum.phase, addendum.about))
-
-
-def _unread_addenda(run: Run, member: Member, document: Document) -> Iterator[Finding]:
-    inputs = document.inputs
-    if not member.seal or not run.addenda or "addenda/*" in inputs or "addenda/`" in inputs:
+def _check_inputs_name_earlier_addenda(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each phase whose Inputs omit an addendum to one of those inputs."""
+    if not run.addenda:
         return
-    unread = [
-        basename(addendum.name)
-        for addendum in run.addenda
-        if addendum.name in member.seal.earlier
-        and _bears_on(run, addendum, member, inputs)
-        and basename(addendum.name).removesuffix(".md") not in inputs
-    ]
-    for own in run.addenda_to(member.phase) if unread else ():
-        unread = [name for name in unread if not own.document or name not in own.document.inputs]
+    for member, phase, document in _locked_phases(run):
+        unread = _unread_addenda(run, member, phase, document.inputs)
+        if unread:
+            noun = member.sealing.noun(member)
+            yield ADDENDUM_UNREAD.about(
+                run,
+                member,
+                f"the Inputs of {noun} omit {some(unread, 3)}, sealed before it",
+                member.sealing.correction_hint(member, "what it changes here"),
+            )
+
+
+def _unread_addenda(run: Run, member: Member, phase: Phase, inputs: str) -> list[str]:
+    """Return the names of the addenda that the phase should have among its Inputs, and does not."""
+    names_whole_folder = "addenda/*" in inputs or "addenda/`" in inputs
+    if member.seal is None or names_whole_folder:
+        return []
+
+    unread = []
+    for addendum in run.addenda:
+        was_sealed_first = addendum.name in member.seal.earlier
+        if not was_sealed_first or not _should_be_an_input(run, addendum, phase, inputs):
+            continue
+        name = basename(addendum.name)
+        if name.removesuffix(".md") not in inputs:
+            unread.append(name)
+
     if unread:
-        message = f"the Inputs of {noun(member)} omit {some(unread, 3)}, sealed before it"
-        yield ADDENDUM_UNREAD.about(run, member, message, explain_by_addendum(member, "what it changes here"))
+        for correction in _addendum_documents(run, phase):
+            unread = [name for name in unread if name not in correction.inputs]
+    return unread
+
+
+def _should_be_an_input(run: Run, addendum: Member, phase: Phase, inputs: str) -> bool:
+    if addendum.phase == phase:
+        # Under a workflow version, recursive-mode has a phase name its own upstream gaps.
+        return bool(run.profile and addendum.about)
+    amended_phases = (addendum.phase, addendum.about)
+    return any(amended and amended.file in inputs for amended in amended_phases)
 
 
 ADDENDUM_UNREAD = Rule(
-    "addendum-unread",
-    "record",
-    Level.WARNING,
-    "A phase's Inputs omit an addendum to one of its inputs",
-    check_run=_in_each_phase(_unread_addenda),
+    id="addendum-unread",
+    group="record",
+    default=Level.WARNING,
+    summary="A phase's Inputs omit an addendum to one of its inputs",
+    check_run=_check_inputs_name_earlier_addenda,
     draft_hint="read the addendum, and name it under `Inputs`",
 )

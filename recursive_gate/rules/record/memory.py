@@ -1,76 +1,138 @@
-"""The memory notes about changed code were reviewed."""
+"""A run's memory phase must review each memory note that watches code which the run changed."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from recursive_gate.documents.document import Entry
 from recursive_gate.files import File, basename, join
 from recursive_gate.model import globs
 from recursive_gate.model.change import Change
 from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import some
 
+_MEMORY_FOLDER = ".recursive/memory"
 _HOW_TO_FOLDER = ".recursive/memory/skills/"
 
+# A name that is not part of a longer one: "auth.md" in "see auth.md", but not in "oauth.md".
+_WHOLE_NAME_TEMPLATE = r"(?<![\w-]){name}(?![\w-])"
 
-def _stale_notes(change: Change) -> Iterator[Finding]:
+
+def _check_memory_notes_are_reviewed(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each note about changed code that the run neither names nor updates."""
     for run, member in change.locks("memory"):
-        yield from _memory(change, run, member)
+        yield from _stale_note_findings(change, run, member)
 
 
-def _memory(change: Change, run: Run, member: Member) -> Iterator[Finding]:
-    texts = change.texts
-    notes = [
-        (path, watched)
-        for path, file in change.head.tree.files_under(join(run.home, ".recursive/memory"))
-        if path.endswith(".md") and (watched := texts.watched_paths(file))
-    ]
-    if not notes:
+def _stale_note_findings(change: Change, run: Run, member: Member) -> Iterator[Finding]:
+    entries_by_note = _watching_notes(change, run)
+    if not entries_by_note:
         return
-    code = _code_of(change, run)
-    index = globs.PathIndex(code)
-    reviewed = "\n".join(texts.text(File(*review.version[:2])) for review in (member, *run.addenda_to(member.phase)))
-    for note, watched in sorted(notes):
-        if _names_note(reviewed, note) or change.changed_during(run, note):
+    code_paths = _code_changed_by(change, run)
+    code_index = globs.PathIndex(code_paths)
+    review_text = _text_with_addenda(change, run, member)
+
+    for note_path, entries in sorted(entries_by_note.items()):
+        if _mentions_note(review_text, note_path) or change.changed_during(run, note_path):
             continue
-        # A how-to note watches whatever its advice could be used on. Only what it owns can make it untrue.
-        entries = [entry for entry in watched if entry.firm or _HOW_TO_FOLDER not in note]
-        options = [path for entry in entries for path in read_entry(entry.text, run.home, run.folder).paths]
-        taken_in = {*options, *(path for option in options for path in index.select(option))}
-        files = [path for path in code if path in taken_in]
-        if files:
-            message = f"the note {basename(note)} is neither named here nor updated, and covers {some(files, 1)}"
-            hint = f"update {note}, or {explain_by_addendum(member, 'why it still holds')}"
-            yield MEMORY_STALE.about(run, member, message, hint, detail=note, gist=basename(note))
+        watched = _watched_paths(run, note_path, entries, code_index)
+        covered = [path for path in code_paths if path in watched]
+        if not covered:
+            continue
+
+        name = basename(note_path)
+        explain = member.sealing.correction_hint(member, "why it still holds")
+        yield MEMORY_STALE.about(
+            run,
+            member,
+            f"the note {name} is neither named here nor updated, and covers {some(covered, 1)}",
+            f"update {note_path}, or {explain}",
+            detail=note_path,
+            gist=name,
+        )
 
 
-def _names_note(text: str, note: str) -> bool:
-    """A one-word name such as `auth` also turns up in prose, so it needs its ending, its folder or backticks."""
-    folder, stem = note.removesuffix(".md").split("/")[-2:]
-    forms = (f"{stem}.md", f"{folder}/{stem}", f"`{stem}`") if stem.isalpha() else (stem,)
-    return any(form in text and re.search(rf"(?<![\w-]){re.escape(form)}(?![\w-])", text) for form in forms)
+def _watching_notes(change: Change, run: Run) -> dict[str, Sequence[Entry]]:
+    """Return the path of each memory note that watches files, and the entries that name them."""
+    entries_by_note = {}
+    for path, file in change.head.tree.files_under(join(run.home, _MEMORY_FOLDER)):
+        if not path.endswith(".md"):
+            continue
+        entries = change.texts.watched_paths(file)
+        if entries:
+            entries_by_note[path] = entries
+    return entries_by_note
 
 
-def _code_of(change: Change, run: Run) -> list[str]:
-    """The run's own code: not another run's in the same change, and also what landed before its closing phases."""
-    code = [file.path for file in change.files_of(run)]
+def _watched_paths(
+    run: Run, note_path: str, entries: Sequence[Entry], code_index: globs.PathIndex
+) -> set[str]:
+    """Return the paths that a note's entries name, and the changed code that they match."""
+    is_how_to = _HOW_TO_FOLDER in note_path
+    watched = set()
+    for entry in entries:
+        # A how-to note watches whatever its advice could be used on. Only a change to the files
+        # that it owns can make it untrue.
+        if is_how_to and not entry.firm:
+            continue
+        for pattern in read_entry(entry.text, run.home, run.folder).paths:
+            watched.add(pattern)
+            watched.update(code_index.select(pattern))
+    return watched
+
+
+def _text_with_addenda(change: Change, run: Run, member: Member) -> str:
+    parts = []
+    for document in (member, *run.addenda_to(member.phase)):
+        parts.append(change.texts.text(File(document.version.mode, document.version.blob)))
+    return "\n".join(parts)
+
+
+def _mentions_note(text: str, note_path: str) -> bool:
+    """Return whether the text names the note.
+
+    A one-word name such as "auth" also turns up in prose, so it counts only as "auth.md", as
+    "domains/auth" or in backticks.
+    """
+    folder, stem = note_path.removesuffix(".md").split("/")[-2:]
+    spellings = [stem]
+    if stem.isalpha():
+        spellings = [f"{stem}.md", f"{folder}/{stem}", f"`{stem}`"]
+
+    for spelling in spellings:
+        # The substring test spares most notes the cost of compiling a pattern.
+        if spelling not in text:
+            continue
+        if re.search(_WHOLE_NAME_TEMPLATE.format(name=re.escape(spelling)), text):
+            return True
+    return False
+
+
+def _code_changed_by(change: Change, run: Run) -> list[str]:
+    """Return the run's own code, without that of other runs in the same change."""
+    paths = [file.path for file in change.files_of(run)]
     summary = run.member_for("summary")
     if summary is None or (run, summary) in change.added_documents:
-        return code
-    entries = (entry for entry in change.head.listing(summary).entries if entry.firm)
-    listed = (path for entry in entries for path in read_entry(entry.text, run.home, run.folder).paths)
-    return code + [path for path in listed if "/.recursive/" not in f"/{path}" and change.changed_during(run, path)]
+        return paths
+
+    # The summary and its code landed before the closing phases, so take the files from its list.
+    for entry in change.head.listing(summary).entries:
+        if not entry.firm:
+            continue
+        for path in read_entry(entry.text, run.home, run.folder).paths:
+            if "/.recursive/" not in f"/{path}" and change.changed_during(run, path):
+                paths.append(path)
+    return paths
 
 
 MEMORY_STALE = Rule(
-    "memory-stale",
-    "record",
-    Level.WARNING,
-    "A memory note covers changed code, and was not reviewed",
-    check_change=_stale_notes,
+    id="memory-stale",
+    group="record",
+    default=Level.WARNING,
+    summary="A memory note covers changed code, and was not reviewed",
+    check_change=_check_memory_notes_are_reviewed,
 )

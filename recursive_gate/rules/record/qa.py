@@ -1,108 +1,157 @@
-"""QA passed, and was signed where it needs a person."""
+"""Locked QA must have passed, and must be signed off if it needs a person."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
-from recursive_gate.documents.document import Document, Scenario
+from recursive_gate.documents.document import Scenario
 from recursive_gate.files import File
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
-from recursive_gate.rules.messages import explain_by_addendum
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import numbers
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, some
 
-_NUMBER = re.compile(r"addendum[-_.](\d{1,9})", re.IGNORECASE)
-_LONGEST_NAME = 80
+# The number in an addendum's name: "02" in "05-manual-qa.addendum-02.md".
+_ADDENDUM_NUMBER = re.compile(r"addendum[-_.](\d{1,9})", re.IGNORECASE)
+_MAX_SCENARIO_NAME_LENGTH = 80
 
 
-def _locked_qa(run: Run) -> Iterator[tuple[Member, Document]]:
+def _locked_qa(run: Run) -> Member | None:
+    """Return the run's QA document, if it is locked and has not been edited since."""
     member = run.member_for("qa")
     if member and member.locked_document and not member.altered:
-        yield member, member.locked_document
+        return member
+    return None
 
 
-def _unsigned(run: Run, texts: Texts) -> Iterator[Finding]:
-    for member, document in _locked_qa(run):
-        if document.unsigned_line:
-            relock = command("lock", member.path)
-            hint = f"have the person who tested put their full name after `Approved by:`, then run: {relock}"
-            message = "this QA needs a person, and is locked with no sign-off"
-            if document.signed_off_by:
-                message = f"this QA needs a person, and is signed off by an agent: {document.signed_off_by}"
-            yield QA_UNSIGNED.about(run, member, message, hint, line=document.unsigned_line)
+def _check_qa_is_signed_off(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding if human or hybrid QA is locked without a person's sign-off."""
+    qa = _locked_qa(run)
+    if qa is None:
+        return
+    document = qa.locked_document
+    assert document
+    if not document.unsigned_line:
+        return
+
+    if document.signed_off_by:
+        message = f"this QA needs a person, and is signed off by an agent: {document.signed_off_by}"
+    else:
+        message = "this QA needs a person, and is locked with no sign-off"
+    lock = command("lock", qa.path)
+    hint = f"have the person who tested put their full name after `Approved by:`, then run: {lock}"
+    yield QA_UNSIGNED.about(run, qa, message, hint, line=document.unsigned_line)
 
 
 QA_UNSIGNED = Rule(
-    "qa-unsigned",
-    "record",
-    Level.ERROR,
-    "Human or hybrid QA was locked with no sign-off",
-    check_run=_unsigned,
+    id="qa-unsigned",
+    group="record",
+    default=Level.ERROR,
+    summary="Human or hybrid QA was locked with no sign-off",
+    check_run=_check_qa_is_signed_off,
     tolerable=True,
     priority=3,
     plural="Human or hybrid QA was locked with no sign-off {} times",
 )
 
 
-def _failed(run: Run, texts: Texts) -> Iterator[Finding]:
-    for qa, _ in _locked_qa(run):
-        addenda = sorted((addendum for addendum in run.addenda if addendum.locked_document), key=_number)
-        for member in (qa, *(addendum for addendum in addenda if _is_about(addendum, qa))):
-            assert member.locked_document
-            if not member.locked_document.failed_scenarios:
-                continue
-            later = [other for other in addenda if member is qa or _may_follow(other, member)]
-            if failed := _unanswered(member.locked_document.failed_scenarios, later, qa, texts):
-                names = [scenario.name[:_LONGEST_NAME] for scenario in failed]
-                hint = explain_by_addendum(qa, "the repair, and the retest under the scenario's name,")
-                message = f"QA is locked over a failed scenario: {some(names, 3)}"
-                yield QA_FAILED.about(run, member, message, hint, line=failed[0].line)
+def _check_qa_scenarios_passed(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for the QA document, and each addendum to it, that leaves a failure open."""
+    qa = _locked_qa(run)
+    if qa is None:
+        return
+    addenda = [addendum for addendum in run.addenda if addendum.locked_document]
+    addenda.sort(key=_addendum_number)
+    qa_addenda = [addendum for addendum in addenda if _is_about(addendum, qa)]
+
+    for member in (qa, *qa_addenda):
+        assert member.locked_document
+        failures: Sequence[Scenario] = member.locked_document.failed_scenarios
+        if not failures:
+            continue
+        for addendum in addenda:
+            if member is qa or _may_follow(addendum, member):
+                failures = _failures_left_by(addendum, failures, qa, texts)
+        if failures:
+            yield _failed_qa_finding(run, qa, member, failures)
 
 
-def _number(addendum: Member) -> int:
-    number = _NUMBER.search(addendum.name)
-    return int(number[1]) if number else 0
+def _failed_qa_finding(
+    run: Run, qa: Member, member: Member, failures: Sequence[Scenario]
+) -> Finding:
+    names = [scenario.name[:_MAX_SCENARIO_NAME_LENGTH] for scenario in failures]
+    return QA_FAILED.about(
+        run,
+        member,
+        f"QA is locked over a failed scenario: {some(names, 3)}",
+        qa.sealing.correction_hint(qa, "the repair, and the retest under the scenario's name,"),
+        line=failures[0].line,
+    )
 
 
-def _may_follow(other: Member, addendum: Member) -> bool:
-    """Numbers give the order only among addenda of one name."""
-    is_alike = numbers.unnumbered(other.name) == numbers.unnumbered(addendum.name)
-    return _number(other) > _number(addendum) if is_alike else True
+def _addendum_number(addendum: Member) -> int:
+    match = _ADDENDUM_NUMBER.search(addendum.name)
+    if match is None:
+        return 0
+    return int(match[1])
+
+
+def _may_follow(addendum: Member, earlier: Member) -> bool:
+    """Return whether `addendum` may have been written after the addendum `earlier`."""
+    # Numbers give the order only among addenda whose names are otherwise the same.
+    if numbers.unnumbered(addendum.name) != numbers.unnumbered(earlier.name):
+        return True
+    return _addendum_number(addendum) > _addendum_number(earlier)
 
 
 def _is_about(addendum: Member, qa: Member) -> bool:
     return (addendum.about or addendum.phase) == qa.phase
 
 
-def _unanswered(failed: Sequence[Scenario], addenda: list[Member], qa: Member, texts: Texts) -> Sequence[Scenario]:
+def _failures_left_by(
+    addendum: Member, failures: Sequence[Scenario], qa: Member, texts: Texts
+) -> list[Scenario]:
+    """Return the failed scenarios that an addendum does not resolve.
+
+    Any addendum resolves a scenario by reporting that it passed. An addendum to the QA also
+    resolves it by naming it, unless it reports that the scenario failed again.
+    """
+    # Imported here, so that a run with no failed scenario does not load the Markdown reader.
     from recursive_gate.documents import scenario_names
 
-    for addendum in addenda:
-        document = addendum.locked_document
-        assert document
-        passed = {key for scenario in document.passed_scenarios for key in scenario_names.keys_of(scenario)}
-        failed = [scenario for scenario in failed if passed.isdisjoint(scenario_names.keys_of(scenario))]
-        if failed and qa.phase in (addendum.phase, addendum.about):
-            said = scenario_names.said_in(texts.text(File(addendum.version.mode, addendum.version.blob)))
-            still = scenario_names.phrases(" ".join(scenario.name for scenario in document.failed_scenarios))
-            failed = [
-                scenario
-                for scenario in failed
-                if not scenario_names.is_named_in(scenario, said) or scenario_names.is_named_in(scenario, still)
-            ]
-    return failed
+    document = addendum.locked_document
+    assert document
+
+    passed_keys: set[str] = set()
+    for scenario in document.passed_scenarios:
+        passed_keys.update(scenario_names.keys_of(scenario))
+    not_passed = []
+    for scenario in failures:
+        if passed_keys.isdisjoint(scenario_names.keys_of(scenario)):
+            not_passed.append(scenario)
+    if not not_passed or qa.phase not in (addendum.phase, addendum.about):
+        return not_passed
+
+    body = scenario_names.said_in(texts.text(File(addendum.version.mode, addendum.version.blob)))
+    failed_names = " ".join(scenario.name for scenario in document.failed_scenarios)
+    failed_again = scenario_names.phrases(failed_names)
+    unresolved = []
+    for scenario in not_passed:
+        is_mentioned = scenario_names.is_named_in(scenario, body)
+        if not is_mentioned or scenario_names.is_named_in(scenario, failed_again):
+            unresolved.append(scenario)
+    return unresolved
 
 
 QA_FAILED = Rule(
-    "qa-failed",
-    "record",
-    Level.ERROR,
-    "QA was locked over a failed scenario",
-    check_run=_failed,
+    id="qa-failed",
+    group="record",
+    default=Level.ERROR,
+    summary="QA was locked over a failed scenario",
+    check_run=_check_qa_scenarios_passed,
     draft_hint="repair it, and record the retest under the same scenario name",
     priority=4,
     plural="QA was locked over a failed scenario {} times",

@@ -1,8 +1,9 @@
-"""A receipt records the texts that are there."""
+"""A receipt must match its document, and the earlier phases whose hashes it records."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from recursive_gate.documents.receipts import Receipt
 from recursive_gate.files import File, join
@@ -15,93 +16,140 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
 
 
-def _has_own_fault(member: Member) -> bool:
-    """A document that another rule reports is not held against receipts too."""
-    return member.altered or bool(member.document and member.document.fault)
+class _ReceiptFile(NamedTuple):
+    """One receipt in a run's folder, and the document that it is for."""
+
+    path: str
+    version: FileVersion
+    receipt: Receipt
+    member: Member | None  # None if the run has no such document.
 
 
-def _receipts(run: Run, texts: Texts) -> Iterator[tuple[str, FileVersion, Receipt, Member | None]]:
-    """Each receipt's path, file and content, and the document that it is for."""
+def _receipt_files(run: Run, texts: Texts) -> Iterator[_ReceiptFile]:
+    """Yield the run's receipts, except those whose document another rule reports."""
     if not run.layout or not run.receipts:
         return
-    by_receipt = {run.receipt_name(member): member for member in run.members}
-    for name, held in run.receipts.items():
-        receipt = texts.receipt(File(held.mode, held.blob))
-        member = _renumbered(run, name, receipt) or by_receipt.get(name)
-        if member is None or not _has_own_fault(member):
-            yield join(run.folder, name), held, receipt, member
+    members_by_receipt = {run.receipt_name(member): member for member in run.members}
+    for name, version in run.receipts.items():
+        receipt = texts.receipt(File(version.mode, version.blob))
+        member = _recorded_addendum(run, name, receipt) or members_by_receipt.get(name)
+        if member is None or not _is_reported_elsewhere(member):
+            yield _ReceiptFile(join(run.folder, name), version, receipt, member)
 
 
-def _renumbered(run: Run, name: str, receipt: Receipt) -> Member | None:
-    """The addendum whose text the receipt records, whatever number it now has."""
+def _is_reported_elsewhere(member: Member) -> bool:
+    """Return whether another rule reports the document, so that its receipts should not too."""
+    if member.altered:
+        return True
+    return member.document is not None and bool(member.document.fault)
+
+
+def _recorded_addendum(run: Run, receipt_name: str, receipt: Receipt) -> Member | None:
+    """Return the addendum whose text the receipt records, even if it was renumbered since."""
     for addendum in run.addenda:
-        is_recorded = addendum.document and receipt.artifact_hash in addendum.document.hashes
-        if is_recorded and unnumbered(run.receipt_name(addendum)) == unnumbered(name):
+        if addendum.document is None or receipt.artifact_hash not in addendum.document.hashes:
+            continue
+        if unnumbered(run.receipt_name(addendum)) == unnumbered(receipt_name):
             return addendum
     return None
 
 
-def _why_invalid(receipt: Receipt, member: Member | None) -> str:
+def _why_invalid(file: _ReceiptFile) -> str | None:
+    receipt = file.receipt
+    member = file.member
     if receipt.fault:
         return receipt.fault
     if member is None or member.document is None:
         return f"the run has no document {receipt.artifact}"
     if not member.skipped and receipt.artifact_hash not in member.document.hashes:
         return f"it records another text of {member.name}"
-    return ""
+    return None
 
 
-def _renewal(path: str, member: Member | None) -> str:
-    if member is None:
-        return f"git rm -qf --ignore-unmatch -- {quote(path)} && rm -f -- {quote(path)}"
-    return command("lock", member.path, *(["--receipt"] if member.locked else []))
+def _repair_command(file: _ReceiptFile) -> str:
+    """Return the command that writes the receipt anew, or deletes it if it has no document."""
+    if file.member is None:
+        path = quote(file.path)
+        return f"git rm -qf --ignore-unmatch -- {path} && rm -f -- {path}"
+    if file.member.locked:
+        return command("lock", file.member.path, "--receipt")
+    return command("lock", file.member.path)
 
 
-def _invalid(run: Run, texts: Texts) -> Iterator[Finding]:
-    for path, held, receipt, member in _receipts(run, texts):
-        if cause := _why_invalid(receipt, member):
-            message = f"the receipt is not valid: {cause}"
-            hint = _renewal(path, member)
-            yield RECEIPT_INVALID.finding(path, message, hint, content=held.blob, run=run, commit=held.commit or None)
+def _check_receipts_are_valid(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each receipt that is damaged, or does not match its own document."""
+    for file in _receipt_files(run, texts):
+        cause = _why_invalid(file)
+        if cause:
+            yield RECEIPT_INVALID.finding(
+                file.path,
+                f"the receipt is not valid: {cause}",
+                _repair_command(file),
+                content=file.version.blob,
+                run=run,
+                commit=file.version.commit or None,
+            )
 
 
 RECEIPT_INVALID = Rule(
-    "receipt-invalid",
-    "record",
-    Level.ERROR,
-    "A receipt fails its own hash or its document's",
-    check_run=_invalid,
+    id="receipt-invalid",
+    group="record",
+    default=Level.ERROR,
+    summary="A receipt fails its own hash or its document's",
+    check_run=_check_receipts_are_valid,
     priority=2,
     plural="{} receipts fail their own hash or their document's",
 )
 
 
-def _stale(run: Run, texts: Texts) -> Iterator[Finding]:
-    for path, held, receipt, member in _receipts(run, texts):
-        if _why_invalid(receipt, member):
+def _check_prerequisites_are_unchanged(run: Run, texts: Texts) -> Iterator[Finding]:
+    """Yield a finding for each earlier phase that is no longer as a valid receipt recorded it."""
+    for file in _receipt_files(run, texts):
+        if _why_invalid(file):
             continue
-        for prerequisite, recorded in receipt.prerequisites:
-            earlier = run.member_at(join(run.folder, prerequisite))
-            document = earlier.document if earlier else None
-            if (earlier and _has_own_fault(earlier)) or (document and recorded in document.hashes):
-                continue
-            # A missing required phase is phase-skipped's to report.
-            if earlier is None and any(phase.file == prerequisite and run.requires(phase) for phase in run.sequence):
-                continue
-            yield RECEIPT_STALE.finding(
-                path,
-                f"{prerequisite} {'has changed' if document else 'has gone'} since {receipt.artifact} was locked",
-                f"put its text back; or check that {receipt.artifact} still holds, then run: {_renewal(path, member)}",
-                content=f"{held.blob} {prerequisite} {document.digest if document else ''}",
-                run=run,
-                commit=(earlier.version if earlier else held).commit or None,
-            )
+        for name, recorded_hash in file.receipt.prerequisites:
+            prerequisite = run.member_at(join(run.folder, name))
+            if _is_stale(run, name, prerequisite, recorded_hash):
+                yield _stale_receipt_finding(run, file, name, prerequisite)
+
+
+def _is_stale(run: Run, name: str, prerequisite: Member | None, recorded_hash: str) -> bool:
+    if prerequisite is None:
+        # If the missing phase is required, `phase-skipped` reports it.
+        return not any(phase.file == name and run.requires(phase) for phase in run.sequence)
+    if _is_reported_elsewhere(prerequisite):
+        return False
+    return prerequisite.document is None or recorded_hash not in prerequisite.document.hashes
+
+
+def _stale_receipt_finding(
+    run: Run, file: _ReceiptFile, name: str, prerequisite: Member | None
+) -> Finding:
+    if prerequisite and prerequisite.document:
+        problem, digest = "has changed", prerequisite.document.digest
+    else:
+        problem, digest = "has gone", ""
+
+    commit = file.version.commit
+    if prerequisite:
+        commit = prerequisite.version.commit
+
+    artifact = file.receipt.artifact
+    repair = _repair_command(file)
+    return RECEIPT_STALE.finding(
+        file.path,
+        f"{name} {problem} since {artifact} was locked",
+        f"put its text back; or check that {artifact} still holds, then run: {repair}",
+        content=f"{file.version.blob} {name} {digest}",
+        run=run,
+        commit=commit or None,
+    )
 
 
 RECEIPT_STALE = Rule(
-    "receipt-stale",
-    "record",
-    Level.ERROR,
-    "A prerequisite is no longer the text that a receipt recorded",
-    check_run=_stale,
+    id="receipt-stale",
+    group="record",
+    default=Level.ERROR,
+    summary="A prerequisite is no longer the text that a receipt recorded",
+    check_run=_check_prerequisites_are_unchanged,
 )
