@@ -1,4 +1,4 @@
-"""The one place where output is written and where every failure becomes a message and an exit code."""
+"""The process's boundary: write all output, and turn each failure into a message and exit code."""
 
 from __future__ import annotations
 
@@ -12,74 +12,126 @@ from typing import NoReturn
 
 from recursive_gate.errors import AlreadyDone, Refusal, explain
 
-PASSED, FAILED, NO_VERDICT, INTERRUPTED = 0, 1, 2, 130
+# The exit codes.
+PASSED = 0
+FAILED = 1
+NO_VERDICT = 2
+INTERRUPTED = 130
 
 
 def run(command: Callable[[], int]) -> NoReturn:
-    _restart_in_utf8()
-    _prepare_streams()
-    # Long audits do make garbage, but a hook is done before the first collection.
+    """Prepare the process, call `command`, and exit with the code that it returns."""
+    _restart_in_utf8_mode()
+    _replace_closed_streams()
+    _set_output_encoding()
+
+    # A long audit does make garbage. With this threshold, a hook ends before the first collection.
     gc.set_threshold(200_000, 20, 100)
     gc.enable()
+
+    exit_code = _call_and_report_errors(command)
+
+    # This spares the interpreter a last collection on its way out.
+    gc.freeze()
+    sys.exit(exit_code)
+
+
+def _call_and_report_errors(command: Callable[[], int]) -> int:
     try:
-        code = command()
+        return command()
     except AlreadyDone as done:
         tell(*done.lines)
-        code = PASSED
+        return PASSED
     except KeyboardInterrupt:
         warn("error: interrupted")
-        code = INTERRUPTED
+        return INTERRUPTED
     except Exception as error:
         cause, remedy = explain(error)
-        warn(f"error: {cause}", *([f"   = fix: {remedy}"] if remedy else []))
-        code = FAILED if isinstance(error, Refusal) else NO_VERDICT
-    gc.freeze()  # Spares the interpreter a last collection.
-    sys.exit(code)
+        lines = [f"error: {cause}"]
+        if remedy:
+            lines.append(f"   = fix: {remedy}")
+        warn(*lines)
+        if isinstance(error, Refusal):
+            return FAILED
+        return NO_VERDICT
 
 
-def _restart_in_utf8() -> None:
-    """git's names are UTF-8. In another locale Python could neither open such a file nor read it as an argument."""
-    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix" and "utf8" not in sys._xoptions:
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+def _restart_in_utf8_mode() -> None:
+    """Replace the process with one in Python's UTF-8 mode, if the locale has another encoding.
+
+    git's file names are UTF-8. In another locale, Python could neither open a file with such a name
+    nor read the name as an argument.
+    """
+    if os.name != "posix" or sys.getfilesystemencoding() == "utf-8":
+        return
+    # The mode was chosen explicitly, either by the user or by an earlier restart.
+    if "utf8" in sys._xoptions:
+        return
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
-def _prepare_streams() -> None:
-    # A closed stream is taken as an empty one. In this order, each gets its own descriptor back.
+def _replace_closed_streams() -> None:
+    """Treat a closed standard stream as an empty one."""
+    # A new file gets the lowest free descriptor, so in this order each stream gets its own back.
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
+def _set_output_encoding() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # Windows gives a pipe cp1252, which would spoil the paths in a fix. git, agents and CI read UTF-8.
-            encoding = None if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+        if not isinstance(stream, io.TextIOWrapper):
+            continue
+        if stream.isatty():
+            stream.reconfigure(errors="backslashreplace")
+        else:
+            # Windows gives a pipe cp1252, which would spoil the paths in a hint. git, agents and CI
+            # all read UTF-8.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def say(text: str) -> bool:
-    """Returns False once the reader has gone. That changes no verdict."""
+    """Write `text` to standard output as it is. Return False if the reader has closed the pipe.
+
+    A closed pipe, as in `recursive-gate audit | head`, is no error and changes no verdict.
+    """
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
     except BrokenPipeError:
+        # Discard later writes, including Python's own flush at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return False
     return True
 
 
 def tell(*lines: str) -> None:
+    """Print lines to standard output, with their control characters made harmless."""
+    # Imported here, so that the error boundary is in place before much else is loaded.
     from recursive_gate.report.terminal import clean
 
     say("".join(f"{clean(line)}\n" for line in lines))
 
 
 def warn(*lines: str) -> None:
+    """Print lines to standard error, with their control characters made harmless."""
+    # Imported here, so that the error boundary is in place before much else is loaded.
     from recursive_gate.report.terminal import clean
 
+    cleaned = [clean(line) for line in lines]
     with contextlib.suppress(OSError):
-        print(*map(clean, lines), sep="\n", file=sys.stderr, flush=True)
+        print(*cleaned, sep="\n", file=sys.stderr, flush=True)
 
 
 def wants_colour() -> bool:
+    """Return whether standard output should be coloured."""
     if os.environ.get("NO_COLOR"):
         return False
-    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")
+    if os.environ.get("FORCE_COLOR"):
+        return True
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def is_interactive() -> bool:
+    """Return whether a person is at a terminal, and can answer a question."""
+    return sys.stdin.isatty() and sys.stdout.isatty()

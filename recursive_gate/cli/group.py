@@ -1,4 +1,4 @@
-"""The command group."""
+"""The top-level `recursive-gate` command, which finds and runs a subcommand."""
 
 from __future__ import annotations
 
@@ -10,23 +10,31 @@ import click
 from recursive_gate.cli.boundary import PASSED
 from recursive_gate.version import __version__
 
-_FOLDER = os.path.join(os.path.dirname(__file__), "subcommands")
+_SUBCOMMANDS_FOLDER = os.path.join(os.path.dirname(__file__), "subcommands")
 
 
-class _Commands(click.Group):
-    """Imports a command only when it is used."""
+class _LazyGroup(click.Group):
+    """A group that imports a subcommand only when it is used, so that the hooks start fast."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(file.removesuffix(".py") for file in os.listdir(_FOLDER) if not file.startswith(("_", ".")))
+        names = []
+        for filename in os.listdir(_SUBCOMMANDS_FOLDER):
+            if not filename.startswith(("_", ".")):
+                names.append(filename.removesuffix(".py"))
+        return sorted(names)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"recursive_gate.cli.subcommands.{cmd_name}"), cmd_name)
+        module = import_module(f"recursive_gate.cli.subcommands.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
         return command
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="recursive-gate")
 @click.option("-C", "directory", metavar="DIR", default=".", help="Run as if started in DIR.")
 @click.pass_context
@@ -41,15 +49,20 @@ def cli(ctx: click.Context, directory: str) -> None:
       recursive-gate check
       recursive-gate audit --format html --output audit.html
     """
+    # A subcommand's own -C is relative to this one. See `options.py`.
     ctx.obj = directory
 
 
 def dispatch() -> int:
+    """Run the command that `sys.argv` names, and return its exit code."""
+    # Outside standalone mode, click leaves exceptions and exiting to `boundary.py`.
     try:
-        code: int | None = cli.main(prog_name="recursive-gate", standalone_mode=False, windows_expand_args=False)
+        exit_code: int | None = cli.main(
+            prog_name="recursive-gate", standalone_mode=False, windows_expand_args=False
+        )
     except click.Abort:
         raise KeyboardInterrupt from None
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    return code or PASSED
+    return exit_code or PASSED

@@ -1,107 +1,118 @@
-"""Options and output that several commands share."""
+"""The click options and arguments that several commands share."""
 
 from __future__ import annotations
 
 import os
-import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import click
 
-from recursive_gate.cli.boundary import FAILED, PASSED, say, wants_colour, warn
-from recursive_gate.cli.output import output_file
-from recursive_gate.report import FORMATS, Style, render
+from recursive_gate.report import FORMATS
 from recursive_gate.rules.catalog import GROUPS, RULES
 
-if TYPE_CHECKING:
-    from recursive_gate.gate.report import Report
-    from recursive_gate.store.history import Progress
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+_CommandFunction = TypeVar("_CommandFunction", bound=Callable[..., Any])
+_Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def _combine(*decorators: Callable[[Any], Any]) -> Callable[[_CommandFunction], _CommandFunction]:
+    """Return one decorator that acts like `decorators` written one above the other."""
+
+    def decorate(function: _CommandFunction) -> _CommandFunction:
         for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
+            function = decorator(function)
+        return function
 
     return decorate
 
 
-def completing(choices: Iterable[str]) -> Callable[[click.Context, click.Parameter, str], list[str]]:
-    return lambda ctx, param, typed: [choice for choice in choices if choice.startswith(typed)]
+def complete_from(choices: Iterable[str]) -> _Completer:
+    """Return a `shell_complete` callback that offers these choices."""
+
+    def complete(ctx: click.Context, param: click.Parameter, prefix: str) -> list[str]:
+        return [choice for choice in choices if choice.startswith(prefix)]
+
+    return complete
 
 
-def _within_the_groups(ctx: click.Context, param: click.Parameter, directory: str | None) -> str:
-    return os.path.join(ctx.obj or ".", directory) if directory else ctx.obj or "."
+def _resolve_directory(ctx: click.Context, param: click.Parameter, directory: str | None) -> str:
+    """Join a subcommand's -C to the group's: `recursive-gate -C a check -C b` runs in a/b."""
+    group_directory: str = ctx.obj or "."
+    if not directory:
+        return group_directory
+    return os.path.join(group_directory, directory)
 
 
-def _negated(ctx: click.Context, param: click.Parameter, given: bool) -> bool:
-    """Versions of click disagree on what `flag_value=False` means."""
-    return not given
+def _negate_flag(ctx: click.Context, param: click.Parameter, is_given: bool) -> bool:
+    # `flag_value=False` should do this, but versions of click disagree on what it means.
+    return not is_given
 
+
+path_argument = click.argument("path", type=click.Path(readable=False))
 
 in_directory = click.option(
-    "-C", "directory", metavar="DIR", callback=_within_the_groups, help="Run as if started in DIR."
+    "-C", "directory", metavar="DIR", callback=_resolve_directory, help="Run as if started in DIR."
 )
-with_base = click.option(
+
+base_option = click.option(
     "--base", metavar="REV", help="Compare with the merge base of REV. Default: the default branch."
 )
-with_cache = click.option(
-    "--no-cache", "cache", is_flag=True, callback=_negated, help="Neither read nor write the cache."
+
+cache_option = click.option(
+    "--no-cache",
+    "cache",
+    is_flag=True,
+    callback=_negate_flag,
+    help="Neither read nor write the cache.",
 )
-with_output = click.option("-o", "--output", type=click.Path(readable=False), metavar="FILE", help="Write to FILE.")
-text_or_json = click.option(
-    "--format", "format_", type=click.Choice(("text", "json")), default="text", help="The output's format."
+
+output_option = click.option(
+    "-o", "--output", type=click.Path(readable=False), metavar="FILE", help="Write to FILE."
 )
-_names = completing((*GROUPS, *RULES))
-with_rules = _together(
+
+text_or_json_option = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(("text", "json")),
+    default="text",
+    help="The output's format.",
+)
+
+_complete_rule_or_group = complete_from((*GROUPS, *RULES))
+
+# The options of every command that applies the rules and gives a verdict.
+verdict_options = _combine(
     click.option("--strict", is_flag=True, help="Fail on warnings too."),
-    click.option("--select", multiple=True, metavar="RULES", shell_complete=_names, help="Only these rules or groups."),
-    click.option("--ignore", multiple=True, metavar="RULES", shell_complete=_names, help="Not these rules or groups."),
-    click.option("--policy-from", metavar="REV", help="Trust the configuration and waivers of REV alone."),
+    click.option(
+        "--select",
+        multiple=True,
+        metavar="RULES",
+        shell_complete=_complete_rule_or_group,
+        help="Only these rules or groups.",
+    ),
+    click.option(
+        "--ignore",
+        multiple=True,
+        metavar="RULES",
+        shell_complete=_complete_rule_or_group,
+        help="Not these rules or groups.",
+    ),
+    click.option(
+        "--policy-from", metavar="REV", help="Trust the configuration and waivers of REV alone."
+    ),
     click.option("-v", "--verbose", is_flag=True, help="List every finding in full."),
-    with_cache,
+    cache_option,
     in_directory,
 )
-with_format = _together(
-    click.option("--format", "format_", type=click.Choice(FORMATS), default="text", help="The report's format."),
-    with_output,
+
+# The options that say in which format a report is written, and where.
+report_options = _combine(
+    click.option(
+        "--format",
+        "format_",
+        type=click.Choice(FORMATS),
+        default="text",
+        help="The report's format.",
+    ),
+    output_option,
 )
-
-
-def publish(report: Report, format_: str = "text", output: str | None = None, verbose: bool = False) -> int:
-    if output is None or output == "-":
-        say(render(report, format_, Style(wants_colour(), verbose)))
-    else:
-        from recursive_gate.report.summary import headline
-
-        rendered = render(report, format_, Style(verbose=verbose))
-        with output_file(output) as file:
-            file.write(rendered)
-        warn(f"{headline(report)}; the report is in {output}")
-    return PASSED if report.ok else FAILED
-
-
-@contextmanager
-def progress_line() -> Iterator[Progress | None]:
-    """Shown on a terminal only, and wiped afterwards."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    shown = 0.0
-
-    def show(stage: str, done: int, total: int) -> None:
-        nonlocal shown
-        if time.monotonic() - shown > 0.1:
-            shown = time.monotonic()
-            print(f"\r{stage}: {done:,} of {total:,}".ljust(50), end="", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        print("\r" + " " * 50 + "\r", end="", file=sys.stderr, flush=True)

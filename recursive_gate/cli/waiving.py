@@ -1,4 +1,4 @@
-"""What `baseline`, `waive` and `init` share."""
+"""What the commands that write waivers share: `baseline`, `waive` and `init`."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from recursive_gate.policy.waivers_file import parse_day
 from recursive_gate.views.workspace import Workspace
 
 
-def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
+def _validate_expiry(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
+    """Return the day as YYYY-MM-DD, or an empty string for a waiver that never expires."""
+    if not value:
+        return ""
     try:
-        day = parse_day(value) if value else ""
+        day = parse_day(value)
     except ValueError:
         raise click.BadParameter("write it as YYYY-MM-DD") from None
     if has_passed(day):
@@ -19,26 +22,35 @@ def _day(ctx: click.Context, param: click.Parameter, value: str | None) -> str:
     return day
 
 
-def require_reason(ctx: click.Context, param: click.Parameter, value: str) -> str:
-    if not value.strip():
+def validate_reason(ctx: click.Context, param: click.Parameter, value: str) -> str:
+    """Return the value of `--reason` without surrounding white space. It must not be blank."""
+    reason = value.strip()
+    if not reason:
         raise click.BadParameter("say why, for whoever reviews the waiver")
-    return value.strip()
+    return reason
+
+
+expires_option = click.option(
+    "--expires",
+    metavar="DATE",
+    callback=_validate_expiry,
+    help="The last day on which it holds (YYYY-MM-DD).",
+)
+
+audit_option = click.option(
+    "--audit", "in_history", is_flag=True, help="Waive what `audit` finds, not what `check` does."
+)
 
 
 def note_on_lint(workspace: Workspace) -> list[str]:
-    """The gate asks no list to name its own files, but recursive-mode's lint does."""
-    runs = [run.id for run in workspace.change.active_runs if run.profile]
-    if not runs:
-        return []
-    return [
-        f"recursive-mode's own lint counts what was written as a change of {runs[0]}: "
-        "list it in that run, or commit it on another branch"
-    ]
+    """Return the lines to print after writing the gate's own files during a recursive-mode run.
 
-
-with_expiry = click.option(
-    "--expires", metavar="DATE", callback=_day, help="The last day on which it holds (YYYY-MM-DD)."
-)
-with_history = click.option(
-    "--audit", "in_history", is_flag=True, help="Waive what `audit` finds, not what `check` does."
-)
+    The gate does not ask a file list to name those files, but recursive-mode's lint does.
+    """
+    for run in workspace.change.active_runs:
+        if run.profile:
+            return [
+                f"recursive-mode's own lint counts what was written as a change of {run.id}: "
+                "list it in that run, or commit it on another branch"
+            ]
+    return []

@@ -1,10 +1,8 @@
-"""What the commands that write documents share."""
+"""What the commands that write documents share: `lock`, `addendum` and `restore`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-
-import click
 
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.lock import Blocked
@@ -14,27 +12,33 @@ from recursive_gate.report import Style, text
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.workspace import Workspace, from_top
 
-with_path = click.argument("path", type=click.Path(readable=False))
+# Adds the writes for one path to a plan. It may return a report whose findings should be shown.
+Planner = Callable[[Workspace, Plan, str], Report | None]
 
 
-def write_files(
-    directory: str, base: str | None, path: str, work: Callable[[Workspace, Plan, str], Report | None]
-) -> None:
-    def in_session(session: Session) -> None:
+def plan_and_write(directory: str, base: str | None, path: str, planner: Planner) -> None:
+    """Let `planner` fill a plan, carry the plan out, and print what was found and done.
+
+    `path` is as the user typed it. The planner gets it relative to the top of the repository.
+    """
+
+    def write(session: Session) -> None:
         plan = Plan(session.repo)
         try:
             with one_at_a_time(session.repo):
-                report = work(Workspace(session, base), plan, from_top(session, directory, path))
-                said = plan.carry_out()
+                workspace = Workspace(session, base)
+                report = planner(workspace, plan, from_top(session, directory, path))
+                messages = plan.carry_out()
         except Blocked as blocked:
-            _show(blocked.report)
+            _print_findings(blocked.report)
             raise
         if report:
-            _show(report)
-        tell(*said)
+            _print_findings(report)
+        tell(*messages)
 
-    with_session(directory, in_session)
+    with_session(directory, write)
 
 
-def _show(report: Report) -> None:
-    say("".join(f"{line}\n" for line in text.blocks(report, report.findings, Style(wants_colour()))))
+def _print_findings(report: Report) -> None:
+    lines = text.blocks(report, report.findings, Style(wants_colour()))
+    say("".join(f"{line}\n" for line in lines))

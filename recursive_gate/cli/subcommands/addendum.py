@@ -1,8 +1,6 @@
-"""`addendum`."""
+"""The `addendum` command."""
 
 from __future__ import annotations
-
-import sys
 
 import click
 
@@ -11,9 +9,9 @@ from recursive_gate.author.addendum import addendum as plan_addendum
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.lock import Blocked
 from recursive_gate.author.lock import lock as plan_lock
-from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.cli.writing import with_path, write_files
+from recursive_gate.cli.boundary import is_interactive, tell
+from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.addenda.reasons import ADDENDUM_UNEXPLAINED
 from recursive_gate.views.workspace import Workspace
@@ -21,13 +19,22 @@ from recursive_gate.wording import command
 
 
 @click.command()
-@with_path
-@click.option("--from-edit", is_flag=True, help="Move an edit of PATH into the addendum, and restore PATH.")
+@path_argument
+@click.option(
+    "--from-edit", is_flag=True, help="Move an edit of PATH into the addendum, and restore PATH."
+)
 @click.option("--unlisted", is_flag=True, help="List the changed files that no list names.")
-@click.option("--retract", multiple=True, metavar="ENTRY", help="Withdraw a file that a list names by mistake.")
-@click.option("-m", "--message", default="", help="Why the work changed course. A terminal asks for it.")
+@click.option(
+    "--retract",
+    multiple=True,
+    metavar="ENTRY",
+    help="Withdraw a file that a list names by mistake.",
+)
+@click.option(
+    "-m", "--message", default="", help="Why the work changed course. A terminal asks for it."
+)
 @click.option("--lock", "then_lock", is_flag=True, help="Lock the addendum too.")
-@with_base
+@base_option
 @in_directory
 def addendum(
     path: str,
@@ -48,24 +55,38 @@ def addendum(
       recursive-gate addendum RUN/03-implementation-summary.md --unlisted -m "Review asked for it" --lock
 
     With a locked plan and no summary yet, the last of these lets a part of the work land.
-    """
-    retract = tuple(filter(str.strip, retract))
-    if then_lock and not (from_edit or unlisted or retract or message.strip()):
-        raise click.UsageError("--lock would seal an empty addendum; say what it is about with --message")
-    if (from_edit or unlisted or retract) and not message.strip() and sys.stdin.isatty() and sys.stdout.isatty():
-        message = click.prompt("Why? A reviewer will read this", default="", show_default=False)
+    """  # noqa: E501
+    retract = tuple(entry for entry in retract if entry.strip())
+    has_generated_content = from_edit or unlisted or bool(retract)
+    if not message.strip():
+        if then_lock and not has_generated_content:
+            raise click.UsageError(
+                "--lock would seal an empty addendum; say what it is about with --message"
+            )
+        if has_generated_content and is_interactive():
+            message = click.prompt("Why? A reviewer will read this", default="", show_default=False)
+    contents = Contents(message, from_edit, unlisted, retract)
 
-    def work(workspace: Workspace, plan: Plan, path: str) -> Report | None:
-        new = plan_addendum(workspace, plan, path, Contents(message, from_edit, unlisted, retract))
-        if new and then_lock:
-            as_a_draft = plan.copy()
-            try:
-                return plan_lock(workspace.holding(plan.contents), plan, new, despite=(ADDENDUM_UNEXPLAINED.id,))
-            except Blocked:
-                tell(*as_a_draft.carry_out())  # The hints are about this draft, so it must be there to edit.
-                raise
-        if new:
-            plan.said.append(f"it is a draft; when it is complete, run: {command('lock', new)}")
+    def planner(workspace: Workspace, plan: Plan, repo_path: str) -> Report | None:
+        addendum_path = plan_addendum(workspace, plan, repo_path, contents)
+        if not addendum_path:
+            return None
+        if then_lock:
+            return _lock_new_addendum(workspace, plan, addendum_path)
+        lock = command("lock", addendum_path)
+        plan.said.append(f"it is a draft; when it is complete, run: {lock}")
         return None
 
-    write_files(directory, base, path, work)
+    plan_and_write(directory, base, path, planner)
+
+
+def _lock_new_addendum(workspace: Workspace, plan: Plan, path: str) -> Report | None:
+    """Add the lock to the plan. If the addendum cannot be locked, write it as a draft and raise."""
+    draft_plan = plan.copy()
+    workspace_with_draft = workspace.holding(plan.contents)
+    try:
+        return plan_lock(workspace_with_draft, plan, path, despite=(ADDENDUM_UNEXPLAINED.id,))
+    except Blocked:
+        # The hints are about this draft, so it must be there to edit.
+        tell(*draft_plan.carry_out())
+        raise

@@ -1,16 +1,14 @@
-"""`approve`."""
+"""The `approve` command."""
 
 from __future__ import annotations
-
-import sys
 
 import click
 
 from recursive_gate.author.approve import approve as plan_approval
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.signing import Signer
-from recursive_gate.cli.boundary import say, tell, wants_colour
-from recursive_gate.cli.options import in_directory, with_base
+from recursive_gate.cli.boundary import is_interactive, say, tell, wants_colour
+from recursive_gate.cli.options import base_option, in_directory
 from recursive_gate.errors import Refusal
 from recursive_gate.report import approving
 from recursive_gate.report.terminal import Palette
@@ -26,9 +24,11 @@ from recursive_gate.views.workspace import Workspace, from_top
     "--key",
     metavar="FILE",
     type=click.Path(readable=False),
-    help="A private SSH key, or the public half of one in ssh-agent. Default: git's user.signingKey.",
+    help=(
+        "A private SSH key, or the public half of one in ssh-agent. Default: git's user.signingKey."
+    ),
 )
-@with_base
+@base_option
 @in_directory
 def approve(path: str | None, key: str | None, base: str | None, directory: str) -> None:
     """Sign a document as an approver. With no PATH, list what waits for that.
@@ -41,36 +41,43 @@ def approve(path: str | None, key: str | None, base: str | None, directory: str)
       recursive-gate approve RUN/02-to-be-plan.md --key ~/.ssh/approver
     """
 
-    def work(session: Session) -> None:
+    def sign_or_list(session: Session) -> None:
         workspace = approvals.about_to_land(session, base)
         if path is None:
-            _list_waiting(workspace)
+            _list_pending_approvals(workspace)
             return
+
         request = approvals.request_for(workspace, from_top(session, directory, path))
         signer = Signer(workspace, key or "", directory)
-        _present(workspace, request)
+        _show_and_confirm(workspace, request)
+
         plan = Plan(session.repo)
         plan_approval(plan, request, signer)
         with one_at_a_time(session.repo):
             tell(*plan.carry_out())
 
-    with_session(directory, work)
+    with_session(directory, sign_or_list)
 
 
-def _list_waiting(workspace: Workspace) -> None:
-    if waiting := approvals.waiting(workspace):
-        tell(*approving.waiting_list(waiting))
+def _list_pending_approvals(workspace: Workspace) -> None:
+    pending = approvals.waiting(workspace)
+    if pending:
+        tell(*approving.waiting_list(pending))
     elif workspace.policy.config.settings.require_approval:
         tell(f"nothing waits for approval in this change, against {workspace.range.fork.label}")
     else:
         tell("nothing waits for approval: the configuration has no `require-approval`")
 
 
-def _present(workspace: Workspace, request: ApprovalRequest) -> None:
-    is_asked = sys.stdin.isatty() and sys.stdout.isatty()
-    if is_asked:
-        lines = approving.in_full(request, approvals.exhibits(workspace, request), Palette(wants_colour()))
-        say("".join(f"{line}\n" for line in lines))
+def _show_and_confirm(workspace: Workspace, request: ApprovalRequest) -> None:
+    """Print what is about to be signed. On a terminal, show all of it, and raise on a "no"."""
+    if not is_interactive():
+        tell(*approving.summary(request))
+        return
+
+    exhibits = approvals.exhibits(workspace, request)
+    lines = approving.in_full(request, exhibits, Palette(wants_colour()))
+    say("".join(f"{line}\n" for line in lines))
     tell(*approving.summary(request))
-    if is_asked and not click.confirm("Approve?"):
+    if not click.confirm("Approve?"):
         raise Refusal("nothing was signed")

@@ -1,25 +1,33 @@
-"""`audit`."""
+"""The `audit` command."""
 
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import recursive_gate
-from recursive_gate.cli.options import progress_line, publish, with_format, with_rules
+from recursive_gate.cli.options import report_options, verdict_options
+from recursive_gate.cli.output import progress_line, write_report
 from recursive_gate.report import FORMATS_WITH_REVIEW
 from recursive_gate.store import lookahead
+
+if TYPE_CHECKING:
+    from recursive_gate.gate.report import Report
 
 
 @click.command()
 @click.argument("revisions", metavar="[REV | A..B]", default="HEAD")
 @click.option("--run", metavar="ID", help="Only findings about this run.")
-@click.option("--since", metavar="DATE", help="Only findings brought on or after this day (YYYY-MM-DD).")
-@with_format
-@with_rules
-def audit(directory: str, revisions: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
+@click.option(
+    "--since", metavar="DATE", help="Only findings brought on or after this day (YYYY-MM-DD)."
+)
+@report_options
+@verdict_options
+def audit(
+    directory: str, revisions: str, format_: str, output: str | None, verbose: bool, **options: Any
+) -> int:
     """Judge every commit of history, or of a range.
 
     \b
@@ -28,16 +36,29 @@ def audit(directory: str, revisions: str, format_: str, output: str | None, verb
       recursive-gate audit v1.0..main --run 07-login
       recursive-gate audit --format html --output audit.html
     """
+    # Start the second process first, so that it loads while this one imports the rest.
     lookahead.warm_up()
+
     with progress_line() as progress:
-        stories, review = format_ == "html", format_ in FORMATS_WITH_REVIEW
         report = recursive_gate.audit(
-            directory, revisions, stories=stories, review=review, progress=progress, **options
+            directory,
+            revisions,
+            stories=format_ == "html",
+            review=format_ in FORMATS_WITH_REVIEW,
+            progress=progress,
+            **options,
         )
     if not report.compared.runs:
-        from recursive_gate.store.session import with_session
-        from recursive_gate.store.workflows import note_on_an_empty_audit
+        report = _explain_why_no_runs(report, directory, cache=options["cache"])
+    return write_report(report, format_, output, verbose)
 
-        explain = partial(note_on_an_empty_audit, tip=report.compared.head_commit)
-        report = report._replace(notes=(*report.notes, *with_session(directory, explain, cache=options["cache"])))
-    return publish(report, format_, output, verbose)
+
+def _explain_why_no_runs(report: Report, directory: str, cache: bool) -> Report:
+    """Return the report with notes on why the audit may have found no run."""
+    # Imported here, so that they load after the second process has started.
+    from recursive_gate.store.session import with_session
+    from recursive_gate.store.workflows import note_on_an_empty_audit
+
+    find_notes = partial(note_on_an_empty_audit, tip=report.compared.head_commit)
+    notes = with_session(directory, find_notes, cache=cache)
+    return report._replace(notes=(*report.notes, *notes))

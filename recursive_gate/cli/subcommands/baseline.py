@@ -1,4 +1,4 @@
-"""`baseline`."""
+"""The `baseline` command."""
 
 from __future__ import annotations
 
@@ -8,18 +8,20 @@ from recursive_gate.api.audit import AuditRequest, audit_in
 from recursive_gate.author import waivers
 from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.cli.waiving import require_reason, with_expiry, with_history
+from recursive_gate.cli.options import base_option, in_directory
+from recursive_gate.cli.waiving import audit_option, expires_option, validate_reason
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.workspace import Workspace
 
 
 @click.command()
-@click.option("--reason", default=waivers.BASELINE_REASON, callback=require_reason, help="Why, for the file.")
-@with_expiry
-@with_history
-@with_base
+@click.option(
+    "--reason", default=waivers.BASELINE_REASON, callback=validate_reason, help="Why, for the file."
+)
+@expires_option
+@audit_option
+@base_option
 @in_directory
 def baseline(reason: str, expires: str, in_history: bool, base: str | None, directory: str) -> None:
     """Waive every present error that also holds at the base.
@@ -30,12 +32,15 @@ def baseline(reason: str, expires: str, in_history: bool, base: str | None, dire
       recursive-gate baseline --audit --reason "Reviewed in the March audit"
     """
 
-    def work(session: Session) -> None:
+    def write_waivers(session: Session) -> None:
         require_work_tree(session.repo)
         plan = Plan(session.repo)
         with one_at_a_time(session.repo):
-            report = audit_in(session, AuditRequest()) if in_history else Workspace(session, base).report()
+            if in_history:
+                report = audit_in(session, AuditRequest())
+            else:
+                report = Workspace(session, base).report()
             waivers.baseline(plan, report, reason, expires)
             tell(*plan.carry_out())
 
-    with_session(directory, work)
+    with_session(directory, write_waivers)

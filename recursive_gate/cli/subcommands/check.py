@@ -1,4 +1,4 @@
-"""`check`."""
+"""The `check` command."""
 
 from __future__ import annotations
 
@@ -7,18 +7,19 @@ from typing import Any
 import click
 
 import recursive_gate
-from recursive_gate.cli.options import publish, with_base, with_format, with_rules
+from recursive_gate.cli.options import base_option, report_options, verdict_options
+from recursive_gate.cli.output import write_report
 from recursive_gate.report import FORMATS_WITH_REVIEW
 
 
 @click.command()
 @click.option("--staged", is_flag=True, help="Judge the index, as a commit hook does.")
-@with_base
+@base_option
 @click.option("--head", metavar="REV", help="Judge this commit, not the working tree.")
 @click.option("--merge", is_flag=True, help="The change is about to land: only locked lists count.")
 @click.option("--steps", is_flag=True, help="Judge each first-parent step by itself.")
-@with_format
-@with_rules
+@report_options
+@verdict_options
 def check(directory: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
     """Judge the working tree, the index or a commit.
 
@@ -30,8 +31,12 @@ def check(directory: str, format_: str, output: str | None, verbose: bool, **opt
       recursive-gate check --base main --head develop --merge --steps
     """
     if not options["cache"]:
+        # Without the cache every document must be parsed, so start the second process early.
+        # It is imported here, since a check with the cache seldom needs it.
         from recursive_gate.store import lookahead
 
         lookahead.warm_up()
+
+    # The remaining options have the names of the Python API's keyword arguments.
     report = recursive_gate.check(directory, review=format_ in FORMATS_WITH_REVIEW, **options)
-    return publish(report, format_, output, verbose)
+    return write_report(report, format_, output, verbose)

@@ -1,4 +1,4 @@
-"""`completion`."""
+"""The `completion` command."""
 
 from __future__ import annotations
 
@@ -18,8 +18,11 @@ def completion(ctx: click.Context, shell: str) -> None:
       eval "$(recursive-gate completion bash)"
       recursive-gate completion fish > ~/.config/fish/completions/recursive-gate.fish
     """
+    # Imported here, so that `--help` stays fast.
     from click.shell_completion import get_completion_class
 
-    script = get_completion_class(shell)
-    assert script
-    say(script(ctx.find_root().command, {}, "recursive-gate", "_RECURSIVE_GATE_COMPLETE").source() + "\n")
+    completion_class = get_completion_class(shell)
+    assert completion_class
+    root_command = ctx.find_root().command
+    completer = completion_class(root_command, {}, "recursive-gate", "_RECURSIVE_GATE_COMPLETE")
+    say(completer.source() + "\n")

@@ -1,16 +1,16 @@
-"""`explain`."""
+"""The `explain` command."""
 
 from __future__ import annotations
 
 import click
 
 from recursive_gate.cli.boundary import say
-from recursive_gate.cli.options import completing
+from recursive_gate.cli.options import complete_from
 from recursive_gate.rules.catalog import RULES, require_rule
 
 
 @click.command()
-@click.argument("rule", required=False, shell_complete=completing(RULES))
+@click.argument("rule", required=False, shell_complete=complete_from(RULES))
 def explain(rule: str | None) -> None:
     """Show a rule's manual page, or list the rules.
 
@@ -19,6 +19,10 @@ def explain(rule: str | None) -> None:
       recursive-gate explain
       recursive-gate explain locked-edited
     """
+    # Imported here, so that `--help` and completion stay fast.
     from recursive_gate.rules import manual
 
-    say(manual.page(require_rule(rule).id) if rule else manual.index())
+    if rule:
+        say(manual.page(require_rule(rule).id))
+    else:
+        say(manual.index())

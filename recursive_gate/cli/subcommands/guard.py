@@ -1,4 +1,4 @@
-"""`guard`: the command that agents call before a tool."""
+"""The `guard` command, which agents call before they use a tool."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ def guard(paths: tuple[str, ...], directory: str) -> int:
     Examples:
       recursive-gate guard .recursive/run/07-login/02-to-be-plan.md
       recursive-gate guard < event.json
-    """
+    """  # noqa: E501
+    # Imported here, so that `--help` and completion stay fast. The body is in a module of its own
+    # because `__main__.py` calls it without loading click when there are no options.
     from recursive_gate.cli.guarding import guard_paths
 
     return guard_paths(paths, directory)

@@ -1,4 +1,4 @@
-"""`lock`."""
+"""The `lock` command."""
 
 from __future__ import annotations
 
@@ -6,20 +6,24 @@ import click
 
 from recursive_gate.author.disk import Plan
 from recursive_gate.author.lock import lock as plan_lock
-from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.cli.writing import with_path, write_files
+from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.views.workspace import Workspace
 
 
 @click.command()
-@with_path
-@click.option("--receipt", is_flag=True, help="For a document that is already locked, write its receipt anew.")
+@path_argument
+@click.option(
+    "--receipt", is_flag=True, help="For a document that is already locked, write its receipt anew."
+)
 @click.option("--strict", is_flag=True, help="Refuse on warnings too.")
 @click.option("--dry-run", is_flag=True, help="Say what is in the way, and write nothing.")
-@with_base
+@base_option
 @in_directory
-def lock(path: str, receipt: bool, strict: bool, dry_run: bool, base: str | None, directory: str) -> None:
+def lock(
+    path: str, receipt: bool, strict: bool, dry_run: bool, base: str | None, directory: str
+) -> None:
     """Lock a draft, or say what is in the way and write nothing.
 
     \b
@@ -28,10 +32,14 @@ def lock(path: str, receipt: bool, strict: bool, dry_run: bool, base: str | None
       recursive-gate lock .recursive/run/07-login/02-to-be-plan.md --dry-run
     """
 
-    def work(workspace: Workspace, plan: Plan, path: str) -> Report | None:
-        report = plan_lock(workspace, plan.copy() if dry_run else plan, path, renew_receipt=receipt, strict=strict)
-        if dry_run:
-            plan.said.append(f"{path} {'can be locked' if report else 'is already locked'}; nothing was written")
+    def planner(workspace: Workspace, plan: Plan, repo_path: str) -> Report | None:
+        if not dry_run:
+            return plan_lock(workspace, plan, repo_path, renew_receipt=receipt, strict=strict)
+
+        # The writes go to a copy of the plan, which is never carried out.
+        report = plan_lock(workspace, plan.copy(), repo_path, renew_receipt=receipt, strict=strict)
+        outcome = "can be locked" if report else "is already locked"
+        plan.said.append(f"{repo_path} {outcome}; nothing was written")
         return report
 
-    write_files(directory, base, path, work)
+    plan_and_write(directory, base, path, planner)

@@ -1,17 +1,17 @@
-"""`restore`."""
+"""The `restore` command."""
 
 from __future__ import annotations
 
 import click
 
 from recursive_gate.author.restore import restore as plan_restore
-from recursive_gate.cli.options import in_directory, with_base
-from recursive_gate.cli.writing import with_path, write_files
+from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.writing import plan_and_write
 
 
 @click.command()
-@with_path
-@with_base
+@path_argument
+@base_option
 @in_directory
 def restore(path: str, base: str | None, directory: str) -> None:
     """Put back the sealed text of a document, or of all in a folder.
@@ -23,4 +23,4 @@ def restore(path: str, base: str | None, directory: str) -> None:
       recursive-gate restore .recursive/run/07-login/02-to-be-plan.md
       recursive-gate restore .recursive
     """
-    write_files(directory, base, path, plan_restore)
+    plan_and_write(directory, base, path, plan_restore)

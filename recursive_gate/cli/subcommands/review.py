@@ -1,4 +1,4 @@
-"""`review`."""
+"""The `review` command."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import recursive_gate
-from recursive_gate.cli.options import publish
+from recursive_gate.cli.output import write_report
 from recursive_gate.cli.subcommands.check import check
 
 
@@ -23,4 +23,7 @@ def review(directory: str, format_: str, output: str | None, verbose: bool, **op
       recursive-gate review --base main --head HEAD --merge --format markdown
     """
     report = recursive_gate.check(directory, **options)
-    return publish(report, "brief" if format_ == "text" else format_, output, verbose)
+    # For this command, plain text means the brief for reviewers, not the list of findings.
+    if format_ == "text":
+        format_ = "brief"
+    return write_report(report, format_, output, verbose)

@@ -1,22 +1,24 @@
-"""`status`."""
+"""The `status` command."""
 
 from __future__ import annotations
 
 import click
 
 from recursive_gate.cli.boundary import say, wants_colour
-from recursive_gate.cli.options import in_directory, text_or_json, with_cache
+from recursive_gate.cli.options import cache_option, in_directory, text_or_json_option
 from recursive_gate.report import Style
 from recursive_gate.store.session import with_session
 
 
 @click.command()
 @click.argument("run", required=False)
-@click.option("-a", "--all", "everything", is_flag=True, help="List every run, however many there are.")
-@text_or_json
-@with_cache
+@click.option(
+    "-a", "--all", "show_all", is_flag=True, help="List every run, however many there are."
+)
+@text_or_json_option
+@cache_option
 @in_directory
-def status(run: str | None, everything: bool, format_: str, cache: bool, directory: str) -> None:
+def status(run: str | None, show_all: bool, format_: str, cache: bool, directory: str) -> None:
     """Show the runs by phase, each with its next step.
 
     \b
@@ -24,9 +26,13 @@ def status(run: str | None, everything: bool, format_: str, cache: bool, directo
       recursive-gate status
       recursive-gate status 07-login
     """
+    # Imported here, so that `--help` and completion stay fast.
     from recursive_gate.report import board
-    from recursive_gate.views.status import status as board_of
+    from recursive_gate.views.status import status as load_status
 
-    found = with_session(directory, lambda session: board_of(session, run), cache=cache)
-    style = Style(wants_colour(), everything)
-    say(board.render_json(found) if format_ == "json" else board.render_text(found, style, detailed=run is not None))
+    overview = with_session(directory, lambda session: load_status(session, run), cache=cache)
+    if format_ == "json":
+        say(board.render_json(overview))
+    else:
+        style = Style(wants_colour(), verbose=show_all)
+        say(board.render_text(overview, style, detailed=run is not None))

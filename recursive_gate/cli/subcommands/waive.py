@@ -1,4 +1,4 @@
-"""`waive`."""
+"""The `waive` command."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from recursive_gate.author.disk import Plan, one_at_a_time
 from recursive_gate.author.signing import Signer
 from recursive_gate.author.waiver_branch import commit_apart
 from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import completing, in_directory, with_base
-from recursive_gate.cli.waiving import note_on_lint, require_reason, with_expiry, with_history
+from recursive_gate.cli.options import base_option, complete_from, in_directory, path_argument
+from recursive_gate.cli.waiving import audit_option, expires_option, note_on_lint, validate_reason
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.rules.catalog import RULES, require_rule
 from recursive_gate.store.session import Session, with_session
@@ -20,20 +20,27 @@ from recursive_gate.views.workspace import Workspace, from_top
 
 
 @click.command()
-@click.argument("rule", shell_complete=completing(RULES))
-@click.argument("path", type=click.Path(readable=False))
-@click.option("--reason", required=True, callback=require_reason, help="Why, for whoever reviews the waiver.")
-@with_expiry
+@click.argument("rule", shell_complete=complete_from(RULES))
+@path_argument
+@click.option(
+    "--reason", required=True, callback=validate_reason, help="Why, for whoever reviews the waiver."
+)
+@expires_option
 @click.option(
     "--key",
     metavar="[FILE]",
+    # The value is optional: None without the option, and "" for a bare `--key`.
     is_flag=False,
     flag_value="",
     help="Sign it as an approver, with this SSH key or with git's user.signingKey.",
 )
-@click.option("--branch", metavar="NAME", help="Commit it alone to this new branch, which starts from the base.")
-@with_history
-@with_base
+@click.option(
+    "--branch",
+    metavar="NAME",
+    help="Commit it alone to this new branch, which starts from the base.",
+)
+@audit_option
+@base_option
 @in_directory
 def waive(
     rule: str,
@@ -54,25 +61,35 @@ def waive(
     Examples:
       recursive-gate waive locked-edited RUN/02-to-be-plan.md --reason "Removes a leaked token" --branch redact
       recursive-gate waive diff-no-run src/app.py --reason "Hotfix for the outage" --key ~/.ssh/approver
-    """
+    """  # noqa: E501
     require_rule(rule)
 
-    def work(session: Session) -> None:
+    def write_waivers(session: Session) -> None:
         require_work_tree(session.repo)
         with one_at_a_time(session.repo):
-            workspace = Workspace(session, base) if key is None and branch is None else about_to_land(session, base)
-            report = audit_in(session, AuditRequest()) if in_history else workspace.report(merge=True)
+            # A signature and a new branch both depend on the branch that the change will land on.
+            if key is None and branch is None:
+                workspace = Workspace(session, base)
+            else:
+                workspace = about_to_land(session, base)
+
+            if in_history:
+                report = audit_in(session, AuditRequest())
+            else:
+                report = workspace.report(merge=True)
             findings = waivers.findings_on(report, rule, from_top(session, directory, path))
-            new = waivers.waivers_for(findings, reason, expires)
+            new_waivers = waivers.waivers_for(findings, reason, expires)
+
             if key is not None:
                 signer = Signer(workspace, key, directory)
-                new = [waivers.signed(waiver, signer) for waiver in new]
+                new_waivers = [waivers.signed(waiver, signer) for waiver in new_waivers]
                 tell(f"signed by {signer.name}", *signer.caveats())
+
             if branch is None:
                 plan = Plan(session.repo)
-                waivers.waive(plan, report, findings, new)
+                waivers.waive(plan, report, findings, new_waivers)
                 tell(*plan.carry_out(), *note_on_lint(workspace))
             else:
-                tell(*commit_apart(session, workspace.range.fork, branch, new))
+                tell(*commit_apart(session, workspace.range.fork, branch, new_waivers))
 
-    with_session(directory, work)
+    with_session(directory, write_waivers)

@@ -1,4 +1,4 @@
-"""`why`."""
+"""The `why` command."""
 
 from __future__ import annotations
 
@@ -8,16 +8,27 @@ import re
 import click
 
 from recursive_gate.cli.boundary import say, wants_colour
-from recursive_gate.cli.options import in_directory, text_or_json, with_cache
+from recursive_gate.cli.options import cache_option, in_directory, text_or_json_option
 from recursive_gate.report import Style
 from recursive_gate.store.session import with_session
+
+# A position as editors and compilers print it: "src/app.py:42", or "src/app.py:42:7:".
+_PATH_AND_LINE = re.compile(
+    r"""
+    (?P<path>.+?)
+    :(?P<line>[0-9]{1,18})
+    (?::[0-9]+)?  # A column, which means nothing here.
+    :?
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @click.command()
 @click.argument("target", metavar="PATH[:LINE]")
 @click.option("-v", "--verbose", is_flag=True, help="List every commit and requirement.")
-@text_or_json
-@with_cache
+@text_or_json_option
+@cache_option
 @in_directory
 def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -> None:
     """Show the runs behind a file or a line, newest first.
@@ -27,23 +38,31 @@ def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -
       recursive-gate why src/login.py
       recursive-gate why src/login.py:42
     """
+    # Imported here, so that `--help` and completion stay fast.
     from recursive_gate.report import origins
-    from recursive_gate.views.why import why as answer_for
+    from recursive_gate.views.why import why as find_origins
     from recursive_gate.views.workspace import from_top
 
-    path, line = _split(target, directory)
+    path, line = _parse_target(target, directory)
     answer = with_session(
-        directory, lambda session: answer_for(session, from_top(session, directory, path), line), cache=cache
+        directory,
+        lambda session: find_origins(session, from_top(session, directory, path), line),
+        cache=cache,
     )
-    style = Style(wants_colour(), verbose)
-    say(origins.render_json(answer) if format_ == "json" else origins.render_text(answer, style))
+    if format_ == "json":
+        say(origins.render_json(answer))
+    else:
+        say(origins.render_text(answer, Style(wants_colour(), verbose)))
 
 
-def _split(target: str, directory: str) -> tuple[str, int | None]:
-    """Editors and compilers add a column, which says nothing here. A file may really have such a name."""
-    place = re.fullmatch(r"(.+?):([0-9]{1,18})(?::[0-9]+)?:?", target, re.DOTALL)
-    if place is None or os.path.lexists(os.path.join(directory, target)):
+def _parse_target(target: str, directory: str) -> tuple[str, int | None]:
+    """Return the path and the line number in "PATH[:LINE]"."""
+    match = _PATH_AND_LINE.fullmatch(target)
+    # A file may really have a name such as "notes:1".
+    if match is None or os.path.lexists(os.path.join(directory, target)):
         return target, None
-    if int(place[2]) == 0:
+
+    line = int(match["line"])
+    if line == 0:
         raise click.UsageError("lines are counted from 1")
-    return place[1], int(place[2])
+    return match["path"], line
