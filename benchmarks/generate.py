@@ -71,7 +71,7 @@ def importing(folder: Path, files: int, checked_out: str = "main") -> Iterator[H
 
 def document(folder: str, phase: Phase, files: list[str], rng: random.Random) -> str:
     """A locked phase with every section that its profile asks for."""
-    sections = dict.fromkeys(profiles.sections(AUDIT_V1, phase.role), "")
+    sections = dict.fromkeys(profiles.required_sections(AUDIT_V1, phase.role), "")
     sections |= {
         "TODO": "- [x] Done\n",
         "Coverage Gate": "Coverage: PASS\n",

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import contextlib
 
-from recursive_gate.documents import header, mending, notes
+from recursive_gate.documents import header, lock_repair, notes
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.reader import read_document
 from recursive_gate.documents.receipts import read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.model import globs
-from recursive_gate.model.claims import names_a_file
+from recursive_gate.model.entry_paths import names_a_file
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
-PATHS = globs.PathIndex(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
+PATHS = globs.PathSelector(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
 
 
 def parse_everything(data: bytes) -> None:
@@ -26,7 +26,7 @@ def parse_everything(data: bytes) -> None:
     for role in ("requirements", "qa", "addendum"):
         read_document(data, role)
     with contextlib.suppress(Unreadable):
-        mending.substance(to_text(data))
+        lock_repair.protected_words(to_text(data))
         parsed = header.parse(to_text(data))
         notes.subagent_claims(parsed)
         notes.watched_paths(parsed)

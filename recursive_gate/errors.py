@@ -58,7 +58,7 @@ def explain(error: Exception) -> tuple[str, str]:
     return f"internal error: {error!r}", remedy
 
 
-def nearest(word: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
+def closest_match(word: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
     """Return the choice that `word` most likely misspells, or None if none scores `cutoff`."""
     # Imported here, because only an error message needs it and every command loads this module.
     from difflib import get_close_matches

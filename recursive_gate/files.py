@@ -97,7 +97,7 @@ def basename(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def by_name(paths: Iterable[str]) -> dict[str, list[str]]:
+def group_by_basename(paths: Iterable[str]) -> dict[str, list[str]]:
     """Group paths by their basename, so that a path can be looked up by its end."""
     groups: dict[str, list[str]] = {}
     for path in paths:

@@ -45,7 +45,7 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}s"
 
 
-def some(names: Sequence[str], shown: int = 5) -> str:
+def list_first_few(names: Sequence[str], shown: int = 5) -> str:
     """Return the first few names and a count of the rest, such as "a, b and 3 more"."""
     text = ", ".join(names[:shown])
     if len(names) > shown:

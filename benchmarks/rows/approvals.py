@@ -14,7 +14,12 @@ from generate import PHASES, STRICT, importing
 from timing import GATE, SLOW_ROUNDS, STAGED, Bench, Job, Row, stage_a_change
 
 from recursive_gate.approvals import ssh
-from recursive_gate.approvals.statements import Covered, Purpose, Statement, write_approval
+from recursive_gate.approvals.statements import (
+    ApprovalStatement,
+    ApprovedFile,
+    Purpose,
+    write_approval,
+)
 from recursive_gate.documents.text import sha256
 from recursive_gate.files import CONFIG_FILE, REGULAR, File
 
@@ -59,13 +64,13 @@ def _signatures(
     The base never moves under these runs, so no digest of lines is needed.
     """
     code = {
-        path: Covered(_file(edited.get(path, f"# {path}\n")), _file(text), lines="unused")
+        path: ApprovedFile(_file(edited.get(path, f"# {path}\n")), _file(text), lines="unused")
         for path, text in written.items()
         if path.endswith(".py")
     }
     for phase in (phase for phase in PHASES if phase.role in ROLES):
         digest = sha256(written[f"{run}/{phase.file}"])
-        statement = Statement(
+        statement = ApprovalStatement(
             run, phase.file, phase.role, digest, code if phase.role == "qa" else {}
         )
         signed = ssh.sign(Purpose.APPROVAL, statement.text(), ssh.SigningKey(str(key)))

@@ -78,7 +78,7 @@ def _check_push(
     if default_branch:
         base = checker.configured_base(fetcher.tracking_ref(default_branch))
         if base:
-            fetcher.branch(base)
+            fetcher.fetch_branch(base)
     return checker.check_push(push, default_branch)
 
 

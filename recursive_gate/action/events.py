@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from recursive_gate.action.judging import ProposedChange, Push
 from recursive_gate.errors import GateError
 from recursive_gate.repo import ci_checkout
-from recursive_gate.repo.fetch import CANNOT_FETCH, Fetcher
+from recursive_gate.repo.fetch import FETCH_REMEDY, Fetcher
 from recursive_gate.repo.repository import Repository
 
 # A full SHA-1 or SHA-256 commit id.
@@ -94,9 +94,9 @@ def change_for_event(
 
     `base` and `steps` are the Action's inputs. A `base` overrides the event's.
     """
-    checkout = repo.require("HEAD")
+    checkout = repo.require_commit("HEAD")
     if event.default_branch:
-        fetcher.branch(event.default_branch)
+        fetcher.fetch_branch(event.default_branch)
     fetcher.deepen([checkout, "HEAD"])
 
     if event.is_pull_request:
@@ -123,13 +123,13 @@ def fetch_revision(fetcher: Fetcher, name: str) -> str:
     A branch means the remote's branch, because a checkout seldom has a local one.
     """
     if _COMMIT_ID.fullmatch(name):
-        fetcher.commit(name)
+        fetcher.fetch_commit(name)
         return name
 
     branch = name.removeprefix(f"{fetcher.remote}/").removeprefix("refs/heads/")
     if _BRANCH_NAME.fullmatch(branch) and branch != "HEAD":
-        fetcher.branch(branch)
-        if fetcher.find(fetcher.tracking_ref(branch)):
+        fetcher.fetch_branch(branch)
+        if fetcher.resolve_commit(fetcher.tracking_ref(branch)):
             return f"{fetcher.remote}/{branch}"
     return name
 
@@ -145,7 +145,7 @@ def _pull_request(
     # The checkout is what would land only if it is a test merge of this head into this base. After
     # a change of base, GitHub keeps the old test merge until the next push. Any other checkout may
     # be the default branch.
-    base_tip = fetcher.find(base)
+    base_tip = fetcher.resolve_commit(base)
     is_test_merge = ci_checkout.current_parents(repo, checkout) == [base_tip, head]
     if is_test_merge and event.name != "pull_request_target" and not steps:
         return ProposedChange(base_tip, checkout, merge=can_merge)
@@ -155,7 +155,7 @@ def _pull_request(
 def _pull_request_base(event: GitHubEvent, fetcher: Fetcher) -> str:
     # Prefer the branch, because `base.sha` can be stale. But a job may check out the fork, where a
     # branch of that name is the author's own.
-    is_checkout_of_fork = event.fork and fetcher.is_from(event.fork)
+    is_checkout_of_fork = event.fork and fetcher.remote_matches(event.fork)
     if not is_checkout_of_fork:
         ref = _fetch_branch(fetcher, event.get("pull_request", "base", "ref"))
         if ref is not None:
@@ -178,7 +178,7 @@ def _merge_group(event: GitHubEvent, fetcher: Fetcher) -> ProposedChange:
     if base is None:
         raise GateError(
             f"the queue's branch {branch} could not be fetched: {fetcher.last_failure}",
-            CANNOT_FETCH,
+            FETCH_REMEDY,
         )
     return ProposedChange(base, head, merge=True, steps=True)
 
@@ -191,7 +191,7 @@ def _push(event: GitHubEvent, fetcher: Fetcher, checkout: str) -> Push:
         _require_commit(fetcher, after, "pushed commit", ref)
     if before:
         # It may be gone after a forced push, which matters only on the default branch.
-        fetcher.commit(before)
+        fetcher.fetch_commit(before)
     return Push(ref, before, after)
 
 
@@ -206,9 +206,9 @@ def _fetch_branch(fetcher: Fetcher, branch: str) -> str | None:
     """Fetch a branch, and return the ref of its newest available copy."""
     if not branch:
         return None
-    fetcher.branch(branch)
+    fetcher.fetch_branch(branch)
     for ref in (fetcher.tracking_ref(branch), f"refs/heads/{branch}"):
-        if fetcher.find(ref):
+        if fetcher.resolve_commit(ref):
             return ref
     return None
 
@@ -217,8 +217,8 @@ def _require_commit(fetcher: Fetcher, commit: str, description: str, *fallback_r
     """Fetch a commit by its id, or else through a ref that contains it, or raise."""
     if not commit:
         raise GateError(f"the event does not name its {description}", _BAD_EVENT_REMEDY)
-    if not fetcher.commit(commit, *fallback_refs):
+    if not fetcher.fetch_commit(commit, *fallback_refs):
         raise GateError(
             f"the {description} {commit[:12]} could not be fetched: {fetcher.last_failure}",
-            CANNOT_FETCH,
+            FETCH_REMEDY,
         )

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from recursive_gate.api.audit import audit
 from recursive_gate.api.check import check
-from recursive_gate.api.push import judge_push, update
+from recursive_gate.api.push import judge_push, parse_ref_update
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
-from recursive_gate.rules.catalog import selection
+from recursive_gate.rules.catalog import selected_rule_ids
 from recursive_gate.store.session import Session, with_session
 
 
@@ -72,11 +72,11 @@ class CheckoutChecker(NamedTuple):
 
     def check_push(self, push: Push, default_branch: str) -> Report | None:
         """Return the report on a push, or None if it adds no commit."""
-        selected_rules = selection([self.select], [self.ignore])
+        selected_rules = selected_rule_ids([self.select], [self.ignore])
         options = Options(selected_rules, self.strict, self.policy_from, review=True)
 
         def work(session: Session) -> list[Report]:
-            ref_update = update(push.ref, push.before, push.after)
+            ref_update = parse_ref_update(push.ref, push.before, push.after)
             return judge_push(session, [ref_update], options, default_branch or None)
 
         reports = with_session(self.directory, work, cache=False)
@@ -89,7 +89,7 @@ class CheckoutChecker(NamedTuple):
 
         def work(session: Session) -> str:
             commit = session.repo.objects.resolve(revision)
-            policy = session.lenient_policy(session.commit(commit))
+            policy = session.lenient_policy(session.commit_snapshot(commit))
             return policy.config.base
 
         return with_session(self.directory, work, cache=False)

@@ -113,7 +113,10 @@ def _describe_errors(report: Report, folder: str, *, name_folder: bool) -> list[
     where = ""
     if name_folder:
         where = f" in {folder}"
-    return [_INSTRUCTIONS.format(where=where), *text.blocks(report, report.findings, Style())]
+    return [
+        _INSTRUCTIONS.format(where=where),
+        *text.finding_block_lines(report, report.findings, Style()),
+    ]
 
 
 def _failure_warning(error: Exception) -> str:

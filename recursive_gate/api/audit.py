@@ -14,8 +14,8 @@ from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
 from recursive_gate.gate.judge import Judgement, Options
 from recursive_gate.gate.report import Report
-from recursive_gate.rules.catalog import RULES, selection
-from recursive_gate.runs.run import named_folders
+from recursive_gate.rules.catalog import RULES, selected_rule_ids
+from recursive_gate.runs.run import find_run_folders
 from recursive_gate.store.history import Progress
 from recursive_gate.store.session import Session, StrPath, with_session
 
@@ -57,7 +57,7 @@ def audit(
     """
     request = AuditRequest(
         revisions=revisions,
-        rules=selection(select, ignore),
+        rules=selected_rule_ids(select, ignore),
         strict=strict,
         policy_from=policy_from,
         run=run,
@@ -94,9 +94,9 @@ def audit_in(session: Session, request: AuditRequest) -> Report:
         report = _filter_by_day(report, first_day)
     if request.stories:
         # Imported here, because only some output formats need it.
-        from recursive_gate.views.timelines import stories_of
+        from recursive_gate.views.stories import build_stories
 
-        report = report._replace(stories=stories_of(judgement, folders))
+        report = report._replace(stories=build_stories(judgement, folders))
     return _add_authors(session, report, commit_range)
 
 
@@ -120,15 +120,17 @@ def _parse_range(session: Session, revisions: str) -> CommitRange:
 
     if ".." in revisions:
         first, _, last = revisions.partition("..")
-        start = repo.require(first or "HEAD")
-        end = repo.require(last or "HEAD")
+        start = repo.require_commit(first or "HEAD")
+        end = repo.require_commit(last or "HEAD")
         fork = Fork(first, start, repo.merge_base(start, [end]))
-        return CommitRange(session.commit(end, last or "HEAD"), fork, steps=True, is_audit=True)
+        return CommitRange(
+            session.commit_snapshot(end, last or "HEAD"), fork, steps=True, is_audit=True
+        )
 
     # HEAD need not exist: a repository may have no commits yet.
-    tip = repo.head() if revisions == "HEAD" else repo.require(revisions)
+    tip = repo.head() if revisions == "HEAD" else repo.require_commit(revisions)
     no_base = Fork("", None, None)
-    return CommitRange(session.commit(tip, revisions), no_base, steps=True, is_audit=True)
+    return CommitRange(session.commit_snapshot(tip, revisions), no_base, steps=True, is_audit=True)
 
 
 def _folders_of_run(judgement: Judgement, run_name: str) -> set[str]:
@@ -147,7 +149,7 @@ def _folders_of_run(judgement: Judgement, run_name: str) -> set[str]:
         else:
             final_folders[folder] = folder
 
-    wanted = {final_folders[folder] for folder in named_folders(folders, run_name)}
+    wanted = {final_folders[folder] for folder in find_run_folders(folders, run_name)}
     return {folder for folder in folders if final_folders[folder] in wanted}
 
 

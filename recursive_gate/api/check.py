@@ -9,8 +9,8 @@ from recursive_gate.changes.ranges import resolve_range
 from recursive_gate.errors import GateError
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
-from recursive_gate.repo.snapshot import Snapshot, index
-from recursive_gate.rules.catalog import selection
+from recursive_gate.repo.snapshot import Snapshot, index_snapshot
+from recursive_gate.rules.catalog import selected_rule_ids
 from recursive_gate.store.session import Session, StrPath, with_session
 
 
@@ -39,7 +39,10 @@ def check(
             "use one or the other",
         )
     options = Options(
-        rules=selection(select, ignore), strict=strict, policy_from=policy_from, review=review
+        rules=selected_rule_ids(select, ignore),
+        strict=strict,
+        policy_from=policy_from,
+        review=review,
     )
 
     def check_in(session: Session) -> Report:
@@ -49,7 +52,7 @@ def check(
             branch = repo.branch()
 
         if staged:
-            snapshot = index(repo)
+            snapshot = index_snapshot(repo)
         elif head is None and not steps and repo.has_work_tree:
             snapshot = session.working_tree()
         else:
@@ -68,7 +71,7 @@ def check(
 
 def _commit_snapshot(session: Session, revision: str) -> Snapshot:
     """Return a revision's snapshot, labelled as the user wrote it unless that is a full id."""
-    commit = session.repo.require(revision)
+    commit = session.repo.require_commit(revision)
     if revision == commit:
-        return session.commit(commit, "")
-    return session.commit(commit, revision)
+        return session.commit_snapshot(commit, "")
+    return session.commit_snapshot(commit, revision)

@@ -19,11 +19,11 @@ from recursive_gate.changes.branches import (
     nearest_fork,
     shared_branches,
 )
-from recursive_gate.changes.ranges import NOTHING, CommitRange
+from recursive_gate.changes.ranges import NO_FORK, CommitRange
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.gate.judge import Options
 from recursive_gate.gate.report import Report
-from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.store.session import Session
 
@@ -35,7 +35,7 @@ _NO_DEFAULT_BRANCH_NOTE = (
 )
 
 
-class Update(NamedTuple):
+class RefUpdate(NamedTuple):
     """One ref that a push creates, moves or deletes."""
 
     ref: str
@@ -50,9 +50,9 @@ class Update(NamedTuple):
         return self.ref.removeprefix(_BRANCH_PREFIX)
 
 
-def update(ref: str, old: str, new: str) -> Update:
+def parse_ref_update(ref: str, old: str, new: str) -> RefUpdate:
     """Return the update that git describes to a hook with these three fields."""
-    return Update(ref, _parse_object_id(old), _parse_object_id(new))
+    return RefUpdate(ref, _parse_object_id(old), _parse_object_id(new))
 
 
 def _parse_object_id(text: str) -> str | None:
@@ -63,7 +63,7 @@ def _parse_object_id(text: str) -> str | None:
 
 
 def judge_push(
-    session: Session, updates: Sequence[Update], options: Options, default: str | None = None
+    session: Session, updates: Sequence[RefUpdate], options: Options, default: str | None = None
 ) -> list[Report]:
     """Return a report for each ref that has something to judge.
 
@@ -79,7 +79,7 @@ def judge_push(
 
 
 def _protected_branches(
-    session: Session, updates: Sequence[Update], default: str | None
+    session: Session, updates: Sequence[RefUpdate], default: str | None
 ) -> list[Branch]:
     """Return the branch that the configuration names as `base`, if any, then the default branch."""
     named_default = None
@@ -103,14 +103,14 @@ class _RangeFinder:
     """Works out which commits to judge for each ref of one push."""
 
     def __init__(
-        self, session: Session, updates: Sequence[Update], protected: list[Branch]
+        self, session: Session, updates: Sequence[RefUpdate], protected: list[Branch]
     ) -> None:
         self._session = session
         self._repo = session.repo
         self._updates = updates
         self._protected = protected
 
-    def range_for(self, ref_update: Update) -> CommitRange | None:
+    def range_for(self, ref_update: RefUpdate) -> CommitRange | None:
         """Return the range to judge, or None if the update adds nothing."""
         if not ref_update.ref.startswith((_BRANCH_PREFIX, _TAG_PREFIX)):
             return None
@@ -125,7 +125,7 @@ class _RangeFinder:
         if new_tip is None:
             return None
         short_name = ref_update.ref.split("/", 2)[2]
-        head = self._session.commit(new_tip, short_name)
+        head = self._session.commit_snapshot(new_tip, short_name)
 
         # A protected or release branch that is new is compared with another, if there is one.
         changes_land_here = is_protected or ref_update.branch in self._release_branches()
@@ -134,27 +134,27 @@ class _RangeFinder:
             return CommitRange(head, fork, steps=True, is_push=True)
         return self._range_from_target(ref_update, head, new_tip, steps=changes_land_here)
 
-    def _commit_to_judge(self, ref_update: Update, object_id: str) -> str | None:
+    def _commit_to_judge(self, ref_update: RefUpdate, object_id: str) -> str | None:
         """Return the ref's new commit. Return None for a tag of a blob, a tree or a release."""
         if ref_update.branch is not None:
-            return self._repo.require(object_id)
+            return self._repo.require_commit(object_id)
         commit = self._repo.objects.resolve(object_id)
         if commit is None or self._is_released(commit):
             return None
         return commit
 
-    def _fork_at_old_tip(self, ref_update: Update, new_tip: str) -> Fork:
+    def _fork_at_old_tip(self, ref_update: RefUpdate, new_tip: str) -> Fork:
         old_tip = self._require_old_tip(ref_update)
         if not old_tip:
-            return NOTHING
+            return NO_FORK
         merge_base = self._repo.merge_base(old_tip, [new_tip])
         if merge_base is None and self._repo.shallow:
             cause = f"the old tip of {ref_update.branch} is beyond this shallow clone"
-            raise GateError(cause, DEEPEN)
+            raise GateError(cause, UNSHALLOW_REMEDY)
         return Fork(f"its old tip {old_tip[:7]}", old_tip, merge_base)
 
     def _range_from_target(
-        self, ref_update: Update, head: Snapshot, new_tip: str, *, steps: bool
+        self, ref_update: RefUpdate, head: Snapshot, new_tip: str, *, steps: bool
     ) -> CommitRange | None:
         """Return the range from the branch that the ref will land on."""
         target = self._target_branch(ref_update)
@@ -164,7 +164,7 @@ class _RangeFinder:
         fork = nearest_fork(self._repo, target, [new_tip])
         if fork.base is None and self._repo.shallow:
             cause = f"the merge base with {fork.label} is beyond this shallow clone"
-            raise GateError(cause, DEEPEN)
+            raise GateError(cause, UNSHALLOW_REMEDY)
 
         # A new name for a commit that has landed adds nothing. A commit that is only on the
         # client's own copy of the target has not landed.
@@ -175,7 +175,7 @@ class _RangeFinder:
             return None
         return CommitRange(head, fork, steps=steps, replaces=replaced_tip)
 
-    def _target_branch(self, ref_update: Update) -> Branch | None:
+    def _target_branch(self, ref_update: RefUpdate) -> Branch | None:
         """Return the branch that the ref will land on, as it will be after this push."""
         has_gate_base = self._repo.settings.get(f"branch.{ref_update.branch}.gatebase")
         if has_gate_base and ref_update.branch not in self._release_branches():
@@ -195,14 +195,14 @@ class _RangeFinder:
         remote_copies.pop(target.name, None)
         return Branch(target.name, remote_copies or target.copies)
 
-    def _pushed_alongside(self, ref_update: Update, names: list[str]) -> Branch | None:
+    def _pushed_alongside(self, ref_update: RefUpdate, names: list[str]) -> Branch | None:
         """Return the first other branch in this push that has one of these names."""
         for other in self._updates:
             if other is not ref_update and other.new and other.branch and other.branch in names:
-                return Branch(other.branch, {other.branch: self._repo.require(other.new)})
+                return Branch(other.branch, {other.branch: self._repo.require_commit(other.new)})
         return None
 
-    def _other_protected(self, ref_update: Update) -> list[Branch]:
+    def _other_protected(self, ref_update: RefUpdate) -> list[Branch]:
         """Return the protected branches that exist, apart from the one being updated."""
         others = []
         for branch in self._protected:
@@ -224,24 +224,24 @@ class _RangeFinder:
         tips = []
         for ref_update in self._updates:
             if ref_update.new and ref_update.branch in names:
-                tips.append(self._repo.require(ref_update.new))
+                tips.append(self._repo.require_commit(ref_update.new))
         for name in names:
             for label, tip in find_branch(self._repo, name).copies.items():
                 # On a client, the local copy may have commits that were never pushed.
                 if self._repo.is_server or label != name:
                     tips.append(tip)
-        return any(self._repo.contains(tip, commit) for tip in tips)
+        return any(self._repo.has_ancestor(tip, commit) for tip in tips)
 
-    def _replaced_tip(self, ref_update: Update, new_tip: str) -> str | None:
+    def _replaced_tip(self, ref_update: RefUpdate, new_tip: str) -> str | None:
         """Return the old tip of a force-pushed branch, if this repository has that commit."""
         if not ref_update.old or not ref_update.branch:
             return None
         old_tip = self._repo.objects.resolve(ref_update.old)
-        if not old_tip or self._repo.contains(new_tip, old_tip):
+        if not old_tip or self._repo.has_ancestor(new_tip, old_tip):
             return None
         return old_tip
 
-    def _require_old_tip(self, ref_update: Update) -> str | None:
+    def _require_old_tip(self, ref_update: RefUpdate) -> str | None:
         """Return the old tip, or None for a new branch. Raise GateError if the clone lacks it."""
         if not ref_update.old:
             return None
@@ -255,10 +255,10 @@ class _RangeFinder:
             )
         return old_tip
 
-    def _refuse_to_drop_seals(self, deletion: Update) -> None:
+    def _refuse_to_drop_seals(self, deletion: RefUpdate) -> None:
         """Raise Refusal if the branch that is being deleted has sealed documents."""
         old_tip = self._require_old_tip(deletion)
-        policy = self._session.lenient_policy(self._session.commit(old_tip))
+        policy = self._session.lenient_policy(self._session.commit_snapshot(old_tip))
         store = self._session.store(policy.config.settings)
         if store.summarize(store.history.at(old_tip)).sealed:
             raise Refusal(

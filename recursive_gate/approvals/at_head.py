@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from recursive_gate.approvals.documents import check_signature, unsigned
-from recursive_gate.approvals.trust import Approvers, Trust
+from recursive_gate.approvals.approvers import ApproverLookup, Approvers
+from recursive_gate.approvals.document_signatures import check_signature, unsigned_approval
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import File, basename
-from recursive_gate.model.approval import ApprovalState, DocumentApproval, role_of
+from recursive_gate.model.approval import ApprovalState, DocumentApproval, approval_role
 from recursive_gate.model.change import Change
 from recursive_gate.runs.run import Run
 
@@ -62,8 +62,8 @@ def _approvable_documents(runs: Sequence[Run]) -> list[DocumentApproval]:
     documents = []
     for run in runs:
         for member in run.members:
-            if role_of(member):
-                documents.append(unsigned(run, member))
+            if approval_role(member):
+                documents.append(unsigned_approval(run, member))
     return documents
 
 
@@ -73,7 +73,7 @@ class _HeadSignatureChecker:
     def __init__(self, loaded: LoadedRange, head: StoredSide) -> None:
         self._session = loaded.session
         self._head = head
-        self._approver_lookup = Trust(loaded)
+        self._approver_lookup = ApproverLookup(loaded)
 
     def check(self, document: DocumentApproval, file: File) -> DocumentApproval:
         current_approvers = self._approver_lookup.approvers(self._head.tree)

@@ -9,16 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from recursive_gate.approvals.approvers import ApproverLookup, Approvers, waiver_signature_error
 from recursive_gate.approvals.candidate_diffs import FileHistories
-from recursive_gate.approvals.landing import PullRequestCheck, RunStep, code_of
-from recursive_gate.approvals.trust import Approvers, Trust, waiver_signature_error
+from recursive_gate.approvals.pull_requests import PullRequestCheck, RunStep, code_needing_approval
 from recursive_gate.changes.grouping.passing_groups import StepGrouper
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.model.approval import ApprovalState, DocumentApproval, is_signature, signed_runs
-from recursive_gate.model.change import Owned
+from recursive_gate.model.change import OwnedFile
 from recursive_gate.runs.run import Run
 
 
@@ -26,14 +26,14 @@ def approvals_by_step(
     loaded: LoadedRange,
     head: StoredSide,
     steps: Sequence[Step],
-    files: Sequence[Sequence[Owned]],
+    files: Sequence[Sequence[OwnedFile]],
     required_roles: Sequence[str],
 ) -> list[list[DocumentApproval]]:
     """Return a list of approvals for each step.
 
     `files` has the code that is judged at each step. `required_roles` is `require-approval`.
     """
-    approver_lookup = Trust(loaded)
+    approver_lookup = ApproverLookup(loaded)
     roles = _roles_by_step(loaded, approver_lookup, steps, frozenset(required_roles))
     histories = FileHistories(loaded, head, steps, files)
 
@@ -55,7 +55,10 @@ def approvals_by_step(
 
 
 def _roles_by_step(
-    loaded: LoadedRange, approver_lookup: Trust, steps: Sequence[Step], required: frozenset[str]
+    loaded: LoadedRange,
+    approver_lookup: ApproverLookup,
+    steps: Sequence[Step],
+    required: frozenset[str],
 ) -> list[frozenset[str]]:
     """Return the roles that need approval at each step.
 
@@ -67,7 +70,7 @@ def _roles_by_step(
 
     named_so_far: set[str] = set()
     for commit in (commit_range.fork.base, commit_range.excluded):
-        config = approver_lookup.config_in(loaded.session.commit(commit))
+        config = approver_lookup.config_in(loaded.session.commit_snapshot(commit))
         named_so_far.update(config.settings.require_approval)
 
     roles = []
@@ -80,7 +83,7 @@ def _roles_by_step(
 
 
 def _invalid_waivers(
-    loaded: LoadedRange, approver_lookup: Trust, step: Step
+    loaded: LoadedRange, approver_lookup: ApproverLookup, step: Step
 ) -> Iterator[DocumentApproval]:
     """Yield a result for each badly signed waiver that the step adds and the head still has."""
     if WAIVERS_FILE not in step.deltas:
@@ -105,12 +108,12 @@ def _invalid_waivers(
 
 
 def _split_by_run(
-    index: int, step: Step, files: Sequence[Owned], roles: frozenset[str]
+    index: int, step: Step, files: Sequence[OwnedFile], roles: frozenset[str]
 ) -> Iterator[RunStep]:
     """Yield a `RunStep` for each run whose documents, signatures or code the step changes."""
     signatures = [delta for path, delta in step.deltas.items() if is_signature(path)]
 
-    files_by_folder: dict[str, list[Owned]] = {}
+    files_by_folder: dict[str, list[OwnedFile]] = {}
     for run, _ in step.added_documents:
         files_by_folder.setdefault(run.folder, [])
     for delta in signatures:
@@ -123,10 +126,12 @@ def _split_by_run(
     for folder, run_files in files_by_folder.items():
         run_after = step.head.run(folder)
         if run_after and run_after.layout:
-            yield RunStep(index, step, run_after, roles, code_of(run_files), signatures)
+            yield RunStep(
+                index, step, run_after, roles, code_needing_approval(run_files), signatures
+            )
 
 
-def _runs_to_approve(step: Step, file: Owned) -> Sequence[Run]:
+def _runs_to_approve(step: Step, file: OwnedFile) -> Sequence[Run]:
     """Return the runs whose approval must cover a file.
 
     If several runs own it, prefer those whose file lists come with this step. Any other was only
@@ -138,7 +143,7 @@ def _runs_to_approve(step: Step, file: Owned) -> Sequence[Run]:
     claims = [claim for claim in file.claims if claim.member.path in step.deltas]
     if not claims:
         record = step.head.record
-        claims = [claim for claim in file.claims if record.holds_text(claim.member.version.digest)]
+        claims = [claim for claim in file.claims if record.has_digest(claim.member.version.digest)]
     if not claims:
         return file.runs
 
@@ -152,7 +157,7 @@ class _RunChecker:
     def __init__(
         self,
         loaded: LoadedRange,
-        approver_lookup: Trust,
+        approver_lookup: ApproverLookup,
         histories: FileHistories,
         steps: Sequence[Step],
     ) -> None:

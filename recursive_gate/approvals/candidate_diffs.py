@@ -10,14 +10,14 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from recursive_gate.approvals.code import edits_made_by_merge
-from recursive_gate.approvals.landing import RunStep
-from recursive_gate.approvals.trust import is_landed_history
+from recursive_gate.approvals.approved_code import edits_made_by_merge
+from recursive_gate.approvals.approvers import is_landed_history
+from recursive_gate.approvals.pull_requests import RunStep
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.files import Delta
-from recursive_gate.model.change import Owned
+from recursive_gate.model.change import OwnedFile
 from recursive_gate.runs.patterns import matches
 
 # How many changes of a file before a group of steps may be where its branch began.
@@ -34,7 +34,7 @@ class FileHistories:
         loaded: LoadedRange,
         head: StoredSide,
         steps: Sequence[Step],
-        files: Sequence[Sequence[Owned]],
+        files: Sequence[Sequence[OwnedFile]],
     ) -> None:
         """`files` has the code that is judged at each step."""
         self._loaded = loaded
@@ -77,7 +77,7 @@ class FileHistories:
                 candidates.append(Delta(path, old, new))
         return candidates
 
-    def files_edited_by_merge(self, index: int) -> Iterator[Owned]:
+    def files_edited_by_merge(self, index: int) -> Iterator[OwnedFile]:
         """Yield the files of earlier steps whose lines the merge at `index` changes.
 
         Such an edit needs no entry in a file list, but it does need a signature.
@@ -99,7 +99,7 @@ class FileHistories:
             return True
         return not matches(policy.config.settings.require_run, path)
 
-    def _last_judged_before(self, index: int, path: str) -> Owned | None:
+    def _last_judged_before(self, index: int, path: str) -> OwnedFile | None:
         for step_files in reversed(self._files[:index]):
             for file in step_files:
                 if file.path == path:

@@ -69,7 +69,7 @@ def start_verifying(loaded: LoadedRange) -> None:
     verifier_for(loaded.session).prefetch(signature_files)
 
 
-def approvals_of(
+def approvals_by_run(
     loaded: LoadedRange, head: StoredSide, runs: Iterable[Run], changes: Sequence[Change] = ()
 ) -> dict[str, list[DocumentApproval]]:
     """Return, by run folder, each document that is signed at `head` or that `changes` need signed.

@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from recursive_gate.approvals.statements import Purpose, Signed, split_armored
+from recursive_gate.approvals.statements import Purpose, SignedMessage, split_armored
 from recursive_gate.errors import GateError, Unreadable
 
 SSH_KEYGEN = "ssh-keygen"
@@ -35,7 +35,7 @@ class SigningKey(NamedTuple):
     program: str = SSH_KEYGEN
 
 
-def verify(signed: Signed, temporary_file: Path) -> Verification:
+def verify(signed: SignedMessage, temporary_file: Path) -> Verification:
     """Verify a signature. This says which key made it, and not whether that key is trusted.
 
     Raise GateError if ssh-keygen fails for any reason other than the signature itself.
@@ -75,7 +75,7 @@ def _parse_verification(output: str, exit_code: int) -> Verification:
     return Verification(fault=_DAMAGED)
 
 
-def sign(purpose: Purpose, message: str, key: SigningKey) -> Signed:
+def sign(purpose: Purpose, message: str, key: SigningKey) -> SignedMessage:
     """Return the message with a signature by `key`. Raise GateError if none can be made."""
     with tempfile.TemporaryDirectory() as directory:
         message_file = Path(directory, "statement")
@@ -93,7 +93,7 @@ def sign(purpose: Purpose, message: str, key: SigningKey) -> Signed:
 
         _run_signing_program([*command, str(message_file)])
         signature = _read_signature(message_file.with_suffix(".sig"), key)
-    return Signed(purpose, message, signature)
+    return SignedMessage(purpose, message, signature)
 
 
 def _run_signing_program(command: list[str]) -> None:

@@ -32,7 +32,7 @@ class Purpose(StrEnum):
     WAIVER = "recursive-gate-waiver"
 
 
-class Signed(NamedTuple):
+class SignedMessage(NamedTuple):
     """A message and its signature, which may not have been verified."""
 
     purpose: Purpose
@@ -54,7 +54,7 @@ class Signed(NamedTuple):
         return "\n".join(lines) + "\n"
 
 
-class Covered(NamedTuple):
+class ApprovedFile(NamedTuple):
     """One changed file, as the approver saw it."""
 
     old: File | None
@@ -63,14 +63,14 @@ class Covered(NamedTuple):
     renamed_from: str = ""
 
 
-class Statement(NamedTuple):
+class ApprovalStatement(NamedTuple):
     """What an approver signs: one document, and for tests or QA also the run's code."""
 
     run: str  # The run's folder at the time.
     document: str  # The document's name at the time. It is only there for a human reader.
     role: str
     digest: str
-    code: dict[str, Covered]
+    code: dict[str, ApprovedFile]
     # The commit that the code was compared with. It tells two approvals of the same code apart.
     base: str = ""
 
@@ -81,13 +81,13 @@ class Statement(NamedTuple):
         return json.dumps(fields, indent=2) + "\n"
 
 
-def read_statement(text: str) -> Statement:
+def read_statement(text: str) -> ApprovalStatement:
     """Parse a statement, leaving out its `base`. Raise Unreadable if the text is not one."""
     try:
         fields = json.loads(text)
         if fields["version"] != VERSION:
             raise Unreadable("it was made by a later release; upgrade recursive-gate")
-        return Statement(
+        return ApprovalStatement(
             run=str(fields["run"]),
             document=str(fields["document"]),
             role=str(fields["role"]),
@@ -98,7 +98,7 @@ def read_statement(text: str) -> Statement:
         raise Unreadable("what it signs is not an approval") from None
 
 
-def _file_to_json(file: Covered) -> dict[str, str]:
+def _file_to_json(file: ApprovedFile) -> dict[str, str]:
     entry = {}
     if file.old:
         entry["old"] = f"{file.old.mode} {file.old.blob}"
@@ -111,8 +111,8 @@ def _file_to_json(file: Covered) -> dict[str, str]:
     return entry
 
 
-def _file_from_json(entry: dict[str, str]) -> Covered:
-    return Covered(
+def _file_from_json(entry: dict[str, str]) -> ApprovedFile:
+    return ApprovedFile(
         old=_side_from_json(entry, "old"),
         new=_side_from_json(entry, "new"),
         lines=entry["lines"],
@@ -127,15 +127,15 @@ def _side_from_json(entry: dict[str, str], side: str) -> File | None:
     return File(mode, blob)
 
 
-def write_approval(signed: Signed) -> bytes:
+def write_approval(signed: SignedMessage) -> bytes:
     """Return the contents of a signature file."""
     return (signed.message + signed.armored).encode()
 
 
-def read_approval(data: bytes) -> Signed:
+def read_approval(data: bytes) -> SignedMessage:
     """Parse the contents of a signature file. Raise Unreadable if they are malformed."""
     message, signature = split_armored(to_text(data))
-    return Signed(Purpose.APPROVAL, message, signature)
+    return SignedMessage(Purpose.APPROVAL, message, signature)
 
 
 def split_armored(text: str) -> tuple[str, str]:

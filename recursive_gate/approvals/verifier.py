@@ -11,7 +11,7 @@ from pathlib import Path
 
 from recursive_gate.approvals import ssh
 from recursive_gate.approvals.ssh import Verification
-from recursive_gate.approvals.statements import Signed, read_approval
+from recursive_gate.approvals.statements import SignedMessage, read_approval
 from recursive_gate.documents.text import DOCUMENT_LIMIT, sha256
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File
@@ -29,13 +29,13 @@ class Verifier:
         self._objects = objects
         self._cache = cache
         # Maps a blob to its contents, or to the reason why it cannot be read.
-        self._parsed: dict[str, Signed | str] = {}
-        self._results: dict[Signed, Verification] = {}
-        self._futures: dict[Signed, Future[Verification]] = {}
+        self._parsed: dict[str, SignedMessage | str] = {}
+        self._results: dict[SignedMessage, Verification] = {}
+        self._futures: dict[SignedMessage, Future[Verification]] = {}
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
         self._temporary_directory: tempfile.TemporaryDirectory[str] | None = None
 
-    def read(self, file: File) -> Signed:
+    def read(self, file: File) -> SignedMessage:
         """Return the contents of a signature file, unverified. Raise Unreadable if malformed."""
         if not file.is_regular:
             raise Unreadable("it is not a regular file")
@@ -45,7 +45,7 @@ class Verifier:
             raise Unreadable(parsed)
         return parsed
 
-    def outcome(self, signed: Signed) -> Verification:
+    def verify_signature(self, signed: SignedMessage) -> Verification:
         """Return the result of verifying a signature, and wait for it if need be."""
         self._start([signed])
         if signed not in self._results:
@@ -61,7 +61,7 @@ class Verifier:
         readable = []
         for file in regular_files:
             parsed = self._parsed[file.blob]
-            if isinstance(parsed, Signed):
+            if isinstance(parsed, SignedMessage):
                 readable.append(parsed)
         self._start(readable)
 
@@ -83,7 +83,7 @@ class Verifier:
             except Unreadable as error:
                 self._parsed[blob] = error.cause
 
-    def _start(self, signatures: list[Signed]) -> None:
+    def _start(self, signatures: list[SignedMessage]) -> None:
         """Take each signature's result from the cache, or else start to verify it."""
         unknown = {}
         for signed in signatures:
@@ -104,7 +104,7 @@ class Verifier:
         return Path(self._temporary_directory.name, str(len(self._futures)))
 
 
-def _cache_key(signed: Signed) -> str:
+def _cache_key(signed: SignedMessage) -> str:
     return f"signature {sha256(ascii(tuple(signed)))}"
 
 

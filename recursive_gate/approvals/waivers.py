@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import json
 
-from recursive_gate.approvals.statements import Purpose, Signed
+from recursive_gate.approvals.statements import Purpose, SignedMessage
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.waivers_file import storable
+from recursive_gate.policy.waivers_file import replace_invalid_utf8
 
 
-def signed_waiver(waiver: Waiver) -> Signed:
+def signed_waiver(waiver: Waiver) -> SignedMessage:
     """Return a waiver's message and signature.
 
     Each field is taken as it reads back from the waivers file, so its layout there does not matter.
     """
-    fields = {key: storable(value).strip() for key, value in waiver._asdict().items()}
+    fields = {key: replace_invalid_utf8(value).strip() for key, value in waiver._asdict().items()}
     wrapped_signature = fields.pop("signature")
     signature = "".join(wrapped_signature.split())
-    return Signed(Purpose.WAIVER, json.dumps(fields, sort_keys=True), signature)
+    return SignedMessage(Purpose.WAIVER, json.dumps(fields, sort_keys=True), signature)

@@ -16,7 +16,7 @@ from recursive_gate.author import unlisted_files
 from recursive_gate.author.addendum_names import next_addendum
 from recursive_gate.author.addendum_template import render_addendum
 from recursive_gate.author.amendments import amend
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import bullet_list, list_entry, with_line_ends_of
 from recursive_gate.author.from_edit import Correction, extract_correction
 from recursive_gate.errors import GateError, Refusal
@@ -24,10 +24,10 @@ from recursive_gate.model.readings import read_entry
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, count, some
+from recursive_gate.wording import command, count, list_first_few
 
 
-class Contents(NamedTuple):
+class AddendumOptions(NamedTuple):
     """The options of the command, which say what goes in the addendum."""
 
     message: str = ""
@@ -36,7 +36,9 @@ class Contents(NamedTuple):
     retract: tuple[str, ...] = ()  # Entries that an earlier list names by mistake.
 
 
-def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
+def addendum(
+    workspace: Workspace, plan: WritePlan, path: str, contents: AddendumOptions
+) -> str | None:
     """Plan a correction to the document at `path`.
 
     Return the path of the new addendum, or None if the correction needs no file of its own.
@@ -54,7 +56,9 @@ def addendum(workspace: Workspace, plan: Plan, path: str, contents: Contents) ->
     return _plan_correction(workspace, plan, path, contents)
 
 
-def _plan_amendment(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> None:
+def _plan_amendment(
+    workspace: Workspace, plan: WritePlan, path: str, contents: AddendumOptions
+) -> None:
     run, member = workspace.find(path)
     listed = []
     if contents.unlisted:
@@ -88,7 +92,9 @@ def _run_awaiting_summary(workspace: Workspace, path: str) -> Run | None:
     return run
 
 
-def _plan_partial_list(workspace: Workspace, plan: Plan, run: Run, contents: Contents) -> str:
+def _plan_partial_list(
+    workspace: Workspace, plan: WritePlan, run: Run, contents: AddendumOptions
+) -> str:
     """Plan an addendum that lists work which lands before the summary. Return its path."""
     summary_phase = run.phase_for("summary")
     assert summary_phase
@@ -116,26 +122,28 @@ def _plan_partial_list(workspace: Workspace, plan: Plan, run: Run, contents: Con
     )
     original = workspace.session.texts.data(plan_document.version.blob)
     plan.write(new_path, with_line_ends_of(original, text))
-    plan.said.append(f"wrote {new_path}, which lists {some(listed)}")
+    plan.messages.append(f"wrote {new_path}, which lists {list_first_few(listed)}")
     return new_path
 
 
-def _plan_correction(workspace: Workspace, plan: Plan, path: str, contents: Contents) -> str | None:
+def _plan_correction(
+    workspace: Workspace, plan: WritePlan, path: str, contents: AddendumOptions
+) -> str | None:
     """Plan an addendum about a locked document. Return its path, or None if none is needed."""
     run, member = workspace.find(path)
     _require_locked_phase(run, member, path)
-    corrected_phase = member.phase or run.current
+    corrected_phase = member.phase or run.current_phase
     assert corrected_phase
 
     for entry in _entries_in_no_list(workspace, run, contents.retract):
-        plan.said.append(f"note: no list of {run.id} names `{entry}`")
+        plan.messages.append(f"note: no list of {run.id} names `{entry}`")
 
     correction = _collect_correction(workspace, plan, run, member, contents)
     message = contents.message.strip()
     lists_files = bool(correction.listed or correction.retracted)
     is_complete = bool(message or correction.markdown or lists_files)
     if contents.from_edit and not is_complete:
-        plan.said.append("the edit touched only the lock, so no addendum is needed")
+        plan.messages.append("the edit touched only the lock, so no addendum is needed")
         return None
 
     phase, new_path = _new_addendum_path(plan, run, corrected_phase, lists_files)
@@ -160,7 +168,7 @@ def _plan_correction(workspace: Workspace, plan: Plan, path: str, contents: Cont
     # Write the addendum before restoring the document. If the machine stops between the two
     # writes, the edit is then in both files, and not in neither.
     plan.write_first(new_path, with_line_ends_of(original, text))
-    plan.said += _correction_messages(workspace, run, phase, new_path, correction.listed)
+    plan.messages += _correction_messages(workspace, run, phase, new_path, correction.listed)
     return new_path
 
 
@@ -182,7 +190,7 @@ def _entries_in_no_list(workspace: Workspace, run: Run, entries: tuple[str, ...]
 
     headings = workspace.store.settings.headings
     listed_paths: set[str] = set()
-    for member in run.lists:
+    for member in run.file_list_members:
         is_addendum = member in run.addenda
         listing = workspace.session.texts.listing(member.version.blob, is_addendum, headings)
         for listed in listing.entries:
@@ -196,7 +204,7 @@ def _entries_in_no_list(workspace: Workspace, run: Run, entries: tuple[str, ...]
 
 
 def _collect_correction(
-    workspace: Workspace, plan: Plan, run: Run, member: Member, contents: Contents
+    workspace: Workspace, plan: WritePlan, run: Run, member: Member, contents: AddendumOptions
 ) -> Correction:
     """Return what `--from-edit`, `--unlisted` and `--retract` put in the addendum together."""
     markdown = ""
@@ -220,7 +228,9 @@ def _collect_correction(
     return Correction(markdown, listed, retracted)
 
 
-def _new_addendum_path(plan: Plan, run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]:
+def _new_addendum_path(
+    plan: WritePlan, run: Run, about: Phase, lists_files: bool
+) -> tuple[Phase, str]:
     """Return the phase that the next addendum about `about` belongs to, and its path."""
     phase, name = next_addendum(run, about, lists_files)
     path = f"{run.folder}/addenda/{name}"
@@ -234,7 +244,7 @@ def _file_list(paths: list[str]) -> str:
     return bullet_list(list_entry(path) for path in unique_paths)
 
 
-def _default_message(member: Member, contents: Contents) -> str:
+def _default_message(member: Member, contents: AddendumOptions) -> str:
     if contents.from_edit:
         return f"`{member.name}` was edited after it was locked. The edit is recorded here instead."
     if contents.unlisted or contents.retract:
@@ -247,7 +257,7 @@ def _correction_messages(
 ) -> list[str]:
     """Return what to tell the user about a new addendum and its consequences."""
     if listed:
-        messages = [f"wrote {new_path}, which lists {some(listed)}"]
+        messages = [f"wrote {new_path}, which lists {list_first_few(listed)}"]
     else:
         messages = [f"wrote {new_path}"]
 

@@ -14,7 +14,7 @@ it to. The lint skips names that have a topic. These are the four forms, in orde
 from __future__ import annotations
 
 from recursive_gate.files import basename
-from recursive_gate.runs import numbers
+from recursive_gate.runs import addendum_numbers
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import UPSTREAM_GAP, Run
 
@@ -35,7 +35,7 @@ def next_addendum(run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str
             taken.append(f"{stem}.addendum-{number_and_suffix}")
 
     template = f"{stem}.addendum-00.md"
-    return phase, numbers.next_free(template, taken) or template
+    return phase, addendum_numbers.next_free_name(template, taken) or template
 
 
 def _choose_stem(run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]:
@@ -46,7 +46,7 @@ def _choose_stem(run: Run, about: Phase, lists_files: bool) -> tuple[Phase, str]
     if lists_files and summary and about.step < summary.step:
         earliest = summary
 
-    following = run.sequence[run.sequence.index(about) + 1 :]
+    following = run.layout_phases[run.layout_phases.index(about) + 1 :]
     if earliest == about and not _has_moved_past(run, about, following):
         return about, about.stem
 

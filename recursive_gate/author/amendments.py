@@ -6,19 +6,19 @@ import time
 from collections.abc import Sequence
 
 from recursive_gate.author import restore
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import bullet_list, fenced_diff, with_line_ends_of
 from recursive_gate.documents import edits, outlines
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, some
+from recursive_gate.wording import command, list_first_few
 
 
 def amend(
     workspace: Workspace,
-    plan: Plan,
+    plan: WritePlan,
     run: Run,
     member: Member,
     *,
@@ -52,13 +52,13 @@ def amend(
     plan.write(member.path, with_line_ends_of(data, amended))
 
     if from_edit:
-        plan.said.append(
+        plan.messages.append(
             f"put the sealed text of {member.path} back, and moved the edit to its Amendments"
         )
     elif listed:
-        plan.said.append(f"added to the Amendments of {member.path}: {some(listed)}")
+        plan.messages.append(f"added to the Amendments of {member.path}: {list_first_few(listed)}")
     else:
-        plan.said.append(f"added to the Amendments of {member.path}")
+        plan.messages.append(f"added to the Amendments of {member.path}")
 
 
 def _require_amendable(member: Member, message: str, from_edit: bool, lists_files: bool) -> None:
@@ -99,13 +99,13 @@ def _undo_edit(workspace: Workspace, run: Run, member: Member, text: str) -> str
 
 
 def _diff_without_hunk_headers(sealed: str, edited: str) -> str:
-    lines = edits.unified(sealed, edited)
+    lines = edits.unified_diff(sealed, edited)
     return fenced_diff(line for line in lines if not line.startswith("@@"))
 
 
 def _append_amendment(member: Member, text: str, amendment: str) -> str:
     assert member.form
-    amended = outlines.amended(member.form, text, amendment)
+    amended = outlines.append_amendment(member.form, text, amendment)
     if not outlines.keeps_seal(member.form, text, amended):
         raise Refusal(
             f"{member.path} ends inside a code fence or a comment, so nothing can be appended",

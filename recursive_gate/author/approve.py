@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from recursive_gate.approvals.statements import Purpose, write_approval
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.signing import Signer
 from recursive_gate.views.approvals import ApprovalRequest
 from recursive_gate.wording import count
 
 
-def approve(plan: Plan, request: ApprovalRequest, signer: Signer) -> None:
+def approve(plan: WritePlan, request: ApprovalRequest, signer: Signer) -> None:
     """Sign the request's statement, and plan to write the signature file."""
     signed = signer.sign(Purpose.APPROVAL, request.statement.text())
     plan.write(request.signature, write_approval(signed))
@@ -17,5 +17,5 @@ def approve(plan: Plan, request: ApprovalRequest, signer: Signer) -> None:
     message = f"{signer.name} approved {request.path}"
     if request.covers_code:
         message += f" and its code ({count(len(request.code), 'file')})"
-    plan.said.append(message)
-    plan.said += signer.caveats()
+    plan.messages.append(message)
+    plan.messages += signer.caveats()

@@ -8,10 +8,10 @@ from pathlib import Path
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import basename, join
 from recursive_gate.repo import tracked_files
-from recursive_gate.runs.layouts import OWN_ARCHIVES
-from recursive_gate.runs.run import Run, named_folders
+from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
+from recursive_gate.runs.run import Run, find_run_folders
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, some
+from recursive_gate.wording import command, list_first_few
 
 
 def archive(workspace: Workspace, name: str) -> list[str]:
@@ -34,19 +34,21 @@ def archive(workspace: Workspace, name: str) -> list[str]:
 def _find_run(workspace: Workspace, name: str) -> Run:
     """Return the run that `name` means. An archived run counts only if no other matches."""
     runs = {run.folder: run for run in workspace.store.runs(workspace.record)}
-    folders = named_folders(runs, name)
+    folders = find_run_folders(runs, name)
     unarchived = [folder for folder in folders if not runs[folder].is_archived]
     if unarchived:
         folders = unarchived
     if len(folders) > 1:
-        raise GateError(f"{name} could be {some(folders)}", "name the run by its folder")
+        raise GateError(f"{name} could be {list_first_few(folders)}", "name the run by its folder")
     return runs[folders[0]]
 
 
 def _require_archivable_layout(run: Run) -> None:
     layout = run.layout
     assert layout
-    uses_gate_archive = run.sealing.has_lock_header or layout.archive.startswith(OWN_ARCHIVES)
+    uses_gate_archive = run.sealing.has_lock_header or layout.archive.startswith(
+        DEFAULT_ARCHIVE_PREFIX
+    )
     if not (layout.has_folders and uses_gate_archive):
         raise Refusal(
             f"the gate archives no run of {layout.name}",

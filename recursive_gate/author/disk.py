@@ -24,14 +24,14 @@ from recursive_gate.errors import AlreadyDone, GateError, explain
 from recursive_gate.files import EXECUTABLE, File, join
 from recursive_gate.repo import staging
 from recursive_gate.repo.repository import Repository
-from recursive_gate.repo.snapshot import index, staged_paths
-from recursive_gate.wording import quote, some
+from recursive_gate.repo.snapshot import index_snapshot, staged_paths
+from recursive_gate.wording import list_first_few, quote
 
 # A backup's name keeps this much of the file's, which leaves room for its prefix.
 _BACKUP_NAME_LENGTH = 150
 
 
-class Plan:
+class WritePlan:
     """The files that a command is about to write. Nothing happens until `carry_out`."""
 
     def __init__(self, repo: Repository) -> None:
@@ -41,20 +41,20 @@ class Plan:
         # Files that are right on disk, but may be wrong in the index.
         self.to_stage: list[str] = []
         # The messages to print once the files are written.
-        self.said: list[str] = []
+        self.messages: list[str] = []
 
     @property
     def contents(self) -> dict[str, bytes]:
         """The planned content of each file, by path."""
         return {path: write.content for path, write in self.writes.items()}
 
-    def copy(self) -> Plan:
+    def copy(self) -> WritePlan:
         """Return a plan that can be added to without changing this one."""
-        duplicate = Plan(self._repo)
+        duplicate = WritePlan(self._repo)
         duplicate._backups = list(self._backups)
         duplicate.writes = dict(self.writes)
         duplicate.to_stage = list(self.to_stage)
-        duplicate.said = list(self.said)
+        duplicate.messages = list(self.messages)
         return duplicate
 
     def exists(self, path: str) -> bool:
@@ -131,9 +131,9 @@ class Plan:
         name = f"{timestamp}-{os.urandom(3).hex()}-{file.name[-_BACKUP_NAME_LENGTH:]}"
         backup_path = os.path.join(self._repo.common_dir, "recursive-gate", "saved", name)
         self._backups.append(JournalEntry(backup_path, content))
-        self.said.append(f"saved the replaced text of {file.name} as {backup_path}")
+        self.messages.append(f"saved the replaced text of {file.name} as {backup_path}")
 
-    def carry_out(self, *, stage_too: bool = True) -> list[str]:
+    def apply_writes(self, *, stage_too: bool = True) -> list[str]:
         """Write the files, and return the messages to print.
 
         With `stage_too`, the files are also staged if the user is preparing a commit. A commit that
@@ -160,18 +160,20 @@ class Plan:
 
         if ignored:
             git_add = self._git_add_command(ignored, "--force")
-            self.said.append(f"git ignores {some(ignored)}; to stage that too: {git_add}")
+            self.messages.append(
+                f"git ignores {list_first_few(ignored)}; to stage that too: {git_add}"
+            )
         elif to_stage:
-            self.said.append("staged with the rest of the commit that you are preparing")
+            self.messages.append("staged with the rest of the commit that you are preparing")
         elif stage_too and self.writes:
-            self.said.append(f"next: {self._git_add_command(list(self.writes))}")
-        return self.said
+            self.messages.append(f"next: {self._git_add_command(list(self.writes))}")
+        return self.messages
 
     def _back_up_staged_texts(self, paths: set[str]) -> None:
         """Back up each staged text that differs from the file on disk. Staging would lose it."""
         if not paths:
             return
-        for delta in index(self._repo).uncommitted.values():
+        for delta in index_snapshot(self._repo).uncommitted.values():
             if delta.path not in paths or not delta.new or not delta.new.is_regular:
                 continue
             file = safe_files.checked_path(self._repo, delta.path)
@@ -206,7 +208,7 @@ class Plan:
     def _update_index(self, overlooked: list[str], to_stage: list[str]) -> list[str]:
         """Stage the files, and return those that were left out because git ignores them."""
         try:
-            staging.stop_overlooking(self._repo, overlooked)
+            staging.clear_unwatched_flags(self._repo, overlooked)
             if not to_stage:
                 return []
             return staging.stage(self._repo, to_stage)
@@ -218,7 +220,7 @@ class Plan:
         remedy = "run the same command again, which finishes the work"
         if first_remedy:
             remedy = f"{first_remedy}; then {remedy}"
-        files = some([*self.writes, *self.to_stage])
+        files = list_first_few([*self.writes, *self.to_stage])
         return GateError(f"the files ({files}) {outcome}: {cause}", remedy)
 
     def _git_add_command(self, paths: list[str], *options: str) -> str:
@@ -240,7 +242,7 @@ class Plan:
         """The tracked files that git need not keep on disk, as outside a sparse checkout."""
         if not self._repo.has_work_tree:
             return {}
-        return staging.off_disk(self._repo)
+        return staging.unwatched_files(self._repo)
 
     def _exists_on_disk(self, path: str) -> bool:
         return os.path.lexists(os.path.join(self._repo.top, path))
@@ -257,7 +259,7 @@ class Plan:
 
 
 @contextlib.contextmanager
-def one_at_a_time(repo: Repository) -> Iterator[None]:
+def exclusive_writer(repo: Repository) -> Iterator[None]:
     """Wait until no other command is writing, and keep others out until the block ends.
 
     Two commands at once would pick the same name for their addenda. If an earlier command was
@@ -275,13 +277,13 @@ def _finish_interrupted(repo: Repository) -> None:
         journal.end()
         return
 
-    plan = Plan(repo)
+    plan = WritePlan(repo)
     plan.writes = {write.path: write for write in interrupted.writes}
     plan.to_stage = [path for path in interrupted.to_stage if path not in plan.writes]
     writes_to_git_dir = any(os.path.isabs(path) for path in plan.writes)
-    messages = plan.carry_out(stage_too=not writes_to_git_dir)
+    messages = plan.apply_writes(stage_too=not writes_to_git_dir)
 
-    finished = f"finished a command that was interrupted while it wrote {some(list(plan.writes))}"
+    finished = f"finished a command that was interrupted while it wrote {list_first_few(list(plan.writes))}"
     if interrupted.is_this_command:
         raise AlreadyDone([finished, *messages])
     raise GateError(

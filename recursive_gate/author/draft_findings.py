@@ -44,7 +44,7 @@ def _concerns(finding: Finding, run: Run, member: Member) -> bool:
     if finding.path == member.path:
         return finding.folder is not None and finding.rule != "diff-unlisted"
     if finding.rule == "diff-unlisted":
-        return member.kind == PHASE and run.may_list(member)
+        return member.kind == PHASE and run.counts_file_list_of(member)
 
     # A phase builds on the ones before it, so they must be present, locked and unaltered.
     if finding.severity != ERROR or finding.group == "record":
@@ -58,7 +58,7 @@ def _is_earlier_phase(path: str, run: Run, member: Member) -> bool:
     if member.kind != PHASE or not member.phase:
         return False
     step = member.phase.step
-    return any(phase.step < step and run.path_of(phase) == path for phase in run.sequence)
+    return any(phase.step < step and run.path_of(phase) == path for phase in run.layout_phases)
 
 
 def _is_rejected_by_recursive_mode(finding: Finding, run: Run, member: Member) -> bool:

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from recursive_gate.author import restore
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import fenced_diff
 from recursive_gate.author.unlisted_files import anchor_at_root
 from recursive_gate.documents import edits, header
@@ -40,7 +40,9 @@ class Correction(NamedTuple):
     retracted: list[str]  # The entries to withdraw from them.
 
 
-def extract_correction(workspace: Workspace, plan: Plan, run: Run, member: Member) -> Correction:
+def extract_correction(
+    workspace: Workspace, plan: WritePlan, run: Run, member: Member
+) -> Correction:
     """Plan to restore the document's sealed text, and return the edit that this removes."""
     data = _read_edited(workspace, plan, run, member)
     sealed = restore.approved_text(workspace, run, member)
@@ -58,13 +60,13 @@ def extract_correction(workspace: Workspace, plan: Plan, run: Run, member: Membe
     if sealed == edited:
         return Correction("", [], [])
 
-    diff = fenced_diff(edits.unified(sealed, edited))
+    diff = fenced_diff(edits.unified_diff(sealed, edited))
     markdown = f"Read `{member.name}` with these lines changed:\n\n{diff}"
 
     # An old edit may name files that have since gone, so list only those of this change again.
     unlisted = []
     if edited_entries:
-        unlisted = workspace.holding(plan.contents).unlisted()
+        unlisted = workspace.with_files(plan.contents).unlisted_files()
     listed = _files_named_by(workspace, run, member, unlisted)
 
     retracted = []
@@ -73,7 +75,7 @@ def extract_correction(workspace: Workspace, plan: Plan, run: Run, member: Membe
     return Correction(markdown, listed, retracted)
 
 
-def _read_edited(workspace: Workspace, plan: Plan, run: Run, member: Member) -> bytes:
+def _read_edited(workspace: Workspace, plan: WritePlan, run: Run, member: Member) -> bytes:
     """Return the edited document from the working tree, or else from the index."""
     if member.seal is None:
         lock = command("lock", member.path)
@@ -95,10 +97,10 @@ def _read_edited(workspace: Workspace, plan: Plan, run: Run, member: Member) -> 
 
 def _firm_entries(run: Run, member: Member, text: str) -> list[str]:
     """Return the entries that `text`, a version of the document, definitely lists as changed."""
-    if not run.may_list(member):
+    if not run.counts_file_list_of(member):
         return []
     listing = read_listing(header.parse(text))
-    return [entry.text for entry in listing.entries if entry.firm]
+    return [entry.text for entry in listing.entries if entry.is_claimed]
 
 
 def _files_named_by(workspace: Workspace, run: Run, member: Member, files: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.draft_findings import report_on_draft
 from recursive_gate.author.stamp import discards_text, stamp
 from recursive_gate.documents.forms import Trigger
@@ -21,7 +21,7 @@ from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count
 
 
-class Blocked(Refusal):
+class LockBlocked(Refusal):
     """A draft was not locked, because of the errors in `report`."""
 
     def __init__(self, path: str, report: Report) -> None:
@@ -31,7 +31,7 @@ class Blocked(Refusal):
 
 def lock(
     workspace: Workspace,
-    plan: Plan,
+    plan: WritePlan,
     path: str,
     *,
     renew_receipt: bool = False,
@@ -40,7 +40,7 @@ def lock(
 ) -> Report | None:
     """Plan to lock a document. Return its findings, or None if it was already locked.
 
-    Raise `Blocked` if it has errors, or with `strict` if it has warnings. `despite` names the rules
+    Raise `LockBlocked` if it has errors, or with `strict` if it has warnings. `despite` names the rules
     whose errors are reported but do not block.
     """
     run, member = workspace.find(path)
@@ -52,7 +52,7 @@ def lock(
         _stage_existing_lock(plan, run, member, path)
         if renew_receipt and run.layout:
             _plan_receipt(workspace, plan, run, member, member.document.hashes[-1], now)
-            plan.said.append(f"wrote {join(run.folder, run.receipt_name(member))}")
+            plan.messages.append(f"wrote {join(run.folder, run.receipt_name(member))}")
         return None
 
     draft = plan.read(path) or b""
@@ -66,14 +66,16 @@ def lock(
     if run.layout and member.kind in (PHASE, ADDENDUM):
         _plan_receipt(workspace, plan, run, member, digest, now)
 
-    report = _check_locked(workspace.holding(plan.contents), path, strict, despite)
+    report = _check_locked(workspace.with_files(plan.contents), path, strict, despite)
 
     if discards_text(draft):
         plan.back_up(path, draft)
     byte_order_mark, _ = encoding_of(draft)
     if byte_order_mark:
-        plan.said.append("saved it as UTF-8 with no byte order mark, which every tool hashes alike")
-    plan.said.append(f"locked {path} ({digest[:12]})")
+        plan.messages.append(
+            "saved it as UTF-8 with no byte order mark, which every tool hashes alike"
+        )
+    plan.messages.append(f"locked {path} ({digest[:12]})")
     return report
 
 
@@ -85,7 +87,8 @@ def _require_lockable(member: Member, path: str) -> None:
         else:
             how_it_seals = f"is sealed once {member.sealing.moment(member)}"
         raise Refusal(
-            f"{path} takes no lock: this {member.form.called} {how_it_seals}", "commit it as it is"
+            f"{path} takes no lock: this {member.form.called} {how_it_seals}",
+            "commit it as it is",
         )
 
     if member.altered:
@@ -97,9 +100,9 @@ def _require_lockable(member: Member, path: str) -> None:
         )
 
 
-def _stage_existing_lock(plan: Plan, run: Run, member: Member, path: str) -> None:
+def _stage_existing_lock(plan: WritePlan, run: Run, member: Member, path: str) -> None:
     """Plan to stage a locked document and its receipt, since the index may still hold the draft."""
-    plan.said.append(f"{path} is already locked")
+    plan.messages.append(f"{path} is already locked")
     plan.to_stage.append(path)
     receipt_name = run.receipt_name(member)
     if receipt_name in run.receipts:
@@ -109,7 +112,7 @@ def _stage_existing_lock(plan: Plan, run: Run, member: Member, path: str) -> Non
 def _check_locked(
     workspace: Workspace, path: str, strict: bool, despite: tuple[str, ...]
 ) -> Report:
-    """Return the findings about the newly locked document, or raise `Blocked`."""
+    """Return the findings about the newly locked document, or raise `LockBlocked`."""
     report = report_on_draft(workspace, path)
     if strict:
         as_errors = tuple(finding._replace(severity=ERROR) for finding in report.findings)
@@ -119,7 +122,7 @@ def _check_locked(
     tolerated = (PHASE_BACKFILLED.id, *despite)
     for finding in report.errors:
         if finding.rule not in tolerated:
-            raise Blocked(path, report)
+            raise LockBlocked(path, report)
     return report
 
 
@@ -131,7 +134,7 @@ def _default_header(run: Run, member: Member) -> str:
 
 
 def _plan_receipt(
-    workspace: Workspace, plan: Plan, run: Run, member: Member, digest: str, now: str
+    workspace: Workspace, plan: WritePlan, run: Run, member: Member, digest: str, now: str
 ) -> None:
     name = run.receipt_name(member)
     path = join(run.folder, name)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import with_line_ends_of
 from recursive_gate.documents.document import Document
 from recursive_gate.documents.text import encoding_of, to_text
@@ -19,13 +19,13 @@ from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 
 
-def restore(workspace: Workspace, plan: Plan, path: str) -> None:
+def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
     """Plan to restore one document, or every altered document in a folder."""
     for run, member in _members_to_restore(workspace, path):
         _require_sealed(member)
         restore_member(workspace, plan, run, member)
     if not plan.writes:
-        plan.said.append(f"{path or 'every document'} already holds its sealed text")
+        plan.messages.append(f"{path or 'every document'} already holds its sealed text")
 
 
 def _members_to_restore(workspace: Workspace, path: str) -> list[tuple[Run, Member]]:
@@ -72,7 +72,7 @@ def _require_sealed(member: Member) -> None:
     )
 
 
-def restore_member(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
+def restore_member(workspace: Workspace, plan: WritePlan, run: Run, member: Member) -> None:
     """Plan to undo any edit of a sealed document, on disk or staged, and restore lost receipts."""
     has_staged_edit = staged_edit(workspace, member) is not None
     if member.altered or has_staged_edit:
@@ -84,10 +84,10 @@ def restore_member(workspace: Workspace, plan: Plan, run: Run, member: Member) -
         if path not in plan.writes:
             plan.back_up(path)
             plan.write(path, content)
-            plan.said.append(f"restored {path}")
+            plan.messages.append(f"restored {path}")
 
 
-def _restore_text(workspace: Workspace, plan: Plan, run: Run, member: Member) -> None:
+def _restore_text(workspace: Workspace, plan: WritePlan, run: Run, member: Member) -> None:
     assert member.seal
     texts = workspace.session.texts
     waived_blob = _waived_base_blob(workspace, run, member)
@@ -104,7 +104,7 @@ def _restore_text(workspace: Workspace, plan: Plan, run: Run, member: Member) ->
     if member.altered:
         plan.back_up(member.path)
     plan.write(member.path, _restored_content(member, approved or b"", present))
-    plan.said.append(f"restored {member.path} to {description}")
+    plan.messages.append(f"restored {member.path} to {description}")
 
 
 def _restored_content(member: Member, approved: bytes, present: bytes | None) -> bytes:
@@ -179,7 +179,7 @@ def _is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
     for rule in RULES.values():
         if not rule.shows_edit:
             continue
-        finding = rule.about(run, member, "", "", detail=member.rewritten_amendments)
+        finding = rule.about_document(run, member, "", "", detail=member.rewritten_amendments)
         if finding.fingerprint in waived:
             return True
     return False
@@ -230,7 +230,7 @@ def _lost_receipts(workspace: Workspace, run: Run, restored: Member) -> Iterator
             continue
 
         for commit in _commits_to_search(workspace, member, restored):
-            earlier = workspace.session.commit(commit).file(path)
+            earlier = workspace.session.commit_snapshot(commit).file(path)
             if earlier and _receipt_matches(workspace, earlier, member, restored, sealed):
                 yield path, texts.data(earlier.blob) or b""
                 break

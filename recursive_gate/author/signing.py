@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from recursive_gate.approvals import ssh
+from recursive_gate.approvals.approvers import ApproverLookup
 from recursive_gate.approvals.ssh import SigningKey
-from recursive_gate.approvals.statements import Purpose, Signed
-from recursive_gate.approvals.trust import Trust
+from recursive_gate.approvals.statements import Purpose, SignedMessage
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.errors import GateError, Refusal
@@ -28,7 +28,7 @@ class Signer:
         """`key_file` is relative to `directory`. If it is empty, git's own key is used."""
         self._session = workspace.session
         loaded_range = LoadedRange(workspace.session, workspace.range)
-        self._landed_approvers = Trust(loaded_range).approvers(workspace.snapshot)
+        self._landed_approvers = ApproverLookup(loaded_range).approvers(workspace.snapshot)
         self._approvers = dict(workspace.policy.config.approvers) | dict(self._landed_approvers)
         if not self._approvers:
             raise Refusal(
@@ -41,10 +41,10 @@ class Signer:
         self.name = ""
         self._key_has_landed = False
 
-    def sign(self, purpose: Purpose, message: str) -> Signed:
+    def sign(self, purpose: Purpose, message: str) -> SignedMessage:
         """Return the signed message, after checking that the signature is an approver's."""
         signed = ssh.sign(purpose, message, self._key)
-        public_key, fault = verifier_for(self._session).outcome(signed)
+        public_key, fault = verifier_for(self._session).verify_signature(signed)
         if fault:
             raise GateError(
                 f"{self._key.program} made a signature that fails: {fault}",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recursive_gate.documents import header
-from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.header import ParsedDocument
 from recursive_gate.documents.text import encoding_of, lock_hash, to_text
 
 # One line with its ending, such as "text\r\n", or a last line that has none.
@@ -48,16 +48,16 @@ def discards_text(data: bytes) -> bool:
     """Return whether `stamp` would replace a line such as `Status: DRAFT until Ann replies`."""
     parsed = header.parse(to_text(data))
     for name in ("status", "lockedat", "lockhash"):
-        for field in parsed.named(name):
+        for field in parsed.fields_named(name):
             if field.items and len(field.items[0].split()) > 1:
                 return True
     return False
 
 
-def _workflow_status_lines(parsed: Parsed) -> list[int]:
+def _workflow_status_lines(parsed: ParsedDocument) -> list[int]:
     """Return the line numbers of the status fields that belong to the workflow."""
     numbers = []
-    for field in parsed.named("status"):
+    for field in parsed.fields_named("status"):
         # Front matter may have a `status` with another meaning, such as `stable`.
         in_front_matter = field.line <= parsed.front_matter_lines
         if not in_front_matter or field.value.upper() in ("DRAFT", "LOCKED", ""):
@@ -65,7 +65,7 @@ def _workflow_status_lines(parsed: Parsed) -> list[int]:
     return numbers
 
 
-def _last_header_line(parsed: Parsed) -> int:
+def _last_header_line(parsed: ParsedDocument) -> int:
     """Return the number of the last line that is front matter, or a `Run` or `Phase` field."""
     last = parsed.front_matter_lines
     for field in parsed.fields:
@@ -80,18 +80,18 @@ def _lock_fields(time: str, in_front_matter: bool) -> str:
     return f"Status: `LOCKED`\nLockedAt: `{time}`\nLockHash: `{_HASH_SLOT}`\n"
 
 
-def _old_lock_lines(parsed: Parsed) -> list[int]:
+def _old_lock_lines(parsed: ParsedDocument) -> list[int]:
     """Return the line numbers of the `LockedAt` and `LockHash` fields to remove.
 
     Those in the header always go. One in the body goes if it is a placeholder, or is part of a
     faulty lock that is being replaced.
     """
     prose_lines = parsed.markdown.prose.split("\n")
-    was_locked = any(field.value.upper() == "LOCKED" for field in parsed.named("status"))
+    was_locked = any(field.value.upper() == "LOCKED" for field in parsed.fields_named("status"))
 
     numbers = []
     for name in ("lockedat", "lockhash"):
-        header_fields = parsed.named(name)
+        header_fields = parsed.fields_named(name)
         numbers += [field.line for field in header_fields]
         is_faulty_lock = was_locked and not header_fields
 

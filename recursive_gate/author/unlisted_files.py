@@ -9,17 +9,17 @@ from recursive_gate.views.workspace import Workspace
 
 def files_to_list(workspace: Workspace, run: Run) -> list[str]:
     """Return the changed files that no list names, as `run` should write them."""
-    files = workspace.unlisted()
+    files = workspace.unlisted_files()
 
     # While a commit is being prepared, scratch files beside it are no part of the work.
     staged_workspace = workspace.as_staged()
     if staged_workspace:
-        staged_files = set(staged_workspace.unlisted()).intersection(files)
+        staged_files = set(staged_workspace.unlisted_files()).intersection(files)
         if staged_files:
             files = sorted(staged_files)
 
     if not files:
-        files = workspace.unlisted_earlier(run)
+        files = workspace.unlisted_committed_files(run)
     if not files:
         raise Refusal(
             f"no file is unlisted against {workspace.range.fork.label}",

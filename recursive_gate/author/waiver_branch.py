@@ -15,7 +15,9 @@ from recursive_gate.store.session import Session
 from recursive_gate.wording import quote
 
 
-def commit_apart(session: Session, fork: Fork, branch: str, waivers: Sequence[Waiver]) -> list[str]:
+def commit_waivers_to_branch(
+    session: Session, fork: Fork, branch: str, waivers: Sequence[Waiver]
+) -> list[str]:
     """Commit the waivers to `branch`, which starts from the base. Return the messages to print."""
     repo = session.repo
     remote = repo.remotes()[0]
@@ -24,7 +26,7 @@ def commit_apart(session: Session, fork: Fork, branch: str, waivers: Sequence[Wa
         raise Refusal(f"{branch} is the base branch", "name a new one")
 
     old_content = None
-    old_file = session.commit(parent).file(WAIVERS_FILE)
+    old_file = session.commit_snapshot(parent).file(WAIVERS_FILE)
     if old_file:
         old_content = session.texts.data(old_file.blob)
     content = with_waivers(old_content, waivers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from recursive_gate.approvals.waivers import signed_waiver
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import with_line_ends_of
 from recursive_gate.author.signing import Signer
 from recursive_gate.documents.text import DATA_LIMIT, to_text
@@ -13,30 +13,39 @@ from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.waivers_file import PREAMBLE, read_waivers, storable, write_waivers
+from recursive_gate.policy.waivers_file import (
+    PREAMBLE,
+    read_waivers,
+    replace_invalid_utf8,
+    write_waivers,
+)
 from recursive_gate.rules.finding import Finding
-from recursive_gate.wording import count, some
+from recursive_gate.wording import count, list_first_few
 
 BASELINE_REASON = "Present before the gate was adopted"
 
 
-def baseline(plan: Plan, report: Report, reason: str = BASELINE_REASON, expires: str = "") -> None:
+def baseline(
+    plan: WritePlan, report: Report, reason: str = BASELINE_REASON, expires: str = ""
+) -> None:
     """Plan to waive a check's errors that also hold at its base, or all of an audit's errors."""
     is_audit = report.kind == "audit"
     old_errors = [finding for finding in report.errors if is_audit or finding.inherited]
     if old_errors:
         _plan_waivers(plan, report, waivers_for(old_errors, reason, expires))
-        plan.said.append(f"waived {count(len(old_errors), 'error')} in {WAIVERS_FILE}")
+        plan.messages.append(f"waived {count(len(old_errors), 'error')} in {WAIVERS_FILE}")
     else:
-        plan.said.append("there is no old error to waive")
+        plan.messages.append("there is no old error to waive")
 
     new_count = len(report.errors) - len(old_errors)
     if new_count:
         errors = count(new_count, "error")
-        plan.said.append(f"left {errors} that this change introduces; see: recursive-gate check")
+        plan.messages.append(
+            f"left {errors} that this change introduces; see: recursive-gate check"
+        )
 
 
-def findings_on(report: Report, rule: str, path: str) -> list[Finding]:
+def findings_to_waive(report: Report, rule: str, path: str) -> list[Finding]:
     """Return the findings of one rule about one path. Raise `Refusal` if there are none."""
     about_path = [finding for finding in report.findings if finding.path == path]
     matching = [finding for finding in about_path if finding.rule == rule]
@@ -45,7 +54,7 @@ def findings_on(report: Report, rule: str, path: str) -> list[Finding]:
 
     other_rules = list(dict.fromkeys(finding.rule for finding in about_path))
     if other_rules:
-        remedy = f"it has {some(other_rules)}"
+        remedy = f"it has {list_first_few(other_rules)}"
     else:
         remedy = "see `recursive-gate check`; for a fault in history, add --audit"
     raise Refusal(f"{path} has no {rule} finding", remedy)
@@ -55,26 +64,28 @@ def waivers_for(findings: Sequence[Finding], reason: str, expires: str) -> list[
     """Return an unsigned waiver for each finding."""
     waivers = []
     for finding in findings:
-        path = storable(finding.path)
+        path = replace_invalid_utf8(finding.path)
         waivers.append(Waiver(path, finding.rule, finding.fingerprint, reason, expires))
     return waivers
 
 
-def signed(waiver: Waiver, signer: Signer) -> Waiver:
+def with_signature(waiver: Waiver, signer: Signer) -> Waiver:
     """Return the waiver with an approver's signature."""
     purpose, message, _ = signed_waiver(waiver)
     return waiver._replace(signature=signer.sign(purpose, message).signature)
 
 
-def waive(plan: Plan, report: Report, findings: Sequence[Finding], new: Sequence[Waiver]) -> None:
+def waive(
+    plan: WritePlan, report: Report, findings: Sequence[Finding], new: Sequence[Waiver]
+) -> None:
     """Plan to add `new`, the waivers for `findings`, which all have the same rule and path."""
     _plan_waivers(plan, report, new)
     first = new[0]
-    plan.said.append(f"waived {first.rule} for {first.path}, as it stands, in {WAIVERS_FILE}")
+    plan.messages.append(f"waived {first.rule} for {first.path}, as it stands, in {WAIVERS_FILE}")
 
     is_inherited = all(finding.inherited for finding in findings)
     if report.kind == "check" and not first.signature and not is_inherited:
-        plan.said.append(
+        plan.messages.append(
             "a change cannot excuse what it introduces, so land the waiver first: "
             "--branch NAME sends the waiver ahead, and with an approver's --key it counts at once"
         )
@@ -93,7 +104,7 @@ def with_waivers(data: bytes | None, new: Sequence[Waiver]) -> bytes:
     return with_line_ends_of(data, "".join(comments) + write_waivers(by_fingerprint.values()))
 
 
-def _plan_waivers(plan: Plan, report: Report, new: Sequence[Waiver]) -> None:
+def _plan_waivers(plan: WritePlan, report: Report, new: Sequence[Waiver]) -> None:
     data = plan.read(WAIVERS_FILE)
     content = with_waivers(data, new)
 

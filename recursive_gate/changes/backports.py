@@ -17,8 +17,8 @@ from recursive_gate.changes.ownership import StepFiles
 from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.steps import Step
 from recursive_gate.files import UNCOMMITTED, Delta
-from recursive_gate.model.change import FileStatus, Owned
-from recursive_gate.repo.picks import sources_of_pending_pick, sources_of_picks
+from recursive_gate.model.change import FileStatus, OwnedFile
+from recursive_gate.repo.cherry_picks import cherry_pick_sources, pending_cherry_pick_sources
 from recursive_gate.repo.snapshot import Snapshot
 
 
@@ -26,13 +26,13 @@ class Backports:
     """Finds the files of a range that only repeat a listed change of another commit, the source."""
 
     def __init__(
-        self, loaded: LoadedRange, files_in: Callable[[CommitRange], Sequence[Owned]]
+        self, loaded: LoadedRange, files_in: Callable[[CommitRange], Sequence[OwnedFile]]
     ) -> None:
         """`files_in` runs the ownership pass on another range: the one that holds a source."""
         self._loaded = loaded
         self._repo = loaded.session.repo
         self._files_in = files_in
-        self._listed_by_source: dict[str, dict[str, Owned]] = {}
+        self._listed_by_source: dict[str, dict[str, OwnedFile]] = {}
 
     def mark(self, result: StepFiles) -> StepFiles:
         """Return the step's files, with BACKPORTED in place of a fault where that applies."""
@@ -42,7 +42,7 @@ class Backports:
         if not self._sources_by_commit:
             return result
 
-        originals: dict[str, Owned] = {}
+        originals: dict[str, OwnedFile] = {}
         new_work = set()
         last_versions = {}
         for commit, deltas in step.commits:
@@ -72,14 +72,16 @@ class Backports:
         commit_range = self._loaded.range
         sources = {}
         if commit_range.new_tips:
-            sources = sources_of_picks(self._repo, commit_range.new_tips, commit_range.excluded)
+            sources = cherry_pick_sources(self._repo, commit_range.new_tips, commit_range.excluded)
         if not commit_range.head.is_commit:
-            pending = sources_of_pending_pick(self._repo)
+            pending = pending_cherry_pick_sources(self._repo)
             if pending:
                 sources[UNCOMMITTED] = pending
         return sources
 
-    def _repeated_files(self, commit: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+    def _repeated_files(
+        self, commit: str, deltas: Sequence[Delta], step: Step
+    ) -> dict[str, OwnedFile]:
         """Return, by path, the listed originals of the changes that a commit repeats."""
         tip = commit or self._loaded.range.head.commit
         if not tip:
@@ -90,12 +92,14 @@ class Backports:
             if not self._repo.objects.resolve(source):
                 continue
             # Picking a commit that this branch already has undoes its revert, which is new work.
-            if self._repo.contains(tip, source):
+            if self._repo.has_ancestor(tip, source):
                 continue
             repeated.update(self._repeated_from(source, deltas, step))
         return repeated
 
-    def _repeated_from(self, source: str, deltas: Sequence[Delta], step: Step) -> dict[str, Owned]:
+    def _repeated_from(
+        self, source: str, deltas: Sequence[Delta], step: Step
+    ) -> dict[str, OwnedFile]:
         # Imported here, so that the commit hook only loads it for a cherry-pick.
         from recursive_gate.store.patches import line_digests
 
@@ -125,13 +129,13 @@ class Backports:
             target = step.base.tree
         else:
             target = Snapshot(self._repo, commit_range.fork.tip)
-        if not (step.is_merge and target.commit and self._repo.contains(target.commit, source)):
+        if not (step.is_merge and target.commit and self._repo.has_ancestor(target.commit, source)):
             return deltas
 
         base = step.base.tree
         return [delta for delta in deltas if target.file(delta.path) != base.file(delta.path)]
 
-    def _listed_files(self, source: str) -> dict[str, Owned]:
+    def _listed_files(self, source: str) -> dict[str, OwnedFile]:
         """Return, by path, the files of a source commit that were LISTED where it landed."""
         if source not in self._listed_by_source:
             listed = {}
@@ -142,13 +146,13 @@ class Backports:
             self._listed_by_source[source] = listed
         return self._listed_by_source[source]
 
-    def _files_since(self, source: str) -> Sequence[Owned]:
+    def _files_since(self, source: str) -> Sequence[OwnedFile]:
         """Return the files that changed from `source` on, on the branch where it landed."""
         parent = self._repo.objects.commit(source).first_parent
         if not parent:
             return ()
         for tip in self._shared_tips:
-            if self._repo.contains(tip, source):
+            if self._repo.has_ancestor(tip, source):
                 head = Snapshot(self._repo, tip)
                 return self._files_in(CommitRange(head, Fork("", parent, parent), steps=True))
         return ()

@@ -60,9 +60,9 @@ def named_base(repo: Repository, name: str) -> tuple[str, str]:
     ancestor = name.removeprefix(branch)
     for label, ref in _candidate_refs(repo, branch):
         if repo.objects.resolve(ref):
-            return label + ancestor, repo.require(ref + ancestor)
+            return label + ancestor, repo.require_commit(ref + ancestor)
 
-    commit = repo.require(name)
+    commit = repo.require_commit(name)
     if name == commit:
         return name[:7], commit
     return name, commit
@@ -122,7 +122,7 @@ def usual_branch(repo: Repository, notes: list[str] | None = None) -> Branch | N
 
     remote = repo.remotes()[0]
     prefix = f"refs/remotes/{remote}/"
-    remote_head = repo.symbolic(f"{prefix}HEAD").removeprefix(prefix)
+    remote_head = repo.symbolic_ref(f"{prefix}HEAD").removeprefix(prefix)
     branch = _first_existing(repo, [remote_head, *USUAL_NAMES])
     if branch is None:
         return None
@@ -159,7 +159,7 @@ def shared_branches(session: Session, usual: Branch | None = None) -> list[Branc
 
 
 def _configured_base(session: Session, commit: str) -> str:
-    return session.lenient_policy(session.commit(commit)).config.base
+    return session.lenient_policy(session.commit_snapshot(commit)).config.base
 
 
 def _first_existing(repo: Repository, names: Sequence[str]) -> Branch | None:
@@ -187,7 +187,7 @@ def _main_in_place_of_master(repo: Repository, branch: Branch, remote: str) -> B
     if master_tip == main_tip:
         is_renamed = "master" not in branch.copies
     else:
-        is_renamed = repo.contains(main_tip, master_tip)
+        is_renamed = repo.has_ancestor(main_tip, master_tip)
     if is_renamed:
         return main
     return branch
@@ -235,7 +235,7 @@ def nearest_fork(repo: Repository, branch: Branch, tips: Sequence[str]) -> Fork:
 def _is_newer(repo: Repository, base: str | None, other: str | None) -> bool:
     if base is None or base == other:
         return False
-    return other is None or repo.contains(base, other)
+    return other is None or repo.has_ancestor(base, other)
 
 
 def _require_branch(repo: Repository, name: str, setting: str, current: str | None) -> Branch:

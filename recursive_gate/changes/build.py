@@ -16,7 +16,7 @@ from recursive_gate.changes.resolutions import mark_resolved
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step, StepChain
 from recursive_gate.files import CONFIG_FILE
-from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim
 from recursive_gate.runs import seals
 from recursive_gate.runs.patterns import Pattern, matches
@@ -32,7 +32,7 @@ class BuiltRange(NamedTuple):
 
     changes: list[Change]  # One for each step that is not past.
     steps: list[Step]
-    files: list[list[Owned]]  # For each step, the files that are judged there.
+    files: list[list[OwnedFile]]  # For each step, the files that are judged there.
 
 
 def build_changes(store: RunStore, loaded: LoadedRange, head: StoredSide) -> list[Change]:
@@ -72,11 +72,11 @@ def load_head(store: RunStore, commit_range: CommitRange) -> StoredSide:
 
     if store.settings.seal_at_merge and not commit_range.steps:
         # No commit on the way seals anything: the change arrives as one step.
-        record = history.after([history.at(fork.base)], snapshot.changes_since(fork.base))
+        record = history.record_after([history.at(fork.base)], snapshot.changes_since(fork.base))
     else:
         history.load([*authorities, *commit_range.tips])
         parents = [history.at(tip) for tip in commit_range.tips]
-        record = history.after(parents, snapshot.uncommitted.values())
+        record = history.record_after(parents, snapshot.uncommitted.values())
 
     for commit in authorities:
         record = seals.overrule(record, history.at(commit), store.locator)
@@ -131,7 +131,9 @@ def _passes_alone(commit_range: CommitRange, step: Step) -> bool:
     return not any(file.status.is_fault for file in result.files)
 
 
-def _files_in_other_range(store: RunStore, loaded: LoadedRange, other: CommitRange) -> list[Owned]:
+def _files_in_other_range(
+    store: RunStore, loaded: LoadedRange, other: CommitRange
+) -> list[OwnedFile]:
     files = []
     for result in _find_owners(store, LoadedRange(loaded.session, other), load_head(store, other)):
         files += result.files
@@ -234,8 +236,8 @@ def _make_change(
         added_documents=tuple(step.added_documents),
         active_runs=tuple(step.active_runs),
         unmatched=tuple(_unmatched_claims(step, active_intervals)),
-        final=final_runs,
-        written=positions,
+        final_runs=final_runs,
+        commit_positions=positions,
         merge=commit_range.merge or step.is_merge,
         is_import=step.is_import,
         texts=store.texts,
@@ -270,6 +272,6 @@ def _is_listed(path: str, intervals: list[RunInterval]) -> bool:
     """Return whether a list covers the path, other than by mentioning it in a sentence."""
     for interval in intervals:
         for claim in interval.coverage.claims.get(path, ()):
-            if not claim.entry.in_passing:
+            if not claim.entry.is_mention:
                 return True
     return False

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from recursive_gate.files import CONFIG_FILE, File, basename
 from recursive_gate.model.approval import is_signature, runs_sharing_signature_folder
-from recursive_gate.model.claims import is_source
+from recursive_gate.model.entry_paths import is_source
 from recursive_gate.runs import paths
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.patterns import matches
@@ -96,7 +96,7 @@ class PathClassifier:
         return any(runs_sharing_signature_folder(side.record, path) for side in sides)
 
     def _is_in_run(self, location: RunLocation, path: str) -> bool:
-        if self._locator.hides(location.folder):
+        if self._locator.is_run_ignored(location.folder):
             return True
 
         old_run = self._step.base.run(location.folder)

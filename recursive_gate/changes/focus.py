@@ -9,10 +9,10 @@ from recursive_gate.store.runs import RunStore
 
 def focus_on_runs(store: RunStore, tip: str) -> Focus | None:
     """Return the folders and commits that concern runs, or None if documents may be anywhere."""
-    scope = store.scopes.with_past(store.scopes.around([tip]), tip)
+    scope = store.scopes.with_earlier_roots(store.scopes.scope_for([tip]), tip)
     if scope is None:
         return None
-    store.within(scope).history.eventful(tip)
+    store.for_scope(scope).history.document_commits(tip)
     since_first_run = store.repo.walks.search([tip], scope).parents
 
     # The first run's list may cover the commits just before it, so keep those too.

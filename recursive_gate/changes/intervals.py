@@ -140,7 +140,7 @@ class RunInterval:
             return
 
         known_blobs = {file_list.member.version.blob for file_list in self.lists}
-        for member in old_run.lists:
+        for member in old_run.file_list_members:
             if not member.seal:
                 continue
             final_member = final_version(member, final_run)
@@ -168,7 +168,7 @@ class RunInterval:
         addenda = [file_list for file_list in self.lists if file_list.member.kind == ADDENDUM]
         paths: set[str] = set()
         for addendum in addenda:
-            corrected_phase = addendum.member.about or addendum.member.phase
+            corrected_phase = addendum.member.corrected_phase or addendum.member.phase
             if corrected_phase == member.phase:
                 paths |= addendum.paths_of(side.listing(addendum.member).retracted)
         if not paths:
@@ -176,7 +176,7 @@ class RunInterval:
 
         for addendum in addenda:
             entries = side.listing(addendum.member).entries
-            paths -= addendum.paths_of(entry for entry in entries if entry.firm)
+            paths -= addendum.paths_of(entry for entry in entries if entry.is_claimed)
         # Not `net_deltas`, which is cached: the interval may still be growing.
         return paths.intersection(_net_deltas(self.steps))
 
@@ -272,7 +272,7 @@ def final_version(member: Member, final_run: Run | None) -> Member | None:
     if member.name not in final_run.reopened:
         return member
 
-    for final_member in final_run.lists:
+    for final_member in final_run.file_list_members:
         if final_member.name == member.name and final_member.locked:
             if final_member.version.digest == member.version.digest:
                 return member

@@ -15,7 +15,7 @@ from recursive_gate.changes.branches import Fork
 from recursive_gate.changes.build import build_changes, load_head
 from recursive_gate.changes.grouping.cutting import LOOK_BACK
 from recursive_gate.changes.ranges import CommitRange, LoadedRange
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.repo import graph
 from recursive_gate.store import codec
 from recursive_gate.store.runs import RunStore
@@ -26,7 +26,7 @@ from recursive_gate.store.session import Session
 BLOCK = 200
 
 
-class Mention(NamedTuple):
+class CachedClaim(NamedTuple):
     """A `Claim` as plain values: where a file list names a file."""
 
     folder: str  # The run's folder.
@@ -36,20 +36,22 @@ class Mention(NamedTuple):
     commit: str  # The commit that wrote the list.
 
 
-class Owner(NamedTuple):
-    """An `Owned` file as plain values, which the cache can store."""
+class CachedOwner(NamedTuple):
+    """An `OwnedFile` file as plain values, which the cache can store."""
 
     status: FileStatus
     commits: tuple[str, ...]  # The commits that changed it, and the steps that they landed in.
     folders: tuple[str, ...]  # Those of its runs.
-    mentions: tuple[Mention, ...]  # The most explicit first.
+    mentions: tuple[CachedClaim, ...]  # The most explicit first.
     resolved_in: str | None
 
     @classmethod
-    def of(cls, file: Owned) -> Owner:
+    def of(cls, file: OwnedFile) -> CachedOwner:
         mentions = []
-        for claim in sorted(file.claims, key=lambda claim: (claim.is_broad, not claim.entry.firm)):
-            mention = Mention(
+        for claim in sorted(
+            file.claims, key=lambda claim: (claim.is_broad, not claim.entry.is_claimed)
+        ):
+            mention = CachedClaim(
                 folder=claim.run.folder,
                 name=claim.member.name,
                 blob=claim.member.version.blob,
@@ -85,16 +87,16 @@ class OwnerIndex:
             for commit in merged:
                 self._landing_index[commit.id] = self._landing_index[merge]
 
-    def age(self, commit: str) -> tuple[int, int]:
+    def landing_order(self, commit: str) -> tuple[int, int]:
         """Return a key that sorts commits as they landed, oldest first, uncommitted work last."""
         landing_index = self._landing_index.get(commit, len(self._chain))
         return landing_index, self._topological_index.get(commit, 0)
 
-    def landing(self, commit: str) -> str:
+    def landing_commit(self, commit: str) -> str:
         """Return the first-parent commit with which a commit landed: itself, or a merge."""
         return self._chain[self._landing_index[commit]].id
 
-    def owner(self, commit: str, names: Sequence[str]) -> Owner | None:
+    def owner(self, commit: str, names: Sequence[str]) -> CachedOwner | None:
         """Return the owner of a file's change in a commit.
 
         `names` are all that the file has had, since a branch's net change may use any of them.
@@ -104,12 +106,12 @@ class OwnerIndex:
             self._blocks[number] = self._load_block(number)
         block = self._blocks[number]
 
-        candidates: list[Owner] = []
+        candidates: list[CachedOwner] = []
         for name in names:
             if name in block:
                 candidates += codec.loads(block[name])
 
-        for wanted in (commit, self.landing(commit)):
+        for wanted in (commit, self.landing_commit(commit)):
             for owner in candidates:
                 if wanted in owner.commits:
                     return owner
@@ -134,15 +136,15 @@ class OwnerIndex:
         return f"owners {base} {tip} {digest}"
 
     def _find_owners(self, base: str | None, tip: str) -> dict[str, bytes]:
-        snapshot = self._session.commit(tip)
+        snapshot = self._session.commit_snapshot(tip)
         commit_range = CommitRange(snapshot, Fork("", base, base), steps=True, is_audit=True)
         loaded = LoadedRange(self._session, commit_range)
         head = load_head(self._store, commit_range)
 
-        by_path: dict[str, list[Owner]] = {}
+        by_path: dict[str, list[CachedOwner]] = {}
         for change in build_changes(self._store, loaded, head):
             for file in change.files:
-                by_path.setdefault(file.path, []).append(Owner.of(file))
+                by_path.setdefault(file.path, []).append(CachedOwner.of(file))
         return {path: codec.dumps(owners) for path, owners in by_path.items()}
 
     def _indexes_to_judge(self, number: int) -> tuple[int, int]:

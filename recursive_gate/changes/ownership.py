@@ -24,7 +24,7 @@ from recursive_gate.changes.steps import Step, StepChain
 from recursive_gate.changes.timing import is_after_lock, is_before_plan
 from recursive_gate.changes.unlisted import DueFile, UnlistedCode, may_have_landed_alone
 from recursive_gate.files import Delta
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.run import Run
 
 
@@ -32,7 +32,7 @@ class StepFiles(NamedTuple):
     """A step, and the files that are judged there: its own, and earlier ones that are now due."""
 
     step: Step
-    files: list[Owned]
+    files: list[OwnedFile]
     intervals: list[RunInterval]  # Those that include the step, perhaps in their lead-in.
 
 
@@ -51,7 +51,7 @@ def assign_owners(
     if any(not interval.run.sealing.requires_file_list for interval in intervals):
         rebased_steps = maybe_rebased(chain)
 
-    due_files: dict[Step, list[Owned]] = {step: [] for step in chain}
+    due_files: dict[Step, list[OwnedFile]] = {step: [] for step in chain}
     for step, around in intervals_by_step.items():
         if not step.code or (step.is_past and not around):
             continue
@@ -88,7 +88,7 @@ def _judge_code(
     unlisted = []
     for path in step.code:
         commits = tuple(commits_by_path.get(path, ()))
-        file = Owned(step.deltas[path], FileStatus.NO_RUN, (step.commit,), commits)
+        file = OwnedFile(step.deltas[path], FileStatus.NO_RUN, (step.commit,), commits)
         claims = _claims_by_interval(path, step, intervals)
         if not claims:
             file, claims = _claims_on_other_name(file, step, intervals)
@@ -120,8 +120,8 @@ def _claims_by_interval(
 
 
 def _claims_on_other_name(
-    file: Owned, step: Step, intervals: list[RunInterval]
-) -> tuple[Owned, dict[RunInterval, list[StepClaim]]]:
+    file: OwnedFile, step: Step, intervals: list[RunInterval]
+) -> tuple[OwnedFile, dict[RunInterval, list[StepClaim]]]:
     """Return a renamed file with its `other_name` set, and the entries that cover that name."""
     by_interval = {}
     for interval in intervals:
@@ -138,7 +138,7 @@ def _claims_on_other_name(
 def _judge_listed(
     commit_range: CommitRange,
     step: Step,
-    file: Owned,
+    file: OwnedFile,
     claims_by_interval: dict[RunInterval, list[StepClaim]],
 ) -> DueFile:
     # Several runs pool their lists, so a warning needs all of them to agree.
@@ -169,9 +169,9 @@ def _judge_listed(
     return DueFile(step, file)
 
 
-def _net_files(files: list[Owned]) -> list[Owned]:
+def _net_files(files: list[OwnedFile]) -> list[OwnedFile]:
     """Combine changes with the same path and status, and drop those that add up to nothing."""
-    combined: dict[tuple[str, FileStatus], Owned] = {}
+    combined: dict[tuple[str, FileStatus], OwnedFile] = {}
     for file in files:
         key = (file.path, file.status)
         if key in combined:
@@ -180,7 +180,7 @@ def _net_files(files: list[Owned]) -> list[Owned]:
     return [file for file in combined.values() if file.delta.old != file.delta.new]
 
 
-def _combine(earlier: Owned, later: Owned) -> Owned:
+def _combine(earlier: OwnedFile, later: OwnedFile) -> OwnedFile:
     return later._replace(
         delta=Delta(later.path, earlier.delta.old, later.delta.new),
         steps=earlier.steps + later.steps,

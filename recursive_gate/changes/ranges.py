@@ -19,7 +19,7 @@ from recursive_gate.errors import GateError
 from recursive_gate.policy.config import Config
 from recursive_gate.repo import graph
 from recursive_gate.repo.objects import Commit
-from recursive_gate.repo.repository import DEEPEN, Repository
+from recursive_gate.repo.repository import UNSHALLOW_REMEDY, Repository
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
@@ -28,7 +28,7 @@ from recursive_gate.store.scope import Scope, Scopes
 from recursive_gate.store.session import Session
 
 # The fork of a range that has no base, and so covers all of history.
-NOTHING = Fork("nothing", None, None)
+NO_FORK = Fork("nothing", None, None)
 
 
 class Focus(NamedTuple):
@@ -42,7 +42,7 @@ class CommitRange(NamedTuple):
     """A request to judge `head` against the branch that it is going to land on."""
 
     head: Snapshot
-    fork: Fork = NOTHING
+    fork: Fork = NO_FORK
     # It is about to land, so it must be complete.
     merge: bool = False
     # Each first-parent commit is a step. Otherwise the whole range is one step.
@@ -107,7 +107,7 @@ class LoadedRange:
         """Return the commits of the range, parents first."""
         return self.session.repo.commits(self.range.new_tips, self.range.excluded)
 
-    def unfolding(self, merges: set[str]) -> LoadedRange:
+    def with_unfolded_merges(self, merges: set[str]) -> LoadedRange:
         """Return a copy in which these merges are judged by their own steps."""
         loaded = copy(self)
         loaded.range = self.range._replace(unfolded=self.range.unfolded | merges)
@@ -117,7 +117,7 @@ class LoadedRange:
         """Return a store that follows each workflow folder the range starts with or touches."""
         if settings not in self._stores:
             full_store = self.session.store(settings)
-            store = full_store.within(self._scope(full_store.scopes))
+            store = full_store.for_scope(self._scope(full_store.scopes))
             self._stores[settings] = store
             if self.range.steps:
                 store.history.load_all(self.commits, self.progress)
@@ -135,7 +135,7 @@ class LoadedRange:
         for commit in (fork.base, fork.tip, commit_range.replaces, *commit_range.tips):
             if commit and commit not in ends:
                 ends.append(commit)
-        return scopes.around(ends, self.commits, commit_range.head.uncommitted)
+        return scopes.scope_for(ends, self.commits, commit_range.head.uncommitted)
 
     @cached_property
     def mainline(self) -> frozenset[str]:
@@ -150,7 +150,7 @@ class LoadedRange:
         return frozenset(commit.id for commit in graph.first_parent_chain(self.commits))
 
     @cached_property
-    def shared_lines(self) -> list[frozenset[str]]:
+    def shared_branch_commits(self) -> list[frozenset[str]]:
         """Return the commits that landed on each shared branch, such as `develop` and `main`.
 
         The result is empty if changes land on only one branch.
@@ -172,11 +172,11 @@ class LoadedRange:
         tips = self._default_branch_tips
         if not head or not tips:
             return True
-        return any(self.session.repo.contains(tip, head) for tip in tips)
+        return any(self.session.repo.has_ancestor(tip, head) for tip in tips)
 
     def config_at(self, commit: str | None) -> Config:
         """Return the configuration at a commit, without failing if it is invalid there."""
-        return self.session.lenient_policy(self.session.commit(commit)).config
+        return self.session.lenient_policy(self.session.commit_snapshot(commit)).config
 
     @cached_property
     def _default_branch_tips(self) -> list[str]:
@@ -206,7 +206,7 @@ def resolve_range(
     repo = session.repo
     commit_range = CommitRange(snapshot, merge=merge, steps=steps)
     if not snapshot.is_commit:
-        commit_range = commit_range._replace(incoming=tuple(repo.merging()))
+        commit_range = commit_range._replace(incoming=tuple(repo.merge_heads()))
 
     if base is not None:
         return _from_named_base(repo, commit_range, base)
@@ -255,7 +255,7 @@ def _on_default_branch(repo: Repository, commit_range: CommitRange, default: Bra
     head = commit_range.head
     landed = []
     for commit in commit_range.incoming:
-        if any(repo.contains(tip, commit) for tip in default.remote_tips):
+        if any(repo.has_ancestor(tip, commit) for tip in default.remote_tips):
             landed.append(commit)
 
     # Merging or squashing a branch into the default branch is the moment at which it lands.
@@ -275,7 +275,9 @@ def _fork_at_head(head: Snapshot) -> Fork:
 
 def _no_merge_base_error(repo: Repository, fork: Fork, head: Snapshot) -> GateError:
     if repo.shallow:
-        return GateError(f"the merge base with {fork.label} is beyond this shallow clone", DEEPEN)
+        return GateError(
+            f"the merge base with {fork.label} is beyond this shallow clone", UNSHALLOW_REMEDY
+        )
     return GateError(
         f"{fork.label} and {head.label} share no history", "name a base that the work started from"
     )

@@ -36,7 +36,7 @@ def find_other_names(
     by_path = dict(renames.old_names)
     for new_name, old_name in renames.old_names.items():
         by_path[old_name] = new_name
-    return OtherNames(by_path, renames.cut_short)
+    return OtherNames(by_path, renames.hit_limit)
 
 
 def _may_list_half_a_rename(deltas: Mapping[str, Delta], listed: Container[str]) -> bool:

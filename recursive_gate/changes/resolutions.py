@@ -14,7 +14,7 @@ from recursive_gate.changes.intervals import final_version
 from recursive_gate.changes.ownership import StepFiles
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.runs.run import Member, Run
 
@@ -98,7 +98,7 @@ class _FaultResolver:
                 self.resolved_in[fault] = member.seal.commit or step.commit
 
 
-def _can_be_resolved(file: Owned) -> bool:
+def _can_be_resolved(file: OwnedFile) -> bool:
     if file.status is FileStatus.NO_RUN:
         return file.required
     return file.status.is_fault

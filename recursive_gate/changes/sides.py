@@ -8,8 +8,7 @@ from functools import cached_property
 
 from recursive_gate.documents.document import Listing
 from recursive_gate.files import Tree, basename
-from recursive_gate.repo.deletions import deleted_before
-from recursive_gate.repo.lineage import later_names
+from recursive_gate.repo.lineage import deleted_before, later_names
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.record import Record
@@ -73,7 +72,7 @@ class StoredSide:
         repo = self._store.repo
         return Snapshot(repo, repo.objects.commit(run.opened).first_parent)
 
-    def once_held(self, paths: Collection[str]) -> set[str]:
+    def deleted_earlier(self, paths: Collection[str]) -> set[str]:
         """Return those of `paths` that an earlier commit deleted."""
         if not self.tree.commit:
             return set()

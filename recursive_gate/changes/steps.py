@@ -94,7 +94,7 @@ class Step:
         # Without lock headers, any edit counts: ticking off a task is work on the run.
         if not member.sealing.has_lock_header:
             return True
-        if self.base.record.holds_text(member.version.digest):
+        if self.base.record.has_digest(member.version.digest):
             return False
 
         # Rewriting a sealed list does not make it a new one.
@@ -116,7 +116,7 @@ class Step:
         """Return the added documents that hold a new file list."""
         lists = []
         for run, member in self.added_documents:
-            if run.may_list(member) and self._has_new_list(run, member):
+            if run.counts_file_list_of(member) and self._has_new_list(run, member):
                 lists.append((run, member))
         return lists
 
@@ -127,12 +127,12 @@ class Step:
         # Without lock headers, a document may be moved or edited long after its work. Its old
         # list says nothing about the code of that change.
         if self.deltas[member.path].old is None:
-            return not (member.seal and self.base.record.holds_text(member.version.digest))
+            return not (member.seal and self.base.record.has_digest(member.version.digest))
         old_run = self.base.run(run.folder)
         if old_run is None:
             return True
         old_member = old_run.member_at(member.path)
-        if old_member is None or not old_run.may_list(old_member):
+        if old_member is None or not old_run.counts_file_list_of(old_member):
             return True
         return member.sealing.has_new_file_list(old_member, member)
 
@@ -142,7 +142,7 @@ class Step:
 
     def touches(self, run: Run) -> bool:
         """Return whether the step changes any file in the run's folder."""
-        return any(run.holds(path) for path in self.deltas)
+        return any(run.contains_path(path) for path in self.deltas)
 
     def is_other_work_in_release(self, run: Run, commits: Sequence[str]) -> bool:
         """Return whether the step is a release, and these commits of it are not the run's.
@@ -153,7 +153,7 @@ class Step:
         if not commits or not self._is_release:
             return False
         for commit in commits:
-            if any(run.holds(path) for path in self._paths_by_commit[commit]):
+            if any(run.contains_path(path) for path in self._paths_by_commit[commit]):
                 return False
         return True
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from recursive_gate.changes.commit_order import CommitOrder
 from recursive_gate.changes.intervals import RunInterval, StepClaim
-from recursive_gate.model.change import Owned
+from recursive_gate.model.change import OwnedFile
 
 
-def is_after_lock(file: Owned, interval: RunInterval, claims: list[StepClaim]) -> bool:
+def is_after_lock(file: OwnedFile, interval: RunInterval, claims: list[StepClaim]) -> bool:
     """Return whether a file was changed after the last of the lists that cover it was sealed."""
     if not file.commits:
         return False
@@ -29,7 +29,7 @@ def is_after_lock(file: Owned, interval: RunInterval, claims: list[StepClaim]) -
     return not order.is_undone_after(file.path, lock_position)
 
 
-def is_before_plan(file: Owned, interval: RunInterval, is_landing: bool = True) -> bool:
+def is_before_plan(file: OwnedFile, interval: RunInterval, is_landing: bool = True) -> bool:
     """Return whether a file was changed before the plan was locked, and no other rule says so."""
     run = interval.run
     plan = run.member_for("plan")

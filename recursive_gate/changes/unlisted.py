@@ -20,7 +20,7 @@ from recursive_gate.changes.intervals import RunInterval
 from recursive_gate.changes.ranges import CommitRange
 from recursive_gate.changes.steps import Step
 from recursive_gate.changes.timing import is_before_plan
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.paths import is_lock_file
 from recursive_gate.runs.run import Run
 
@@ -29,7 +29,7 @@ class DueFile(NamedTuple):
     """A file with its status, and the step at which it is judged."""
 
     step: Step
-    file: Owned
+    file: OwnedFile
 
 
 def may_have_landed_alone(commit_range: CommitRange, step: Step) -> bool:
@@ -64,7 +64,7 @@ class UnlistedCode:
         # The intervals that have started, which leaves out those with the step in their lead-in.
         self._started = [interval for interval in intervals if interval.first.index <= step.index]
 
-    def judge(self, files: list[Owned]) -> list[DueFile]:
+    def judge(self, files: list[OwnedFile]) -> list[DueFile]:
         """Return the files with their status, without those that their run changes back."""
         if not files:
             return []
@@ -117,7 +117,7 @@ class UnlistedCode:
         # If the list comes with code of its own, that may be the whole of the run's work.
         return bool(listed) and not due_step.code
 
-    def _judge_file(self, file: Owned, responsible: list[RunInterval]) -> DueFile:
+    def _judge_file(self, file: OwnedFile, responsible: list[RunInterval]) -> DueFile:
         owners = [interval for interval in responsible if not self._is_other_work(file, interval)]
         must_list = [interval for interval in owners if self._must_list(file, interval)]
         if not must_list:
@@ -130,12 +130,12 @@ class UnlistedCode:
                 return DueFile(self._step, file)
         return self._judge_missing_entry(file, must_list)
 
-    def _is_other_work(self, file: Owned, interval: RunInterval) -> bool:
+    def _is_other_work(self, file: OwnedFile, interval: RunInterval) -> bool:
         if interval.run.sealing.requires_file_list:
             return False
         return self._step.is_other_work_in_release(interval.run, file.commits)
 
-    def _must_list(self, file: Owned, interval: RunInterval) -> bool:
+    def _must_list(self, file: OwnedFile, interval: RunInterval) -> bool:
         """Return whether the interval's run has to name the file in a list."""
         if interval.run.sealing.requires_file_list:
             return interval.run.phase_for("summary") is not None
@@ -147,7 +147,7 @@ class UnlistedCode:
         due_step = interval.due_step(self._step)
         return any(file_list.step is due_step for file_list in interval.lists)
 
-    def _judge_without_list(self, file: Owned, owners: list[RunInterval]) -> Owned:
+    def _judge_without_list(self, file: OwnedFile, owners: list[RunInterval]) -> OwnedFile:
         """Judge a file that no run has to list. It keeps the status NO_RUN if nothing fits."""
         if self._may_be_rebased and not any(interval.lists for interval in self._intervals):
             file = file._replace(in_doubt=True)
@@ -155,7 +155,7 @@ class UnlistedCode:
         runs = tuple(interval.run for interval in owners)
         ready_runs = tuple(run for run in runs if _is_ready_for_code(run))
         if ready_runs:
-            return file._replace(status=FileStatus.UNASKED, runs=ready_runs)
+            return file._replace(status=FileStatus.NEEDS_NO_LIST, runs=ready_runs)
         if self._step.is_import:
             return file._replace(status=FileStatus.IMPORTED)
         if self._is_landing:
@@ -191,7 +191,7 @@ class UnlistedCode:
                 runs.append(run)
         return runs
 
-    def _judge_missing_entry(self, file: Owned, intervals: list[RunInterval]) -> DueFile:
+    def _judge_missing_entry(self, file: OwnedFile, intervals: list[RunInterval]) -> DueFile:
         """Judge a file that the runs of these intervals have to list, and do not."""
         due_step, all_finish = self._last_due_step(intervals)
         states = [interval.run_after(due_step) for interval in intervals]

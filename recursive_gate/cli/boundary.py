@@ -19,7 +19,7 @@ NO_VERDICT = 2
 INTERRUPTED = 130
 
 
-def run(command: Callable[[], int]) -> NoReturn:
+def run_and_exit(command: Callable[[], int]) -> NoReturn:
     """Prepare the process, call `command`, and exit with the code that it returns."""
     _restart_in_utf8_mode()
     _replace_closed_streams()
@@ -40,17 +40,17 @@ def _call_and_report_errors(command: Callable[[], int]) -> int:
     try:
         return command()
     except AlreadyDone as done:
-        tell(*done.lines)
+        print_lines(*done.lines)
         return PASSED
     except KeyboardInterrupt:
-        warn("error: interrupted")
+        print_to_stderr("error: interrupted")
         return INTERRUPTED
     except Exception as error:
         cause, remedy = explain(error)
         lines = [f"error: {cause}"]
         if remedy:
             lines.append(f"   = fix: {remedy}")
-        warn(*lines)
+        print_to_stderr(*lines)
         if isinstance(error, Refusal):
             return FAILED
         return NO_VERDICT
@@ -90,7 +90,7 @@ def _set_output_encoding() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def say(text: str) -> bool:
+def write_stdout(text: str) -> bool:
     """Write `text` to standard output as it is. Return False if the reader has closed the pipe.
 
     A closed pipe, as in `recursive-gate audit | head`, is no error and changes no verdict.
@@ -105,15 +105,15 @@ def say(text: str) -> bool:
     return True
 
 
-def tell(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
     """Print lines to standard output, with their control characters made harmless."""
     # Imported here, so that the error boundary is in place before much else is loaded.
     from recursive_gate.report.terminal import clean
 
-    say("".join(f"{clean(line)}\n" for line in lines))
+    write_stdout("".join(f"{clean(line)}\n" for line in lines))
 
 
-def warn(*lines: str) -> None:
+def print_to_stderr(*lines: str) -> None:
     """Print lines to standard error, with their control characters made harmless."""
     # Imported here, so that the error boundary is in place before much else is loaded.
     from recursive_gate.report.terminal import clean

@@ -15,7 +15,7 @@ from recursive_gate.agents.guard.replies import (
     reply_to_tool_event,
 )
 from recursive_gate.agents.protocols import HookReply
-from recursive_gate.cli.boundary import say, warn
+from recursive_gate.cli.boundary import print_to_stderr, write_stdout
 
 # The agents' protocols define these exit codes. They differ from those of the other commands.
 ALLOW = 0
@@ -46,6 +46,6 @@ def guard_paths(paths: Sequence[str], directory: str = ".") -> int:
 def _print_reply(reply: HookReply) -> None:
     """Print a hook's messages to standard error, and its response to standard output."""
     if reply.messages:
-        warn(*reply.messages)
+        print_to_stderr(*reply.messages)
     if reply.response is not None:
-        say(json.dumps(reply.response) + "\n")
+        write_stdout(json.dumps(reply.response) + "\n")

@@ -50,7 +50,7 @@ def _negate_flag(ctx: click.Context, param: click.Parameter, is_given: bool) -> 
 
 path_argument = click.argument("path", type=click.Path(readable=False))
 
-in_directory = click.option(
+directory_option = click.option(
     "-C", "directory", metavar="DIR", callback=_resolve_directory, help="Run as if started in DIR."
 )
 
@@ -102,7 +102,7 @@ verdict_options = _combine(
     ),
     click.option("-v", "--verbose", is_flag=True, help="List every finding in full."),
     cache_option,
-    in_directory,
+    directory_option,
 )
 
 # The options that say in which format a report is written, and where.

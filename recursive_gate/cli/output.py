@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Literal, TextIO
 
-from recursive_gate.cli.boundary import FAILED, PASSED, say, wants_colour, warn
+from recursive_gate.cli.boundary import FAILED, PASSED, print_to_stderr, wants_colour, write_stdout
 from recursive_gate.report import Style, render
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def write_report(
 ) -> int:
     """Write the report to the file `output` or to standard output, and return the exit code."""
     if output is None or output == "-":
-        say(render(report, format_, Style(wants_colour(), verbose)))
+        write_stdout(render(report, format_, Style(wants_colour(), verbose)))
     else:
         # Imported here, since only this branch needs it.
         from recursive_gate.report.summary import headline
@@ -37,7 +37,7 @@ def write_report(
         rendered = render(report, format_, Style(verbose=verbose))
         with output_file(output) as file:
             file.write(rendered)
-        warn(f"{headline(report)}; the report is in {output}")
+        print_to_stderr(f"{headline(report)}; the report is in {output}")
 
     if report.ok:
         return PASSED

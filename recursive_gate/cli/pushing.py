@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from recursive_gate.api.push import Update, update
+from recursive_gate.api.push import RefUpdate, parse_ref_update
 from recursive_gate.errors import GateError
 from recursive_gate.store.session import Session
 
 
-def updates_from_hook_input(hook_name: str, hook_input: str) -> list[Update]:
+def updates_from_hook_input(hook_name: str, hook_input: str) -> list[RefUpdate]:
     """Return the updates that git lists on the hook's standard input.
 
     For pre-push, each line is "LOCAL_REF NEW_ID REMOTE_REF OLD_ID".
@@ -30,11 +30,11 @@ def updates_from_hook_input(hook_name: str, hook_input: str) -> list[Update]:
                 f"git's {hook_name} input has no line like: {line[:200]}",
                 "pass the hook's standard input on",
             )
-        updates.append(update(ref, old, new))
+        updates.append(parse_ref_update(ref, old, new))
     return updates
 
 
-def update_from_pre_commit_env(session: Session) -> Update:
+def update_from_pre_commit_env(session: Session) -> RefUpdate:
     """Return the update that pre-commit describes in its environment variables.
 
     pre-commit describes only the first ref of a push, and gives the remote's tip only if this clone
@@ -50,4 +50,4 @@ def update_from_pre_commit_env(session: Session) -> Update:
     tracking_ref = f"refs/remotes/{remote}/{ref.removeprefix('refs/heads/')}"
     old = session.repo.objects.resolve(tracking_ref) or env.get("PRE_COMMIT_FROM_REF")
     new = env.get("PRE_COMMIT_TO_REF") or env.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-    return Update(ref, old, new)
+    return RefUpdate(ref, old, new)

@@ -6,7 +6,7 @@ import json
 import sys
 
 from recursive_gate.agents.stop import reply_to_stop_event
-from recursive_gate.cli.boundary import PASSED, say, warn
+from recursive_gate.cli.boundary import PASSED, print_to_stderr, write_stdout
 from recursive_gate.gate.judge import Options
 
 
@@ -17,7 +17,7 @@ def stop(directory: str, options: Options, cache: bool) -> int:
     """
     reply = reply_to_stop_event(sys.stdin.buffer.read(), directory, options, cache)
     for message in reply.messages:
-        warn(message)
+        print_to_stderr(message)
     if reply.response is not None:
-        say(json.dumps(reply.response) + "\n")
+        write_stdout(json.dumps(reply.response) + "\n")
     return PASSED

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.policy.verdict import has_passed
+from recursive_gate.policy.verdict import is_past_date
 from recursive_gate.policy.waivers_file import parse_day
 from recursive_gate.views.workspace import Workspace
 
@@ -17,7 +17,7 @@ def _validate_expiry(ctx: click.Context, param: click.Parameter, value: str | No
         day = parse_day(value)
     except ValueError:
         raise click.BadParameter("write it as YYYY-MM-DD") from None
-    if has_passed(day):
+    if is_past_date(day):
         raise click.BadParameter("that day has passed, so the waiver would cover nothing")
     return day
 
@@ -42,7 +42,7 @@ audit_option = click.option(
 )
 
 
-def note_on_lint(workspace: Workspace) -> list[str]:
+def workflow_lint_notes(workspace: Workspace) -> list[str]:
     """Return the lines to print after writing the gate's own files during a recursive-mode run.
 
     The gate does not ask a file list to name those files, but recursive-mode's lint does.

@@ -10,7 +10,7 @@ import re
 from fnmatch import fnmatchcase
 
 from recursive_gate.documents.line_ranges import LineRanges
-from recursive_gate.documents.markdown import words
+from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.documents.statuses import PROGRESS
 from recursive_gate.documents.words.statuses import (
     ACTIVE_RELATIONS,
@@ -132,7 +132,7 @@ def _is_cross_reference(line: str, run_ids: tuple[str, ...], *, in_link_section:
     if in_link_section or match["relation"]:
         return True
     # Anywhere else, words after a bare reference are not its title. They say something about it.
-    return not words(match["title"] or "")
+    return not normalize_words(match["title"] or "")
 
 
 def _without_link_targets(line: str, run_ids: tuple[str, ...]) -> str:

@@ -73,7 +73,7 @@ class Document(NamedTuple):
     qa_mode: str = ""  # "human", "hybrid" or "agent-operated".
     signed_off_by: str = ""  # The signer that its sign-off names, who may not be a person.
     unsigned_line: int | None = None  # The line that asks for a person, if none has signed.
-    run_named: str = ""  # The id in its `Run:` field.
+    declared_run_id: str = ""  # The id in its `Run:` field.
     body_digest: str = ""  # A hash of the text below the header, without that id. Empty if short.
     late_profile_line: int | None = None  # The line of a `Workflow version` below the header.
     evidence: tuple[tuple[str, int], ...] = ()  # Each cited file in `evidence/`, with its line.
@@ -107,8 +107,8 @@ class Entry(NamedTuple):
     line: int
     # The list claims that the file changed. Other entries can cover a file too, but are never
     # checked against the diff.
-    firm: bool
-    in_passing: bool = False  # It is only mentioned, in a sentence about something else.
+    is_claimed: bool
+    is_mention: bool = False  # It is only mentioned, in a sentence about something else.
     action: str = ""  # ADDED, MODIFIED or DELETED, if the list says which.
 
 
@@ -120,6 +120,6 @@ class Listing(NamedTuple):
     planned: tuple[Entry, ...] = ()  # What a plan says is going to change.
 
 
-def unreadable(digest: str, cause: str, line: int | None = None) -> Document:
+def unreadable_document(digest: str, cause: str, line: int | None = None) -> Document:
     """Return the Document for a text that cannot be read."""
     return Document(digest, fault=Fault.UNREADABLE, fault_cause=cause, fault_line=line)

@@ -20,7 +20,7 @@ _LOCK_FIELD = re.compile(rf"\W*+(?:{_HASH_FIELD}|{_TIME_FIELD})\W*+$", re.IGNORE
 _Hunk = Sequence[tuple[str, int, int, int, int]]
 
 
-def unified(old_text: str, new_text: str) -> list[str]:
+def unified_diff(old_text: str, new_text: str) -> list[str]:
     """Return the lines of a unified diff, without a file header or line endings."""
     old = old_text.split("\n")
     new = new_text.split("\n")
@@ -70,7 +70,7 @@ def _hunk_header(hunk: _Hunk, skipped_lines: int) -> str:
     return f"@@ -{old_range} +{new_range} @@"
 
 
-def changes(diff: Sequence[str]) -> list[tuple[int, str]]:
+def changed_lines(diff: Sequence[str]) -> list[tuple[int, str]]:
     """Return the added and removed lines of a diff, each with its line number in the new text.
 
     A changed LockHash or LockedAt is left out, unless nothing else changed.
@@ -97,7 +97,7 @@ def changes(diff: Sequence[str]) -> list[tuple[int, str]]:
 
 def first_changed_line(diff: Sequence[str]) -> int | None:
     """Return the line number of the first change, or None if the diff has none."""
-    changed = changes(diff)
+    changed = changed_lines(diff)
     if not changed:
         return None
     number, _ = changed[0]

@@ -6,18 +6,18 @@ docs/documents.md says what counts as a list. The work is done in `lists/`.
 from __future__ import annotations
 
 from recursive_gate.documents.document import Listing
-from recursive_gate.documents.header import Field, Parsed, field_name
+from recursive_gate.documents.header import Field, ParsedDocument, field_name
 from recursive_gate.documents.inline import visible_text
 from recursive_gate.documents.lists import titles
 from recursive_gate.documents.lists.collector import EntryCollector
 from recursive_gate.documents.lists.items import paths_in_item
 from recursive_gate.documents.lists.scanner import ListScanner
-from recursive_gate.documents.markdown import words
+from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.documents.words import file_lists as vocabulary
 
 
 def read_listing(
-    parsed: Parsed, *, addendum: bool = False, headings: tuple[str, ...] = ()
+    parsed: ParsedDocument, *, addendum: bool = False, headings: tuple[str, ...] = ()
 ) -> Listing:
     """Return the entries of a document's file lists.
 
@@ -36,7 +36,7 @@ def read_listing(
             for line, item in enumerate(field.items, field.line):
                 collector.add(titles.IN_LIST, paths_in_item(visible_text(item)), line)
 
-    scanner = ListScanner(collector, extra_titles=tuple(map(words, headings)))
+    scanner = ListScanner(collector, extra_titles=tuple(map(normalize_words, headings)))
     scanner.scan(parsed.markdown, titles.IN_MENTIONS if addendum else titles.IN_PROSE)
     return collector.listing()
 
@@ -47,7 +47,9 @@ def _read_front_matter_field(
     for string in field.strings:
         if field.name in list_keys:
             # A nested key, such as `created:`, works like a heading inside the list.
-            context = titles.context_under(words(string.key), titles.IN_LIST) or titles.IN_LIST
+            context = (
+                titles.context_under(normalize_words(string.key), titles.IN_LIST) or titles.IN_LIST
+            )
             collector.add(context, paths_in_item(string.text), string.line)
         if field.name in vocabulary.PLAN_KEYS:
             collector.add(titles.IN_PLAN, paths_in_item(string.text), string.line)

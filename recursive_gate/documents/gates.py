@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from recursive_gate.documents import outcomes
 from recursive_gate.documents.inline import visible_text
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, Markdown, Section
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
 
@@ -20,7 +20,8 @@ MAIN_GATES = ("Coverage", "Approval")
 
 # "- **Coverage:** PASS". The groups are the gate's name and the value.
 _GATE_LINE = re.compile(
-    rf"\n{LEAD}({any_of(vocabulary.GATE_NAMES)}){COLON}([^\n]*+)", re.IGNORECASE | re.ASCII
+    rf"\n{FIELD_PREFIX}({any_of(vocabulary.GATE_NAMES)}){FIELD_COLON}([^\n]*+)",
+    re.IGNORECASE | re.ASCII,
 )
 # The next line that is not blank.
 _NEXT_LINE = re.compile(r"\s*+([^\n]{0,200}+)")
@@ -57,7 +58,7 @@ def read_gates(markdown: Markdown) -> dict[str, GateLine]:
     """Return the line that counts for each gate that the document has, by the gate's name."""
     gates = {}
     for name, titles in vocabulary.GATE_HEADINGS.items():
-        sections = markdown.under(*titles)
+        sections = markdown.sections_titled(*titles)
         gate = (
             _line_in_sections(markdown.prose, sections, name)
             or _line_anywhere(markdown.prose, name)

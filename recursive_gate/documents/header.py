@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, Markdown
 
 FIELD_NAME = r"[A-Za-z][A-Za-z _-]{0,30}?"
 # "Status: LOCKED" or "- **Scope note:** text". The groups are the name and the value.
-_FIELD = re.compile(rf"\n{LEAD}({FIELD_NAME}){COLON}([^\n]*+)")
+_FIELD = re.compile(rf"\n{FIELD_PREFIX}({FIELD_NAME}){FIELD_COLON}([^\n]*+)")
 # The same, for the three fields that make up a lock.
 _LOCK_FIELD = re.compile(
-    rf"\n{LEAD}(status|lock[ _-]?hash|locked[ _-]?at){COLON}([^\n]*+)", re.IGNORECASE
+    rf"\n{FIELD_PREFIX}(status|lock[ _-]?hash|locked[ _-]?at){FIELD_COLON}([^\n]*+)", re.IGNORECASE
 )
-_STATUS_FIELD = re.compile(rf"\n{LEAD}status{COLON}", re.IGNORECASE)
+_STATUS_FIELD = re.compile(rf"\n{FIELD_PREFIX}status{FIELD_COLON}", re.IGNORECASE)
 # The next bullet below a field. The group is its text.
 _BULLET = re.compile(
     r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]"
@@ -45,27 +45,27 @@ class Field(NamedTuple):
     strings: tuple[FrontMatterString, ...] = ()  # Empty unless it is in the front matter.
 
 
-class Parsed(NamedTuple):
+class ParsedDocument(NamedTuple):
     """A document, divided into its header fields and its Markdown."""
 
     markdown: Markdown
     fields: list[Field]
     front_matter_lines: int
-    end: int  # The offset at which the header ends.
+    header_end: int  # The offset at which the header ends.
 
-    def named(self, name: str) -> list[Field]:
+    def fields_named(self, name: str) -> list[Field]:
         """Return the fields with this name, in order."""
         return [field for field in self.fields if field.name == name]
 
     def items(self, name: str) -> list[str]:
         """Return the items of all the fields with this name."""
         items: list[str] = []
-        for field in self.named(name):
+        for field in self.fields_named(name):
             items.extend(field.items)
         return items
 
 
-def parse(text: str) -> Parsed:
+def parse(text: str) -> ParsedDocument:
     """Parse a document. Raise Unreadable if its front matter is past a limit."""
     fields, front_matter_end = _read_front_matter(text)
     front_matter_lines = 0
@@ -79,7 +79,7 @@ def parse(text: str) -> Parsed:
         items = (value, *_bullets_below(markdown.prose, match.end(), header_end))
         line = markdown.line_at(match.start())
         fields.append(Field(field_name(name), _bare_value(value), line, items))
-    return Parsed(markdown, fields, front_matter_lines, header_end)
+    return ParsedDocument(markdown, fields, front_matter_lines, header_end)
 
 
 def lock_fields_anywhere(markdown: Markdown, name: str) -> list[Field]:

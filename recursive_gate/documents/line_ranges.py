@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from recursive_gate.documents.markdown import Markdown, words
+from recursive_gate.documents.markdown import Markdown, normalize_words
 
 # YAML between two `---` lines, or TOML between two `+++` lines.
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*+\n.*?\n\1[ \t]*+(?=\n|\Z)", re.DOTALL)
@@ -63,7 +63,7 @@ class LineRanges:
         for index in range(1, closing_line):
             match = FRONT_MATTER_KEY.match(self.lines[index])
             if match:
-                titles.append(words(match[1]))
+                titles.append(normalize_words(match[1]))
                 starts.append(index)
 
         keys = []
@@ -87,7 +87,7 @@ class LineRanges:
         sections = []
         for section, direct in zip(parsed, _consecutive_ranges(starts, line_count), strict=True):
             heading = _REMARK_START.split(self.lines[direct.start])[0]
-            title = words(heading) or section.title
+            title = normalize_words(heading) or section.title
             stop = line_by_offset.get(section.end, line_count)
             sections.append(TitledRange(title, range(direct.start, stop), direct))
         return sections
@@ -114,7 +114,7 @@ class LineRanges:
         """Return the lines of each front matter key and section that has one of these titles."""
         if not titles:
             return []
-        wanted = {words(title) for title in titles}
+        wanted = {normalize_words(title) for title in titles}
         return [part.lines for part in (*self.keys, *self.sections) if part.title in wanted]
 
     def tagged(self, tag: str) -> list[range]:

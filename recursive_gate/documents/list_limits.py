@@ -10,7 +10,7 @@ from __future__ import annotations
 import re
 
 from recursive_gate.documents import braces
-from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.header import ParsedDocument
 
 # How many different claimed entries with `*` or `?` a document may have. Each one is compared with
 # many paths, so this bounds the time that matching takes.
@@ -22,7 +22,7 @@ _MIN_COMMAS_PAST_LIMIT = 10
 _FROM_FIRST_BRACE = re.compile(r"\{[^\n]*+")
 
 
-def check_list_limits(text: str, parsed: Parsed) -> None:
+def check_list_limits(text: str, parsed: ParsedDocument) -> None:
     """Raise Unreadable if the document's file lists are past a limit."""
     brace_lines = _FROM_FIRST_BRACE.findall(text)
     may_have_too_many_paths = any(map(_has_many_brace_options, brace_lines))

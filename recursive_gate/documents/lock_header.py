@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from recursive_gate.documents.document import DRAFT, LOCKED, Fault
-from recursive_gate.documents.header import Field, Parsed, lock_fields_anywhere
+from recursive_gate.documents.header import Field, ParsedDocument, lock_fields_anywhere
 from recursive_gate.documents.text import BOM, lock_hash
 
 _SHA256 = re.compile(r"[0-9a-fA-F]{64}")
@@ -27,9 +27,9 @@ class LockCheck(NamedTuple):
     line: int | None = None
 
 
-def read_status(parsed: Parsed) -> tuple[str, int | None]:
+def read_status(parsed: ParsedDocument) -> tuple[str, int | None]:
     """Return the document's status in capitals and its line, or ("", None) if it has none."""
-    fields = [field for field in parsed.named("status") if field.value]
+    fields = [field for field in parsed.fields_named("status") if field.value]
     if not fields:
         return _status_outside_header(parsed)
     # If the header gives several, the strongest counts.
@@ -40,7 +40,7 @@ def read_status(parsed: Parsed) -> tuple[str, int | None]:
     return _status_word(fields[0]), fields[0].line
 
 
-def _status_outside_header(parsed: Parsed) -> tuple[str, int | None]:
+def _status_outside_header(parsed: ParsedDocument) -> tuple[str, int | None]:
     hash_fields = lock_fields_anywhere(parsed.markdown, "lockhash")
     if any(_SHA256.fullmatch(field.value) for field in hash_fields):
         for field in lock_fields_anywhere(parsed.markdown, "status"):
@@ -55,7 +55,7 @@ def _status_word(field: Field) -> str:
     return status[:_MAX_STATUS_LENGTH].upper()
 
 
-def verify_lock(text: str, parsed: Parsed, status_line: int | None) -> LockCheck:
+def verify_lock(text: str, parsed: ParsedDocument, status_line: int | None) -> LockCheck:
     """Check that a locked document has a LockHash that matches, and a valid LockedAt.
 
     A missing field is reported at `status_line`.
@@ -93,9 +93,9 @@ def _verify_hash(text: str, fields: list[Field], status_line: int | None) -> Loc
     return LockCheck((plain, with_bom), Fault.MISMATCH, line=well_formed[-1].line)
 
 
-def _lock_fields(parsed: Parsed, name: str) -> list[Field]:
+def _lock_fields(parsed: ParsedDocument, name: str) -> list[Field]:
     """Return the header's first field with this name, or else all such fields in the body."""
-    return parsed.named(name)[:1] or lock_fields_anywhere(parsed.markdown, name)
+    return parsed.fields_named(name)[:1] or lock_fields_anywhere(parsed.markdown, name)
 
 
 def _is_iso_time(value: str) -> bool:

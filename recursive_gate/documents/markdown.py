@@ -15,9 +15,9 @@ from recursive_gate.documents.block_syntax import heading_text
 from recursive_gate.documents.blocks import Block, BlockKind, BlockReader
 
 # What may come before a field's name: a quote mark, a bullet and emphasis, as in "> - **".
-LEAD = r"[ \t>]*+(?:[-*+][ \t]++)?+[*_`]{0,3}+"
+FIELD_PREFIX = r"[ \t>]*+(?:[-*+][ \t]++)?+[*_`]{0,3}+"
 # What comes between a field's name and its value: ": ", "**: " or ":** ".
-COLON = r"[*_`]{0,3}+[ \t]*+:(?:\*\*|__)?+[ \t]*+"
+FIELD_COLON = r"[*_`]{0,3}+[ \t]*+:(?:\*\*|__)?+[ \t]*+"
 
 # "## Title" in the first column. The groups are the marks and the text.
 _PLAIN_HEADING = r"(#{1,6}+)(?![^ \t\n])([^\n]*+)"
@@ -97,7 +97,7 @@ class Markdown:
         self._last_count = (offset + 1, line)
         return line
 
-    def under(self, *titles: str, whole: bool = False) -> list[Section]:
+    def sections_titled(self, *titles: str, whole: bool = False) -> list[Section]:
         """Return the outermost sections whose titles start with one of `titles`.
 
         With `whole`, a section's title must equal one of them.
@@ -214,7 +214,7 @@ class Markdown:
         self.prose = "\n".join(prose)
 
 
-def words(text: str) -> str:
+def normalize_words(text: str) -> str:
     """Return a heading or label in lower case, without markup, punctuation and numbering.
 
     Example: "3. **Files** (changed)" becomes "files changed".
@@ -236,7 +236,7 @@ def _to_sections(headings: list[_Heading], text_length: int) -> list[Section]:
     for text, level, start, line in reversed(headings):
         own_end = end_by_level[_DEEPEST_LEVEL]
         end = end_by_level[level] if level else own_end  # The preamble has no subsections.
-        sections.append(Section(words(text), level, start, end, line, text, own_end))
+        sections.append(Section(normalize_words(text), level, start, end, line, text, own_end))
         end_by_level[level:] = [start] * (level_count - level)
     sections.reverse()
     return sections

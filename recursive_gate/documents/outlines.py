@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from difflib import SequenceMatcher
 
-from recursive_gate.documents.document import Document, Outline, unreadable
+from recursive_gate.documents.document import Document, Outline, unreadable_document
 from recursive_gate.documents.forms import Form, keeps_amendments
 from recursive_gate.documents.normalization import normalize
 from recursive_gate.documents.parts import Parts
@@ -24,7 +24,7 @@ def read_outline(data: bytes, form: Form) -> Document:
             raise Unreadable("it is a Git LFS pointer, not the text")
         parts = Parts(text, form)
     except Unreadable as error:
-        return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line)
+        return unreadable_document(hashlib.sha256(data).hexdigest(), error.cause, error.line)
 
     sealed_text = normalize(parts.sealed_text)
     outline = Outline(
@@ -154,7 +154,7 @@ def _replace_amendments(parts: Parts, source: Parts) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def amended(form: Form, text: str, entry: str) -> str:
+def append_amendment(form: Form, text: str, entry: str) -> str:
     """Return `text` with `entry` at the end of its Amendments section, which is added if needed."""
     parts = Parts(text, form)
     if not parts.amendments:

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from recursive_gate.documents.forms import Form
 from recursive_gate.documents.line_ranges import LineRanges, TitledRange
-from recursive_gate.documents.normalization import normalize as normalize
+from recursive_gate.documents.normalization import normalize
 from recursive_gate.documents.sealed_lines import find_sealed_lines
 from recursive_gate.documents.words.statuses import PLACEHOLDER_WORDS
 
@@ -98,7 +98,7 @@ class Parts:
         """The lines of each file list."""
         return self._ranges.titled(self._form.lists)
 
-    def only_lists(self) -> str:
+    def file_lists_text(self) -> str:
         """Return the text with everything but its file lists and amendments blanked out.
 
         Each line keeps its number, so that a finding can point at it.

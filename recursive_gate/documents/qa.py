@@ -12,7 +12,13 @@ from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.document import Scenario
 from recursive_gate.documents.gates import GATE_TITLES
 from recursive_gate.documents.logical_lines import LogicalLine, logical_lines
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
+from recursive_gate.documents.markdown import (
+    FIELD_COLON,
+    FIELD_PREFIX,
+    Markdown,
+    Section,
+    normalize_words,
+)
 from recursive_gate.documents.qa_tables import CAPITAL_RESULT, DETAIL_LABEL
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
@@ -32,8 +38,8 @@ _BACKGROUND_TITLE = re.compile(
 
 # "**Final result:** PASS". The group is the value.
 _RESULT_FIELD = re.compile(
-    rf"{LEAD}(?:{any_of(vocabulary.RESULT_LABEL_PREFIXES)} )*+"
-    rf"{any_of(vocabulary.RESULT_LABELS)}{COLON}(.*+)",
+    rf"{FIELD_PREFIX}(?:{any_of(vocabulary.RESULT_LABEL_PREFIXES)} )*+"
+    rf"{any_of(vocabulary.RESULT_LABELS)}{FIELD_COLON}(.*+)",
     re.IGNORECASE,
 )
 # A paragraph that is a name and a result, and not a sentence: "Open: FAIL".
@@ -177,7 +183,7 @@ class _SectionReader:
     def _read_line(self, line: LogicalLine) -> _ScenarioResult | None:
         text = _prepare(line.text)
         if line.kind is BlockKind.COLUMNS:
-            self._columns = [words(cell) for cell in split_cells(text)]
+            self._columns = [normalize_words(cell) for cell in split_cells(text)]
             return None
         if line.kind is BlockKind.ROW:
             return self._read_row(split_cells(text), line.number)
@@ -192,7 +198,7 @@ class _SectionReader:
 
     def _read_text(self, line: LogicalLine, text: str) -> _ScenarioResult | None:
         name, colon, value = text.partition(":")
-        label = words(name) if colon else ""
+        label = normalize_words(name) if colon else ""
         is_detail = DETAIL_LABEL.fullmatch(label.removesuffix(" result"))
         self._detail_depth = line.outer_depth if is_detail else None
 
@@ -217,7 +223,7 @@ class _SectionReader:
         """
         field = _RESULT_FIELD.match(text)
         if field:
-            if label == "status" and words(field[1]) == "ok":
+            if label == "status" and normalize_words(field[1]) == "ok":
                 return ""  # "Status: 200 OK" is a server's response.
             return field[1]
         if CAPITAL_RESULT.fullmatch(text.rstrip(" .*`")):
@@ -242,7 +248,7 @@ class _SectionReader:
         result_first = _RESULT_THEN_NAME.match(text)
         if result_first:
             outcome, name = result_first.groups()
-            if words(name) not in ("none", "n a"):
+            if normalize_words(name) not in ("none", "n a"):
                 result = _ScenarioResult(scenario._replace(name=name), outcome == "PASS")
         elif name_and_result := _split_name_and_result(text):
             name, result_text = name_and_result
@@ -265,7 +271,7 @@ class _SectionReader:
             return None
         if len(cells) > 1 and CAPITAL_RESULT.match(cells[0]) and cells[1].strip("* ") == "0":
             return None  # "| FAIL | 0 |" is a count.
-        if len(cells) == 2 and words(cells[0]) in vocabulary.RESULT_COLUMNS:
+        if len(cells) == 2 and normalize_words(cells[0]) in vocabulary.RESULT_COLUMNS:
             # "| Result | FAIL |" is a field of the current scenario.
             return _parse_result(self._current._replace(line=number), cells[1])
 
@@ -308,6 +314,6 @@ def _parse_result(scenario: Scenario, text: str) -> _ScenarioResult | None:
 
 def _listed_failure(name: str, line: int) -> _ScenarioResult | None:
     """Return a failure for a name under "Failed scenarios", unless it is a count or "None"."""
-    if not words(name) or name.strip(" *")[0].isdigit() or _NO_SCENARIO.match(name):
+    if not normalize_words(name) or name.strip(" *")[0].isdigit() or _NO_SCENARIO.match(name):
         return None
     return _ScenarioResult(Scenario(name, line), passed=False)

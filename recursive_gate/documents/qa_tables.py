@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from recursive_gate.documents import outcomes
-from recursive_gate.documents.markdown import words
+from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
 
@@ -63,7 +63,7 @@ def _is_name_column(column: str) -> bool:
 def _yes_or_no_result(row: dict[str, str], result_columns: list[str]) -> bool | None:
     """Return the result that a column such as "Passed?" or "Failed" gives, if any."""
     for column, yes_means_pass in vocabulary.YES_OR_NO_COLUMNS.items():
-        answer = words(row.get(column, ""))
+        answer = normalize_words(row.get(column, ""))
         if yes_means_pass:
             if answer in ("yes", "no") and result_columns[:1] == [column]:
                 return answer == "yes"

@@ -15,9 +15,9 @@ from recursive_gate.documents import (
     requirements,
     todos,
 )
-from recursive_gate.documents.document import LOCKED, PROFILES, Document, Fault, unreadable
-from recursive_gate.documents.header import Parsed
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown
+from recursive_gate.documents.document import LOCKED, PROFILES, Document, Fault, unreadable_document
+from recursive_gate.documents.header import ParsedDocument
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, Markdown
 from recursive_gate.documents.text import lock_hash, sha256, to_text
 from recursive_gate.documents.words import any_of
 from recursive_gate.errors import Unreadable
@@ -25,7 +25,7 @@ from recursive_gate.files import basename
 
 # "Workflow version: `recursive-mode-audit-v2`"
 _PROFILE_FIELD = re.compile(
-    rf"\n{LEAD}Workflow version{COLON}\W*+{any_of(PROFILES)}", re.IGNORECASE
+    rf"\n{FIELD_PREFIX}Workflow version{FIELD_COLON}\W*+{any_of(PROFILES)}", re.IGNORECASE
 )
 # A shorter body is no sign of a copy, because two runs can arrive at the same few lines.
 _MIN_DISTINCTIVE_LENGTH = 1000
@@ -42,22 +42,22 @@ def read_document(data: bytes, role: str = "") -> Document:
     return document
 
 
-def read_and_parse(data: bytes, role: str) -> tuple[Document, Parsed | None]:
+def read_and_parse(data: bytes, role: str) -> tuple[Document, ParsedDocument | None]:
     """Like `read_document`, but also return the parsed text, from which lists can be read later."""
     try:
         text = to_text(data)
     except Unreadable as error:
-        return unreadable(hashlib.sha256(data).hexdigest(), error.cause, error.line), None
+        return unreadable_document(hashlib.sha256(data).hexdigest(), error.cause, error.line), None
     try:
         if text.startswith("version https://git-lfs."):
             raise Unreadable("it is a Git LFS pointer, not the text")
         parsed = header.parse(text)
         return _read(text, parsed, role), parsed
     except Unreadable as error:
-        return unreadable(sha256(text), error.cause, error.line), None
+        return unreadable_document(sha256(text), error.cause, error.line), None
 
 
-def _read(text: str, parsed: Parsed, role: str) -> Document:
+def _read(text: str, parsed: ParsedDocument, role: str) -> Document:
     markdown = parsed.markdown
     status, status_line = lock_header.read_status(parsed)
     document = Document(sha256(text), status, status_line, profile=_declared_profile(parsed))
@@ -76,11 +76,11 @@ def _read(text: str, parsed: Parsed, role: str) -> Document:
     return document
 
 
-def _with_requirements(document: Document, parsed: Parsed) -> Document:
+def _with_requirements(document: Document, parsed: ParsedDocument) -> Document:
     markdown = parsed.markdown
     late_profile_line = None
     if not document.profile:
-        field = _PROFILE_FIELD.search(markdown.prose, parsed.end)
+        field = _PROFILE_FIELD.search(markdown.prose, parsed.header_end)
         if field:
             late_profile_line = markdown.line_at(field.start())
     return document._replace(
@@ -88,7 +88,7 @@ def _with_requirements(document: Document, parsed: Parsed) -> Document:
     )
 
 
-def _with_lock(document: Document, text: str, parsed: Parsed) -> Document:
+def _with_lock(document: Document, text: str, parsed: ParsedDocument) -> Document:
     """Verify the lock, and add the facts that are read from every locked document."""
     markdown = parsed.markdown
     gate_lines = gates.read_gates(markdown)
@@ -111,19 +111,21 @@ def _with_lock(document: Document, text: str, parsed: Parsed) -> Document:
         titles="\n".join(section.title for section in markdown.sections),
         mentions=requirements.mentioned(markdown),
         blocked=requirements.blocked(markdown),
-        run_named=run_id,
+        declared_run_id=run_id,
         body_digest=_body_digest(parsed, run_id),
     )
 
 
-def _with_qa_results(document: Document, parsed: Parsed, is_qa: bool) -> Document:
+def _with_qa_results(document: Document, parsed: ParsedDocument, is_qa: bool) -> Document:
     # These compile many patterns, and most documents do not need them.
     from recursive_gate.documents import qa, sign_off
 
     markdown = parsed.markdown
     failed, passed = qa.read_scenarios(markdown)
     signature = sign_off.read_sign_off(markdown)
-    reports_results = is_qa or bool(failed or passed) or qa.reports_test_run(markdown, parsed.end)
+    reports_results = (
+        is_qa or bool(failed or passed) or qa.reports_test_run(markdown, parsed.header_end)
+    )
     return document._replace(
         failed_scenarios=failed,
         passed_scenarios=passed,
@@ -142,8 +144,8 @@ def _is_scaffold(markdown: Markdown) -> bool:
     return bool(gate_lines) and not any(gate.passes for gate in gate_lines)
 
 
-def _declared_profile(parsed: Parsed) -> str:
-    for field in parsed.named("workflowversion"):
+def _declared_profile(parsed: ParsedDocument) -> str:
+    for field in parsed.fields_named("workflowversion"):
         value = field.value.lower()
         for profile in PROFILES:
             if profile in value:
@@ -151,18 +153,18 @@ def _declared_profile(parsed: Parsed) -> str:
     return ""
 
 
-def _named_run(parsed: Parsed) -> str:
+def _named_run(parsed: ParsedDocument) -> str:
     """Return the run id in the `Run:` field, whose value may be the path of the run's folder."""
-    fields = parsed.named("run")
+    fields = parsed.fields_named("run")
     if not fields:
         return ""
     folder = fields[0].value.replace("\\", "/").rstrip("/")
     return basename(folder)[:_MAX_RUN_ID_LENGTH]
 
 
-def _body_digest(parsed: Parsed, run_id: str) -> str:
+def _body_digest(parsed: ParsedDocument, run_id: str) -> str:
     """Return a hash that stays the same when the document is copied to another run."""
-    body = parsed.markdown.text[parsed.end :]
+    body = parsed.markdown.text[parsed.header_end :]
     if len(body) < _MIN_DISTINCTIVE_LENGTH:
         return ""
     if run_id:

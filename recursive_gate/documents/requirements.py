@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recursive_gate.documents.markdown import LEAD, Markdown
+from recursive_gate.documents.markdown import FIELD_PREFIX, Markdown
 
 # "R1" or "SRC-003", but not "R2D2" or "R1.2".
 _ID = r"(?:R|SRC-)[0-9]{1,6}+(?!\w|\.\d)"
@@ -14,7 +14,7 @@ _EMPHASIS = r"[*`]{0,3}+"
 _DEFINING_HEADING = re.compile(rf"\n#{{2,6}}+[ \t]++(?:Requirement[ \t]++)?{_EMPHASIS}({_ID})")
 # "- R1: export", "| R2 | dates |" or "- [x] `R3` Quote fields"
 _DEFINING_ITEM = re.compile(
-    rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{LEAD}(?:\[[ xX]\][ \t]++{_EMPHASIS})?+({_ID})"
+    rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{FIELD_PREFIX}(?:\[[ xX]\][ \t]++{_EMPHASIS})?+({_ID})"
     # Punctuation follows, but not the dash of a range such as "R1 - R4".
     rf"(?:{_EMPHASIS}[ \t]*+(?:[:|.)(]|[-\u2013\u2014] (?![`*]*+R\d))"
     # Or a title does, but not the rest of a sentence such as "R4 depends on it".
@@ -33,7 +33,7 @@ _MENTION_BY_PREFIX = {
 }
 # "- R1: blocked" or "| R2 | Dates | Status: blocked |"
 _BLOCKED = re.compile(
-    rf"\n(?:\|[ \t]*+|#++[ \t]++)?{LEAD}({_ID})[^\w\n]{{1,12}}+"
+    rf"\n(?:\|[ \t]*+|#++[ \t]++)?{FIELD_PREFIX}({_ID})[^\w\n]{{1,12}}+"
     r"(?i:(?:[^|\n]{0,200}+\|[^\w\n]*+)??(?:status[^\w\n]{1,6}+)?blocked\b)"
 )
 
@@ -46,7 +46,7 @@ _MAX_OUT_OF_SCOPE_SECTIONS = 8
 def defined(markdown: Markdown) -> tuple[str, ...]:
     """Return the ids that a requirements document defines, in order."""
     prose = markdown.prose
-    for section in markdown.under(*_OUT_OF_SCOPE_TITLES)[:_MAX_OUT_OF_SCOPE_SECTIONS]:
+    for section in markdown.sections_titled(*_OUT_OF_SCOPE_TITLES)[:_MAX_OUT_OF_SCOPE_SECTIONS]:
         blank = " " * (section.end - section.start)
         prose = prose[: section.start] + blank + prose[section.end :]
     # If requirements have headings, then lists and tables only refer to them.
@@ -68,7 +68,7 @@ def mentioned(markdown: Markdown) -> tuple[tuple[str, int, int], ...]:
 def blocked(markdown: Markdown) -> tuple[tuple[str, int], ...]:
     """Return each id that is reported as blocked, with its line."""
     blocked_ids = []
-    for section in markdown.under(*_COMPLETION_TITLES):
+    for section in markdown.sections_titled(*_COMPLETION_TITLES):
         for match in _BLOCKED.finditer(markdown.prose, section.start, section.end):
             blocked_ids.append((match[1], markdown.line_at(match.start())))
     return tuple(blocked_ids)

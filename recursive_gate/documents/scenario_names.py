@@ -6,7 +6,7 @@ import re
 
 from recursive_gate.documents import header
 from recursive_gate.documents.document import Scenario
-from recursive_gate.documents.markdown import PUNCTUATION, words
+from recursive_gate.documents.markdown import PUNCTUATION, normalize_words
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
 
@@ -33,7 +33,7 @@ _STILL_FAILS = re.compile(
 
 def key_of(name: str) -> str:
     """Return a form of the name that is the same for a scenario and its retest."""
-    return words(_RETRY_REMARK.sub("", name)) or name
+    return normalize_words(_RETRY_REMARK.sub("", name)) or name
 
 
 def without_id(key: str) -> str:
@@ -54,30 +54,30 @@ def _leading_id(key: str) -> str:
 
 def is_only_a_retry(name: str) -> bool:
     """Return whether a name, such as "Retest", refers to the scenario before it."""
-    return bool(_ONLY_A_RETRY.fullmatch(words(name)))
+    return bool(_ONLY_A_RETRY.fullmatch(normalize_words(name)))
 
 
 def is_a_system(name: str) -> bool:
     """Return whether a name, such as "Safari", says only where a scenario was tried."""
-    return bool(_SYSTEM.fullmatch(words(name)))
+    return bool(_SYSTEM.fullmatch(normalize_words(name)))
 
 
-def phrases(text: str) -> str:
+def to_searchable(text: str) -> str:
     """Return a text in the form that `is_named_in` searches: lower-case words between spaces."""
     return f" {PUNCTUATION.sub(' ', text.lower())} "
 
 
-def said_in(addendum: str) -> str:
+def resolving_text(addendum: str) -> str:
     """Return the sentences of an addendum that could resolve a failure, ready for `is_named_in`.
 
     The addendum must be readable.
     """
     parsed = header.parse(addendum)
     text = parsed.markdown.visible
-    body = text[parsed.end :] or text
+    body = text[parsed.header_end :] or text
     body = _FENCED_DIFF.sub(_added_lines, body)
     sentences = [part for part in _SENTENCE_END.split(body) if not _STILL_FAILS.search(part)]
-    return phrases(" ".join(sentences))
+    return to_searchable(" ".join(sentences))
 
 
 def _added_lines(diff: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from recursive_gate.documents.line_ranges import (
     TitledRange,
     outermost,
 )
-from recursive_gate.documents.markdown import COLON, LEAD, words
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, normalize_words
 from recursive_gate.documents.statuses import (
     PROGRESS_LINE,
     is_progress,
@@ -26,16 +26,16 @@ from recursive_gate.documents.statuses import (
 
 # The start of a header field, such as "**Date:**", or of a table row, such as "| Date |".
 _HEADER_FIELD = re.compile(
-    rf"(?:\|[ \t]*+)?{LEAD}"
+    rf"(?:\|[ \t]*+)?{FIELD_PREFIX}"
     r"(?P<name>[A-Za-z][A-Za-z _-]{0,30}?)"
-    rf"(?:{COLON}|[*_ \t]*+\|)"
+    rf"(?:{FIELD_COLON}|[*_ \t]*+\|)"
 )
 
 # The status field, which may share its line with others: "Date: May 1 | Status: Accepted".
 _STATUS_FIELD = re.compile(
-    rf"(?:^{LEAD}|[|·][ \t]*+[*_]{{0,3}}+|[ \t]\*\*)"  # A line's start, a separator or bold text.
+    rf"(?:^{FIELD_PREFIX}|[|·][ \t]*+[*_]{{0,3}}+|[ \t]\*\*)"  # A line's start, a separator or bold text.
     r"status"
-    rf"(?:{COLON}|[*_ \t]*+(?:\||$))"  # A colon, or the end of a cell or of the line.
+    rf"(?:{FIELD_COLON}|[*_ \t]*+(?:\||$))"  # A colon, or the end of a cell or of the line.
     r"(?P<value>[^|·]*+)",
     re.IGNORECASE,
 )
@@ -67,7 +67,7 @@ class _LineSorter:
         self.status = ""
         self._ranges = ranges
         self._form = form
-        self._may_change = {words(title) for title in form.may_change}
+        self._may_change = {normalize_words(title) for title in form.may_change}
 
     def sort(self, amendments: list[range]) -> None:
         if self._form.sections:
@@ -99,7 +99,7 @@ class _LineSorter:
 
     def _seal_only_named_parts(self) -> None:
         """Unseal everything but the sections and tags that the form names."""
-        titles = {words(title) for title in self._form.sections}
+        titles = {normalize_words(title) for title in self._form.sections}
         sections = [section for section in self._ranges.sections if section.title in titles]
         named_parts = [section.lines for section in outermost(sections)]
         for tag in self._form.sections:
@@ -139,19 +139,19 @@ class _LineSorter:
                 line = self.sealed[index] or ""
 
             field = _HEADER_FIELD.match(line)
-            if field and words(field["name"]) in self._may_change:
+            if field and normalize_words(field["name"]) in self._may_change:
                 self.sealed[index] = None
 
     def _unseal_status_field(self, index: int, field: re.Match[str], stop: int) -> None:
         prose = self._ranges.prose
         line = prose[index]
         rest_of_line = line[: field.start()] + line[field.end() :]
-        if self.sealed[index] and words(rest_of_line):
+        if self.sealed[index] and normalize_words(rest_of_line):
             self.sealed[index] = rest_of_line
         else:
             self.sealed[index] = None
 
-        if words(field["value"]):
+        if normalize_words(field["value"]):
             self._record_status(field["value"], line)
             return
 
@@ -180,7 +180,7 @@ class _LineSorter:
         if "|" not in delimiter or not _TABLE_DELIMITER_ROW.match(delimiter):
             return False
 
-        names = [words(cell) for cell in _split_cells(head)]
+        names = [normalize_words(cell) for cell in _split_cells(head)]
         cells = _split_cells(row)
         columns = list(zip(names, cells, strict=False))
         status = dict(columns).get("status", "")

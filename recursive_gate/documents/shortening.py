@@ -64,7 +64,7 @@ def lines_cut(diff: Sequence[str]) -> int:
     return int(digits or 0)
 
 
-def fewer_lines(diff: Sequence[str], max_lines: int) -> list[str]:
+def limit_diff_lines(diff: Sequence[str], max_lines: int) -> list[str]:
     """Return the start of the diff, with a last line that counts the changed lines left out."""
     if len(diff) <= max_lines:
         return list(diff)
@@ -96,7 +96,9 @@ def _truncate_block(block: list[str], room: int) -> list[str]:
     return (removed[:room_for_removed] + added)[:room]
 
 
-def narrowed(diff: Sequence[str], width: int, marker: CutMarker = _default_marker) -> list[str]:
+def limit_diff_width(
+    diff: Sequence[str], width: int, marker: CutMarker = _default_marker
+) -> list[str]:
     """Return the same lines, cut so that none is much longer than `width`."""
     lines = []
     for block in _blocks(diff):

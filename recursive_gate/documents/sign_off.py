@@ -10,7 +10,13 @@ from recursive_gate.documents import signers
 from recursive_gate.documents.block_syntax import split_cells
 from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.logical_lines import logical_lines
-from recursive_gate.documents.markdown import COLON, LEAD, Markdown, Section, words
+from recursive_gate.documents.markdown import (
+    FIELD_COLON,
+    FIELD_PREFIX,
+    Markdown,
+    Section,
+    normalize_words,
+)
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
 
@@ -20,9 +26,7 @@ HYBRID = "hybrid"
 AGENT_OPERATED = "agent-operated"
 
 # "QA Execution Mode: ", also as a heading or above a bullet, or "| QA Mode |".
-_MODE_FIELD = (
-    rf"(?:#++[ \t]++|\|[ \t]*+)?{LEAD}QA (?:Execution )?Mode(?:{COLON}(?:\n++- )?|[* ]*+\|)"
-)
+_MODE_FIELD = rf"(?:#++[ \t]++|\|[ \t]*+)?{FIELD_PREFIX}QA (?:Execution )?Mode(?:{FIELD_COLON}(?:\n++- )?|[* ]*+\|)"
 # "## QA Execution Mode", with the value below.
 _MODE_HEADING = r"#*+[ \t]*+QA Execution Mode\s[-=\s]*+"
 _MODE = re.compile(rf"\n(?:{_MODE_FIELD}|{_MODE_HEADING})([^\n]*+)", re.IGNORECASE)
@@ -38,23 +42,27 @@ _APPROVER_LABEL = any_of((_APPROVED_BY, *vocabulary.APPROVER_LABELS))
 _TESTER_LABEL = any_of(vocabulary.TESTER_LABELS)
 # "Approved by: Dana", with the name in group 1, or "Approved by Dana", with it in group 2.
 _APPROVER = re.compile(
-    rf"{LEAD}{_APPROVER_LABEL}{COLON}(.*+)|{LEAD}{_APPROVED_BY} (.++)", re.IGNORECASE
+    rf"{FIELD_PREFIX}{_APPROVER_LABEL}{FIELD_COLON}(.*+)|{FIELD_PREFIX}{_APPROVED_BY} (.++)",
+    re.IGNORECASE,
 )
 # "Tester: Dana" or "Tested by Dana", with the same groups.
 _TESTER = re.compile(
-    rf"{LEAD}{_TESTER_LABEL}{COLON}(.*+)|{LEAD}(?:tested|verified) by (.++)", re.IGNORECASE
+    rf"{FIELD_PREFIX}{_TESTER_LABEL}{FIELD_COLON}(.*+)|{FIELD_PREFIX}(?:tested|verified) by (.++)",
+    re.IGNORECASE,
 )
 # The title of a table's column or row that holds the signer: "approver" or "name".
 _SIGNER_TITLE = re.compile(f"{_APPROVER_LABEL}|{_TESTER_LABEL}")
 # "Decision: approved". The group is the value.
-_DECISION = re.compile(rf"{LEAD}{any_of(vocabulary.DECISION_LABELS)}{COLON}(.*+)", re.IGNORECASE)
+_DECISION = re.compile(
+    rf"{FIELD_PREFIX}{any_of(vocabulary.DECISION_LABELS)}{FIELD_COLON}(.*+)", re.IGNORECASE
+)
 # A decision that is not an approval: "no", "pending user review" or "rejected".
 _NOT_APPROVED = re.compile(
     rf"(?:no|(?:pending|awaiting){any_of(vocabulary.AWAITED)}*+)$|{any_of(vocabulary.REFUSALS)}\b"
 )
 # "Date: today" or "All five scenarios passed."
 _UNRELATED_LINE = re.compile(
-    rf"{LEAD}(?:{any_of(vocabulary.UNRELATED_LABELS)}{COLON}"
+    rf"{FIELD_PREFIX}(?:{any_of(vocabulary.UNRELATED_LABELS)}{FIELD_COLON}"
     r"|(?:all |the )?(?:\w++ )?(?:scenarios|tests|checks) (?:have )?(?:pass|passed|ran)\W*+$)",
     re.IGNORECASE,
 )
@@ -116,7 +124,7 @@ def _read_mode(markdown: Markdown) -> tuple[str, int | None]:
 
 
 def _parse_mode(value: str) -> str:
-    text = words(value)
+    text = normalize_words(value)
     if HUMAN in text and HYBRID in text and "agent operated" in text:
         return ""  # The template's own line offers every mode, and chooses none.
     if _BOTH_MODES.match(value):
@@ -169,7 +177,7 @@ def _last_decision_withholds_approval(lines: list[str]) -> bool:
     for text in reversed(lines):
         decision = _DECISION.match(text)
         if decision:
-            return bool(_NOT_APPROVED.match(words(decision[1])))
+            return bool(_NOT_APPROVED.match(normalize_words(decision[1])))
     return False
 
 
@@ -183,7 +191,7 @@ def _field_values(pattern: re.Pattern[str], lines: list[str]) -> list[str]:
 
 
 def _is_request(text: str) -> bool:
-    text = words(text)
+    text = normalize_words(text)
     return bool(_REQUEST.search(text)) and not _GIVEN.search(text)
 
 
@@ -217,7 +225,7 @@ def _line_texts(markdown: Markdown, sections: list[Section]) -> Iterator[str]:
 
 def _find_signer_column(titles: list[str]) -> int:
     for index, title in enumerate(titles):
-        if _SIGNER_TITLE.fullmatch(words(title)):
+        if _SIGNER_TITLE.fullmatch(normalize_words(title)):
             return index
     return 0
 
@@ -226,7 +234,7 @@ def _row_text(cells: list[str], signer_column: int) -> str | None:
     """Return the field or signer in a row, or None if it has neither or withholds approval."""
     if len(cells) == 2:
         name, value = cells
-        title = words(name)
+        title = normalize_words(name)
         # In "| User | 2026-03-01 |", the first cell is the signer and not a label.
         if _SIGNER_TITLE.fullmatch(title) and title not in ("user", "tester"):
             return f"Approved by: {value}"
@@ -236,7 +244,7 @@ def _row_text(cells: list[str], signer_column: int) -> str | None:
     if signer_column >= len(cells):
         return None
     for cell in cells:
-        text = words(cell)
+        text = normalize_words(cell)
         # A bare "No" could answer any column's question.
         if text != "no" and _NOT_APPROVED.match(text):
             return None

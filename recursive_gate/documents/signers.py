@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from recursive_gate.documents.inline import visible_text
-from recursive_gate.documents.markdown import words
+from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import results as vocabulary
 
@@ -32,7 +32,7 @@ _SUBJECT_AND_VERB = re.compile(rf"(.{{1,60}}?) (?:has )?{any_of(vocabulary.SIGNI
 
 def denies_sign_off(text: str) -> bool:
     """Return whether a text says that there was no sign-off."""
-    return bool(_NO_SIGN_OFF.search(words(text)))
+    return bool(_NO_SIGN_OFF.search(normalize_words(text)))
 
 
 def has_signed(signer: str) -> bool:
@@ -41,10 +41,10 @@ def has_signed(signer: str) -> bool:
     is_link_or_address = "](" in signer or "@" in signer
     if is_in_brackets and not is_link_or_address:
         return False
-    if _NOBODY.match(words(signer)) or denies_sign_off(signer):
+    if _NOBODY.match(normalize_words(signer)) or denies_sign_off(signer):
         return False
     parts = _PART_SEPARATOR.split(signer[:MAX_SIGNER_LENGTH])
-    return not any(_NOT_SIGNED_YET.match(words(part)) for part in parts)
+    return not any(_NOT_SIGNED_YET.match(normalize_words(part)) for part in parts)
 
 
 def is_program(signer: str) -> bool:

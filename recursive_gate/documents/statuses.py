@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from recursive_gate.documents.forms import Form
-from recursive_gate.documents.markdown import COLON, LEAD
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX
 from recursive_gate.documents.words.statuses import PROGRESS_WORDS
 
 # Only this much of a line is read, and only this much of a status is kept.
@@ -19,7 +19,8 @@ PROGRESS = "|".join(PROGRESS_WORDS)
 # A line that holds only a status, such as "**Status:** Done". Below the header, `Status: 404` is
 # content, so only a word of progress counts. Group 1 is that word.
 PROGRESS_LINE = re.compile(
-    rf"^{LEAD}status{COLON}[^\w\n]*+({PROGRESS})[^\w\n]*+$", re.IGNORECASE | re.MULTILINE
+    rf"^{FIELD_PREFIX}status{FIELD_COLON}[^\w\n]*+({PROGRESS})[^\w\n]*+$",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 # The start of "superseded-by-0007", but not of "opening".

@@ -86,7 +86,7 @@ def _cached_edit(session: Session, finding: Finding) -> _Edit:
 def _compute_edit(session: Session, finding: Finding) -> _Edit:
     # Imported here, so that the commit hook loads these only when a sealed text was edited.
     from recursive_gate.documents import edits
-    from recursive_gate.documents.shortening import fewer_lines, narrowed
+    from recursive_gate.documents.shortening import limit_diff_lines, limit_diff_width
 
     sealed_blob, present_blob = finding.blobs
     sealed = session.texts.text(File(REGULAR, sealed_blob))
@@ -97,8 +97,8 @@ def _compute_edit(session: Session, finding: Finding) -> _Edit:
         # The form allows some parts to change. Leave those out of the diff.
         sealed = restore_sealed_parts(finding.form, sealed, present)
 
-    diff = edits.unified(sealed, present)
-    shortened = tuple(narrowed(fewer_lines(diff, DIFF_LINES), LINE_LENGTH))
+    diff = edits.unified_diff(sealed, present)
+    shortened = tuple(limit_diff_width(limit_diff_lines(diff, DIFF_LINES), LINE_LENGTH))
     return shortened, edits.first_changed_line(diff), edits.only_whitespace_differs(sealed, present)
 
 

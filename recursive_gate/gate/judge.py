@@ -23,7 +23,7 @@ from recursive_gate.gate.states import StateFindings
 from recursive_gate.model.change import Change
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
-from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.runs.settings import Settings
@@ -108,7 +108,7 @@ def _check_clone_depth(loaded: LoadedRange) -> list[str]:
     needs_every_commit = loaded.range.merge or loaded.range.steps
     if needs_every_commit and any(commit.id in boundary for commit in loaded.commits):
         cause = "this shallow clone lacks some of the commits that are to be judged"
-        raise GateError(cause, DEEPEN)
+        raise GateError(cause, UNSHALLOW_REMEDY)
     return [
         "this clone is shallow, so a rewrite older than its history goes unseen; "
         "`git fetch --unshallow` gets it"
@@ -200,12 +200,12 @@ def _unused_waiver_notes(
     store = loaded.store(policy.config.settings)
     waivers = tuple(waiver for waiver in policy.waivers if not _needs_audit(store, waiver.path))
     rules = _fully_checked_rules(loaded.range, _enabled_rules(policy, options))
-    return verdict.idle_waivers(policy._replace(waivers=waivers), findings, rules)
+    return verdict.stale_waiver_notes(policy._replace(waivers=waivers), findings, rules)
 
 
 def _needs_audit(store: RunStore, path: str) -> bool:
     """Return whether `path` belongs to a run whose history only an audit follows."""
-    if store.history.follows(path):
+    if store.history.in_scope(path):
         return False
     return any(store.locator.run_locations(f"{path}/"))
 
@@ -245,9 +245,9 @@ def _missing_workflow_notes(
         return []
 
     # Imported here, because a repository with runs never needs it.
-    from recursive_gate.store.workflows import note_on_workflows
+    from recursive_gate.store.workflows import disabled_workflow_notes
 
-    return note_on_workflows(loaded.session, loaded.range.head, settings)
+    return disabled_workflow_notes(loaded.session, loaded.range.head, settings)
 
 
 def _report_kind(commit_range: CommitRange) -> str:

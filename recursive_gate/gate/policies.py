@@ -14,12 +14,12 @@ from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.rules.diff.workflow_files import workflow_changed
+from recursive_gate.rules.diff.workflow_files import workflow_changed_finding
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
-from recursive_gate.runs.patterns import idle_exceptions
+from recursive_gate.runs.patterns import ineffective_exceptions
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.session import Session
-from recursive_gate.wording import some
+from recursive_gate.wording import list_first_few
 
 POLICY_FILES = (CONFIG_FILE, WAIVERS_FILE)
 
@@ -39,7 +39,7 @@ class Policies(NamedTuple):
         if self.head == self.base:
             return under_head
         under_base = _apply_policy(self.base, source, rules)
-        return verdict.weigh(under_head, under_base, strict)
+        return verdict.combine_with_base(under_head, under_base, strict)
 
 
 def _apply_policy(policy: Policy, source: FindingSource, rules: frozenset[str]) -> list[Finding]:
@@ -81,7 +81,7 @@ def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
     base_tip = fork.tip
     if commit_range.landed:
         base_tip = commit_range.landed[0]
-    base_policy = session.lenient_policy(session.commit(base_tip, fork.label), notes)
+    base_policy = session.lenient_policy(session.commit_snapshot(base_tip, fork.label), notes)
 
     if base_tip != fork.base and not commit_range.is_forced:
         head_policy = _policy_after_merge(loaded, head_policy, base_policy)
@@ -90,7 +90,7 @@ def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
 
 def _trusted_policy(session: Session, revision: str, head: Snapshot) -> Policy:
     """Return the policy of `--policy-from`, with the head's waivers that its approvers signed."""
-    policy = session.policy(session.commit(session.repo.require(revision)))
+    policy = session.policy(session.commit_snapshot(session.repo.require_commit(revision)))
     if not policy.config.approvers:
         return policy
     return _add_signed_waivers(session, policy, session.lenient_policy(head))
@@ -102,7 +102,7 @@ def _policy_after_merge(loaded: LoadedRange, head_policy: Policy, base_policy: P
     A policy file that the branch leaves alone will be the base branch's, newer waivers included.
     """
     head = loaded.range.head
-    merge_base = loaded.session.commit(loaded.range.fork.base)
+    merge_base = loaded.session.commit_snapshot(loaded.range.fork.base)
 
     config = head_policy.config
     if head.file(CONFIG_FILE) == merge_base.file(CONFIG_FILE):
@@ -127,7 +127,7 @@ def _add_signed_waivers(session: Session, trusted: Policy, proposed: Policy) -> 
         return trusted
 
     # Imported here, so that a repository without approvers does not pay for it.
-    from recursive_gate.approvals.trust import waiver_signature_error
+    from recursive_gate.approvals.approvers import waiver_signature_error
 
     approvers = dict(trusted.config.approvers)
     waivers = list(trusted.waivers)
@@ -153,10 +153,10 @@ def _ineffective_pattern_notes(settings: Settings) -> Iterator[str]:
         "locked-paths": settings.locked,
     }
     for key, patterns in patterns_by_key.items():
-        ineffective = [f"`{text}`" for text in idle_exceptions(patterns)]
+        ineffective = [f"`{text}`" for text in ineffective_exceptions(patterns)]
         if ineffective:
             yield (
-                f"{some(ineffective, 3)} in {key} frees no file; as in .gitignore, "
+                f"{list_first_few(ineffective, 3)} in {key} frees no file; as in .gitignore, "
                 "write `folder/*` before `!folder/name`, not `folder/` or `folder/**`"
             )
 
@@ -167,16 +167,16 @@ def find_loosened_policy(loaded: LoadedRange, policies: Policies) -> list[Findin
         return []
 
     # Imported here, because few commits change the policy.
-    from recursive_gate.policy.loosening import loosened
+    from recursive_gate.policy.loosening import describe_loosening
 
     session = loaded.session
     head = loaded.range.head
     merge_base = loaded.range.fork.base
-    old_policy = session.lenient_policy(session.commit(merge_base))
-    descriptions = loosened(old_policy, session.policy(head))
+    old_policy = session.lenient_policy(session.commit_snapshot(merge_base))
+    descriptions = describe_loosening(old_policy, session.policy(head))
 
     findings = []
     for delta in head.changes_since(merge_base):
         if delta.path in descriptions:
-            findings.append(workflow_changed(delta, descriptions[delta.path]))
+            findings.append(workflow_changed_finding(delta, descriptions[delta.path]))
     return findings

@@ -117,7 +117,7 @@ def _changed_folders(record: Record, parents: list[Record]) -> set[str]:
     folders = set()
     for parent in parents:
         if parent is not record:
-            for folder in record.differing(parent):
+            for folder in record.differing_folders(parent):
                 folders.add(folder)
     return folders
 

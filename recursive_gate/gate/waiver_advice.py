@@ -8,10 +8,10 @@ from recursive_gate.changes.ranges import CommitRange
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.gate.policies import Policies
 from recursive_gate.policy.config import Waiver
-from recursive_gate.policy.verdict import blocks, has_passed
+from recursive_gate.policy.verdict import blocks, is_past_date
 from recursive_gate.rules.finding import Finding
 from recursive_gate.store.session import Session
-from recursive_gate.wording import some, waive
+from recursive_gate.wording import list_first_few, waive
 
 _HOTFIX_NOTE = "for a hotfix, an approver can sign a waiver, which counts in this same change"
 _OUTDATED_NOTE = "a waiver is for a file's exact content, and this one would not fit what lands"
@@ -36,7 +36,7 @@ def _revoke_if_outdated(
     if not finding.waived or not blocks(unwaived, strict):
         return finding
 
-    base_tip = session.commit(commit_range.fork.tip)
+    base_tip = session.commit_snapshot(commit_range.fork.tip)
     changed_on_base = []
     for delta in finding.bound:
         if base_tip.file(delta.path) not in (delta.old, delta.new):
@@ -45,7 +45,7 @@ def _revoke_if_outdated(
         return finding
 
     hint = (
-        f"{commit_range.fork.label} has changed {some(changed_on_base, 3)} too; "
+        f"{commit_range.fork.label} has changed {list_first_few(changed_on_base, 3)} too; "
         "bring this branch up to date, and waive it anew"
     )
     return unwaived._replace(hint=hint, note=_OUTDATED_NOTE)
@@ -59,7 +59,7 @@ def add_waiver_hints(
 
     new_waivers = {}
     for waiver in set(policies.head.waivers) - set(policies.base.waivers):
-        if not has_passed(waiver.expires):
+        if not is_past_date(waiver.expires):
             new_waivers[waiver.rule, waiver.fingerprint] = waiver
 
     with_hints = []

@@ -16,5 +16,5 @@ first, then `coverage.py`, which takes list entries and changed paths and says w
     Review            What a report tells a reviewer about a change (review.py).
     Story             The history of one run (story.py).
 
-`claims.py` helps the rules to explain an entry that matches no changed file.
+`entry_paths.py` helps the rules to explain an entry that matches no changed file.
 """

@@ -79,14 +79,14 @@ class DocumentApproval(NamedTuple):
         return self.is_missing or self.state is ApprovalState.INVALID
 
 
-def role_of(member: Member) -> str | None:
+def approval_role(member: Member) -> str | None:
     """Return the role under which a document is approved, or None if it cannot be approved.
 
     An addendum has the role of the phase that it corrects.
     """
     if member.document is None:
         return None
-    phase = member.about or member.phase
+    phase = member.corrected_phase or member.phase
     if phase:
         return phase.role or "phase"
     if member.sealing.has_lock_header:
@@ -114,7 +114,7 @@ def signature_name(member: Member) -> str:
 
     It is named after the text, so that it still fits when the document gets another number.
     """
-    parts = [role_of(member) or ""]
+    parts = [approval_role(member) or ""]
     if member.kind == ADDENDUM:
         parts.append("addendum")
     parts.append(member.version.digest[:12])
@@ -154,7 +154,7 @@ def signed_runs(record: Record, path: str) -> list[str]:
     folders = []
     for folder in runs_sharing_signature_folder(record, path):
         lazy_folder = record.lazy_folder(folder)
-        if lazy_folder and match["digest"] in lazy_folder.texts:
+        if lazy_folder and match["digest"] in lazy_folder.digest_prefixes:
             folders.append(folder)
     return folders
 

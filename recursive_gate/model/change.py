@@ -62,7 +62,7 @@ class Side(Protocol):
     def tree_before_run(self, folder: str) -> Tree | None:
         """Return the files as they were before the commit that opened a run, if one has."""
 
-    def once_held(self, paths: Collection[str]) -> set[str]:
+    def deleted_earlier(self, paths: Collection[str]) -> set[str]:
         """Return those of `paths` that an earlier commit deleted."""
 
 
@@ -71,7 +71,7 @@ class FileStatus(Enum):
 
     LISTED = auto()  # A file list covers it.
     BACKPORTED = auto()  # It repeats a change that a landed run lists.
-    UNASKED = auto()  # Its run needs no file list.
+    NEEDS_NO_LIST = auto()  # Its run needs no file list.
     IMPORTED = auto()  # It came with the repository's first commit.
     UNDER_WAY = auto()  # Its run is unfinished, and it is not landing yet.
     UNSUMMARISED = auto()  # It is landing, and its run has no locked summary.
@@ -84,7 +84,7 @@ class FileStatus(Enum):
         return self in (FileStatus.UNSUMMARISED, FileStatus.UNLISTED, FileStatus.NO_RUN)
 
 
-class Owned(NamedTuple):
+class OwnedFile(NamedTuple):
     """One changed file of code, with the runs that it belongs to and the entries that list it."""
 
     delta: Delta  # The net change over `steps`.
@@ -128,7 +128,7 @@ class Change(NamedTuple):
     # Every changed path, whether it is code or not.
     deltas: Mapping[str, Delta]
     # The code, sorted by path. A path appears twice if its changes have different statuses.
-    files: tuple[Owned, ...]
+    files: tuple[OwnedFile, ...]
     # The workflow's own files that changed, and whether a list names each.
     workflow_files: Mapping[str, bool]
     added_documents: tuple[RunMember, ...]
@@ -136,9 +136,9 @@ class Change(NamedTuple):
     # The entries of the added lists that match no file that their run changed.
     unmatched: tuple[Claim, ...]
     # Each active run as it stands at the end of the range, by its folder in this change.
-    final: Mapping[str, Run]
+    final_runs: Mapping[str, Run]
     # The order in which the active runs' commits were made, by commit id and by the blobs written.
-    written: Mapping[str, int]
+    commit_positions: Mapping[str, int]
     # It is landing, so only what is locked counts.
     merge: bool
     # It is the repository's first commit.
@@ -162,11 +162,11 @@ class Change(NamedTuple):
         """Return the paths of the changed code, each once."""
         return list(dict.fromkeys(file.path for file in self.files))
 
-    def files_that_are(self, status: FileStatus) -> list[Owned]:
+    def files_with_status(self, status: FileStatus) -> list[OwnedFile]:
         """Return the files that have a status."""
         return [file for file in self.files if file.status is status]
 
-    def files_of(self, run: Run) -> list[Owned]:
+    def files_of(self, run: Run) -> list[OwnedFile]:
         """Return the files that a run lists, or should list."""
         files = []
         for file in self.files:
@@ -174,7 +174,7 @@ class Change(NamedTuple):
                 files.append(file)
         return files
 
-    def locks(self, role: str) -> list[RunMember]:
+    def added_locked_phases(self, role: str) -> list[RunMember]:
         """Return the locked phases with a role that the change adds."""
         phases = []
         for run, member in self.added_documents:

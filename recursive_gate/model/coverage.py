@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.documents.document import Entry
-from recursive_gate.files import FOLDER, Tree, basename, by_name
+from recursive_gate.files import FOLDER, Tree, basename, group_by_basename
 from recursive_gate.model import globs
 from recursive_gate.model.readings import Reading, read_entry
 from recursive_gate.runs.run import Member, Run
@@ -41,7 +41,7 @@ class Claim(NamedTuple):
     @property
     def is_broad(self) -> bool:
         """Return whether it covers a file without listing it by name."""
-        return self.by_pattern or self.entry.in_passing
+        return self.by_pattern or self.entry.is_mention
 
 
 class _ClaimGroup(NamedTuple):
@@ -63,8 +63,8 @@ class Coverage:
 
         self._tree = tree
         self._changed = dict.fromkeys(changed)
-        self._changed_by_name = by_name(self._changed)
-        self._matcher = globs.PathIndex(self._changed)
+        self._changed_by_name = group_by_basename(self._changed)
+        self._matcher = globs.PathSelector(self._changed)
         self._taken: set[str] = set()  # The paths that some entry has matched by name.
 
         groups = _group_claims(claims)
@@ -97,7 +97,7 @@ class Coverage:
             self.claims.setdefault(path, []).extend(group.claims)
             return
 
-        firm_claims = [claim for claim in group.claims if claim.entry.firm]
+        firm_claims = [claim for claim in group.claims if claim.entry.is_claimed]
         if not firm_claims:
             return
         paths = self._match_pattern(group)

@@ -29,7 +29,7 @@ def is_too_broad(pattern: str) -> bool:
     return not outside_brackets.strip("*?.")
 
 
-class PathIndex:
+class PathSelector:
     """A set of paths from which patterns select."""
 
     def __init__(self, paths: Iterable[str]) -> None:

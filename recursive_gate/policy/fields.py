@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from recursive_gate.documents import strict_yaml
 from recursive_gate.documents.strict_yaml import Mapping, Scalar, Sequence
 from recursive_gate.documents.text import to_text
-from recursive_gate.errors import GateError, Unreadable, nearest
+from recursive_gate.errors import GateError, Unreadable, closest_match
 
 Value = TypeVar("Value")
 
@@ -56,7 +56,7 @@ def mapping(
 
     for key in node:
         if key not in keys:
-            remedy = f"did you mean `{nearest(key, keys)}`?"
+            remedy = f"did you mean `{closest_match(key, keys)}`?"
             raise InvalidValue(key, f"unknown {kind} `{key}` in {what}", remedy)
     return node
 
@@ -83,7 +83,7 @@ def choice(node: Any, what: str, choices: Collection[str]) -> str:
     """Return a value in lower case, which must be one of `choices`."""
     value = scalar(node, what).lower()
     if value not in choices:
-        remedy = f"did you mean `{nearest(value, choices)}`? It may be {', '.join(choices)}"
+        remedy = f"did you mean `{closest_match(value, choices)}`? It may be {', '.join(choices)}"
         raise InvalidValue(node, f"{what} cannot be `{node}`", remedy)
     return value
 

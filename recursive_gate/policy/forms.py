@@ -8,7 +8,7 @@ from typing import Any
 
 from recursive_gate.documents.forms import Form, Trigger
 from recursive_gate.documents.strict_yaml import Mapping
-from recursive_gate.errors import nearest
+from recursive_gate.errors import closest_match
 from recursive_gate.policy.fields import (
     InvalidValue,
     choice,
@@ -126,6 +126,6 @@ def _with_trigger_and_value(form: Form, node: Mapping, files: Sequence[str]) -> 
 
     sibling = scalar(node[key], f"`{key}`")
     if sibling not in files:
-        remedy = f"did you mean `{nearest(sibling, files)}`?"
+        remedy = f"did you mean `{closest_match(sibling, files)}`?"
         raise InvalidValue(node[key], f"`{sibling}` is no phase of this layout", remedy)
     return form._replace(trigger=trigger, sibling=sibling)

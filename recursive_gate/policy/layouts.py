@@ -32,8 +32,8 @@ from recursive_gate.policy.shared_fields import read_pattern, read_rules, read_s
 from recursive_gate.runs.layouts import (
     ALWAYS,
     BUILT_IN,
+    DEFAULT_ARCHIVE_PREFIX,
     OPTIONAL,
-    OWN_ARCHIVES,
     ROLES,
     Layout,
     Phase,
@@ -83,7 +83,7 @@ def layouts_in_use(config: Mapping) -> tuple[Layout, ...]:
     return tuple(layouts)
 
 
-def other_workflows() -> tuple[Layout, ...]:
+def bundled_layouts() -> tuple[Layout, ...]:
     """Return the bundled layouts, which are off until `use-layouts` names them."""
     return tuple(_read_layout(name, node) for name, node in _bundled_layouts().items())
 
@@ -191,7 +191,7 @@ def _read_archive(
     if "archive" in fields:
         archive = _read_folder(fields["archive"], allow_wildcards)
     else:
-        archive = OWN_ARCHIVES + re.sub(_UNSAFE_IN_FOLDER_NAME, "-", name)
+        archive = DEFAULT_ARCHIVE_PREFIX + re.sub(_UNSAFE_IN_FOLDER_NAME, "-", name)
 
     if archive in roots:
         cause = f"`{archive}` is both a root and the archive"

@@ -11,10 +11,10 @@ from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.runs.settings import Settings
-from recursive_gate.wording import count, some
+from recursive_gate.wording import count, list_first_few
 
 
-def loosened(old: Policy, new: Policy) -> dict[str, str]:
+def describe_loosening(old: Policy, new: Policy) -> dict[str, str]:
     """Return a description of what each policy file newly allows, by the file's name.
 
     A file that allows nothing new is left out.
@@ -23,7 +23,7 @@ def loosened(old: Policy, new: Policy) -> dict[str, str]:
 
     config_changes = list(_config_changes(old.config, new.config))
     if config_changes:
-        descriptions[CONFIG_FILE] = some(config_changes, 4)
+        descriptions[CONFIG_FILE] = list_first_few(config_changes, 4)
 
     new_waivers = set(new.waivers) - set(old.waivers)
     if new_waivers:
@@ -87,7 +87,7 @@ def _layout_changes(old: tuple[Layout, ...], new: tuple[Layout, ...]) -> Iterato
     new_names = {layout.name for layout in new}
     dropped = [layout.name for layout in old if layout.name not in new_names]
     if dropped:
-        yield f"runs of {some(dropped, 2)} are no longer checked"
+        yield f"runs of {list_first_few(dropped, 2)} are no longer checked"
 
     for layout in old:
         if layout.name in new_names and layout not in new:

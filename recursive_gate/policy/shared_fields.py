@@ -8,13 +8,13 @@ from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.policy.fields import InvalidValue, choice, mapping
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, OFF, WARNING
-from recursive_gate.runs.patterns import Pattern, translate
+from recursive_gate.runs.patterns import Pattern, parse_pattern
 
 
 def read_pattern(node: Any, text: str) -> Pattern | None:
     """Return the path pattern in `text`, or None for a comment. An error points at `node`."""
     try:
-        return translate(text.removeprefix("./"))
+        return parse_pattern(text.removeprefix("./"))
     except ValueError as error:
         cause = f"`{node}` is not a pattern: {error}"
         raise InvalidValue(node, cause, "use .gitignore syntax") from None

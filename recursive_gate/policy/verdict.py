@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.diff.workflow_files import WORKFLOW_CHANGED
 from recursive_gate.rules.finding import ERROR, OFF, Finding
-from recursive_gate.rules.rule import file_by_file
-from recursive_gate.wording import count, some
+from recursive_gate.rules.rule import per_file_fingerprints
+from recursive_gate.wording import count, list_first_few
 
 # Waivers by their rule and fingerprint.
 _WaiverIndex = dict[tuple[str, str], Waiver]
@@ -51,7 +51,7 @@ def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str])
 def _unexpired_waivers(policy: Policy) -> _WaiverIndex:
     waivers = {}
     for waiver in policy.waivers:
-        if not has_passed(waiver.expires):
+        if not is_past_date(waiver.expires):
             waivers[waiver.rule, waiver.fingerprint] = waiver
     return waivers
 
@@ -65,7 +65,7 @@ def _find_waiver(finding: Finding, waivers: _WaiverIndex) -> Waiver | None:
 
     # Files that a pull request waived one by one become a single finding once they have landed.
     # That finding is waived if every one of its files is.
-    for fingerprint in file_by_file(finding):
+    for fingerprint in per_file_fingerprints(finding):
         waiver = waivers.get((finding.rule, fingerprint))
         if waiver is None:
             return None
@@ -100,7 +100,7 @@ def blocks(finding: Finding, strict: bool) -> bool:
     return strict or finding.severity == ERROR
 
 
-def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding]:
+def combine_with_base(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding]:
     """Combine the findings under a change's `own` policy with those under its `base`'s policy.
 
     The change's policy decides, except that it cannot excuse a problem which the change itself
@@ -126,7 +126,7 @@ def weigh(own: list[Finding], base: list[Finding], strict: bool) -> list[Finding
     return results
 
 
-def idle_waivers(
+def stale_waiver_notes(
     policy: Policy, findings: Iterable[Finding], judged: frozenset[str]
 ) -> Iterator[str]:
     """Yield notes about waivers that have expired, or that match no finding of a `judged` rule."""
@@ -135,13 +135,13 @@ def idle_waivers(
     for finding in findings:
         if finding.rule in waived_rules:
             fingerprints.add(finding.fingerprint)
-            fingerprints.update(file_by_file(finding))
+            fingerprints.update(per_file_fingerprints(finding))
 
     expired = []
     unused = []
     for waiver in policy.waivers:
         if waiver.fingerprint in fingerprints:
-            if has_passed(waiver.expires):
+            if is_past_date(waiver.expires):
                 expired.append(waiver)
         elif waiver.rule in judged:
             unused.append(waiver)
@@ -154,10 +154,10 @@ def idle_waivers(
 
 def _waivers_note(waivers: list[Waiver], problem: str) -> str:
     names = [f"{waiver.rule} {waiver.path}" for waiver in waivers]
-    return f"{count(len(waivers), 'waiver')} {problem}: {some(names, 3)}"
+    return f"{count(len(waivers), 'waiver')} {problem}: {list_first_few(names, 3)}"
 
 
-def has_passed(day: str) -> bool:
+def is_past_date(day: str) -> bool:
     """Return whether a YYYY-MM-DD date is before today in UTC. An empty date never passes."""
     if not day:
         return False

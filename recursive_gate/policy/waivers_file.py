@@ -132,7 +132,7 @@ def _format_waiver(waiver: Waiver) -> list[str]:
     return lines
 
 
-def storable(path: str) -> str:
+def replace_invalid_utf8(path: str) -> str:
     """Return `path` with any bytes that are not UTF-8 replaced, because YAML cannot hold them.
 
     The waiver still matches, since its fingerprint is computed from the true name.
@@ -143,7 +143,7 @@ def storable(path: str) -> str:
 def _quote(text: str) -> str:
     """Return `text` as a double-quoted YAML string on one line."""
     escaped = []
-    for character in storable(text):
+    for character in replace_invalid_utf8(text):
         if character in '\\"':
             escaped.append(f"\\{character}")
         elif character.isprintable():

@@ -112,7 +112,7 @@ def as_lines(names: Iterable[str]) -> bytes:
     return encode("".join(f"{name}\n" for name in names))
 
 
-def for_system(text: str) -> str:
+def to_os_path(text: str) -> str:
     """Return a name from git in the form that `os` functions need.
 
     The two forms differ only if the locale is not UTF-8.
@@ -172,7 +172,7 @@ class Git:
 
     def _execute(self, args: Sequence[str], env: Mapping[str, str]) -> Any:
         executable = self._git.GIT_PYTHON_GIT_EXECUTABLE or "git"
-        command = [executable, *_BASE_OPTIONS, *map(for_system, args)]
+        command = [executable, *_BASE_OPTIONS, *map(to_os_path, args)]
         execute: Any = self._git.execute
         return execute(command, as_process=True, istream=subprocess.PIPE, env={**self._env, **env})
 

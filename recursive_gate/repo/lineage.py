@@ -12,24 +12,24 @@ from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
 
 
-class Touch(NamedTuple):
+class FileCommit(NamedTuple):
     """A commit that changed a file."""
 
     commit: str
     path: str  # The file's name in that commit.
 
 
-def touches_of_file(repo: Repository, tip: str, path: str) -> list[Touch]:
+def commits_of_file(repo: Repository, tip: str, path: str) -> list[FileCommit]:
     """Return the commits that changed a file, under any of its names, in no particular order.
 
     `git log --follow` would lose the commits of a branch that ran in parallel with a rename.
     """
-    touches: dict[Touch, None] = {}
+    touches: dict[FileCommit, None] = {}
     pending = [(tip, path)]
     while pending:
         start, name = pending.pop()
-        for commit in repo.walks.touching([], [start], [name]):
-            touch = Touch(commit, name)
+        for commit in repo.walks.commits_touching([], [start], [name]):
+            touch = FileCommit(commit, name)
             if touch in touches:
                 continue
             touches[touch] = None
@@ -43,7 +43,7 @@ def touches_of_file(repo: Repository, tip: str, path: str) -> list[Touch]:
     return list(touches)
 
 
-def _renamed_from(repo: Repository, parent: str, touch: Touch) -> str | None:
+def _renamed_from(repo: Repository, parent: str, touch: FileCommit) -> str | None:
     """Return the file's name in `parent`, if the commit renamed it."""
     # A rename adds this path and deletes another. Both are cheaper to rule out than to ask git.
     if Snapshot(repo, parent).file(touch.path):
@@ -58,7 +58,7 @@ def _renamed_from(repo: Repository, parent: str, touch: Touch) -> str | None:
     return old_names.get(touch.path)
 
 
-def touch_of_line(repo: Repository, path: str, line: int) -> Touch:
+def blame_line(repo: Repository, path: str, line: int) -> FileCommit:
     """Return the commit that last changed a line of the file on disk, or at HEAD if bare."""
     arguments = ["--porcelain", "--no-textconv", f"-L{line},{line}"]
     if not repo.has_work_tree:
@@ -68,11 +68,11 @@ def touch_of_line(repo: Repository, path: str, line: int) -> Touch:
     # git gives a line that is not committed an id of all zeros.
     commit = blame[0].partition(" ")[0]
     if not commit.strip("0"):
-        return Touch(UNCOMMITTED, path)
+        return FileCommit(UNCOMMITTED, path)
 
     for header in blame:
         if header.startswith("filename "):
-            return Touch(commit, _unquote(header.removeprefix("filename ")))
+            return FileCommit(commit, _unquote(header.removeprefix("filename ")))
     raise AssertionError("git blame --porcelain always names the file")
 
 
@@ -114,7 +114,7 @@ def later_names(repo: Repository, tip: str, paths: Collection[str]) -> dict[str,
 def _last_renames(repo: Repository, tip: str, paths: set[str]) -> dict[str, str]:
     """Return the new name of each path whose last deletion was a rename."""
     new_names = {}
-    commits = repo.objects.commits(repo.walks.touching(["--first-parent"], [tip], paths))
+    commits = repo.objects.commits(repo.walks.commits_touching(["--first-parent"], [tip], paths))
     # Read all diffs first, since finding renames runs git too.
     for deltas in list(repo.changes_of(commits)):
         deleted = paths.intersection(delta.path for delta in deltas if not delta.new)
@@ -125,3 +125,18 @@ def _last_renames(repo: Repository, tip: str, paths: set[str]) -> dict[str, str]
             if old_name in deleted:
                 new_names[old_name] = new_name
     return new_names
+
+
+def deleted_before(repo: Repository, commit: str, paths: Collection[str]) -> set[str]:
+    """Return those of `paths` that were deleted in the first-parent history of `commit`."""
+    wanted = {path for path in paths if path.isprintable()}
+    if not wanted:
+        return set()
+
+    commit_ids = repo.walks.commits_touching(["--first-parent"], [commit], wanted)
+    deleted = set()
+    for deltas in repo.changes_of(repo.objects.commits(commit_ids)):
+        for delta in deltas:
+            if not delta.new and delta.path in wanted:
+                deleted.add(delta.path)
+    return deleted

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from recursive_gate.repo.git import for_system
+from recursive_gate.repo.git import to_os_path
 from recursive_gate.repo.repository import Repository
 
 
@@ -15,7 +15,7 @@ def other_worktrees(repo: Repository) -> Iterator[str]:
     if not os.path.isdir(os.path.join(repo.common_dir, "worktrees")):
         return
 
-    output = for_system(repo.git.run("worktree", "list", "--porcelain"))
+    output = to_os_path(repo.git.run("worktree", "list", "--porcelain"))
     for entry in output.split("\n\n"):
         first_line, *attributes = entry.split("\n")
         folder = first_line.removeprefix("worktree ")

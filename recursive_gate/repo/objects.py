@@ -15,7 +15,7 @@ from typing import NamedTuple
 from recursive_gate.errors import GateError
 from recursive_gate.files import FOLDER, File
 from recursive_gate.repo.git import Git, Process, as_lines, decode
-from recursive_gate.repo.partial import Promisor
+from recursive_gate.repo.partial_clone import Promisor
 
 _CHUNK_BYTES = 1 << 20
 _MAX_CACHED_BLOB_BYTES = 8 << 20

@@ -22,7 +22,7 @@ class Renames(NamedTuple):
     """The result of rename detection."""
 
     old_names: dict[str, str]  # Maps each new path to its old path.
-    cut_short: bool = False  # Whether there were too many files for git to compare them all.
+    hit_limit: bool = False  # Whether there were too many files for git to compare them all.
 
 
 def find_renames(repo: Repository, deltas: Iterable[Delta]) -> Renames:
@@ -40,7 +40,7 @@ def find_renames(repo: Repository, deltas: Iterable[Delta]) -> Renames:
     old_names = _detect_renames(repo, deleted, added)
     unpaired_added = len(added) - len(old_names)
     unpaired_deleted = len(deleted) - len(old_names)
-    return Renames(old_names, cut_short=unpaired_added * unpaired_deleted > RENAME_LIMIT**2)
+    return Renames(old_names, hit_limit=unpaired_added * unpaired_deleted > RENAME_LIMIT**2)
 
 
 def _detect_renames(

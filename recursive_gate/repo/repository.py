@@ -10,12 +10,14 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.errors import GateError
 from recursive_gate.files import Delta
 from recursive_gate.repo.diffs import Diffs
-from recursive_gate.repo.git import Git, decode, for_system
+from recursive_gate.repo.git import Git, decode, to_os_path
 from recursive_gate.repo.objects import Commit, Objects
-from recursive_gate.repo.partial import Promisor
+from recursive_gate.repo.partial_clone import Promisor
 from recursive_gate.repo.walks import Walks
 
-DEEPEN = "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
+UNSHALLOW_REMEDY = (
+    "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
+)
 
 # `git rev-parse` prints a line for each of these, except for the last outside a working tree.
 _DISCOVERY_OPTIONS = (
@@ -56,7 +58,7 @@ class Repository:
                 f"{os.fspath(folder)} is not a folder that can be entered", "name a git repository"
             )
 
-        lines = for_system(Git(start).run("rev-parse", *_DISCOVERY_OPTIONS)).split("\n")
+        lines = to_os_path(Git(start).run("rev-parse", *_DISCOVERY_OPTIONS)).split("\n")
         self.has_work_tree = lines[0] == "true"
         self._hash_algorithm = lines[1]
         self.git_dir = lines[2]
@@ -69,7 +71,7 @@ class Repository:
 
         self.git = Git(self.top, self._absolute_git_variables())
         # The commits whose parents a shallow clone lacks.
-        self.shallow = frozenset(self.state_file("shallow", self.common_dir).split())
+        self.shallow = frozenset(self.read_state_file("shallow", self.common_dir).split())
         self.empty_tree = self.object_id("tree", b"")
         self.settings = self._read_settings()
 
@@ -109,11 +111,11 @@ class Repository:
         header = f"{kind} {len(content)}\0".encode()
         return hashlib.new(self._hash_algorithm, header + content).hexdigest()
 
-    def on_disk(self, path: str) -> str:
+    def disk_path(self, path: str) -> str:
         """Return the absolute file system path for a path in the repository."""
-        return os.path.join(self.top, for_system(path))
+        return os.path.join(self.top, to_os_path(path))
 
-    def state_file(self, name: str, folder: str | None = None) -> str:
+    def read_state_file(self, name: str, folder: str | None = None) -> str:
         """Return the text of a file in the git directory or in `folder`, or "" if there is none."""
         try:
             with open(os.path.join(folder or self.git_dir, name), "rb") as file:
@@ -128,14 +130,14 @@ class Repository:
 
     # Refs, and operations in progress
 
-    def require(self, revision: str) -> str:
+    def require_commit(self, revision: str) -> str:
         """Return the commit that `revision` names. Raise GateError if it names none."""
         commit = self.objects.resolve(revision)
         if commit is not None:
             return commit
         cause = f"{revision} names no commit in this repository"
         if self.shallow:
-            raise GateError(cause, DEEPEN)
+            raise GateError(cause, UNSHALLOW_REMEDY)
         raise GateError(cause, "check the spelling, or run `git fetch`")
 
     def head(self) -> str | None:
@@ -144,7 +146,7 @@ class Repository:
         if commit:
             return commit
         head_id = self.git.run("rev-parse", "-q", "--verify", "HEAD", accept=(0, 1))
-        if head_id or not self.symbolic("HEAD"):
+        if head_id or not self.symbolic_ref("HEAD"):
             raise GateError(
                 "HEAD names a commit that is missing",
                 "run `git fsck`, or clone the repository again",
@@ -154,26 +156,26 @@ class Repository:
     def branch(self) -> str | None:
         """Return the branch that a commit made now will end up on, or None if there is none."""
         # A rebase detaches HEAD until it is done.
-        ref = self.symbolic("HEAD") or self._ref_being_rebased()
+        ref = self.symbolic_ref("HEAD") or self._ref_being_rebased()
         if not ref.startswith("refs/"):
             return None
         return ref.removeprefix("refs/heads/")
 
     def _ref_being_rebased(self) -> str:
         """Return the ref that a rebase started from, "detached HEAD", or "" outside a rebase."""
-        name = self.state_file("rebase-merge/head-name")
+        name = self.read_state_file("rebase-merge/head-name")
         if not name:
-            name = self.state_file("rebase-apply/head-name")
+            name = self.read_state_file("rebase-apply/head-name")
         return name.strip()
 
     def is_squashing(self) -> bool:
         """Return whether a `git merge --squash` is waiting to be committed."""
         # A rebase that squashes commits leaves the same file.
-        return bool(self.state_file("SQUASH_MSG")) and not self._ref_being_rebased()
+        return bool(self.read_state_file("SQUASH_MSG")) and not self._ref_being_rebased()
 
-    def merging(self) -> list[str]:
+    def merge_heads(self) -> list[str]:
         """Return the commits that are being merged into HEAD."""
-        names = self.state_file("MERGE_HEAD").split()
+        names = self.read_state_file("MERGE_HEAD").split()
         if not names:
             # A merge without conflicts names them only in the hook's environment.
             for variable in os.environ:
@@ -187,7 +189,7 @@ class Repository:
                 commits.append(commit)
         return commits
 
-    def symbolic(self, ref: str) -> str:
+    def symbolic_ref(self, ref: str) -> str:
         """Return the ref that a symbolic ref points to, or "" if it is not symbolic."""
         return self.git.run("symbolic-ref", "-q", ref, accept=(0, 1)).strip()
 
@@ -233,7 +235,7 @@ class Repository:
             return commit
         return self.git.run("merge-base", commit, *others, accept=(0, 1)).strip() or None
 
-    def contains(self, tip: str, commit: str) -> bool:
+    def has_ancestor(self, tip: str, commit: str) -> bool:
         """Return whether `commit` is `tip` or one of its ancestors."""
         return self.merge_base(commit, [tip]) == commit
 

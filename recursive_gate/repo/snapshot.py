@@ -6,7 +6,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from recursive_gate.errors import GateError
-from recursive_gate.files import FOLDER, REGULAR, Delta, File, basename, by_name, join, net_change
+from recursive_gate.files import (
+    FOLDER,
+    REGULAR,
+    Delta,
+    File,
+    basename,
+    group_by_basename,
+    join,
+    net_change,
+)
 from recursive_gate.repo.diffs import parse_raw, split_raw
 from recursive_gate.repo.repository import Repository
 
@@ -59,7 +68,7 @@ class Snapshot:
         committed = self.repo.changes(base, self.commit)
         return net_change([committed, self.uncommitted.values()])
 
-    def holding(self, contents: dict[str, bytes]) -> Snapshot:
+    def with_files(self, contents: dict[str, bytes]) -> Snapshot:
         """Return this snapshot as it would be with these files written. Nothing is written."""
         written = []
         for path, content in contents.items():
@@ -71,7 +80,7 @@ class Snapshot:
 
     @cached_property
     def _paths_by_name(self) -> dict[str, list[str]]:
-        return by_name(path for path, _ in self.files_under(""))
+        return group_by_basename(path for path, _ in self.files_under(""))
 
     def _committed_file(self, path: str) -> File | None:
         if self.commit is None:
@@ -108,7 +117,7 @@ class Snapshot:
             level = next_level
 
 
-def index(repo: Repository) -> Snapshot:
+def index_snapshot(repo: Repository) -> Snapshot:
     """Return the snapshot that `git commit` would commit. Raise GateError if it has a conflict."""
     require_work_tree(repo)
     head = repo.head()

@@ -14,7 +14,7 @@ from recursive_gate.repo.repository import Repository
 _UNWATCHED_TAGS = "Ssh"
 
 
-def off_disk(repo: Repository) -> dict[str, File]:
+def unwatched_files(repo: Repository) -> dict[str, File]:
     """Return the tracked files that git does not look for on disk, by path.
 
     These are the files outside a sparse checkout, and any that the user has marked skip-worktree
@@ -48,7 +48,7 @@ def require_unlocked_index(repo: Repository) -> None:
         )
 
 
-def stop_overlooking(repo: Repository, paths: Sequence[str]) -> None:
+def clear_unwatched_flags(repo: Repository, paths: Sequence[str]) -> None:
     """Clear the skip-worktree and assume-unchanged flags of these paths.
 
     `git add` and `git commit -a` ignore a file with either flag, whatever it contains.

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from recursive_gate.repo.git import LITERAL_PATHS, Git, as_lines
-from recursive_gate.repo.partial import Promisor
+from recursive_gate.repo.partial_clone import Promisor
 
 _PARENTS_FIRST = ("--topo-order", "--reverse")
 
@@ -51,7 +51,7 @@ class Walks:
         self._searches.append((tip_set, paths, search))
         return search
 
-    def touching(
+    def commits_touching(
         self, options: Sequence[str], tips: Sequence[str], paths: Collection[str]
     ) -> list[str]:
         """Return the commit ids that `git rev-list OPTIONS TIPS -- PATHS` prints."""
@@ -72,7 +72,7 @@ class Walks:
         return self._git.run("rev-list", *arguments, stdin=stdin, env=LITERAL_PATHS).split()
 
     def _run_search(self, tips: Sequence[str], paths: frozenset[str]) -> Search:
-        matches = self.touching(["--full-history", *_PARENTS_FIRST], tips, paths)
+        matches = self.commits_touching(["--full-history", *_PARENTS_FIRST], tips, paths)
         if not matches:
             return Search(matches, boundary=tuple(tips), parents={})
 

@@ -44,7 +44,7 @@ def working_tree(repo: Repository, include_untracked: Callable[[str], bool]) -> 
         old = deltas[path].old
         deltas[path] = Delta(path, old, file)
         if old != file and file.is_regular:
-            repo.objects.unstored[file.blob] = repo.on_disk(path)
+            repo.objects.unstored[file.blob] = repo.disk_path(path)
 
     changed = [delta for delta in deltas.values() if delta.old != delta.new]
     return Snapshot(repo, head.commit, changed, "the working tree")
@@ -76,7 +76,7 @@ def _unwatched_files(
         if is_untracked and not include_untracked(path):
             continue
 
-        mode = _mode_on_disk(repo.on_disk(path))
+        mode = _mode_on_disk(repo.disk_path(path))
         may_be_absent = is_untracked or tag in _SKIP_WORKTREE_TAGS
         if mode is None and may_be_absent:
             continue
@@ -112,7 +112,7 @@ def _hash_files(repo: Repository, modes: dict[str, str]) -> dict[str, File]:
     files = {}
     regular_paths = []
     for path, mode in modes.items():
-        on_disk = repo.on_disk(path)
+        on_disk = repo.disk_path(path)
         if mode == SUBMODULE:
             files[path] = File(mode, "0" * len(repo.empty_tree))
         elif os.path.islink(on_disk):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.documents.edits import changes
-from recursive_gate.documents.shortening import common_prefix_length, lines_cut, narrowed
+from recursive_gate.documents.edits import changed_lines
+from recursive_gate.documents.shortening import common_prefix_length, limit_diff_width, lines_cut
 
 
 def excerpt(diff: Sequence[str], max_lines: int | None, width: int) -> tuple[list[str], int]:
@@ -13,7 +13,7 @@ def excerpt(diff: Sequence[str], max_lines: int | None, width: int) -> tuple[lis
 
     Lines are cut to about `width`. If `max_lines` is None, all are returned, and none is cut.
     """
-    changed = [line for _, line in changes(diff)]
+    changed = [line for _, line in changed_lines(diff)]
     if max_lines is None:
         return changed, lines_cut(diff)
 
@@ -22,7 +22,7 @@ def excerpt(diff: Sequence[str], max_lines: int | None, width: int) -> tuple[lis
     if len(changed) > max_lines + 1:
         shown = _pick_lines(changed, max_lines)
     omitted = len(changed) - len(shown) + lines_cut(diff)
-    return narrowed(shown, width, lambda characters: "..."), omitted
+    return limit_diff_width(shown, width, lambda characters: "..."), omitted
 
 
 def _pick_lines(changed: list[str], max_lines: int) -> list[str]:

@@ -68,7 +68,7 @@ def _group_children(group: list[Finding]) -> list[Bullet]:
         if len(findings) > 1:
             entries = abbreviated_list([finding.entry for finding in findings])
             bullets.append(Bullet([Code(first.path), " names ", *entries]))
-        elif RULES[first.rule].is_plain:
+        elif RULES[first.rule].summary_replaces_message:
             bullets.append(Bullet([_location(first)], diff=first.diff))
         else:
             detail = first.gist or first.message

@@ -11,7 +11,7 @@ from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
-from recursive_gate.wording import count, some
+from recursive_gate.wording import count, list_first_few
 
 _MAX_OLD_FINDINGS_IN_FULL = 3
 _MAX_RUNS_NAMED = 10
@@ -116,7 +116,7 @@ def count_by_rule(findings: Iterable[Finding]) -> str:
     if len(counts) == 1:
         rule, _ = counts[0]
         return rule
-    return some([f"{number:,} {rule}" for rule, number in counts], _MAX_RULES_NAMED)
+    return list_first_few([f"{number:,} {rule}" for rule, number in counts], _MAX_RULES_NAMED)
 
 
 def group_similar(findings: Iterable[Finding], verbose: bool) -> list[list[Finding]]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from recursive_gate.files import basename
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
 from recursive_gate.model.story import SignOff
-from recursive_gate.rules.record.approvals import problem_with
+from recursive_gate.rules.record.approvals import describe_approval_problem
 
 
 def sign_off_fields(sign_off: SignOff | None) -> dict[str, str | None]:
@@ -38,5 +38,5 @@ def describe_approval(approval: DocumentApproval) -> str:
     elif approval.state is ApprovalState.RETIRED:
         state = f"signed with the key of {approval.by}, who is no longer an approver"
     else:
-        state = problem_with(approval)
+        state = describe_approval_problem(approval)
     return f"approval of {basename(approval.path)}: {state}"

@@ -37,7 +37,7 @@ def render(report: Report, style: Style, hidden: Container[str] = ()) -> str:
     paint = Palette(style.colour)
     findings = finding_groups.partition(report, style.verbose)
     shown = [finding for finding in findings.shown if finding.fingerprint not in hidden]
-    lines = list(blocks(report, shown, style))
+    lines = list(finding_block_lines(report, shown, style))
 
     for line in finding_groups.summarize_old_findings(findings.old):
         lines.append(paint(clean(line), "red"))
@@ -57,7 +57,7 @@ def render(report: Report, style: Style, hidden: Container[str] = ()) -> str:
     return "\n".join(lines) + "\n"
 
 
-def blocks(report: Report, findings: Sequence[Finding], style: Style) -> Iterator[str]:
+def finding_block_lines(report: Report, findings: Sequence[Finding], style: Style) -> Iterator[str]:
     """Yield the lines of a block for each group of similar findings, with a blank line after it.
 
     New findings come before inherited ones. Among each, errors come last, where a terminal leaves
@@ -135,7 +135,7 @@ def _group_lines(group: list[Finding], style: Style) -> Iterator[str]:
 def _group_item_lines(finding: Finding, paint: Palette) -> list[str]:
     """Return the location of one finding in a group, with what sets it apart from the others."""
     location = _location_line(finding, paint)
-    if RULES[finding.rule].is_plain:
+    if RULES[finding.rule].summary_replaces_message:
         if len(finding.files) > 1:
             location += paint(f" and {count(len(finding.files) - 1, 'other')}", "dim")
         return [location]

@@ -10,7 +10,7 @@ import os
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 
-from recursive_gate.errors import GateError, nearest
+from recursive_gate.errors import GateError, closest_match
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.applying import adjust_for_layout, applies
 from recursive_gate.rules.finding import ERROR, Finding
@@ -111,11 +111,13 @@ def _adjust_for_change(
 def require_rule(name: str) -> Rule:
     """Return the rule with this id, or raise an error that suggests the nearest one."""
     if name not in RULES:
-        raise GateError(f"there is no rule `{name}`", f"did you mean `{nearest(name, RULES)}`?")
+        raise GateError(
+            f"there is no rule `{name}`", f"did you mean `{closest_match(name, RULES)}`?"
+        )
     return RULES[name]
 
 
-def selection(select: Iterable[str], ignore: Iterable[str]) -> frozenset[str]:
+def selected_rule_ids(select: Iterable[str], ignore: Iterable[str]) -> frozenset[str]:
     """Return the ids of the rules to report, given the values of `--select` and `--ignore`.
 
     Each value is a rule, a group, or several of them separated by commas: "hashes,qa-failed".
@@ -134,7 +136,7 @@ def _expand_names(values: Iterable[str]) -> set[str]:
     for name in ",".join(values).replace(",", " ").split():
         matching = {rule.id for rule in RULES.values() if name in (rule.id, rule.group)}
         if not matching:
-            suggestion = nearest(name, [*RULES, *GROUPS])
+            suggestion = closest_match(name, [*RULES, *GROUPS])
             raise GateError(f"there is no rule or group `{name}`", f"did you mean `{suggestion}`?")
         rule_ids |= matching
     return rule_ids

@@ -66,7 +66,7 @@ class Rule(NamedTuple):
     # The summary for several findings, with {} for their number.
     plural: str = ""
     # The summary says all that a message does, so a folded list of findings gives only paths.
-    is_plain: bool = False
+    summary_replaces_message: bool = False
     # The hint that `lock` gives while the document can still be edited.
     draft_hint: str = ""
 
@@ -102,7 +102,7 @@ class Rule(NamedTuple):
             **fields,
         )
 
-    def about(
+    def about_document(
         self, run: Run, member: Member, message: str, hint: str, *, detail: str = "", **fields: Any
     ) -> Finding:
         """Return a finding about a document's present text.
@@ -142,7 +142,7 @@ def content_id(delta: Delta) -> str:
     return "deleted "
 
 
-def file_by_file(finding: Finding) -> Iterator[str]:
+def per_file_fingerprints(finding: Finding) -> Iterator[str]:
     """Yield the fingerprint that each file of a finding would have if it were reported alone."""
     for delta in finding.bound:
         yield _fingerprint(finding.rule, delta.path, content_id(delta))

@@ -33,7 +33,7 @@ OPTIONAL = "optional"
 WITH_PROFILE = "with-profile"  # Only if the run declares a workflow version.
 
 # The archive of a layout that configures none is this prefix plus the layout's name.
-OWN_ARCHIVES = ".recursive/archive-"
+DEFAULT_ARCHIVE_PREFIX = ".recursive/archive-"
 
 
 class Phase(NamedTuple):
@@ -91,11 +91,6 @@ class Layout(NamedTuple):
     def sealing(self) -> Sealing:
         """How its documents seal. All the phases of a layout seal in the same way."""
         return sealing_for(self.phases[0].form)
-
-    @property
-    def by_git(self) -> bool:
-        """Whether its documents have no lock header. Use `sealing` instead."""
-        return self.phases[0].form is not None
 
     @property
     def takes_code(self) -> bool:

@@ -131,7 +131,7 @@ class Locator:
         """Return whether the `instructions` of a layout in use match `path`."""
         return any(matches(patterns, path) for patterns in self._instructions)
 
-    def hides(self, folder: str) -> bool:
+    def is_run_ignored(self, folder: str) -> bool:
         """Return whether `ignore-paths` matches a run's whole folder, not just files in it."""
         if folder.endswith(STEM):
             folder = folder.rpartition("/")[0]
@@ -139,12 +139,12 @@ class Locator:
 
     def locate(self, path: str) -> PathLocation | None:
         """Return where the record keeps `path`, or None unless it is a document or a receipt."""
-        location = self.follow(path)
+        location = self.locate_including_misfiled(path)
         if location is None or location.kind == MISFILED:
             return None
         return location
 
-    def follow(self, path: str) -> PathLocation | None:
+    def locate_including_misfiled(self, path: str) -> PathLocation | None:
         """Return the same as `locate`, but also for misfiled documents, which history tracks."""
         if not self.settings.locked and not path.lower().endswith((".md", RECEIPT_SUFFIX)):
             return None
@@ -156,7 +156,7 @@ class Locator:
         is_locked_path = matches(self.settings.locked, path)
         misfiled = None
         for finder, run, name in self._find_runs(path):
-            if self.hides(run.folder):
+            if self.is_run_ignored(run.folder):
                 return None
             if join(run.folder, name) != path:
                 # The path has real stars in it, which would be mistaken for STEM.

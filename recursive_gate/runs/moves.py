@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from recursive_gate.runs.addendum_numbers import unnumbered
 from recursive_gate.runs.kinds import ADDENDUM, LOOSE
-from recursive_gate.runs.numbers import unnumbered
 from recursive_gate.runs.record import DocumentKey, FileVersion, Folder, Record, Seal
 from recursive_gate.runs.record_builder import RecordBuilder
 
@@ -198,8 +198,8 @@ def _move_seal(builder: RecordBuilder, path: str, name: str, target: str) -> Non
     if builder.was_sealed(target, name):
         # Copying first and deleting later must not hide that the original lacked a phase.
         copy = target_folder.seals[name]
-        beside = tuple(phase for phase in copy.beside if phase in seal.beside)
-        target_folder.seals[name] = copy._replace(beside=beside)
+        beside = tuple(phase for phase in copy.locked_phases if phase in seal.locked_phases)
+        target_folder.seals[name] = copy._replace(locked_phases=beside)
     else:
         target_folder.seals[name] = seal
 

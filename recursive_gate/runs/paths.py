@@ -145,7 +145,7 @@ def is_lock_file(path: str) -> bool:
     return path.endswith(".lock") or basename(path) in _LOCK_FILE_NAMES
 
 
-def is_debris(path: str) -> bool:
+def is_tool_leftover(path: str) -> bool:
     """Return whether `path` is a tool's cache or backup, which is ignored while it is untracked."""
     if path.endswith((".pyc", ".swp", "~")):
         return True

@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
     folders_only: bool  # True if it ends in a slash.
 
 
-def translate(text: str) -> Pattern | None:
+def parse_pattern(text: str) -> Pattern | None:
     """Parse one line. Return None for a comment or a blank, and raise ValueError if malformed."""
     glob = _strip_trailing_spaces(text.rstrip("\r\n"))
     if not glob or glob.startswith("#"):
@@ -55,7 +55,7 @@ def _strip_trailing_spaces(text: str) -> str:
     return stripped
 
 
-def decide(patterns: tuple[Pattern, ...], path: str) -> bool | None:
+def last_match_includes(patterns: tuple[Pattern, ...], path: str) -> bool | None:
     """Return whether the last pattern that matches `path` includes it, or None if none matches.
 
     Unlike `matches`, this does not look at the folders above the path.
@@ -91,7 +91,7 @@ def matches_all_in(patterns: tuple[Pattern, ...], folder: str) -> bool:
     return matcher.decide(any_child, is_folder=True) is True
 
 
-def idle_exceptions(patterns: tuple[Pattern, ...]) -> list[str]:
+def ineffective_exceptions(patterns: tuple[Pattern, ...]) -> list[str]:
     """Return the `!` patterns that have no effect on the files which they seem to name.
 
     Each is tested on one made-up file. For example, `!docs/api.md` does nothing after `docs/`.
@@ -109,7 +109,7 @@ def idle_exceptions(patterns: tuple[Pattern, ...]) -> list[str]:
         sample_file = sample_path
         if pattern.folders_only:
             sample_file += "_"
-        if decide(patterns, sample_path) is False and matches(patterns, sample_file):
+        if last_match_includes(patterns, sample_path) is False and matches(patterns, sample_file):
             ineffective.append(pattern.text)
     return ineffective
 

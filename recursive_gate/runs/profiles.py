@@ -33,7 +33,9 @@ _V2_SECTIONS_BY_ROLE = {
 }
 
 
-def missing_marks(layout: Layout, profile: str, role: str, document: Document) -> list[str]:
+def missing_gates_and_fields(
+    layout: Layout, profile: str, role: str, document: Document
+) -> list[str]:
     """Return a phrase for each required gate line and header field that the document lacks."""
     if not layout.has_gates:
         return []
@@ -60,7 +62,7 @@ def _required_gates(profile: str, role: str) -> list[str]:
 
 
 @cache
-def sections(profile: str, role: str) -> tuple[str, ...]:
+def required_sections(profile: str, role: str) -> tuple[str, ...]:
     """Return the headings that a phase with this role must have."""
     if profile not in _AUDIT_PROFILES:
         return ()

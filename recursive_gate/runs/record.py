@@ -34,15 +34,15 @@ class Seal(NamedTuple):
     blob: str
     commit: str
     # For a phase: the documents that were already sealed when it was first locked.
-    earlier: tuple[str, ...] = ()
+    sealed_earlier: tuple[str, ...] = ()
     # For a phase: all the phases that were locked as of the commit that sealed it.
-    beside: tuple[str, ...] = ()
+    locked_phases: tuple[str, ...] = ()
     # The folder that the document has moved to, if it has.
     moved_to: str = ""
     # The blob of the faulty lock that came before this one.
     faulty_blob: str = ""
     # The digest of a text that another branch sealed under this name, and that was overruled.
-    rival: str = ""
+    overruled_digest: str = ""
     # In a layout without lock headers: the blocks that have been appended, which must stay.
     amendments: tuple[str, ...] = ()
 
@@ -95,7 +95,7 @@ class Folder(NamedTuple):
 class LazyFolder:
     """A `Folder` that is loaded from the cache, by calling `load(key)`, when it is first needed."""
 
-    __slots__ = ("_folder", "_load", "key", "texts")
+    __slots__ = ("_folder", "_load", "digest_prefixes", "key")
 
     def __init__(
         self,
@@ -108,7 +108,7 @@ class LazyFolder:
         self._load = load
         self.key = key
         # The start of each digest in the folder. That is enough to spot a copy without loading it.
-        self.texts = texts
+        self.digest_prefixes = texts
 
     @classmethod
     def of(cls, folder: Folder) -> LazyFolder:
@@ -150,22 +150,22 @@ class Record(NamedTuple):
         for shard in self.shards:
             yield from shard.items()
 
-    def spellings(self, path: str) -> list[str]:
+    def case_variants(self, path: str) -> list[str]:
         """Return the folders that are the same as `path` on a case-insensitive file system."""
         folded = path.casefold()
         shard = self.shards[_shard_index(path)]
         return [other for other in shard if other.casefold() == folded]
 
-    def holds_text(self, digest: str) -> bool:
+    def has_digest(self, digest: str) -> bool:
         """Return whether any file or seal has this digest."""
         prefix = digest[:_DIGEST_PREFIX_LENGTH]
         for shard in self.shards:
             for lazy_folder in shard.values():
-                if prefix in lazy_folder.texts:
+                if prefix in lazy_folder.digest_prefixes:
                     return True
         return False
 
-    def differing(self, other: Record) -> Iterator[str]:
+    def differing_folders(self, other: Record) -> Iterator[str]:
         """Yield the paths of the folders that may differ in `other`. All the rest are the same."""
         for our_shard, their_shard in zip(self.shards, other.shards, strict=True):
             if our_shard is their_shard:

@@ -83,7 +83,7 @@ class RecordBuilder:
         folder = self.edit(path)
         faulty_lock = folder.faulty_locks.pop(name, None)
         if faulty_lock:
-            seal = seal._replace(earlier=faulty_lock.earlier, faulty_blob=faulty_lock.blob)
+            seal = seal._replace(sealed_earlier=faulty_lock.earlier, faulty_blob=faulty_lock.blob)
 
         # A document that was reopened, and is sealed again unchanged, gets its first seal back.
         reopening = folder.reopened.get(name)
@@ -117,8 +117,8 @@ class RecordBuilder:
             if seal is None:
                 continue
             if name in newly_locked or (path, name) in self.provisional:
-                beside = sorted({*phases, *seal.beside})
-                folder.seals[name] = seal._replace(beside=tuple(beside))
+                beside = sorted({*phases, *seal.locked_phases})
+                folder.seals[name] = seal._replace(locked_phases=tuple(beside))
 
     def finish(self, lost: set[DocumentKey]) -> Record:
         """Return the new record, or the first parent's own if nothing has changed."""

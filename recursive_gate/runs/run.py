@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.documents.forms import keeps_amendments
-from recursive_gate.errors import GateError, nearest
+from recursive_gate.errors import GateError, closest_match
 from recursive_gate.files import STEM, File, basename, join
 from recursive_gate.runs.kinds import ADDENDUM, MISFILED, PHASE, RECEIPT, STRAY
 from recursive_gate.runs.layouts import (
@@ -33,7 +33,7 @@ class Member:
     """One document of a run's folder, with what history knows about it."""
 
     __slots__ = (
-        "about",
+        "corrected_phase",
         "document",
         "form",
         "kind",
@@ -65,7 +65,7 @@ class Member:
         # The phase that it is the document of, or that it is an addendum to.
         self.phase: Phase | None = None
         # The earlier phase that an upstream-gap addendum corrects.
-        self.about: Phase | None = None
+        self.corrected_phase: Phase | None = None
 
     @property
     def locked(self) -> bool:
@@ -157,14 +157,14 @@ class Run:
         self.home = ""
         self.is_archived = False
         # The layouts that a run in this folder may have.
-        self.candidates: tuple[Layout, ...] = ()
+        self.candidate_layouts: tuple[Layout, ...] = ()
         # Outside any run, only `locked-paths` puts documents in the record. They have lock headers.
         self.sealing: Sealing = BY_HEADER
         if self.location:
             self.home = self.location.home
             self.is_archived = self.location.is_archive
-            self.candidates = locator.layouts(self.location)
-            self.sealing = self.candidates[0].sealing
+            self.candidate_layouts = locator.layouts(self.location)
+            self.sealing = self.candidate_layouts[0].sealing
 
         self.layout: Layout | None = None
         # The workflow version that the run declares.
@@ -179,7 +179,7 @@ class Run:
             if folder.archived.get(name) == version.blob:
                 self._unchanged_since_archiving.add(name)
 
-            location = self._locator.follow(join(folder.path, name))
+            location = self._locator.locate_including_misfiled(join(folder.path, name))
             assert location
             if location.kind == RECEIPT:
                 self.receipts[name] = version
@@ -200,7 +200,7 @@ class Run:
         if not by_name:
             return
 
-        candidates = narrow_by_seals(self.candidates, _sealed_groups(by_name))
+        candidates = narrow_by_seals(self.candidate_layouts, _sealed_groups(by_name))
         for layout in candidates:
             member = by_name.get(layout.profile_in)
             if member and member.document:
@@ -218,12 +218,12 @@ class Run:
         self._link_addenda()
 
     def _link_addenda(self) -> None:
-        phase_by_file = {phase.file: phase for phase in self.sequence}
+        phase_by_file = {phase.file: phase for phase in self.layout_phases}
         files = tuple(phase_by_file)
         for addendum in self.addenda:
             extended_file, corrected_file = _parse_addendum_name(addendum.name, files)
             addendum.phase = phase_by_file.get(extended_file)
-            addendum.about = phase_by_file.get(corrected_file)
+            addendum.corrected_phase = phase_by_file.get(corrected_file)
 
     @property
     def id(self) -> str | None:
@@ -233,12 +233,7 @@ class Run:
         return _run_id(self.folder)
 
     @property
-    def by_git(self) -> bool:
-        """Whether its documents have no lock header. Use `sealing` instead."""
-        return self.location is not None and self.location.layout is not None
-
-    @property
-    def sequence(self) -> tuple[Phase, ...]:
+    def layout_phases(self) -> tuple[Phase, ...]:
         """All the phases of its layout, in order."""
         if self.layout is None:
             return ()
@@ -246,10 +241,10 @@ class Run:
 
     # Paths and documents
 
-    def holds(self, path: str) -> bool:
+    def contains_path(self, path: str) -> bool:
         """Return whether `path` is inside the run, whether or not the file exists."""
         if self.folder.endswith(STEM):
-            return any(path == self.path_of(phase) for phase in self.sequence)
+            return any(path == self.path_of(phase) for phase in self.layout_phases)
         return path.startswith(f"{self.folder}/")
 
     def path_of(self, phase: Phase) -> str:
@@ -257,7 +252,7 @@ class Run:
 
     def label_of(self, name: str) -> str:
         """Return a document's name as a message shows it. The document need not exist."""
-        return label(self.folder, name)
+        return document_label(self.folder, name)
 
     def receipt_name(self, member: Member) -> str:
         """Return the name that the document's receipt has in the run's folder."""
@@ -285,7 +280,7 @@ class Run:
         """Return the existing addenda that add to `phase` or correct it."""
         addenda = []
         for addendum in self.addenda:
-            if addendum.document and phase in (addendum.phase, addendum.about):
+            if addendum.document and phase in (addendum.phase, addendum.corrected_phase):
                 addenda.append(addendum)
         return addenda
 
@@ -312,9 +307,9 @@ class Run:
         return member.sealing.is_agreed(member, role)
 
     @property
-    def current(self) -> Phase | None:
+    def current_phase(self) -> Phase | None:
         """The last phase that has begun, or else the first that has a document."""
-        present = [phase for phase in self.sequence if phase.file in self.phases]
+        present = [phase for phase in self.layout_phases if phase.file in self.phases]
         if not present:
             return None
         for phase in reversed(present):
@@ -325,7 +320,7 @@ class Run:
     @property
     def next(self) -> Phase | None:
         """The phase to work on next, or None once the run is complete."""
-        waiting = [phase for phase in self.sequence if self.is_waiting_for(phase)]
+        waiting = [phase for phase in self.layout_phases if self.is_waiting_for(phase)]
         if not waiting:
             return None
         return self.sealing.next_phase(self, waiting)
@@ -347,14 +342,14 @@ class Run:
         """Whether the run has come far enough for a file list in an addendum to cover code."""
         return self.sealing.may_land_code(self)
 
-    def may_list(self, member: Member) -> bool:
+    def counts_file_list_of(self, member: Member) -> bool:
         """Return whether this document's file list says what code the run changed."""
         return member.sealing.may_list_files(self, member)
 
     @property
-    def lists(self) -> list[Member]:
+    def file_list_members(self) -> list[Member]:
         """The documents whose file lists count."""
-        return [member for member in self.members if self.may_list(member)]
+        return [member for member in self.members if self.counts_file_list_of(member)]
 
     # Moves and archives
 
@@ -369,7 +364,7 @@ class Run:
         targets = {member.seal.moved_to for member in self.members if member.seal}
         if len(targets) != 1 or self.exists:
             return False
-        for phase in self.sequence:
+        for phase in self.layout_phases:
             if self.is_waiting_for(phase) and phase.file not in self._faulty_locks:
                 return False
         location = self._locator.run_location(targets.pop())
@@ -421,11 +416,11 @@ def _sealed_groups(phases: dict[str, Member]) -> list[set[str]]:
     groups: dict[int, set[str]] = {}
     for name, member in phases.items():
         if member.seal:
-            groups.setdefault(len(member.seal.beside), set()).add(name)
+            groups.setdefault(len(member.seal.locked_phases), set()).add(name)
     return [groups[count] for count in sorted(groups)]
 
 
-def label(folder: str, name: str) -> str:
+def document_label(folder: str, name: str) -> str:
     """Return a document's name on disk: `*-PLAN.md` in `phases/01*` is `01-PLAN.md`."""
     if name.startswith(STEM):
         return basename(join(folder, name))
@@ -436,7 +431,7 @@ def _run_id(folder: str) -> str:
     return basename(folder).removesuffix(STEM)
 
 
-def named_folders(folders: Collection[str], wanted: str) -> list[str]:
+def find_run_folders(folders: Collection[str], wanted: str) -> list[str]:
     """Return the run folders that a user means by a folder, a run's id, or the number of an id.
 
     Raise GateError if there is none.
@@ -450,7 +445,7 @@ def named_folders(folders: Collection[str], wanted: str) -> list[str]:
         return sorted(matching)
 
     remedy = "this repository has none"
-    suggestion = nearest(wanted, [_run_id(folder) for folder in folders])
+    suggestion = closest_match(wanted, [_run_id(folder) for folder in folders])
     if suggestion:
         remedy = f"did you mean {suggestion}?"
     raise GateError(f"there is no run {wanted}", remedy)

@@ -80,7 +80,7 @@ def _inherit(
     builder: RecordBuilder, other: Record, *, theirs_wins: bool, only: Container[str] | None = None
 ) -> None:
     """Copy the seals and faulty locks of another record."""
-    for path in builder.before.differing(other):
+    for path in builder.before.differing_folders(other):
         their_folder = other.folder(path)
         if their_folder is None:
             continue
@@ -97,8 +97,8 @@ def _inherit_seal(
 ) -> None:
     ours = builder.current_seal(path, name)
     if ours and ours.digest == theirs.digest:
-        if theirs_wins and ours.beside != theirs.beside:
-            builder.edit(path).seals[name] = ours._replace(beside=theirs.beside)
+        if theirs_wins and ours.locked_phases != theirs.locked_phases:
+            builder.edit(path).seals[name] = ours._replace(locked_phases=theirs.locked_phases)
         return
 
     # Our seal stays, unless our run was renumbered to make way for theirs and gave up this path.
@@ -110,7 +110,7 @@ def _inherit_seal(
     rival = ""
     if ours and not was_reopened:
         rival = ours.digest
-    folder.seals[name] = theirs._replace(moved_to="", rival=rival)
+    folder.seals[name] = theirs._replace(moved_to="", overruled_digest=rival)
     builder.provisional.discard((path, name))
 
 

@@ -7,7 +7,7 @@ import os
 import shlex
 from collections.abc import Callable
 
-from recursive_gate.author.disk import Plan, one_at_a_time
+from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.repo import tracked_files
 from recursive_gate.setup import managers, trial
 from recursive_gate.setup.editor import Editor
@@ -17,7 +17,7 @@ from recursive_gate.setup.project import ProjectChoices, ProjectPlanner
 from recursive_gate.setup.questions import Questionnaire
 from recursive_gate.store.session import Session
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import some
+from recursive_gate.wording import list_first_few
 
 
 def run_init(
@@ -29,9 +29,9 @@ def run_init(
     """Set up the repository. `commit_notes` returns further advice on committing the new files."""
     with contextlib.ExitStack() as stack:
         if not options.dry_run:
-            stack.enter_context(one_at_a_time(session.repo))
+            stack.enter_context(exclusive_writer(session.repo))
 
-        editor = Editor(Workspace(session), Plan(session.repo))
+        editor = Editor(Workspace(session), WritePlan(session.repo))
         manager = managers.choose(editor, options.hooks)
         hook_id = _plan_files(editor, manager, options, console)
 
@@ -69,7 +69,7 @@ def _plan_files(
 def _write_files(editor: Editor, dry_run: bool) -> list[str]:
     """Write the planned files, unless this is a dry run. Return the messages to print."""
     top = editor.repo.top
-    empty_plan = Plan(editor.repo)  # It sees the project without the planned files.
+    empty_plan = WritePlan(editor.repo)  # It sees the project without the planned files.
 
     messages = []
     for path in editor.plan.writes:
@@ -81,7 +81,7 @@ def _write_files(editor: Editor, dry_run: bool) -> list[str]:
             messages.append(f"{verb}d {relative_path}")
 
     if not dry_run:
-        messages += editor.plan.carry_out(stage_too=False)
+        messages += editor.plan.apply_writes(stage_too=False)
     return messages
 
 
@@ -123,7 +123,7 @@ def _commit_steps(editor: Editor, commit_notes: Callable[[Workspace], list[str]]
     ignored = tracked_files.ignored_among(editor.repo, paths)
     if ignored:
         steps.append(
-            f"git ignores {some(ignored)}, "
+            f"git ignores {list_first_few(ignored)}, "
             "so teammates get none of that unless you add it with --force"
         )
     return steps

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import with_line_ends_of
 from recursive_gate.documents.text import BOM, encoding_of, to_text
 from recursive_gate.errors import GateError, Unreadable
@@ -15,7 +15,7 @@ from recursive_gate.views.workspace import Workspace
 class Editor:
     """Collects the edits that `init` will make, and the steps that it leaves to the user."""
 
-    def __init__(self, workspace: Workspace, plan: Plan) -> None:
+    def __init__(self, workspace: Workspace, plan: WritePlan) -> None:
         self.workspace = workspace
         self.repo = workspace.session.repo
         self.plan = plan

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.setup.editor import Editor
 from recursive_gate.setup.texts import COMMIT_HOOKS, HOOK_COMMAND, hook_script
 
@@ -68,7 +68,7 @@ def calls_gate(script: Path) -> bool:
     return script.is_file() and HOOK_COMMAND.encode() in script.read_bytes()
 
 
-def _add_to_script(plan: Plan, path: str, hook: str, existing: bytes, is_husky: bool) -> None:
+def _add_to_script(plan: WritePlan, path: str, hook: str, existing: bytes, is_husky: bool) -> None:
     """Plan to make an existing hook run the gate before whatever it does now."""
     call = f"{HOOK_COMMAND} {hook} || exit $?\n".encode()
     shebang = _SHELL_SHEBANG.match(existing)

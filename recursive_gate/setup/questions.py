@@ -70,7 +70,7 @@ class Questionnaire:
         workspace = self._editor.workspace
         new_configuration = self._editor.plan.contents.get(CONFIG_FILE)
         if new_configuration:
-            workspace = workspace.holding({CONFIG_FILE: new_configuration})
+            workspace = workspace.with_files({CONFIG_FILE: new_configuration})
         report = workspace.report()
 
         old_count = sum(finding.inherited for finding in report.errors)

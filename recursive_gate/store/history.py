@@ -103,7 +103,7 @@ class History:
         unknown = [commit for commit in commits if commit.id not in self._records]
         self._diff_and_replay(unknown, progress, self._locator.settings.headings)
 
-    def eventful(self, tip: str) -> list[Commit]:
+    def document_commits(self, tip: str) -> list[Commit]:
         """Return `tip` and those of its ancestors that may have changed a document, parents first.
 
         Their records are computed on the way.
@@ -118,7 +118,7 @@ class History:
             matches = [*matches, tip]
         return self._repo.objects.commits(matches)
 
-    def after(
+    def record_after(
         self, parents: Sequence[Record], deltas: Iterable[Delta], commit: str = UNCOMMITTED
     ) -> Record:
         """Return the record that a commit with these parent records and deltas would have."""
@@ -126,7 +126,7 @@ class History:
         self._texts.preload(edits)
         return seals.advance(parents, edits, commit, self._locator, self._texts.document)
 
-    def follows(self, path: str) -> bool:
+    def in_scope(self, path: str) -> bool:
         """Return whether a path is in the scope."""
         return f"{path}/".startswith(self._path_prefixes)
 
@@ -253,8 +253,8 @@ class History:
         """Return an edit for each delta that changes a document in the scope."""
         edits = []
         for delta in deltas:
-            location = self._locator.follow(delta.path)
-            if location and self.follows(delta.path):
+            location = self._locator.locate_including_misfiled(delta.path)
+            if location and self.in_scope(delta.path):
                 edits.append((location, delta.new))
         return edits
 

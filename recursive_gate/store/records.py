@@ -82,7 +82,7 @@ class RecordStore:
             if not lazy_folder.key:
                 lazy_folder.key = self._put_by_content(lazy_folder.folder)
                 self._folders.setdefault(lazy_folder.key, lazy_folder)
-            rows.append((path, lazy_folder.key, lazy_folder.texts))
+            rows.append((path, lazy_folder.key, lazy_folder.digest_prefixes))
 
         key = self._put_by_content(sorted(rows))
         if key not in self._shards:

@@ -53,7 +53,7 @@ class RunStore:
         self._summaries: dict[LazyFolder, RecordSummary] = {}
         self._runs: dict[LazyFolder, Run] = {}
 
-    def within(self, scope: Scope) -> RunStore:
+    def for_scope(self, scope: Scope) -> RunStore:
         """Return a store with the same settings that follows the history of only this scope."""
         if scope not in self._stores_by_scope:
             store = RunStore(self.repo, self.texts, self._cache, self.settings, scope)

@@ -47,7 +47,7 @@ class Scopes:
         # What the path of a file in a nested root contains, such as "/.recursive/run/".
         self._markers = tuple(markers)
 
-    def around(
+    def scope_for(
         self, trees: Iterable[str], commits: Sequence[Commit] = (), paths: Iterable[str] = ()
     ) -> Scope:
         """Return a scope with the fixed paths and the relevant nested roots.
@@ -67,7 +67,7 @@ class Scopes:
         nested.update(self._roots_containing(paths))
         return self._fixed_paths | nested
 
-    def with_past(self, scope: Scope, tip: str) -> Scope:
+    def with_earlier_roots(self, scope: Scope, tip: str) -> Scope:
         """Return the scope, plus each nested root from which something may have moved into it."""
         if scope is None:
             return None

@@ -13,7 +13,7 @@ from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.policy.config import Config, Policy, Waiver
 from recursive_gate.repo.repository import Repository
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.runs.paths import is_debris
+from recursive_gate.runs.paths import is_tool_leftover
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.cache import Cache, CacheDamaged
 from recursive_gate.store.runs import RunStore
@@ -59,7 +59,7 @@ class Session:
             self._stores[settings] = RunStore(self.repo, self.texts, self.cache, settings)
         return self._stores[settings]
 
-    def commit(self, commit: str | None, label: str = "") -> Snapshot:
+    def commit_snapshot(self, commit: str | None, label: str = "") -> Snapshot:
         """Return the snapshot of a commit. For None, return an empty snapshot."""
         if not label:
             label = (commit or "nothing")[:7]
@@ -70,7 +70,7 @@ class Session:
         # Imported here because the commit hook reads only the index.
         from recursive_gate.repo.worktree import working_tree
 
-        return working_tree(self.repo, lambda path: untracked and not is_debris(path))
+        return working_tree(self.repo, lambda path: untracked and not is_tool_leftover(path))
 
     def policy(self, snapshot: Snapshot) -> Policy:
         """Return a snapshot's configuration and waivers. Raise GateError if either is invalid."""

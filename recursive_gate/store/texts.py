@@ -10,7 +10,7 @@ import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from recursive_gate.documents.document import Document, Entry, Listing, unreadable
+from recursive_gate.documents.document import Document, Entry, Listing, unreadable_document
 from recursive_gate.documents.forms import Form
 from recursive_gate.documents.receipts import Receipt, read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
@@ -23,7 +23,7 @@ from recursive_gate.runs.locator import PathLocation
 from recursive_gate.store.cache import Cache
 
 if TYPE_CHECKING:
-    from recursive_gate.documents.header import Parsed
+    from recursive_gate.documents.header import ParsedDocument
     from recursive_gate.store.lookahead import Lookahead
 
 # Only these roles, and addenda, are parsed differently from any other document.
@@ -45,7 +45,7 @@ _Reading = str | Form
 # A blob id and a reading. The same blob may be parsed in several ways.
 _Source = tuple[str, _Reading]
 # A function of `documents.notes`, which extracts entries from a note.
-_NoteReader = Callable[["Parsed"], Sequence[Entry]]
+_NoteReader = Callable[["ParsedDocument"], Sequence[Entry]]
 
 
 class TextStore:
@@ -59,7 +59,7 @@ class TextStore:
         self._listings: dict[str, Listing] = {}  # By cache key.
         self._receipts: dict[str, Receipt] = {}  # By blob id.
         self._note_entries: dict[tuple[_NoteReader, str], Sequence[Entry]] = {}
-        self._parsed: dict[str, Parsed] = {}  # By blob id, oldest first.
+        self._parsed: dict[str, ParsedDocument] = {}  # By blob id, oldest first.
         self._parsed_characters = 0
         self._lookahead: Lookahead | None = None
         # An ordered set of what was given to the second process and has not been collected yet.
@@ -75,7 +75,7 @@ class TextStore:
     def document(self, location: PathLocation, file: File) -> Document:
         """Return a file parsed as the kind of document that belongs at `location`."""
         if not file.is_regular:
-            return unreadable(file.blob, _why_not_regular(file))
+            return unreadable_document(file.blob, _why_not_regular(file))
         if _is_never_parsed(location):
             return Document(file.blob)
 
@@ -139,7 +139,7 @@ class TextStore:
 
     def _parse_document(self, blob: str, data: bytes | None, reading: _Reading) -> Document:
         if data is None:
-            return unreadable(blob, "it is larger than the limit of 16 MiB")
+            return unreadable_document(blob, "it is larger than the limit of 16 MiB")
         if isinstance(reading, Form):
             from recursive_gate.documents.outlines import read_outline
 
@@ -186,7 +186,7 @@ class TextStore:
             if list_headings is not None:
                 listing_key = _listing_key(blob, reading == "addendum", list_headings, None)
             job = ParseJob(
-                path=self._repo.on_disk(join(location.folder, location.name)),
+                path=self._repo.disk_path(join(location.folder, location.name)),
                 blob=blob,
                 reading=str(reading),
                 document_key=_document_key(blob, reading),
@@ -323,20 +323,20 @@ class TextStore:
     def _decode(self, blob: str) -> str:
         return to_text(self.data(blob) or b"")
 
-    def _parse_markdown(self, blob: str) -> Parsed:
+    def _parse_markdown(self, blob: str) -> ParsedDocument:
         from recursive_gate.documents import header
 
         if blob in self._parsed:
             return self._parsed[blob]
         return header.parse(self._decode(blob))
 
-    def _parse_list_sections(self, blob: str, form: Form) -> Parsed:
+    def _parse_list_sections(self, blob: str, form: Form) -> ParsedDocument:
         from recursive_gate.documents import header
         from recursive_gate.documents.parts import Parts
 
-        return header.parse(Parts(self._decode(blob), form).only_lists())
+        return header.parse(Parts(self._decode(blob), form).file_lists_text())
 
-    def _keep_parsed(self, blob: str, parsed: Parsed) -> None:
+    def _keep_parsed(self, blob: str, parsed: ParsedDocument) -> None:
         """Keep a parsed text in memory, and drop the oldest ones to stay within the limit."""
         self._parsed[blob] = parsed
         self._parsed_characters += len(parsed.markdown.text)

@@ -26,7 +26,7 @@ def serve() -> None:
     """Parse the document of every job, and then the file lists of those that want them."""
     jobs: list[ParseJob] = pickle.load(sys.stdin.buffer)
 
-    listing_jobs: list[tuple[ParseJob, header.Parsed | None]] = []
+    listing_jobs: list[tuple[ParseJob, header.ParsedDocument | None]] = []
     for job in jobs:
         data = read_checked_out_blob(job.blob, job.path, DOCUMENT_LIMIT)
         if not data:
@@ -45,7 +45,7 @@ def serve() -> None:
             _send_listing(job, parsed)
 
 
-def _send_listing(job: ParseJob, parsed: header.Parsed | None) -> None:
+def _send_listing(job: ParseJob, parsed: header.ParsedDocument | None) -> None:
     if parsed is None:
         data = read_checked_out_blob(job.blob, job.path, DOCUMENT_LIMIT)
         if not data:

@@ -48,7 +48,7 @@ def workflows_in(session: Session, tree: Tree, settings: Settings) -> list[str]:
     return workflows_among(session, paths, settings)
 
 
-def note_on_workflows(session: Session, tree: Tree, settings: Settings) -> list[str]:
+def disabled_workflow_notes(session: Session, tree: Tree, settings: Settings) -> list[str]:
     """Return a note on how to turn on the workflows in `tree`, for a check that found no run.
 
     The list has one note, or none if there is nothing to turn on.
@@ -66,9 +66,9 @@ def note_on_workflows(session: Session, tree: Tree, settings: Settings) -> list[
     ]
 
 
-def note_on_an_empty_audit(session: Session, tip: str | None) -> list[str]:
+def empty_audit_notes(session: Session, tip: str | None) -> list[str]:
     """Return a note on why an audit found no run, or an empty list if no reason is known."""
-    audited = session.commit(tip)
+    audited = session.commit_snapshot(tip)
     settings = session.lenient_policy(audited).config.settings
 
     # An audit uses the committed configuration, which right after `init` names no workflow yet.
@@ -79,7 +79,7 @@ def note_on_an_empty_audit(session: Session, tip: str | None) -> list[str]:
                 f"no run was found, and the layouts in {CONFIG_FILE} "
                 "count in an audit only once it is committed"
             ]
-    return note_on_workflows(session, audited, settings)
+    return disabled_workflow_notes(session, audited, settings)
 
 
 def _disabled_layouts(session: Session, settings: Settings) -> tuple[Layout, ...]:
@@ -87,9 +87,9 @@ def _disabled_layouts(session: Session, settings: Settings) -> tuple[Layout, ...
     # The cache and the lazy import spare the commit hook the import of the YAML library.
     layouts: tuple[Layout, ...] | None = session.cache.get(_CACHE_KEY)
     if layouts is None:
-        from recursive_gate.policy.layouts import other_workflows
+        from recursive_gate.policy.layouts import bundled_layouts
 
-        layouts = other_workflows()
+        layouts = bundled_layouts()
         session.cache.put(_CACHE_KEY, layouts)
     enabled = {layout.name for layout in settings.layouts}
     return tuple(layout for layout in layouts if layout.name not in enabled)

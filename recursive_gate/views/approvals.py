@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.approvals.code import covering
-from recursive_gate.approvals.documents import unsigned
-from recursive_gate.approvals.landing import code_of
-from recursive_gate.approvals.statements import Statement
+from recursive_gate.approvals.approved_code import describe_code_for_statement
+from recursive_gate.approvals.document_signatures import unsigned_approval
+from recursive_gate.approvals.pull_requests import code_needing_approval
+from recursive_gate.approvals.statements import ApprovalStatement
 from recursive_gate.changes.branches import find_branch
 from recursive_gate.errors import Refusal
 from recursive_gate.files import Delta, net_change
 from recursive_gate.gate.judge import Judgement, Options, judge
-from recursive_gate.model.approval import CODE_ROLES, DocumentApproval, role_of
+from recursive_gate.model.approval import CODE_ROLES, DocumentApproval, approval_role
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.patches import hunks
 from recursive_gate.store.session import Session
@@ -26,7 +26,7 @@ class ApprovalRequest(NamedTuple):
 
     path: str
     signature: str  # The path of the signature file to write.
-    statement: Statement
+    statement: ApprovalStatement
     covers_code: bool  # Whether the signature also covers the run's code.
     code: tuple[Delta, ...]
     uncommitted: tuple[str, ...]  # The files of `code` that have uncommitted changes.
@@ -41,7 +41,7 @@ class ApprovalContents(NamedTuple):
     patches: list[list[str] | None]  # One for each file of the request. None if it is not text.
 
 
-def about_to_land(session: Session, base: str | None) -> Workspace:
+def unlanded_workspace(session: Session, base: str | None) -> Workspace:
     """Return a workspace whose range is the work that has not landed yet.
 
     On the default branch itself, that is everything that has not been pushed.
@@ -57,7 +57,7 @@ def about_to_land(session: Session, base: str | None) -> Workspace:
     return workspace
 
 
-def waiting(workspace: Workspace) -> list[DocumentApproval]:
+def pending_approvals(workspace: Workspace) -> list[DocumentApproval]:
     """Return the missing approvals that block this change, in the order of their runs."""
     judgement = _judge_as_merge(workspace)
     waived = {(finding.path, finding.files) for finding in judgement.report.waived}
@@ -70,20 +70,20 @@ def waiting(workspace: Workspace) -> list[DocumentApproval]:
     return pending
 
 
-def request_for(workspace: Workspace, path: str) -> ApprovalRequest:
+def build_approval_request(workspace: Workspace, path: str) -> ApprovalRequest:
     """Return the request to approve the document at `path`. Raise `Refusal` if it is not ready."""
     run, member = workspace.find(path)
     _require_ready_to_sign(workspace, member)
 
-    approval = unsigned(run, member)
+    approval = unsigned_approval(run, member)
     covers_code = approval.role in CODE_ROLES
     code = []
     if covers_code:
         code = _code_to_sign(workspace, run)
 
     fork = workspace.range.fork
-    covered = covering(workspace.session, code)
-    statement = Statement(
+    covered = describe_code_for_statement(workspace.session, code)
+    statement = ApprovalStatement(
         run.folder, member.label, approval.role, approval.digest, covered, fork.base or ""
     )
     uncommitted = [delta.path for delta in code if delta.path in workspace.snapshot.uncommitted]
@@ -98,7 +98,7 @@ def request_for(workspace: Workspace, path: str) -> ApprovalRequest:
     )
 
 
-def exhibits(workspace: Workspace, request: ApprovalRequest) -> ApprovalContents:
+def read_approval_contents(workspace: Workspace, request: ApprovalRequest) -> ApprovalContents:
     """Return the text of the request's document, of its addenda, and of its code changes."""
     session = workspace.session
     run, member = workspace.find(request.path)
@@ -106,7 +106,7 @@ def exhibits(workspace: Workspace, request: ApprovalRequest) -> ApprovalContents
     addenda = {}
     if member not in run.addenda:
         for addendum in run.addenda:
-            if role_of(addendum) == role_of(member):
+            if approval_role(addendum) == approval_role(member):
                 addenda[addendum.path] = read_text(session, addendum)
 
     return ApprovalContents(read_text(session, member), addenda, hunks(session.repo, request.code))
@@ -126,7 +126,7 @@ def _code_to_sign(workspace: Workspace, run: Run) -> list[Delta]:
         # A file that is both untracked and unlisted is clutter in the approver's working tree.
         if not (is_untracked and file.status.is_fault):
             files.append(file)
-    code = net_change([code_of(files)])
+    code = net_change([code_needing_approval(files)])
 
     # A file list also covers what others did to its files while the run was under way. Those
     # lines are not the run's work, so prefer the branch's own change to each file.
@@ -141,7 +141,7 @@ def _require_ready_to_sign(workspace: Workspace, member: Member) -> None:
     if member.document is None or (member.altered and not is_waived):
         raise Refusal(f"{path} does not hold its sealed text", f"run: {command('restore', path)}")
 
-    if role_of(member) is None:
+    if approval_role(member) is None:
         raise Refusal(
             f"{path} is neither a phase of a run nor an addendum about one",
             "see `recursive-gate approve`",

@@ -69,7 +69,7 @@ class EventLog:
         if record is parents[0]:
             return
 
-        for path in record.differing(parents[0]):
+        for path in record.differing_folders(parents[0]):
             empty = Folder.empty(path)
             folder = record.folder(path) or empty
             parent_folders = [parent.folder(path) or empty for parent in parents]

@@ -11,19 +11,19 @@ from recursive_gate.model.story import State, Story
 from recursive_gate.rules.finding import ERROR
 from recursive_gate.store.session import Session
 from recursive_gate.views.members import folder_on_disk
-from recursive_gate.wording import some
+from recursive_gate.wording import list_first_few
 
 
-class LeftOut(NamedTuple):
+class SkippedRun(NamedTuple):
     """A run that is not exported, and the reason."""
 
     run: str
-    why: str
+    reason: str
 
 
-def export(
+def export_runs(
     session: Session, report: Report, *, include_waived: bool = False
-) -> Iterator[dict[str, Any] | LeftOut]:
+) -> Iterator[dict[str, Any] | SkippedRun]:
     """Yield the JSON object for each run, or the reason that the run is left out.
 
     `report` must come from an audit that was asked for stories.
@@ -36,10 +36,10 @@ def export(
             rules += rules_by_folder.get(folder, [])
 
         if rules:
-            yield LeftOut(name, f"it has errors: {some(list(dict.fromkeys(rules)))}")
+            yield SkippedRun(name, f"it has errors: {list_first_few(list(dict.fromkeys(rules)))}")
         elif story.next:
             finished = "final" if story.by_git else "locked"
-            yield LeftOut(name, f"it is not finished: {story.next} is not {finished}")
+            yield SkippedRun(name, f"it is not finished: {story.next} is not {finished}")
         else:
             yield _run_fields(session, report, story)
 

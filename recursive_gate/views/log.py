@@ -10,7 +10,7 @@ from recursive_gate.files import join
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.story import Event, SignOff, State
 from recursive_gate.repo.objects import Author
-from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
@@ -38,11 +38,11 @@ class DocumentLog(NamedTuple):
     approvals: list[DocumentApproval]  # Of the document and of its addenda.
 
 
-def custody(session: Session, path: str) -> DocumentLog:
+def document_log(session: Session, path: str) -> DocumentLog:
     """Return the log of the document at `path`. If its run was archived, follow it there."""
     repo = session.repo
     head = repo.head()
-    snapshot = session.working_tree() if repo.has_work_tree else session.commit(head)
+    snapshot = session.working_tree() if repo.has_work_tree else session.commit_snapshot(head)
     store = session.store(session.config(snapshot).settings)
     location = store.locator.locate(path)
     if location is None:
@@ -54,15 +54,15 @@ def custody(session: Session, path: str) -> DocumentLog:
     commits = []
     if head:
         # Read the history of only the run folders that matter here.
-        scope = store.scopes.around([head], paths=[path, *snapshot.uncommitted])
-        store = store.within(store.scopes.with_past(scope, head))
-        commits = store.history.eventful(head)
-    record = store.history.after([store.history.at(head)], snapshot.uncommitted.values())
+        scope = store.scopes.scope_for([head], paths=[path, *snapshot.uncommitted])
+        store = store.for_scope(store.scopes.with_earlier_roots(scope, head))
+        commits = store.history.document_commits(head)
+    record = store.history.record_after([store.history.at(head)], snapshot.uncommitted.values())
     side = StoredSide(store, snapshot, record)
 
     archive_folder = side.archived_as(location.folder)
     if archive_folder:
-        return custody(session, join(archive_folder, location.name))
+        return document_log(session, join(archive_folder, location.name))
 
     events = EventLog(store, commits, side).events_of(location.folder)
     run = side.run(location.folder)
@@ -124,5 +124,5 @@ def _approvals(
 
 def _notes(session: Session) -> list[str]:
     if session.repo.shallow:
-        return [f"this clone is shallow, so the chain may start late: {DEEPEN}"]
+        return [f"this clone is shallow, so the chain may start late: {UNSHALLOW_REMEDY}"]
     return []

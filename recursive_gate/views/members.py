@@ -6,7 +6,7 @@ from recursive_gate.files import STEM, File
 from recursive_gate.model.story import MemberRow, SignOff, State
 from recursive_gate.runs.kinds import NOTE, PHASE
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import Member, Run, label
+from recursive_gate.runs.run import Member, Run, document_label
 from recursive_gate.store.session import Session
 
 
@@ -15,7 +15,7 @@ def member_rows(run: Run) -> tuple[MemberRow, ...]:
 
     A note is included only if it is sealed.
     """
-    index_by_phase = {phase: index for index, phase in enumerate(run.sequence)}
+    index_by_phase = {phase: index for index, phase in enumerate(run.layout_phases)}
 
     def sort_key(member: Member) -> tuple[int, bool]:
         is_addition = member.name not in run.phases
@@ -31,7 +31,7 @@ def member_rows(run: Run) -> tuple[MemberRow, ...]:
 def phase_rows(run: Run) -> tuple[MemberRow, ...]:
     """Return a row for each phase of the run's layout, whether or not its document exists."""
     rows = []
-    for phase in run.sequence:
+    for phase in run.layout_phases:
         if phase.file in run.phases:
             rows.append(_member_row(run, run.phases[phase.file]))
         else:
@@ -92,7 +92,7 @@ def _member_row(run: Run, member: Member) -> MemberRow:
         role = member.role
         called = member.form.called
     if member.phase:
-        phase_name = label(run.folder, member.phase.file)
+        phase_name = document_label(run.folder, member.phase.file)
         role = member.phase.role
 
     return MemberRow(
@@ -107,7 +107,7 @@ def _member_row(run: Run, member: Member) -> MemberRow:
 
 
 def _unwritten_phase_row(run: Run, phase: Phase) -> MemberRow:
-    name = label(run.folder, phase.file)
+    name = document_label(run.folder, phase.file)
     row = MemberRow(name=name, kind=PHASE, phase=name, role=phase.role, state=State.OPTIONAL)
     if run.requires(phase):
         row = row._replace(state=State.MISSING)

@@ -27,11 +27,11 @@ class ShownDocument(NamedTuple):
     text: str
 
 
-def show(session: Session, path: str) -> list[ShownDocument]:
+def document_with_addenda(session: Session, path: str) -> list[ShownDocument]:
     """Return the document at `path`, followed by each addendum about it."""
     snapshot = None
     if not session.repo.has_work_tree:
-        snapshot = session.commit(session.repo.head())
+        snapshot = session.commit_snapshot(session.repo.head())
     run, member = Workspace(session, snapshot=snapshot).find(path)
     _require_readable(member)
 
@@ -67,14 +67,14 @@ def _addenda_about(run: Run, member: Member) -> list[Member]:
 
     addenda = []
     for addendum in run.addenda:
-        subject = addendum.about or addendum.phase
+        subject = addendum.corrected_phase or addendum.phase
         if subject == member.phase:
             addenda.append(addendum)
 
     def sort_key(addendum: Member) -> tuple[int, list[str]]:
-        phase_index = len(run.sequence)
+        phase_index = len(run.layout_phases)
         if addendum.phase:
-            phase_index = run.sequence.index(addendum.phase)
+            phase_index = run.layout_phases.index(addendum.phase)
         return phase_index, _natural_sort_key(basename(addendum.name))
 
     return sorted(addenda, key=sort_key)

@@ -13,10 +13,9 @@ from recursive_gate.repo.linked_worktrees import other_worktrees
 from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.layouts import BUILT_IN
-from recursive_gate.runs.outlook import next_step
-from recursive_gate.runs.run import Run, label, named_folders
+from recursive_gate.runs.run import Run, document_label, find_run_folders
 from recursive_gate.store.session import Session, with_session
-from recursive_gate.store.workflows import note_on_workflows
+from recursive_gate.store.workflows import disabled_workflow_notes
 from recursive_gate.views.members import member_rows, phase_rows, read_sign_off
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
@@ -71,7 +70,7 @@ class ProjectStatus(NamedTuple):
     first_files: tuple[str, ...] = ()  # For each layout in use, the file that starts a new run.
 
 
-def status(session: Session, run_name: str | None = None) -> ProjectStatus:
+def project_status(session: Session, run_name: str | None = None) -> ProjectStatus:
     """Return the status of the runs that `run_name` matches, or of all that are not archived."""
     workspace = Workspace(session)
     runs = _run_statuses(workspace)
@@ -87,10 +86,12 @@ def status(session: Session, run_name: str | None = None) -> ProjectStatus:
             runs = _add_worktree_run(runs, other_run)
 
     if not runs:
-        notes += note_on_workflows(session, workspace.snapshot, workspace.policy.config.settings)
+        notes += disabled_workflow_notes(
+            session, workspace.snapshot, workspace.policy.config.settings
+        )
 
     if run_name:
-        folders = named_folders({run.folder for run in runs}, run_name)
+        folders = find_run_folders({run.folder for run in runs}, run_name)
         return ProjectStatus([run for run in runs if run.folder in folders], notes)
 
     current = [run for run in runs if not run.is_archived]
@@ -184,9 +185,9 @@ def _next_action(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str
     if not run.sealing.has_lock_header:
         if run.next is None:
             return None, ""
-        return label(run.folder, run.next.file), next_step(run, run.next)
+        return document_label(run.folder, run.next.file), run.sealing.next_step(run, run.next)
 
-    for phase, row in zip(run.sequence, rows, strict=True):
+    for phase, row in zip(run.layout_phases, rows, strict=True):
         if row.state is State.FAULTY:
             task = f"mend the faulty lock of {phase.file}"
         elif not run.is_waiting_for(phase):

@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from recursive_gate.changes.owner_index import Mention, Owner, OwnerIndex
+from recursive_gate.changes.owner_index import CachedClaim, CachedOwner, OwnerIndex
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.errors import GateError
 from recursive_gate.files import FOLDER, REGULAR, UNCOMMITTED, Delta, File, join
 from recursive_gate.model.change import FileStatus
-from recursive_gate.repo.lineage import Touch, touch_of_line, touches_of_file
+from recursive_gate.repo.lineage import FileCommit, blame_line, commits_of_file
 from recursive_gate.repo.objects import Author
-from recursive_gate.repo.repository import DEEPEN
+from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.runs.run import Run
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
@@ -36,7 +36,7 @@ class Origin(NamedTuple):
 
     run: Run | None
     status: FileStatus
-    touches: tuple[Touch, ...]  # The commits that changed the file, newest first.
+    touches: tuple[FileCommit, ...]  # The commits that changed the file, newest first.
     landed_in: str  # The first-parent commit in which the newest of them landed.
     requirements: tuple[Requirement, ...] = ()
     entry: QuotedEntry | None = None
@@ -63,14 +63,14 @@ class FileOrigins(NamedTuple):
     notes: list[str]
 
 
-def why(session: Session, path: str, line: int | None = None) -> FileOrigins:
+def find_file_origins(session: Session, path: str, line: int | None = None) -> FileOrigins:
     """Return the runs and commits that changed a file, or the last to change one of its lines."""
     repo = session.repo
     tip = repo.head()
     if tip is None:
         raise GateError("this branch has no commits yet", "commit the file first")
 
-    store = session.store(session.config(session.commit(tip)).settings)
+    store = session.store(session.config(session.commit_snapshot(tip)).settings)
     head = StoredSide.at(store, tip)
     file = head.tree.file(path)
     if file and file.mode == FOLDER:
@@ -92,7 +92,7 @@ def why(session: Session, path: str, line: int | None = None) -> FileOrigins:
     if not Step(store.locator, tip, [Delta(path, file, file)], (head, head)).code:
         notes.append("the gate does not count this file as code, so no run has to list it")
     if repo.shallow:
-        notes.append(f"this clone is shallow, so older runs are missing: {DEEPEN}")
+        notes.append(f"this clone is shallow, so older runs are missing: {UNSHALLOW_REMEDY}")
 
     origins = finder.origins(touches)
     return FileOrigins(path, line, origins, _authors(session, origins), notes)
@@ -109,21 +109,21 @@ def _authors(session: Session, origins: list[Origin]) -> dict[str, Author]:
 
 def _find_touches(
     session: Session, tip: str, path: str, line: int | None, committed: File | None
-) -> list[Touch]:
+) -> list[FileCommit]:
     """Return every commit that changed the file. With `line`, return the last to change it."""
     repo = session.repo
-    path_on_disk = Path(repo.on_disk(path))
+    path_on_disk = Path(repo.disk_path(path))
     is_on_disk = repo.has_work_tree and path_on_disk.is_file()
 
     if committed and line:
         if is_on_disk:
             _require_line(path, path_on_disk.read_bytes(), line)
-            return [touch_of_line(repo, path, line)]
+            return [blame_line(repo, path, line)]
         if not repo.has_work_tree:
             _require_line(path, session.texts.data(committed.blob), line)
-            return [touch_of_line(repo, path, line)]
+            return [blame_line(repo, path, line)]
 
-    touches = touches_of_file(repo, tip, path)
+    touches = commits_of_file(repo, tip, path)
     if not touches:
         remedy = "check the spelling"
         if is_on_disk:
@@ -158,7 +158,7 @@ class _OriginFinder:
         self._head = head
         self._owner_index = owner_index
 
-    def origins(self, touches: list[Touch]) -> list[Origin]:
+    def origins(self, touches: list[FileCommit]) -> list[Origin]:
         """Return the origins of these commits, newest first."""
         if touches[0].commit == UNCOMMITTED:
             return [Origin(None, FileStatus.NO_RUN, tuple(touches), UNCOMMITTED)]
@@ -168,7 +168,7 @@ class _OriginFinder:
         newest_first = sorted(self._drop_redundant_merges(touches), key=self._age, reverse=True)
 
         origins = []
-        touches_by_owner: dict[Owner, list[Touch]] = {}
+        touches_by_owner: dict[CachedOwner, list[FileCommit]] = {}
         for touch in newest_first:
             owner = self._owner_index.owner(touch.commit, [touch.path, *names])
             if owner and owner.folders:
@@ -185,11 +185,11 @@ class _OriginFinder:
         origins.sort(key=lambda origin: self._age(origin.touches[0]), reverse=True)
         return _merge_adjacent(origins)
 
-    def _age(self, touch: Touch) -> tuple[int, int]:
+    def _age(self, touch: FileCommit) -> tuple[int, int]:
         """Return a key that sorts commits in the order that they landed."""
-        return self._owner_index.age(touch.commit)
+        return self._owner_index.landing_order(touch.commit)
 
-    def _drop_redundant_merges(self, touches: list[Touch]) -> list[Touch]:
+    def _drop_redundant_merges(self, touches: list[FileCommit]) -> list[FileCommit]:
         """Leave out each merge commit that landed together with an ordinary change of the file.
 
         A merge that joins two changes of the file is not a third change.
@@ -199,14 +199,16 @@ class _OriginFinder:
         for touch in touches:
             if len(self._store.repo.objects.commit(touch.commit).parents) < 2:
                 kept.append(touch)
-                landings.add(self._owner_index.landing(touch.commit))
+                landings.add(self._owner_index.landing_commit(touch.commit))
 
         for touch in touches:
-            if self._owner_index.landing(touch.commit) not in landings:
+            if self._owner_index.landing_commit(touch.commit) not in landings:
                 kept.append(touch)
         return kept
 
-    def _touches_of_run(self, owner: Owner, folder: str, touches: list[Touch]) -> list[Touch]:
+    def _touches_of_run(
+        self, owner: CachedOwner, folder: str, touches: list[FileCommit]
+    ) -> list[FileCommit]:
         """Return the commits that belong to the run in `folder`.
 
         Several runs that landed together may all list the file. A commit then belongs to the run
@@ -214,7 +216,7 @@ class _OriginFinder:
         """
         list_ages: dict[str, tuple[int, int]] = {}
         for mention in owner.mentions:
-            list_ages.setdefault(mention.folder, self._owner_index.age(mention.commit))
+            list_ages.setdefault(mention.folder, self._owner_index.landing_order(mention.commit))
         if folder not in list_ages:
             return touches
 
@@ -226,14 +228,14 @@ class _OriginFinder:
                 run_touches.append(touch)
         return run_touches
 
-    def _origin_without_run(self, owner: Owner | None, touch: Touch) -> Origin:
+    def _origin_without_run(self, owner: CachedOwner | None, touch: FileCommit) -> Origin:
         status = FileStatus.NO_RUN
         if owner:
             status = owner.status
-        return Origin(None, status, (touch,), self._owner_index.landing(touch.commit))
+        return Origin(None, status, (touch,), self._owner_index.landing_commit(touch.commit))
 
-    def _origin_in_run(self, owner: Owner, folder: str, touches: list[Touch]) -> Origin:
-        landed_in = self._owner_index.landing(touches[0].commit)
+    def _origin_in_run(self, owner: CachedOwner, folder: str, touches: list[FileCommit]) -> Origin:
+        landed_in = self._owner_index.landing_commit(touches[0].commit)
         run = self._find_run(folder, [landed_in, *reversed(owner.commits)])
 
         requirements: tuple[Requirement, ...] = ()
@@ -271,7 +273,7 @@ class _OriginFinder:
                 return run
         return None
 
-    def _quote_entry(self, mention: Mention, folder: str) -> QuotedEntry:
+    def _quote_entry(self, mention: CachedClaim, folder: str) -> QuotedEntry:
         lines = self._store.texts.text(File(REGULAR, mention.blob)).split("\n")
         text = ""
         if 1 <= mention.line <= len(lines):

@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from recursive_gate.approvals.checking import approvals_of, changes_with_approvals
+from recursive_gate.approvals.checking import approvals_by_run, changes_with_approvals
 from recursive_gate.changes.branches import Fork
 from recursive_gate.changes.build import build_changes, load_head
 from recursive_gate.changes.ranges import CommitRange, LoadedRange, resolve_range
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.errors import GateError, nearest
+from recursive_gate.errors import GateError, closest_match
 from recursive_gate.files import basename
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.change import Change, FileStatus
-from recursive_gate.repo.snapshot import Snapshot, index, staged_paths
+from recursive_gate.repo.snapshot import Snapshot, index_snapshot, staged_paths
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
@@ -51,7 +51,7 @@ class Workspace:
     @cached_property
     def index(self) -> Snapshot:
         """The files in git's index."""
-        return index(self.session.repo)
+        return index_snapshot(self.session.repo)
 
     @cached_property
     def change(self) -> Change:
@@ -60,9 +60,9 @@ class Workspace:
         (change,) = changes_with_approvals(self.store, loaded, self._head)
         return change
 
-    def holding(self, contents: dict[str, bytes]) -> Workspace:
+    def with_files(self, contents: dict[str, bytes]) -> Workspace:
         """Return the workspace as it would be with these files written. Nothing is written."""
-        return Workspace(self.session, self._base, self.snapshot.holding(contents))
+        return Workspace(self.session, self._base, self.snapshot.with_files(contents))
 
     def as_staged(self) -> Workspace | None:
         """Return a workspace for the index, or None if nothing is staged."""
@@ -80,15 +80,15 @@ class Workspace:
     def approvals_by_folder(self, runs: list[Run]) -> dict[str, list[DocumentApproval]]:
         """Map each run's folder to its approvals, both those signed and those still needed."""
         head = StoredSide(self.store, self.snapshot, self.record)
-        return approvals_of(LoadedRange(self.session, self.range), head, runs, [self.change])
+        return approvals_by_run(LoadedRange(self.session, self.range), head, runs, [self.change])
 
-    def unlisted(self) -> list[str]:
+    def unlisted_files(self) -> list[str]:
         """Return the changed files that no locked file list covers."""
         loaded = LoadedRange(self.session, self.range._replace(merge=True))
         (change,) = build_changes(self.store, loaded, self._head)
         return [file.path for file in change.files if file.status.is_fault]
 
-    def unlisted_earlier(self, run: Run) -> list[str]:
+    def unlisted_committed_files(self, run: Run) -> list[str]:
         """Return the files that the run left unlisted in commits that are already on this branch.
 
         These are the files that an audit or a push would report.
@@ -97,7 +97,7 @@ class Workspace:
             return []
 
         start = self.session.repo.objects.commit(run.opened).first_parent
-        tip = self.session.commit(self.snapshot.commit)
+        tip = self.session.commit_snapshot(self.snapshot.commit)
         since_run_began = CommitRange(tip, Fork("", start, start), steps=True)
         loaded = LoadedRange(self.session, since_run_began)
 
@@ -106,7 +106,7 @@ class Workspace:
             for file in change.files_of(run):
                 if file.status.is_fault:
                     unlisted.append(file)
-            for file in change.files_that_are(FileStatus.NO_RUN):
+            for file in change.files_with_status(FileStatus.NO_RUN):
                 if file.required:
                     unlisted.append(file)
         return sorted({file.path for file in unlisted if not file.resolved_in})
@@ -130,8 +130,8 @@ class Workspace:
     def _not_found_error(self, path: str, run: Run | None) -> GateError:
         """Return the error for a path that is not a document. `run` is the run that it is in."""
         named_run = self.store.run(self.record, path)
-        if named_run and named_run.current:
-            example = named_run.path_of(named_run.next or named_run.current)
+        if named_run and named_run.current_phase:
+            example = named_run.path_of(named_run.next or named_run.current_phase)
             return GateError(
                 f"{path} is a run, not a document", f"name one of its documents, such as {example}"
             )
@@ -150,7 +150,7 @@ class Workspace:
     def _suggest_document(self, path: str, run: Run | None) -> str | None:
         if run:
             names = [member.name for member in run.members]
-            return nearest(basename(path), names, _MIN_SIMILARITY)
+            return closest_match(basename(path), names, _MIN_SIMILARITY)
 
         # The user may have typed only the end of the path. Suggest the match that sorts last.
         matches = []
@@ -161,7 +161,7 @@ class Workspace:
         return max(matches, default=None)
 
 
-def from_top(session: Session, cwd: str, typed_path: str) -> str:
+def to_repo_path(session: Session, cwd: str, typed_path: str) -> str:
     """Return a path that the user typed, relative to the top of the repository.
 
     The path may be relative to `cwd` or to the top. Hints print paths from the top, and this makes

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from project import FOLDER, PLAN, QA, WAIVERS, everything
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.repo.repository import Repository
 
@@ -35,12 +35,12 @@ def test_a_file_outside_a_sparse_checkout_is_there_to_a_plan(project):
     project.git("sparse-checkout", "set", "app")
     project.remove("app/legacy.py")
     repo = Repository(project.path)
-    plan = Plan(repo)
+    plan = WritePlan(repo)
     assert plan.read("tools/run") == b"#!/bin/sh\n" and plan.files_in("tools") == ["tools/run"]
     assert plan.exists("tools") and not plan.exists("tool")
     assert plan.read("app/legacy.py") is None
     plan.write("tools/run", b"#!/bin/sh\nexit\n")
-    plan.carry_out()
+    plan.apply_writes()
     repo.close()
     assert project.git("diff", "--raw", "tools").split()[:2] == [":100755", "100755"]
 

@@ -24,7 +24,7 @@ from project import (
     rehashed,
 )
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.stamp import stamp
 from recursive_gate.documents.reader import read_document
 from recursive_gate.repo.repository import Repository
@@ -214,11 +214,11 @@ def test_restore_replaces_a_link_and_leaves_its_target(landed, tmp_path):
 
 def test_a_write_that_fails_halfway_leaves_the_old_state(landed):
     repo = Repository(landed.path)
-    plan = Plan(repo)
+    plan = WritePlan(repo)
     plan.write(PLAN, b"New.\n")
     plan.write("README.md/impossible", b"New.\n")
     with pytest.raises(OSError, match="README"):
-        plan.carry_out()
+        plan.apply_writes()
     repo.close()
     assert landed.git("status", "--porcelain") == "" and not list(landed.path.glob(".git/*.tmp"))
 

@@ -5,7 +5,7 @@ from approvers import requiring
 from landings import verdicts_since
 from project import CONFIG, FOLDER, NEXT, PLAN, QA, errors, file_list
 
-from recursive_gate.api.push import Update, judge_push
+from recursive_gate.api.push import RefUpdate, judge_push
 from recursive_gate.gate.judge import Options
 from recursive_gate.store.session import with_session
 
@@ -33,7 +33,7 @@ def on_develop(project, *options):
 
 
 def push(project, ref, old, new):
-    return with_session(project.path, lambda session: judge_push(session, [Update(ref, old, new)], Options()))
+    return with_session(project.path, lambda session: judge_push(session, [RefUpdate(ref, old, new)], Options()))
 
 
 @pytest.mark.parametrize("is_signed", [True, False])

@@ -7,7 +7,7 @@ from recursive_gate.model import globs
 
 
 def firm(text, **options):
-    return [entry.text for entry in read_listing(header.parse(text), **options).entries if entry.firm]
+    return [entry.text for entry in read_listing(header.parse(text), **options).entries if entry.is_claimed]
 
 
 def named(text, **options):
@@ -77,7 +77,7 @@ def test_in_an_addendum_any_path_in_backticks_counts_but_is_no_claim():
         "Inputs:\n- `x/in.md`\n\n## Fix\nSee `a/b.py`.\n\n## Excluded\n`c/d.py`\n\n## Files Not Changed\n- `e/f.py`\n"
     )
     listing = read_listing(header.parse(text), addendum=True)
-    assert [(entry.text, entry.firm) for entry in listing.entries] == [("a/b.py", False)]
+    assert [(entry.text, entry.is_claimed) for entry in listing.entries] == [("a/b.py", False)]
     assert [entry.text for entry in listing.retracted] == ["e/f.py"]
 
 
@@ -103,7 +103,7 @@ def test_braces_nest():
     ],
 )
 def test_patterns(pattern, taken):
-    index = globs.PathIndex(["a/x.py", "a/b/c/y.py", "a/[id]/p.ts", "a/bc", "b/a/x.py"])
+    index = globs.PathSelector(["a/x.py", "a/b/c/y.py", "a/[id]/p.ts", "a/bc", "b/a/x.py"])
     assert sorted(index.select(pattern)) == sorted(taken)
 
 

@@ -9,9 +9,9 @@ def reading(text, **options):
     for entry in read_listing(header.parse(text), **options).entries:
         if entry.text == "a/b.py":
             certainty = "listed"
-            if entry.firm:
+            if entry.is_claimed:
                 certainty = "claimed"
-            elif entry.in_passing:
+            elif entry.is_mention:
                 certainty = "mentioned"
             return f"{certainty} {entry.action}".strip()
     return "nothing"

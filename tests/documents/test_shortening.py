@@ -3,7 +3,7 @@ import re
 
 from project import PLAN
 
-from recursive_gate.documents.shortening import fewer_lines, is_shortened, lines_cut, narrowed
+from recursive_gate.documents.shortening import is_shortened, limit_diff_lines, limit_diff_width, lines_cut
 
 
 def words(line):
@@ -19,7 +19,7 @@ def test_a_shortened_line_never_seems_to_lose_a_word_that_it_kept():
             at = dice.randrange(len(new) + 1)
             new[at : at + dice.choice((0, 1, 90))] = [f"<n{edit}x{n}>" for n in range(dice.choice((1, 3, 200)))]
         whole = ["-" + " ".join(old), "+Another line", "+" + " ".join(new)]
-        before, _, after = shown = narrowed(whole, 2000)
+        before, _, after = shown = limit_diff_width(whole, 2000)
         assert max(map(len, shown)) < 2100
         assert is_shortened(shown) == (shown != whole)
         assert next(word for word in new if word not in old)[1:-1] in after or not words(before) <= set(new)
@@ -28,9 +28,9 @@ def test_a_shortened_line_never_seems_to_lose_a_word_that_it_kept():
 
 def test_a_replacement_that_is_too_long_keeps_both_sides_and_says_what_is_missing():
     diff = ["@@ -1,500 +1,500 @@", *["-old"] * 500, *["+new"] * 500]
-    cut = fewer_lines(diff, 400)
+    cut = limit_diff_lines(diff, 400)
     assert (len(cut), cut.count("-old"), cut.count("+new"), lines_cut(cut)) == (400, 199, 199, 602)
-    assert fewer_lines(diff, 1001) == diff and not is_shortened(diff)
+    assert limit_diff_lines(diff, 1001) == diff and not is_shortened(diff)
 
 
 def test_the_terminal_shows_each_edit_far_along_a_line(project):

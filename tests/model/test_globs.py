@@ -11,7 +11,7 @@ PARTS = [*NAMES, "**", "**", "*", "*.py", "test_*", "*pp*", "li?", "?"]
 def test_selecting_loses_no_path_and_keeps_their_order():
     dice = random.Random(1)
     paths = list(dict.fromkeys("/".join(dice.choices(NAMES, k=dice.randint(1, 5))) for _ in range(900)))
-    index = globs.PathIndex(paths)
+    index = globs.PathSelector(paths)
     found = 0
     for _ in range(200):
         pattern = "/".join([dice.choice(NAMES), *dice.choices(PARTS, k=dice.randint(1, 3))]) + dice.choice(["", "/"])

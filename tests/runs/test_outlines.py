@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from recursive_gate.documents.outlines import amended, keeps_seal, read_outline, restore_sealed_parts
-from recursive_gate.policy.layouts import other_workflows
+from recursive_gate.documents.outlines import append_amendment, keeps_seal, read_outline, restore_sealed_parts
+from recursive_gate.policy.layouts import bundled_layouts
 
-FORMS = {layout.name: layout.phases[0].form for layout in other_workflows()}
+FORMS = {layout.name: layout.phases[0].form for layout in bundled_layouts()}
 ADR, STORY, SPEC = FORMS["adr"], FORMS["bmad"], FORMS["spec-kit"]
 RECORD = """# 3. Use SQLite
 
@@ -209,4 +209,4 @@ def test_any_edit_can_be_undone_and_then_amended(form, text):
             lines[at : at + chance.randint(0, 2)] = chance.sample(pool, chance.randint(0, 2))
         edited = "\n".join(lines)
         assert keeps_seal(form, text, restore_sealed_parts(form, text, edited)), edited
-    assert keeps_seal(form, text, amended(form, text, "More."))
+    assert keeps_seal(form, text, append_amendment(form, text, "More."))

@@ -6,7 +6,13 @@ from itertools import product
 import pytest
 from project import CONFIG, errors
 
-from recursive_gate.runs.patterns import decide, idle_exceptions, matches, matches_all_in, translate
+from recursive_gate.runs.patterns import (
+    ineffective_exceptions,
+    last_match_includes,
+    matches,
+    matches_all_in,
+    parse_pattern,
+)
 
 ASK = ["git", "-c", "core.ignoreCase=false", "check-ignore", "--no-index", "-z", "--stdin"]
 FOLDERS = ["a", "src", "b1", "é"]
@@ -22,7 +28,7 @@ def read(*lines):
     found = []
     for line in lines:
         try:
-            found.append(translate(line))
+            found.append(parse_pattern(line))
         except ValueError:
             continue
     return tuple(filter(None, found))
@@ -78,7 +84,7 @@ def test_examples(lines, path, expected):
 
 def test_deciding_looks_at_one_level():
     patterns = read("src/", "!keep.py")
-    assert [decide(patterns, path) for path in ("src/", "src/a.py", "src/keep.py")] == [True, None, False]
+    assert [last_match_includes(patterns, path) for path in ("src/", "src/a.py", "src/keep.py")] == [True, None, False]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +125,7 @@ def test_a_folder_after_a_bang_does_not_free_its_files(project):
     ],
 )
 def test_an_exception_that_frees_nothing_is_found(lines, idle):
-    assert idle_exceptions(read(*lines)) == (lines[-1:] if idle else [])
+    assert ineffective_exceptions(read(*lines)) == (lines[-1:] if idle else [])
 
 
 def test_an_exception_that_frees_nothing_gets_a_note(project):

@@ -41,7 +41,7 @@ def tangled_history(project, rng):
 
 def records(project, commits, settings, scope, cache=False):
     def work(session):
-        found = {commit: session.store(settings).within(scope).history.at(commit) for commit in commits}
+        found = {commit: session.store(settings).for_scope(scope).history.at(commit) for commit in commits}
         return {
             commit: ({path: slot.folder for path, slot in record.lazy_folders()}, record.lost, record.provisional)
             for commit, record in found.items()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from project import Project
 
 from recursive_gate import Report
-from recursive_gate.api.push import Update, judge_push
+from recursive_gate.api.push import RefUpdate, judge_push
 from recursive_gate.gate.judge import Options
 from recursive_gate.store.session import with_session
 
@@ -34,7 +34,7 @@ def land(project, how):
 
 
 def verdicts_since(project, before):
-    update = Update("refs/heads/main", before, project.git("rev-parse", "main"))
+    update = RefUpdate("refs/heads/main", before, project.git("rev-parse", "main"))
     (push,) = with_session(project.path, lambda session: judge_push(session, [update], Options()))
     steps = project.check(base=before, head="main", steps=True)
     return Verdicts(push, steps, project.audit(f"{before}..main"), project.audit("main"))

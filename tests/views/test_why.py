@@ -5,7 +5,7 @@ from project import FOLDER, MOVED, NEXT, PLAN, REQUIREMENTS, SUMMARY, file_list
 
 from recursive_gate.changes import owner_index
 from recursive_gate.store.session import with_session
-from recursive_gate.views.why import why
+from recursive_gate.views.why import find_file_origins
 
 pytestmark = pytest.mark.slow
 
@@ -99,7 +99,7 @@ def test_the_answer_is_the_same_wherever_history_is_cut_into_blocks(project, mon
     project.commit()
 
     def answer():
-        origins = with_session(project.path, lambda session: why(session, REPORT)).origins
+        origins = with_session(project.path, lambda session: find_file_origins(session, REPORT)).origins
         return [(origin.run and origin.run.id, len(origin.touches)) for origin in origins]
 
     assert answer() == answer() == [("07-export", 6), (None, 1)]

@@ -140,7 +140,7 @@ def _parse_settings(data: bytes) -> Settings:
 def _seals_at_head(session: Session) -> dict[str, str]:
     from recursive_gate.views.workspace import Workspace
 
-    workspace = Workspace(session, snapshot=session.commit(session.repo.head()))
+    workspace = Workspace(session, snapshot=session.commit_snapshot(session.repo.head()))
     config = workspace.policy.config
     seals = {}
     for folder, lazy_folder in workspace.record.lazy_folders():

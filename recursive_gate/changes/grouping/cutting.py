@@ -153,7 +153,7 @@ class _FirstParentCutter:
             self._is_catch_up(merge)
             or self._is_between_shared_branches(merge, merged)
             or self._is_pull(merge)
-            or only_gathers_runs(self._store, merged)
+            or looks_like_release(self._store, merged)
         )
 
     def _is_catch_up(self, merge: Commit) -> bool:
@@ -163,7 +163,7 @@ class _FirstParentCutter:
 
     def _is_between_shared_branches(self, merge: Commit, merged: list[Commit]) -> bool:
         """Return whether the commit merges, for example, `develop` into `main`."""
-        for landed in self._loaded.shared_lines:
+        for landed in self._loaded.shared_branch_commits:
             if merge.id not in landed and any(commit.id in landed for commit in merged):
                 return True
         return False
@@ -176,7 +176,7 @@ class _FirstParentCutter:
         return graph.is_pull(self._store.repo.objects.author(merge.id).subject)
 
 
-def only_gathers_runs(store: RunStore, commits: Sequence[Commit]) -> bool:
+def looks_like_release(store: RunStore, commits: Sequence[Commit]) -> bool:
     """Return whether the commits look like a release branch.
 
     Their first-parent chain must merge at least one run with a file list. Its plain commits, such
@@ -273,7 +273,7 @@ def _earlier_commits(
 
 
 def _is_in_any_run(path: str, runs: list[Run]) -> bool:
-    return any(run.holds(path) for run in runs)
+    return any(run.contains_path(path) for run in runs)
 
 
 def _sides_of(store: RunStore, commit: Commit) -> tuple[StoredSide, StoredSide]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Protocol, Self, TypeVar
 
-from recursive_gate.changes.grouping.cutting import only_gathers_runs
+from recursive_gate.changes.grouping.cutting import looks_like_release
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.repo import graph
 from recursive_gate.store.runs import RunStore
@@ -50,7 +50,7 @@ def regroup_if_failing(attempt: _Attempt) -> _Attempt:
 def _split_failing_merges(attempt: _Attempt) -> _Attempt:
     # Splitting a merge exposes the merges inside it, which may fail in their turn.
     while merges := attempt.merges_to_split():
-        attempt = attempt.retry_with(attempt.loaded.unfolding(merges))
+        attempt = attempt.retry_with(attempt.loaded.with_unfolded_merges(merges))
     return attempt
 
 
@@ -74,7 +74,7 @@ def passes_only_as_steps(attempt: GroupingAttempt, store: RunStore) -> bool:
         return False
     if attempt.passes():
         return False
-    if not _has_landed_commits(loaded) and not only_gathers_runs(store, loaded.commits):
+    if not _has_landed_commits(loaded) and not looks_like_release(store, loaded.commits):
         return False
 
     as_steps = LoadedRange(loaded.session, commit_range._replace(steps=True))
@@ -83,7 +83,7 @@ def passes_only_as_steps(attempt: GroupingAttempt, store: RunStore) -> bool:
 
 def _has_landed_commits(loaded: LoadedRange) -> bool:
     """Return whether a commit of the range has landed on a shared branch, such as `develop`."""
-    for landed_commits in loaded.shared_lines:
+    for landed_commits in loaded.shared_branch_commits:
         if any(commit.id in landed_commits for commit in loaded.commits):
             return True
     return False

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.author.addendum import Contents
+from recursive_gate.author.addendum import AddendumOptions
 from recursive_gate.author.addendum import addendum as plan_addendum
-from recursive_gate.author.disk import Plan
-from recursive_gate.author.lock import Blocked
+from recursive_gate.author.disk import WritePlan
+from recursive_gate.author.lock import LockBlocked
 from recursive_gate.author.lock import lock as plan_lock
-from recursive_gate.cli.boundary import is_interactive, tell
-from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.boundary import is_interactive, print_lines
+from recursive_gate.cli.options import base_option, directory_option, path_argument
 from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.addenda.reasons import ADDENDUM_UNEXPLAINED
@@ -35,7 +35,7 @@ from recursive_gate.wording import command
 )
 @click.option("--lock", "then_lock", is_flag=True, help="Lock the addendum too.")
 @base_option
-@in_directory
+@directory_option
 def addendum(
     path: str,
     from_edit: bool,
@@ -65,28 +65,28 @@ def addendum(
             )
         if has_generated_content and is_interactive():
             message = click.prompt("Why? A reviewer will read this", default="", show_default=False)
-    contents = Contents(message, from_edit, unlisted, retract)
+    contents = AddendumOptions(message, from_edit, unlisted, retract)
 
-    def planner(workspace: Workspace, plan: Plan, repo_path: str) -> Report | None:
+    def planner(workspace: Workspace, plan: WritePlan, repo_path: str) -> Report | None:
         addendum_path = plan_addendum(workspace, plan, repo_path, contents)
         if not addendum_path:
             return None
         if then_lock:
             return _lock_new_addendum(workspace, plan, addendum_path)
         lock = command("lock", addendum_path)
-        plan.said.append(f"it is a draft; when it is complete, run: {lock}")
+        plan.messages.append(f"it is a draft; when it is complete, run: {lock}")
         return None
 
     plan_and_write(directory, base, path, planner)
 
 
-def _lock_new_addendum(workspace: Workspace, plan: Plan, path: str) -> Report | None:
+def _lock_new_addendum(workspace: Workspace, plan: WritePlan, path: str) -> Report | None:
     """Add the lock to the plan. If the addendum cannot be locked, write it as a draft and raise."""
     draft_plan = plan.copy()
-    workspace_with_draft = workspace.holding(plan.contents)
+    workspace_with_draft = workspace.with_files(plan.contents)
     try:
         return plan_lock(workspace_with_draft, plan, path, despite=(ADDENDUM_UNEXPLAINED.id,))
-    except Blocked:
+    except LockBlocked:
         # The hints are about this draft, so it must be there to edit.
-        tell(*draft_plan.carry_out())
+        print_lines(*draft_plan.apply_writes())
         raise

@@ -5,17 +5,17 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.approve import approve as plan_approval
-from recursive_gate.author.disk import Plan, one_at_a_time
+from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.author.signing import Signer
-from recursive_gate.cli.boundary import is_interactive, say, tell, wants_colour
-from recursive_gate.cli.options import base_option, in_directory
+from recursive_gate.cli.boundary import is_interactive, print_lines, wants_colour, write_stdout
+from recursive_gate.cli.options import base_option, directory_option
 from recursive_gate.errors import Refusal
-from recursive_gate.report import approving
+from recursive_gate.report import approval_prompt
 from recursive_gate.report.terminal import Palette
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views import approvals
 from recursive_gate.views.approvals import ApprovalRequest
-from recursive_gate.views.workspace import Workspace, from_top
+from recursive_gate.views.workspace import Workspace, to_repo_path
 
 
 @click.command()
@@ -29,7 +29,7 @@ from recursive_gate.views.workspace import Workspace, from_top
     ),
 )
 @base_option
-@in_directory
+@directory_option
 def approve(path: str | None, key: str | None, base: str | None, directory: str) -> None:
     """Sign a document as an approver. With no PATH, list what waits for that.
 
@@ -42,42 +42,46 @@ def approve(path: str | None, key: str | None, base: str | None, directory: str)
     """
 
     def sign_or_list(session: Session) -> None:
-        workspace = approvals.about_to_land(session, base)
+        workspace = approvals.unlanded_workspace(session, base)
         if path is None:
             _list_pending_approvals(workspace)
             return
 
-        request = approvals.request_for(workspace, from_top(session, directory, path))
+        request = approvals.build_approval_request(
+            workspace, to_repo_path(session, directory, path)
+        )
         signer = Signer(workspace, key or "", directory)
         _show_and_confirm(workspace, request)
 
-        plan = Plan(session.repo)
+        plan = WritePlan(session.repo)
         plan_approval(plan, request, signer)
-        with one_at_a_time(session.repo):
-            tell(*plan.carry_out())
+        with exclusive_writer(session.repo):
+            print_lines(*plan.apply_writes())
 
     with_session(directory, sign_or_list)
 
 
 def _list_pending_approvals(workspace: Workspace) -> None:
-    pending = approvals.waiting(workspace)
+    pending = approvals.pending_approvals(workspace)
     if pending:
-        tell(*approving.waiting_list(pending))
+        print_lines(*approval_prompt.pending_approval_lines(pending))
     elif workspace.policy.config.settings.require_approval:
-        tell(f"nothing waits for approval in this change, against {workspace.range.fork.label}")
+        print_lines(
+            f"nothing waits for approval in this change, against {workspace.range.fork.label}"
+        )
     else:
-        tell("nothing waits for approval: the configuration has no `require-approval`")
+        print_lines("nothing waits for approval: the configuration has no `require-approval`")
 
 
 def _show_and_confirm(workspace: Workspace, request: ApprovalRequest) -> None:
     """Print what is about to be signed. On a terminal, show all of it, and raise on a "no"."""
     if not is_interactive():
-        tell(*approving.summary(request))
+        print_lines(*approval_prompt.request_summary_lines(request))
         return
 
-    exhibits = approvals.exhibits(workspace, request)
-    lines = approving.in_full(request, exhibits, Palette(wants_colour()))
-    say("".join(f"{line}\n" for line in lines))
-    tell(*approving.summary(request))
+    exhibits = approvals.read_approval_contents(workspace, request)
+    lines = approval_prompt.request_contents_lines(request, exhibits, Palette(wants_colour()))
+    write_stdout("".join(f"{line}\n" for line in lines))
+    print_lines(*approval_prompt.request_summary_lines(request))
     if not click.confirm("Approve?"):
         raise Refusal("nothing was signed")

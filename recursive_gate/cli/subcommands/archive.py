@@ -5,9 +5,9 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.archive import archive as move_to_archive
-from recursive_gate.author.disk import one_at_a_time
-from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import base_option, in_directory
+from recursive_gate.author.disk import exclusive_writer
+from recursive_gate.cli.boundary import print_lines
+from recursive_gate.cli.options import base_option, directory_option
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.workspace import Workspace
 
@@ -15,7 +15,7 @@ from recursive_gate.views.workspace import Workspace
 @click.command()
 @click.argument("run")
 @base_option
-@in_directory
+@directory_option
 def archive(run: str, base: str | None, directory: str) -> None:
     """Move a finished run out of sight, whole and with its seals.
 
@@ -27,8 +27,8 @@ def archive(run: str, base: str | None, directory: str) -> None:
     """
 
     def move_run(session: Session) -> list[str]:
-        with one_at_a_time(session.repo):
+        with exclusive_writer(session.repo):
             return move_to_archive(Workspace(session, base), run)
 
     messages = with_session(directory, move_run)
-    tell(*messages)
+    print_lines(*messages)

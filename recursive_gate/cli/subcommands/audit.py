@@ -57,8 +57,8 @@ def _explain_why_no_runs(report: Report, directory: str, cache: bool) -> Report:
     """Return the report with notes on why the audit may have found no run."""
     # Imported here, so that they load after the second process has started.
     from recursive_gate.store.session import with_session
-    from recursive_gate.store.workflows import note_on_an_empty_audit
+    from recursive_gate.store.workflows import empty_audit_notes
 
-    find_notes = partial(note_on_an_empty_audit, tip=report.compared.head_commit)
+    find_notes = partial(empty_audit_notes, tip=report.compared.head_commit)
     notes = with_session(directory, find_notes, cache=cache)
     return report._replace(notes=(*report.notes, *notes))

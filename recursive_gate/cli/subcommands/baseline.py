@@ -6,9 +6,9 @@ import click
 
 from recursive_gate.api.audit import AuditRequest, audit_in
 from recursive_gate.author import waivers
-from recursive_gate.author.disk import Plan, one_at_a_time
-from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import base_option, in_directory
+from recursive_gate.author.disk import WritePlan, exclusive_writer
+from recursive_gate.cli.boundary import print_lines
+from recursive_gate.cli.options import base_option, directory_option
 from recursive_gate.cli.waiving import audit_option, expires_option, validate_reason
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.store.session import Session, with_session
@@ -22,7 +22,7 @@ from recursive_gate.views.workspace import Workspace
 @expires_option
 @audit_option
 @base_option
-@in_directory
+@directory_option
 def baseline(reason: str, expires: str, in_history: bool, base: str | None, directory: str) -> None:
     """Waive every present error that also holds at the base.
 
@@ -34,13 +34,13 @@ def baseline(reason: str, expires: str, in_history: bool, base: str | None, dire
 
     def write_waivers(session: Session) -> None:
         require_work_tree(session.repo)
-        plan = Plan(session.repo)
-        with one_at_a_time(session.repo):
+        plan = WritePlan(session.repo)
+        with exclusive_writer(session.repo):
             if in_history:
                 report = audit_in(session, AuditRequest())
             else:
                 report = Workspace(session, base).report()
             waivers.baseline(plan, report, reason, expires)
-            tell(*plan.carry_out())
+            print_lines(*plan.apply_writes())
 
     with_session(directory, write_waivers)

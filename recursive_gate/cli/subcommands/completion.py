@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.cli.boundary import say
+from recursive_gate.cli.boundary import write_stdout
 
 
 @click.command()
@@ -25,4 +25,4 @@ def completion(ctx: click.Context, shell: str) -> None:
     assert completion_class
     root_command = ctx.find_root().command
     completer = completion_class(root_command, {}, "recursive-gate", "_RECURSIVE_GATE_COMPLETE")
-    say(completer.source() + "\n")
+    write_stdout(completer.source() + "\n")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.cli.boundary import say
+from recursive_gate.cli.boundary import write_stdout
 from recursive_gate.cli.options import complete_from
 from recursive_gate.rules.catalog import RULES, require_rule
 
@@ -23,6 +23,6 @@ def explain(rule: str | None) -> None:
     from recursive_gate.rules import manual
 
     if rule:
-        say(manual.page(require_rule(rule).id))
+        write_stdout(manual.page(require_rule(rule).id))
     else:
-        say(manual.index())
+        write_stdout(manual.index())

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import click
 
-from recursive_gate.cli.boundary import say, warn
-from recursive_gate.cli.options import cache_option, in_directory, output_option
+from recursive_gate.cli.boundary import print_to_stderr, write_stdout
+from recursive_gate.cli.options import cache_option, directory_option, output_option
 from recursive_gate.cli.output import output_file, progress_line
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.wording import count
@@ -21,8 +21,8 @@ from recursive_gate.wording import count
 @click.option("--include-waived", is_flag=True, help="Also runs whose only errors are waived.")
 @output_option
 @cache_option
-@in_directory
-def export(
+@directory_option
+def export_runs(
     revision: str,
     run: str | None,
     include_waived: bool,
@@ -39,8 +39,8 @@ def export(
     """
     # Imported here, so that `--help` and completion stay fast.
     from recursive_gate.api.audit import AuditRequest, audit_in
-    from recursive_gate.views.export import LeftOut
-    from recursive_gate.views.export import export as export_runs
+    from recursive_gate.views.export import SkippedRun
+    from recursive_gate.views.export import export_runs as export_runs
 
     if ".." in revision:
         raise click.UsageError(
@@ -57,13 +57,13 @@ def export(
         exported = 0
         with _open_output(output) as write:
             for item in export_runs(session, report, include_waived=include_waived):
-                if isinstance(item, LeftOut):
-                    warn(f"left out {item.run}: {item.why}")
+                if isinstance(item, SkippedRun):
+                    print_to_stderr(f"left out {item.run}: {item.reason}")
                     continue
                 if not write(json.dumps(item) + "\n"):
                     return
                 exported += 1
-        warn(f"exported {exported} of {count(len(report.stories), 'run')}")
+        print_to_stderr(f"exported {exported} of {count(len(report.stories), 'run')}")
 
     with_session(directory, write_runs, cache=cache)
 
@@ -72,7 +72,7 @@ def export(
 def _open_output(output: str | None) -> Iterator[Callable[[str], int]]:
     """Yield a function that writes a line, and returns a false value once the reader has gone."""
     if not output or output == "-":
-        yield say
+        yield write_stdout
     else:
         with output_file(output) as file:
             yield file.write

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.cli.options import in_directory
+from recursive_gate.cli.options import directory_option
 
 
 @click.command()
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
-@in_directory
+@directory_option
 def guard(paths: tuple[str, ...], directory: str) -> int:
     """Refuse an agent's edit of a locked document.
 

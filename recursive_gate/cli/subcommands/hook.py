@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recursive_gate.cli.boundary import PASSED, tell
+from recursive_gate.cli.boundary import PASSED, print_lines
 from recursive_gate.cli.options import verdict_options
 from recursive_gate.cli.output import write_report
 from recursive_gate.errors import GateError
-from recursive_gate.rules.catalog import selection
+from recursive_gate.rules.catalog import selected_rule_ids
 from recursive_gate.setup import TRIAL, TRIAL_ANSWER
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def hook(
     """  # noqa: E501
     from recursive_gate.gate.judge import Options
 
-    options = Options(selection(select, ignore), strict, policy_from)
+    options = Options(selected_rule_ids(select, ignore), strict, policy_from)
     if name == "stop":
         from recursive_gate.cli.stopping import stop
 
@@ -87,7 +87,7 @@ def _check_commit(directory: str, options: Options, cache: bool) -> Report:
     """Return the report on what is being committed, or on what pre-commit was asked to check."""
     from recursive_gate.changes.ranges import resolve_range
     from recursive_gate.gate.judge import judge
-    from recursive_gate.repo.snapshot import index
+    from recursive_gate.repo.snapshot import index_snapshot
     from recursive_gate.store.session import with_session
 
     # `pre-commit run --from-ref A --to-ref B` sets these.
@@ -99,10 +99,12 @@ def _check_commit(directory: str, options: Options, cache: bool) -> Report:
 
     def check(session: Session) -> Report:
         if base and head:
-            snapshot = session.commit(session.repo.require(head), head)
+            snapshot = session.commit_snapshot(session.repo.require_commit(head), head)
             return judge(session, resolve_range(session, snapshot, base), options).report
 
-        snapshot = session.working_tree(untracked=False) if is_manual_run else index(session.repo)
+        snapshot = (
+            session.working_tree(untracked=False) if is_manual_run else index_snapshot(session.repo)
+        )
         commit_range = resolve_range(session, snapshot, branch=session.repo.branch())
         return judge(session, commit_range, options).report
 
@@ -147,4 +149,4 @@ def _print_executable_path_if_hidden() -> None:
 
     user_path = [folder for folder in os.get_exec_path() if os.path.abspath(folder) != bin_folder]
     if not shutil.which("recursive-gate", path=os.pathsep.join(user_path)):
-        tell(f"note: recursive-gate is not on your PATH; run the fixes with {executable}")
+        print_lines(f"note: recursive-gate is not on your PATH; run the fixes with {executable}")

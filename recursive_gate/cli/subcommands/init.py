@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from recursive_gate.cli.boundary import tell, warn
-from recursive_gate.cli.options import in_directory
-from recursive_gate.cli.waiving import note_on_lint
+from recursive_gate.cli.boundary import print_lines, print_to_stderr
+from recursive_gate.cli.options import directory_option
+from recursive_gate.cli.waiving import workflow_lint_notes
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.setup.agents import AGENTS
 from recursive_gate.setup.command import run_init
@@ -86,7 +86,7 @@ from recursive_gate.store.session import Session, with_session
     help="The gate's repository, for pre-commit and CI. Default: where it was installed from.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
-@in_directory
+@directory_option
 def init(
     hooks: str,
     ci: bool,
@@ -130,12 +130,12 @@ def init(
         is_interactive=sys.stdin.isatty() and sys.stdout.isatty() and not dry_run,
         confirm=click.confirm,
         prompt=_prompt,
-        tell=tell,
-        warn=warn,
+        tell=print_lines,
+        warn=print_to_stderr,
     )
 
     def work(session: Session) -> None:
-        run_init(session, options, console, note_on_lint)
+        run_init(session, options, console, workflow_lint_notes)
 
     with_session(directory, work, cache=False)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.author.disk import Plan
+from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.lock import lock as plan_lock
-from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.options import base_option, directory_option, path_argument
 from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.views.workspace import Workspace
@@ -20,7 +20,7 @@ from recursive_gate.views.workspace import Workspace
 @click.option("--strict", is_flag=True, help="Refuse on warnings too.")
 @click.option("--dry-run", is_flag=True, help="Say what is in the way, and write nothing.")
 @base_option
-@in_directory
+@directory_option
 def lock(
     path: str, receipt: bool, strict: bool, dry_run: bool, base: str | None, directory: str
 ) -> None:
@@ -32,14 +32,14 @@ def lock(
       recursive-gate lock .recursive/run/07-login/02-to-be-plan.md --dry-run
     """
 
-    def planner(workspace: Workspace, plan: Plan, repo_path: str) -> Report | None:
+    def planner(workspace: Workspace, plan: WritePlan, repo_path: str) -> Report | None:
         if not dry_run:
             return plan_lock(workspace, plan, repo_path, renew_receipt=receipt, strict=strict)
 
         # The writes go to a copy of the plan, which is never carried out.
         report = plan_lock(workspace, plan.copy(), repo_path, renew_receipt=receipt, strict=strict)
         outcome = "can be locked" if report else "is already locked"
-        plan.said.append(f"{repo_path} {outcome}; nothing was written")
+        plan.messages.append(f"{repo_path} {outcome}; nothing was written")
         return report
 
     plan_and_write(directory, base, path, planner)

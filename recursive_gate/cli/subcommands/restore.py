@@ -5,14 +5,14 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.restore import restore as plan_restore
-from recursive_gate.cli.options import base_option, in_directory, path_argument
+from recursive_gate.cli.options import base_option, directory_option, path_argument
 from recursive_gate.cli.writing import plan_and_write
 
 
 @click.command()
 @path_argument
 @base_option
-@in_directory
+@directory_option
 def restore(path: str, base: str | None, directory: str) -> None:
     """Put back the sealed text of a document, or of all in a folder.
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from recursive_gate.cli.boundary import say, wants_colour
-from recursive_gate.cli.options import cache_option, in_directory, text_or_json_option
+from recursive_gate.cli.boundary import wants_colour, write_stdout
+from recursive_gate.cli.options import cache_option, directory_option, text_or_json_option
 from recursive_gate.report import Style
 from recursive_gate.store.session import with_session
 
@@ -17,8 +17,10 @@ from recursive_gate.store.session import with_session
 )
 @text_or_json_option
 @cache_option
-@in_directory
-def status(run: str | None, show_all: bool, format_: str, cache: bool, directory: str) -> None:
+@directory_option
+def project_status(
+    run: str | None, show_all: bool, format_: str, cache: bool, directory: str
+) -> None:
     """Show the runs by phase, each with its next step.
 
     \b
@@ -27,12 +29,12 @@ def status(run: str | None, show_all: bool, format_: str, cache: bool, directory
       recursive-gate status 07-login
     """
     # Imported here, so that `--help` and completion stay fast.
-    from recursive_gate.report import board
-    from recursive_gate.views.status import status as load_status
+    from recursive_gate.report import status
+    from recursive_gate.views.status import project_status as load_status
 
     overview = with_session(directory, lambda session: load_status(session, run), cache=cache)
     if format_ == "json":
-        say(board.render_json(overview))
+        write_stdout(status.render_json(overview))
     else:
         style = Style(wants_colour(), verbose=show_all)
-        say(board.render_text(overview, style, detailed=run is not None))
+        write_stdout(status.render_text(overview, style, detailed=run is not None))

@@ -6,17 +6,22 @@ import click
 
 from recursive_gate.api.audit import AuditRequest, audit_in
 from recursive_gate.author import waivers
-from recursive_gate.author.disk import Plan, one_at_a_time
+from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.author.signing import Signer
-from recursive_gate.author.waiver_branch import commit_apart
-from recursive_gate.cli.boundary import tell
-from recursive_gate.cli.options import base_option, complete_from, in_directory, path_argument
-from recursive_gate.cli.waiving import audit_option, expires_option, note_on_lint, validate_reason
+from recursive_gate.author.waiver_branch import commit_waivers_to_branch
+from recursive_gate.cli.boundary import print_lines
+from recursive_gate.cli.options import base_option, complete_from, directory_option, path_argument
+from recursive_gate.cli.waiving import (
+    audit_option,
+    expires_option,
+    validate_reason,
+    workflow_lint_notes,
+)
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.rules.catalog import RULES, require_rule
 from recursive_gate.store.session import Session, with_session
-from recursive_gate.views.approvals import about_to_land
-from recursive_gate.views.workspace import Workspace, from_top
+from recursive_gate.views.approvals import unlanded_workspace
+from recursive_gate.views.workspace import Workspace, to_repo_path
 
 
 @click.command()
@@ -41,7 +46,7 @@ from recursive_gate.views.workspace import Workspace, from_top
 )
 @audit_option
 @base_option
-@in_directory
+@directory_option
 def waive(
     rule: str,
     path: str,
@@ -66,30 +71,34 @@ def waive(
 
     def write_waivers(session: Session) -> None:
         require_work_tree(session.repo)
-        with one_at_a_time(session.repo):
+        with exclusive_writer(session.repo):
             # A signature and a new branch both depend on the branch that the change will land on.
             if key is None and branch is None:
                 workspace = Workspace(session, base)
             else:
-                workspace = about_to_land(session, base)
+                workspace = unlanded_workspace(session, base)
 
             if in_history:
                 report = audit_in(session, AuditRequest())
             else:
                 report = workspace.report(merge=True)
-            findings = waivers.findings_on(report, rule, from_top(session, directory, path))
+            findings = waivers.findings_to_waive(
+                report, rule, to_repo_path(session, directory, path)
+            )
             new_waivers = waivers.waivers_for(findings, reason, expires)
 
             if key is not None:
                 signer = Signer(workspace, key, directory)
-                new_waivers = [waivers.signed(waiver, signer) for waiver in new_waivers]
-                tell(f"signed by {signer.name}", *signer.caveats())
+                new_waivers = [waivers.with_signature(waiver, signer) for waiver in new_waivers]
+                print_lines(f"signed by {signer.name}", *signer.caveats())
 
             if branch is None:
-                plan = Plan(session.repo)
+                plan = WritePlan(session.repo)
                 waivers.waive(plan, report, findings, new_waivers)
-                tell(*plan.carry_out(), *note_on_lint(workspace))
+                print_lines(*plan.apply_writes(), *workflow_lint_notes(workspace))
             else:
-                tell(*commit_apart(session, workspace.range.fork, branch, new_waivers))
+                print_lines(
+                    *commit_waivers_to_branch(session, workspace.range.fork, branch, new_waivers)
+                )
 
     with_session(directory, write_waivers)

@@ -7,8 +7,8 @@ import re
 
 import click
 
-from recursive_gate.cli.boundary import say, wants_colour
-from recursive_gate.cli.options import cache_option, in_directory, text_or_json_option
+from recursive_gate.cli.boundary import wants_colour, write_stdout
+from recursive_gate.cli.options import cache_option, directory_option, text_or_json_option
 from recursive_gate.report import Style
 from recursive_gate.store.session import with_session
 
@@ -29,8 +29,10 @@ _PATH_AND_LINE = re.compile(
 @click.option("-v", "--verbose", is_flag=True, help="List every commit and requirement.")
 @text_or_json_option
 @cache_option
-@in_directory
-def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -> None:
+@directory_option
+def find_file_origins(
+    target: str, verbose: bool, format_: str, cache: bool, directory: str
+) -> None:
     """Show the runs behind a file or a line, newest first.
 
     \b
@@ -39,20 +41,20 @@ def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -
       recursive-gate why src/login.py:42
     """
     # Imported here, so that `--help` and completion stay fast.
-    from recursive_gate.report import origins
-    from recursive_gate.views.why import why as find_origins
-    from recursive_gate.views.workspace import from_top
+    from recursive_gate.report import why
+    from recursive_gate.views.why import find_file_origins as find_origins
+    from recursive_gate.views.workspace import to_repo_path
 
     path, line = _parse_target(target, directory)
     answer = with_session(
         directory,
-        lambda session: find_origins(session, from_top(session, directory, path), line),
+        lambda session: find_origins(session, to_repo_path(session, directory, path), line),
         cache=cache,
     )
     if format_ == "json":
-        say(origins.render_json(answer))
+        write_stdout(why.render_json(answer))
     else:
-        say(origins.render_text(answer, Style(wants_colour(), verbose)))
+        write_stdout(why.render_text(answer, Style(wants_colour(), verbose)))
 
 
 def _parse_target(target: str, directory: str) -> tuple[str, int | None]:

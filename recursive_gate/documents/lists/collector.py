@@ -51,7 +51,7 @@ class EntryCollector:
         for reference in references:
             action = reference.action or context.action
             known = entries.get(reference.path)
-            if known and known.firm and not action:
+            if known and known.is_claimed and not action:
                 continue  # There is nothing more to learn about this path.
             if not reference.is_quoted and _needs_quotes(reference.path, mode):
                 continue
@@ -75,7 +75,7 @@ class EntryCollector:
         """Add an item that is one plain path. Most items are, so this is a fast path for `add`."""
         if context != IN_LIST or "*" in path:
             self.add(context, (PathReference(path, Certainty.CLAIMED),), line)
-        elif path not in self._listed or not self._listed[path].firm:
+        elif path not in self._listed or not self._listed[path].is_claimed:
             self._listed[path] = Entry(path, line, True)
 
     def _store(self, entries: dict[str, Entry], entry: Entry, mode: ListMode) -> None:
@@ -88,7 +88,7 @@ class EntryCollector:
 
     def _check_wildcard_limit(self, entry: Entry) -> None:
         # Only claims are matched as patterns. In other entries, a `*` is often just emphasis.
-        if not entry.firm or ("*" not in entry.text and "?" not in entry.text):
+        if not entry.is_claimed or ("*" not in entry.text and "?" not in entry.text):
             return
         self._wildcard_patterns.add(entry.text)
         if len(self._wildcard_patterns) > WILDCARD_LIMIT:
@@ -102,7 +102,7 @@ class EntryCollector:
             paths = braces.expand(entry.text)
         except Unreadable as error:
             # Only a claim makes the document unreadable. Other entries just stay unexpanded.
-            if entry.firm and mode is not ListMode.PLANNED:
+            if entry.is_claimed and mode is not ListMode.PLANNED:
                 raise Unreadable(error.cause, entry.line) from None
             return []
         self._expanded_length += sum(map(len, paths))
@@ -117,6 +117,6 @@ def _needs_quotes(path: str, mode: ListMode) -> bool:
 
 
 def _is_stronger(entry: Entry, known: Entry) -> bool:
-    if entry.firm != known.firm:
-        return entry.firm
-    return known.in_passing and not entry.in_passing
+    if entry.is_claimed != known.is_claimed:
+        return entry.is_claimed
+    return known.is_mention and not entry.is_mention

@@ -26,7 +26,7 @@ from recursive_gate.documents.lists.titles import (
 )
 from recursive_gate.documents.lists.tokens import is_only_paths
 from recursive_gate.documents.logical_lines import LABEL, LogicalLine, logical_lines
-from recursive_gate.documents.markdown import Markdown, Section, words
+from recursive_gate.documents.markdown import Markdown, Section, normalize_words
 from recursive_gate.documents.words import file_lists as vocabulary
 
 # What could be a label in raw text, such as "- [x] **Files changed". The group is its name.
@@ -100,7 +100,7 @@ class ListScanner:
         return titles.context_under(section.title, outer, self._extra_titles)
 
     def _context_of_label(self, name: str, outer: ListContext) -> ListContext | None:
-        return titles.context_under(words(name), outer, self._extra_titles)
+        return titles.context_under(normalize_words(name), outer, self._extra_titles)
 
     def _current_context(self) -> ListContext:
         if self._labels:
@@ -155,7 +155,7 @@ class ListScanner:
         lines = code.text.split("\n")
         first_number = code.number
         if code.kind is BlockKind.FENCE:
-            language = words(lines.pop(0).lstrip("`~"))
+            language = normalize_words(lines.pop(0).lstrip("`~"))
             if language not in vocabulary.PLAIN_FENCE_LANGUAGES:
                 return
             first_number += 1
@@ -269,7 +269,7 @@ def _starts_group(line: LogicalLine, label: re.Match[str], outer: _OpenLabel) ->
     if line.is_item or not (outer.awaits_items or outer.has_groups):
         return False
     is_whole_line = label.end() == len(label.string)
-    return is_whole_line and not titles.is_other_subject(words(label[1]))
+    return is_whole_line and not titles.is_other_subject(normalize_words(label[1]))
 
 
 def _is_only_a_denial(markdown: Markdown, section: Section) -> bool:

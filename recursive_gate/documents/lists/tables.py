@@ -10,7 +10,7 @@ from recursive_gate.documents.lists import items, sentences, titles
 from recursive_gate.documents.lists.collector import EntryCollector
 from recursive_gate.documents.lists.titles import IGNORED_MODES, IN_LIST, ListContext, ListMode
 from recursive_gate.documents.logical_lines import LogicalLine
-from recursive_gate.documents.markdown import words
+from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import file_lists as vocabulary
 
@@ -47,7 +47,7 @@ class TableReader:
         """Collect the paths in a row. `outer` is the context that the table is in."""
         cells = split_cells(row.text)
         if row.kind is BlockKind.COLUMNS:
-            self._titles = [words(cell) for cell in cells]
+            self._titles = [normalize_words(cell) for cell in cells]
             self._contexts = [self._column_context(title, outer) for title in self._titles]
             if any(self._contexts):
                 return
@@ -65,7 +65,7 @@ class TableReader:
         elif title in vocabulary.FILE_COLUMNS:
             return IN_LIST
         if "file" in title or "evidence" in title:
-            return titles.context_under(words(title), outer, self._extra_titles)
+            return titles.context_under(normalize_words(title), outer, self._extra_titles)
         return None
 
     def _read_cells(self, row: LogicalLine, cells: list[str], outer: ListContext) -> None:
@@ -105,10 +105,10 @@ class TableReader:
         for title, cell in zip(self._titles, cells, strict=False):
             if not _STATE_COLUMN.match(title) or "`" in cell:
                 continue
-            state = words(cell)
+            state = normalize_words(cell)
             if state == "no":
                 # Example: "No" under "Changed", beside "Yes" under "New".
-                return "yes" not in map(words, cells)
+                return "yes" not in map(normalize_words, cells)
             if state not in vocabulary.NEUTRAL_STATES:
                 return sentences.denies_change(cell)
 
@@ -139,4 +139,4 @@ def _first_action(remarks: list[str]) -> str:
 def _is_clear_denial(cell: str) -> bool:
     if "`" in cell or not sentences.denies_change(cell):
         return False
-    return words(cell) not in vocabulary.WEAK_DENIALS
+    return normalize_words(cell) not in vocabulary.WEAK_DENIALS

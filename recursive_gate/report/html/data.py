@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from recursive_gate.documents.shortening import fewer_lines, is_shortened, narrowed
+from recursive_gate.documents.shortening import is_shortened, limit_diff_lines, limit_diff_width
 from recursive_gate.files import STEM
 from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.report import Report
@@ -248,7 +248,7 @@ class _PageEncoder:
         }
 
     def _attention_fields(self, item: Attention) -> JsonObject:
-        shortened = narrowed(fewer_lines(item.diff, DIFF_LINES), LINE_LENGTH)
+        shortened = limit_diff_width(limit_diff_lines(item.diff, DIFF_LINES), LINE_LENGTH)
         diff = self._spend_budget_on(tuple(shortened))
         return {
             "kind": item.kind,

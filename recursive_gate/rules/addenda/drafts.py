@@ -35,7 +35,7 @@ def _check_merged_addenda_are_locked(change: Change) -> Iterator[Finding]:
 
 def _resolving_commit(change: Change, run: Run, draft: Member) -> str | None:
     """Return the commit that resolves a draft, or None if the range ends with it still a draft."""
-    final_run = change.final.get(run.folder, run)
+    final_run = change.final_runs.get(run.folder, run)
     for addendum in final_run.addenda:
         if addendum.name != draft.name:
             continue
@@ -54,7 +54,7 @@ def _draft_finding(run: Run, addendum: Member) -> Finding | None:
         return None
 
     assert addendum.document
-    return ADDENDUM_UNLOCKED.about(
+    return ADDENDUM_UNLOCKED.about_document(
         run,
         addendum,
         f"{amended.name} is locked, but this addendum to it is a draft",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.errors import nearest
+from recursive_gate.errors import closest_match
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
@@ -37,7 +37,7 @@ def _name_problem(addendum: Member) -> str | None:
         return "the addendum's name starts with no phase of this run, so it lists nothing"
     if UPSTREAM_GAP not in basename(addendum.name):
         return None
-    if addendum.about is None or addendum.about.step >= phase.step:
+    if addendum.corrected_phase is None or addendum.corrected_phase.step >= phase.step:
         return f"an upstream gap must name a phase that comes before {phase.stem}"
     return None
 
@@ -46,7 +46,7 @@ def _rename_hint(run: Run, addendum: Member) -> str:
     """Return a hint that moves the addendum to the phase with the nearest name, or the last one."""
     name = basename(addendum.name)
     phases_by_stem = {member.name.removesuffix(".md"): member for member in run.phases.values()}
-    stem = nearest(name.partition(".")[0], phases_by_stem, 0.7) or list(phases_by_stem)[-1]
+    stem = closest_match(name.partition(".")[0], phases_by_stem, 0.7) or list(phases_by_stem)[-1]
 
     # A locked addendum has to keep its name.
     if addendum.locked:

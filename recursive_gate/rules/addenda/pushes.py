@@ -16,7 +16,7 @@ def _check_forced_push_keeps_seals(change: Change) -> Iterator[Finding]:
     old_tip = change.replaced
     if old_tip is None or change.settings.seal_at_merge:
         return
-    for folder in sorted(old_tip.record.differing(change.head.record)):
+    for folder in sorted(old_tip.record.differing_folders(change.head.record)):
         old_run = old_tip.run(folder)
         if old_run:
             yield from _dropped_seals(change, old_run)
@@ -25,7 +25,7 @@ def _check_forced_push_keeps_seals(change: Change) -> Iterator[Finding]:
 def _dropped_seals(change: Change, old_run: Run) -> Iterator[Finding]:
     for member in old_run.members:
         seal = member.seal
-        if seal is None or member.altered or change.head.record.holds_text(seal.digest):
+        if seal is None or member.altered or change.head.record.has_digest(seal.digest):
             continue
 
         verb = "rewrites" if change.head.tree.file(member.path) else "drops"

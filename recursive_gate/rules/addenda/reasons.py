@@ -14,22 +14,22 @@ from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command
 
 if TYPE_CHECKING:
-    from recursive_gate.documents.amendments import Amendment
+    from recursive_gate.documents.addendum_content import AddendumContent
 
 
-def amendment_in(addendum: Member, texts: Texts) -> Amendment:
+def read_addendum_amendment(addendum: Member, texts: Texts) -> AddendumContent:
     """Return the reason and the correction that an addendum gives. An unreadable one gives none."""
     # Imported here, so that a commit with no addendum does not load the Markdown reader.
-    from recursive_gate.documents.amendments import Amendment, read_amendment
+    from recursive_gate.documents.addendum_content import AddendumContent, read_addendum_content
 
     file = File(addendum.version.mode, addendum.version.blob)
     try:
-        return read_amendment(texts.text(file))
+        return read_addendum_content(texts.text(file))
     except Unreadable:
-        return Amendment(reason="", correction=(), is_generated=False)
+        return AddendumContent(reason="", correction=(), is_generated=False)
 
 
-def explained_by(run: Run, addendum: Member, texts: Texts) -> Member | None:
+def find_explaining_addendum(run: Run, addendum: Member, texts: Texts) -> Member | None:
     """Return another locked addendum that gives the reason for this one, if there is any.
 
     A sealed addendum cannot be edited to add a reason. A later one supplies it instead, by naming
@@ -40,7 +40,7 @@ def explained_by(run: Run, addendum: Member, texts: Texts) -> Member | None:
         document = other.locked_document
         if other.name == addendum.name or document is None:
             continue
-        if name in document.inputs and amendment_in(other, texts).reason:
+        if name in document.inputs and read_addendum_amendment(other, texts).reason:
             return other
     return None
 
@@ -51,9 +51,9 @@ def _check_addenda_give_reasons(change: Change) -> Iterator[Finding]:
         if member not in run.addenda or not _lacks_reason(run, member, change.texts):
             continue
 
-        final_run = change.final.get(run.folder, run)
-        explanation = explained_by(final_run, member, change.texts)
-        yield ADDENDUM_UNEXPLAINED.about(
+        final_run = change.final_runs.get(run.folder, run)
+        explanation = find_explaining_addendum(final_run, member, change.texts)
+        yield ADDENDUM_UNEXPLAINED.about_document(
             run,
             member,
             "this addendum gives no reason",
@@ -67,10 +67,10 @@ def _lacks_reason(run: Run, addendum: Member, texts: Texts) -> bool:
     # Every generated addendum has this heading, so the others need not be parsed.
     if document is None or "addendum content" not in document.titles:
         return False
-    amendment = amendment_in(addendum, texts)
+    amendment = read_addendum_amendment(addendum, texts)
     if amendment.reason or not amendment.is_generated:
         return False
-    return explained_by(run, addendum, texts) is None
+    return find_explaining_addendum(run, addendum, texts) is None
 
 
 def _add_reason_hint(addendum: Member) -> str:
@@ -88,7 +88,7 @@ ADDENDUM_UNEXPLAINED = Rule(
     summary="A generated addendum gives no reason",
     check_change=_check_addenda_give_reasons,
     strict=True,
-    is_plain=True,
+    summary_replaces_message=True,
     draft_hint="say why under its heading Addendum Content",
     plural="{} generated addenda give no reason",
 )

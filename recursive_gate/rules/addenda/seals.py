@@ -11,7 +11,7 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
 from recursive_gate.rules.messages import restore_or_keep_advice
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.numbers import next_free
+from recursive_gate.runs.addendum_numbers import next_free_name
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote, rename
 
@@ -34,11 +34,11 @@ def _edit_with_lock_header(run: Run, member: Member) -> Finding:
         message = f"{noun} was rewritten after {member.sealing.moment(member)}"
     else:
         message = f"{noun} was locked, and is a draft again"
-    finding = LOCKED_EDITED.about(run, member, message, hint="")
+    finding = LOCKED_EDITED.about_document(run, member, message, hint="")
     finding = locks.add_restore_advice(run, member, finding)
 
     if _lost_its_number(run, member):
-        free_name = next_free(member.name, (addendum.name for addendum in run.addenda))
+        free_name = next_free_name(member.name, (addendum.name for addendum in run.addenda))
         if free_name:
             finding = finding._replace(
                 message="another branch sealed a different addendum under this number first",
@@ -58,12 +58,12 @@ def _lost_its_number(run: Run, member: Member) -> bool:
     """Return whether this is an addendum whose name another branch sealed first."""
     if member not in run.addenda or member.seal is None:
         return False
-    return member.seal.rival == member.version.digest
+    return member.seal.overruled_digest == member.version.digest
 
 
 def _edit_without_lock_header(run: Run, member: Member) -> Finding:
     assert member.seal and member.document
-    finding = LOCKED_EDITED.about(
+    finding = LOCKED_EDITED.about_document(
         run,
         member,
         _describe_edit_without_lock_header(member),
@@ -100,7 +100,7 @@ LOCKED_EDITED = Rule(
     check_run=_check_sealed_texts_are_unchanged,
     guards_seal=True,
     shows_edit=True,
-    is_plain=True,
+    summary_replaces_message=True,
     priority=9,
     plural="{} sealed documents were rewritten or unlocked",
 )
@@ -139,7 +139,7 @@ LOCKED_DELETED = Rule(
     check_run=_check_sealed_documents_exist,
     guards_seal=True,
     warns_once_fixed=True,
-    is_plain=True,
+    summary_replaces_message=True,
     priority=8,
     plural="{} sealed documents are gone",
 )

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents.document import DELETED
-from recursive_gate.files import basename, by_name
-from recursive_gate.model import claims
-from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.files import basename, group_by_basename
+from recursive_gate.model import entry_paths
+from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim
 from recursive_gate.rules.diff.hints import has_editable_list
 from recursive_gate.rules.finding import Finding
@@ -32,14 +32,14 @@ def _false_claims(change: Change) -> Iterator[_FalseClaim]:
     """Yield the entries that name an unchanged file, and that nothing retracts. One per file."""
     candidates = []
     for claim in change.unmatched:
-        if claim.member.locked and claims.names_a_file(claim.entry.text):
+        if claim.member.locked and entry_paths.names_a_file(claim.entry.text):
             candidates.append(claim)
     if not candidates:
         return
     candidates.sort(key=_phases_first)
 
     # The paths that were retracted or already looked at, by base name.
-    handled = by_name(_retracted_paths(change))
+    handled = group_by_basename(_retracted_paths(change))
     for claim in candidates:
         reading = claim.reading
         same_name = handled.setdefault(basename(reading.tail or reading.paths[0]), [])
@@ -47,7 +47,7 @@ def _false_claims(change: Change) -> Iterator[_FalseClaim]:
             continue
         same_name.extend(reading.paths)
 
-        existing_path = claims.existing(change, claim.run, reading)
+        existing_path = entry_paths.existing_path(change, claim.run, reading)
         possible_paths = (*reading.paths, existing_path)
         if not any(path and _has_changed(change, claim, path) for path in possible_paths):
             yield _FalseClaim(claim, existing_path)
@@ -60,7 +60,7 @@ def _phases_first(claim: Claim) -> tuple[bool, str, int]:
 def _names_any_of(change: Change, claim: Claim, candidate_paths: list[str]) -> bool:
     """Return whether the entry names one of the paths, in full or by its end ("app/login.py")."""
     reading = claim.reading
-    is_shortened = bool(reading.tail) and not claims.is_whole(change, reading)
+    is_shortened = bool(reading.tail) and not entry_paths.is_full_path(change, reading)
     for path in candidate_paths:
         if path in reading.paths:
             return True
@@ -87,7 +87,7 @@ def _correcting_documents(run: Run) -> list[Member]:
     """Return the documents that can retract an entry. Without addenda, a list corrects itself."""
     if run.sealing.uses_addenda:
         return run.addenda
-    return run.lists
+    return run.file_list_members
 
 
 def _paths_retracted_by(change: Change, run: Run, member: Member) -> Iterator[str]:
@@ -109,7 +109,7 @@ def _retracted_paths(change: Change) -> set[str]:
 
 def _retracting_commit(change: Change, claim: Claim) -> str | None:
     """Return the commit that seals a retraction of the entry by the end of the range, if any."""
-    final_run = change.final.get(claim.run.folder, claim.run)
+    final_run = change.final_runs.get(claim.run.folder, claim.run)
     commits_by_path = {}
     for member in _correcting_documents(final_run):
         if member.seal:
@@ -133,7 +133,7 @@ def _false_claim_finding(
         options = ("--retract", quote(entry.text), *member.sealing.addendum_options)
         correction = f"retract the entry, {addendum_command_hint(member.path, *options)}"
 
-    return rule.about(
+    return rule.about_document(
         claim.run,
         member,
         f"the list names `{entry.text}`, which {problem}",
@@ -158,7 +158,7 @@ def _check_listed_files_exist(change: Change) -> Iterator[Finding]:
     for claim in absent:
         if _may_be_deletion(claim):
             possible_deletions.extend(claim.reading.paths)
-    deleted_earlier = change.base.once_held(possible_deletions)
+    deleted_earlier = change.base.deleted_earlier(possible_deletions)
 
     for claim in absent:
         if _may_be_deletion(claim) and not deleted_earlier.isdisjoint(claim.reading.paths):
@@ -179,9 +179,9 @@ def _should_exist(change: Change, claim: Claim) -> bool:
             location = change.locator.locate(path)
             if location and location.kind == ADDENDUM:
                 return False
-    if claims.is_elsewhere(claim.entry.text):
+    if entry_paths.is_personal_path(claim.entry.text):
         return False
-    return not claims.is_ignored(change, claim.reading)
+    return not entry_paths.is_ignored(change, claim.reading)
 
 
 DIFF_INVENTED = Rule(
@@ -204,13 +204,13 @@ def _check_listed_files_changed(change: Change) -> Iterator[Finding]:
 
 
 def _is_tracked_code(change: Change, path: str) -> bool:
-    if change.head.tree.file(path) is None or claims.is_folder(change, path):
+    if change.head.tree.file(path) is None or entry_paths.is_folder(change, path):
         return False
     if change.run_around(path) or paths.is_ledger(path) or change.locator.is_own_file(path):
         return False
     if matches(change.settings.ignored, path):
         return False
-    return not claims.git_ignores(change, path)
+    return not entry_paths.git_ignores(change, path)
 
 
 DIFF_UNCHANGED = Rule(
@@ -225,7 +225,7 @@ DIFF_UNCHANGED = Rule(
 
 def _check_listed_actions_are_true(change: Change) -> Iterator[Finding]:
     """Yield a finding for each file that is listed as deleted and was not, or the reverse."""
-    for file in change.files_that_are(FileStatus.LISTED):
+    for file in change.files_with_status(FileStatus.LISTED):
         claim = _misstating_claim(file)
         if claim is None:
             continue
@@ -236,7 +236,7 @@ def _check_listed_actions_are_true(change: Change) -> Iterator[Finding]:
             truth, undo = "it is still there", "delete the file"
         member = claim.member
         entry = claim.entry
-        yield DIFF_MISSTATED.about(
+        yield DIFF_MISSTATED.about_document(
             claim.run,
             member,
             f"the list says that `{entry.text}` was {entry.action}, but {truth}",
@@ -247,7 +247,7 @@ def _check_listed_actions_are_true(change: Change) -> Iterator[Finding]:
         )
 
 
-def _misstating_claim(file: Owned) -> Claim | None:
+def _misstating_claim(file: OwnedFile) -> Claim | None:
     """Return the last entry that says what happened to the file, unless some entry is right."""
     # The entries of a renamed file are about its other name.
     if file.other_name:

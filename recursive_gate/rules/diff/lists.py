@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim
 from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
@@ -18,7 +18,7 @@ _RENAME_LIMIT_NOTE = (
 )
 
 
-def _severity(files: list[Owned]) -> str:
+def _severity(files: list[OwnedFile]) -> str:
     """Return a warning if every file may be separate work that needs no run, or else an error."""
     for file in files:
         if file.required or not file.in_doubt:
@@ -28,7 +28,7 @@ def _severity(files: list[Owned]) -> str:
 
 def _check_changed_files_are_listed(change: Change) -> Iterator[Finding]:
     """Yield a finding for each changed file that its run should list, and does not."""
-    for file in change.files_that_are(FileStatus.UNLISTED):
+    for file in change.files_with_status(FileStatus.UNLISTED):
         run = file.runs[0]
 
         # When the range is checked step by step, point at the step in which the file landed.
@@ -54,7 +54,7 @@ DIFF_UNLISTED = Rule(
     default=Level.ERROR,
     summary="A changed file is in no file list",
     check_change=_check_changed_files_are_listed,
-    is_plain=True,
+    summary_replaces_message=True,
     draft_hint="add the file to this document's list, or take it out of the change",
     priority=5,
     plural="{} changed files are in no file list",
@@ -64,8 +64,8 @@ DIFF_UNLISTED = Rule(
 def _check_landing_code_has_a_summary(change: Change) -> Iterator[Finding]:
     """Yield one finding for each run that lands code before its summary is locked."""
     runs_by_folder: dict[str, Run] = {}
-    files_by_folder: dict[str, list[Owned]] = {}
-    for file in change.files_that_are(FileStatus.UNSUMMARISED):
+    files_by_folder: dict[str, list[OwnedFile]] = {}
+    for file in change.files_with_status(FileStatus.UNSUMMARISED):
         for run in file.runs:
             runs_by_folder[run.folder] = run
             files_by_folder.setdefault(run.folder, []).append(file)
@@ -74,7 +74,7 @@ def _check_landing_code_has_a_summary(change: Change) -> Iterator[Finding]:
         yield _no_summary_finding(runs_by_folder[folder], files)
 
 
-def _no_summary_finding(run: Run, files: list[Owned]) -> Finding:
+def _no_summary_finding(run: Run, files: list[OwnedFile]) -> Finding:
     summary = run.phase_for("summary")
     assert summary
     path = run.path_of(summary)
@@ -115,7 +115,7 @@ DIFF_NO_SUMMARY = Rule(
 def _check_files_are_listed_by_name(change: Change) -> Iterator[Finding]:
     """Yield a finding for each folder, pattern or passing mention that alone covers some files."""
     paths_by_claim: dict[Claim, list[str]] = {}
-    for file in change.files_that_are(FileStatus.LISTED):
+    for file in change.files_with_status(FileStatus.LISTED):
         if file.is_broad:
             paths_by_claim.setdefault(file.claims[0], []).append(file.path)
 
@@ -136,7 +136,7 @@ def _broad_entry_finding(claim: Claim, paths: list[str]) -> Finding:
     else:
         hint = "name each file in the list"
 
-    return DIFF_BROAD.about(
+    return DIFF_BROAD.about_document(
         claim.run, member, message, hint, detail=entry.text, line=entry.line, files=tuple(paths)
     )
 
@@ -153,7 +153,7 @@ DIFF_BROAD = Rule(
 
 def _check_files_changed_before_their_list(change: Change) -> Iterator[Finding]:
     """Yield a finding for each file that changed after the last list that names it was sealed."""
-    for file in change.files_that_are(FileStatus.LISTED):
+    for file in change.files_with_status(FileStatus.LISTED):
         if not file.after_lock:
             continue
         claim = _last_written_claim(change, file)
@@ -167,9 +167,9 @@ def _check_files_changed_before_their_list(change: Change) -> Iterator[Finding]:
         )
 
 
-def _last_written_claim(change: Change, file: Owned) -> Claim:
+def _last_written_claim(change: Change, file: OwnedFile) -> Claim:
     def write_order(claim: Claim) -> int:
-        return change.written.get(claim.member.version.blob, -1)
+        return change.commit_positions.get(claim.member.version.blob, -1)
 
     # The claims are oldest first, and a tie should go to the newest.
     return max(reversed(file.claims), key=write_order)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.model.change import Change, FileStatus, Owned
+from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -18,7 +18,7 @@ def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
     warnings.
     """
     tolerated = []
-    for file in change.files_that_are(FileStatus.NO_RUN):
+    for file in change.files_with_status(FileStatus.NO_RUN):
         if file.required and not file.in_doubt:
             yield _required_run_finding(change, file)
         else:
@@ -36,7 +36,7 @@ def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
             yield DIFF_NO_RUN.about_file(delta, "code changed with no run in play", hint)
 
 
-def _required_run_finding(change: Change, file: Owned) -> Finding:
+def _required_run_finding(change: Change, file: OwnedFile) -> Finding:
     return DIFF_NO_RUN.about_file(
         file.delta,
         f"this file needs a run, and was {describe_change(file.delta)} with none in play",
@@ -80,7 +80,7 @@ DIFF_NO_RUN = Rule(
     default=Level.WARNING,
     summary="Code changes with no run in play",
     check_change=_check_code_has_a_run,
-    is_plain=True,
+    summary_replaces_message=True,
     priority=1,
     plural="Code changed {} times with no run in play",
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.files import basename
-from recursive_gate.model.change import Change, Owned
+from recursive_gate.model.change import Change, OwnedFile
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.kinds import ADDENDUM
@@ -20,10 +20,10 @@ _PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
 _BEFORE_THE_CHANGE = -1
 
 
-class Untested(NamedTuple):
+class UntestedFile(NamedTuple):
     """A file that changed after its run last reported the results of tests or QA."""
 
-    file: Owned
+    file: OwnedFile
     run: Run
     last_results: Member  # The document that reported them.
     tested_in: str | None  # The commit of a later step that reports results, if there is one.
@@ -34,7 +34,7 @@ def is_prose(path: str) -> bool:
     return path.lower().endswith(_PROSE_EXTENSIONS)
 
 
-def untested_in(change: Change) -> Iterator[Untested]:
+def find_untested_files(change: Change) -> Iterator[UntestedFile]:
     """Yield each file that changed after every one of its runs last reported results.
 
     There is no order within a commit, so a file that is committed with the results is tested.
@@ -61,7 +61,7 @@ class _RunResults:
     def __init__(self, change: Change, run: Run) -> None:
         self._change = change
         self._run = run
-        final_run = change.final.get(run.folder, run)
+        final_run = change.final_runs.get(run.folder, run)
         self._more_are_coming = not change.merge and _awaits_results(final_run)
 
         self._write_order: dict[Member, int] = {}
@@ -75,19 +75,19 @@ class _RunResults:
             else:
                 self._write_order[member] = order
 
-    def find_untested(self, file: Owned) -> Untested | None:
-        """Return the file as `Untested` if it changed after the last results, or else None."""
+    def find_untested(self, file: OwnedFile) -> UntestedFile | None:
+        """Return the file as `UntestedFile` if it changed after the last results, or else None."""
         if self._more_are_coming or not self._write_order:
             return None
 
         file_order = 0
         if file.commits:
-            file_order = self._change.written.get(file.commits[-1], 0)
+            file_order = self._change.commit_positions.get(file.commits[-1], 0)
 
         last_results = max(self._write_order, key=self._order_then_phase)
         if file_order <= self._write_order[last_results]:
             return None
-        return Untested(file, self._run, last_results, self._later_commit)
+        return UntestedFile(file, self._run, last_results, self._later_commit)
 
     def _order_then_phase(self, member: Member) -> tuple[int, int]:
         step = member.phase.step if member.phase else 0
@@ -97,18 +97,20 @@ class _RunResults:
 def _write_order(change: Change, member: Member) -> int | None:
     """Return when the document was written, as in `Change.written`. None if in a later step."""
     text = member.seal or member.version
-    if change.base.record.holds_text(text.digest):
+    if change.base.record.has_digest(text.digest):
         return _BEFORE_THE_CHANGE
-    if text.blob in change.written:
-        return change.written[text.blob]
-    if change.head.record.holds_text(member.version.digest):
+    if text.blob in change.commit_positions:
+        return change.commit_positions[text.blob]
+    if change.head.record.has_digest(member.version.digest):
         # The merge commit itself wrote it, so it comes after everything else.
-        return len(change.written)
+        return len(change.commit_positions)
     return None
 
 
 def _awaits_results(run: Run) -> bool:
-    return any(phase.role in _TESTING_ROLES and run.is_waiting_for(phase) for phase in run.sequence)
+    return any(
+        phase.role in _TESTING_ROLES and run.is_waiting_for(phase) for phase in run.layout_phases
+    )
 
 
 def _reports_results(member: Member) -> bool:
@@ -123,7 +125,7 @@ def _check_addendum_code_was_tested(change: Change) -> Iterator[Finding]:
     if not any(member.kind == ADDENDUM for _, member in change.added_documents):
         return
 
-    for untested in untested_in(change):
+    for untested in find_untested_files(change):
         file = untested.file
         if not any(claim.member.kind == ADDENDUM and claim.member.locked for claim in file.claims):
             continue
@@ -148,6 +150,6 @@ DIFF_UNTESTED = Rule(
     summary="An addendum lists code that changed after the last tests or QA",
     check_change=_check_addendum_code_was_tested,
     strict=True,
-    is_plain=True,
+    summary_replaces_message=True,
     plural="{} files that addenda list changed after the last tests or QA",
 )

@@ -12,7 +12,7 @@ from recursive_gate.runs.paths import is_ledger, is_workflow_file
 from recursive_gate.wording import quote
 
 
-def workflow_changed(delta: Delta, loosened: str = "") -> Finding:
+def workflow_changed_finding(delta: Delta, loosened: str = "") -> Finding:
     """Return the finding for one changed file. `loosened` says how it weakens the policy."""
     if loosened:
         message = f"the policy is loosened: {loosened}"
@@ -62,7 +62,7 @@ def _file_finding(change: Change, delta: Delta) -> Finding:
     elif is_ledger(path):
         folder = "a memory folder"
     else:
-        return workflow_changed(delta)
+        return workflow_changed_finding(delta)
     return WORKFLOW_CHANGED.about_file(
         delta,
         f"a source file stands in {folder}, where no list is asked for it",
@@ -72,7 +72,7 @@ def _file_finding(change: Change, delta: Delta) -> Finding:
 
 def _instructions_finding(folder: str, deltas: list[Delta]) -> Finding:
     if len(deltas) == 1:
-        return workflow_changed(deltas[0])
+        return workflow_changed_finding(deltas[0])
     return WORKFLOW_CHANGED.about_files(
         deltas[0].path,
         deltas,
@@ -87,5 +87,5 @@ WORKFLOW_CHANGED = Rule(
     default=Level.WARNING,
     summary="The workflow's own files change",
     check_change=_check_workflow_files_are_unchanged,
-    is_plain=True,
+    summary_replaces_message=True,
 )

@@ -26,7 +26,7 @@ def _check_phases_are_not_copied(change: Change) -> Iterator[Finding]:
         if original is None:
             continue
         waiver = waive(DOC_COPIED.id, member.path)
-        yield DOC_COPIED.about(
+        yield DOC_COPIED.about_document(
             run,
             member,
             f"{member.sealing.noun(member)} is copied from the run {original.id}",
@@ -83,8 +83,8 @@ def _is_the_copy(change: Change, run: Run, other_run: Run, document: Document) -
 
     The `Run:` field says which run the text was written for. Without one, the older run wins.
     """
-    if document.run_named:
-        return document.run_named != run.id
+    if document.declared_run_id:
+        return document.declared_run_id != run.id
     return _came_first(change, other_run, run)
 
 
@@ -95,7 +95,7 @@ def _candidate_folders(change: Change, run: Run, document: Document) -> list[str
     runs before its own.
     """
     parent = posixpath.dirname(run.folder)
-    named_folder = join(parent, document.run_named)
+    named_folder = join(parent, document.declared_run_id)
     named = []
     with_same_text = []
     earlier = []
@@ -104,7 +104,7 @@ def _candidate_folders(change: Change, run: Run, document: Document) -> list[str
             continue
         if folder == named_folder:
             named.append(folder)
-        if document.digest[:8] in lazy_folder.texts:
+        if document.digest[:8] in lazy_folder.digest_prefixes:
             with_same_text.append(folder)
         if folder < run.folder and folder.startswith(parent):
             earlier.append(folder)

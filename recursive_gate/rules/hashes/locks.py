@@ -58,7 +58,7 @@ def fault_finding(run: Run, member: Member) -> Finding | None:
         return None
 
     rule, message, hint = _describe_fault(member, document)
-    finding = rule.about(
+    finding = rule.about_document(
         run, member, message, hint, gist=document.fault_cause, line=document.fault_line
     )
     if not member.altered:
@@ -136,7 +136,7 @@ def _case_collisions(record: Record, path: str) -> Iterator[str]:
     parts = path.split("/")
     for split_at in range(max(len(parts) - 2, 0), len(parts)):
         folded_name = "/".join(parts[split_at:]).casefold()
-        for folder_path in record.spellings("/".join(parts[:split_at])):
+        for folder_path in record.case_variants("/".join(parts[:split_at])):
             folder = record.folder(folder_path)
             assert folder
             for name in folder.seals:

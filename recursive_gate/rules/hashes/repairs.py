@@ -42,12 +42,12 @@ def _check_repairs_keep_the_text(run: Run, texts: Texts) -> Iterator[Finding]:
 
 def _differ_in_substance(faulty_text: str, repaired_text: str) -> bool:
     # Imported here, so that a run with no repaired lock does not load the Markdown reader.
-    from recursive_gate.documents.mending import substance
+    from recursive_gate.documents.lock_repair import protected_words
 
     if not faulty_text or not repaired_text:
         return False
     try:
-        return substance(faulty_text) != substance(repaired_text)
+        return protected_words(faulty_text) != protected_words(repaired_text)
     except Unreadable:
         # The text had to change before it could be read at all.
         return False
@@ -65,7 +65,7 @@ def _check_faulty_locks_are_not_deleted(change: Change) -> Iterator[Finding]:
         if document.fault is not Fault.UNEARNED and not document.unsigned_line:
             continue
         # The same text is elsewhere, so it only moved.
-        if change.head.record.holds_text(document.digest):
+        if change.head.record.has_digest(document.digest):
             continue
 
         yield MEND_REWRITTEN.finding(

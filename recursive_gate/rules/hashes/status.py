@@ -26,7 +26,7 @@ def _check_statuses_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
         if _is_skipped_optional_phase(run, member):
             continue
 
-        yield STATUS_UNKNOWN.about(
+        yield STATUS_UNKNOWN.about_document(
             run,
             member,
             _describe_status(member, document.status),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.errors import nearest
+from recursive_gate.errors import closest_match
 from recursive_gate.files import join
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
@@ -26,7 +26,7 @@ def _check_phase_names_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
 
 
 def _unknown_phase_finding(run: Run, member: Member) -> Finding:
-    suggestion = nearest(member.name, _unused_phase_files(run), 0.6)
+    suggestion = closest_match(member.name, _unused_phase_files(run), 0.6)
     message = f"{member.name} is named like a phase, but is none"
     if suggestion:
         message += f"; did you mean {suggestion}?"
@@ -44,9 +44,9 @@ def _unknown_phase_finding(run: Run, member: Member) -> Finding:
 
 def _unused_phase_files(run: Run) -> list[str]:
     """Return the file names of the phases that the run could have, and does not."""
-    phases = list(run.sequence)
+    phases = list(run.layout_phases)
     if not phases:
-        for layout in run.candidates:
+        for layout in run.candidate_layouts:
             phases.extend(layout.phases)
     return [phase.file for phase in phases if phase.file not in run.phases]
 
@@ -80,12 +80,12 @@ def _check_documents_are_in_known_folders(run: Run, texts: Texts) -> Iterator[Fi
 
 def _intended_subfolder(run: Run, subfolder: str, name: str) -> str:
     """Guess where a misfiled document belongs. An empty string means the run's own folder."""
-    is_phase = any(phase.file == name for phase in run.sequence)
+    is_phase = any(phase.file == name for phase in run.layout_phases)
     if is_phase and name not in run.phases:
         return ""
     if "addend" in f"{subfolder}/{name}".lower():
         return "addenda"
-    return nearest(subfolder, SUBFOLDERS, 0.7) or "evidence"
+    return closest_match(subfolder, SUBFOLDERS, 0.7) or "evidence"
 
 
 DOC_MISFILED = Rule(

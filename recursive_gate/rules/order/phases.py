@@ -17,7 +17,7 @@ def _overtaken_phases(run: Run) -> Iterator[tuple[Phase, Member]]:
     """Yield each unlocked phase that a later phase has overtaken, with that later document."""
     if not run.exists:
         return
-    for phase in run.sequence:
+    for phase in run.layout_phases:
         if not run.is_waiting_for(phase):
             continue
         later = _first_begun_after(run, phase)
@@ -98,7 +98,7 @@ def _overtaken_draft_finding(run: Run, draft: Member, later: Member) -> Finding:
     else:
         message = f"{later.name} was begun while {noun} is still a draft"
 
-    return PHASE_EARLY.about(
+    return PHASE_EARLY.about_document(
         run,
         draft,
         message,
@@ -124,7 +124,7 @@ def _check_phases_sealed_in_order(run: Run, texts: Texts) -> Iterator[Finding]:
     """Yield a finding for each required phase that was sealed after a phase that follows it."""
     if not run.exists:
         return
-    for phase in run.sequence:
+    for phase in run.layout_phases:
         member = run.phases.get(phase.file)
         if member is None or member.seal is None or member.document is None:
             continue
@@ -150,11 +150,11 @@ def _check_phases_sealed_in_order(run: Run, texts: Texts) -> Iterator[Finding]:
 
 def _first_sealed_without(run: Run, phase: Phase) -> Phase | None:
     """Return the first later phase that was sealed while `phase` was not yet locked."""
-    for later_phase in run.sequence:
+    for later_phase in run.layout_phases:
         if later_phase.step <= phase.step:
             continue
         member = run.phases.get(later_phase.file)
-        if member and member.seal and phase.file not in member.seal.beside:
+        if member and member.seal and phase.file not in member.seal.locked_phases:
             return later_phase
     return None
 

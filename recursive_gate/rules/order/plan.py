@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.model.change import Change, Owned
+from recursive_gate.model.change import Change, OwnedFile
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
@@ -13,7 +13,7 @@ from recursive_gate.wording import command, count, waive
 
 def _check_code_follows_the_plan(change: Change) -> Iterator[Finding]:
     """Yield one finding for each run whose code changed before its plan was locked."""
-    files_by_folder: dict[str, list[Owned]] = {}
+    files_by_folder: dict[str, list[OwnedFile]] = {}
     for file in change.files:
         if file.before_plan:
             files_by_folder.setdefault(file.runs[0].folder, []).append(file)
@@ -23,7 +23,7 @@ def _check_code_follows_the_plan(change: Change) -> Iterator[Finding]:
         yield _early_code_finding(run, files)
 
 
-def _early_code_finding(run: Run, files: list[Owned]) -> Finding:
+def _early_code_finding(run: Run, files: list[OwnedFile]) -> Finding:
     plan = run.phase_for("plan")
     assert plan
     first_file = files[0]

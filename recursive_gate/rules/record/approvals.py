@@ -12,7 +12,7 @@ from recursive_gate.model.approval import CODE_ROLES, ApprovalState, DocumentApp
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
 from recursive_gate.rules.rule import Level, Rule, content_id
-from recursive_gate.wording import command, some
+from recursive_gate.wording import command, list_first_few
 
 _SEPARATE_WORK_NOTE = "the commit may be separate work; with `require-run`, this is an error"
 
@@ -45,7 +45,7 @@ def _approval_finding(
     code_ids = "".join(f" {delta.path} {content_id(delta)}" for delta in approval.code)
     return rule.finding(
         approval.path,
-        problem_with(approval),
+        describe_approval_problem(approval),
         _approve_hint(change, approval),
         content=approval.digest + approval.cause + code_ids,
         severity=severity,
@@ -57,12 +57,12 @@ def _approval_finding(
     )
 
 
-def problem_with(approval: DocumentApproval) -> str:
+def describe_approval_problem(approval: DocumentApproval) -> str:
     """Return a message that says why an approval is missing or invalid."""
     if approval.state is ApprovalState.UNWRITTEN:
         return "code lands before this document, which needs approval, is ready to be signed"
     if approval.state is ApprovalState.OUTDATED:
-        return f"the code is not as {approval.by} approved it: {some(approval.files)}"
+        return f"the code is not as {approval.by} approved it: {list_first_few(approval.files)}"
     if approval.state is ApprovalState.UNSIGNED:
         return "this needs an approver's signature, and has none"
     if approval.signature:

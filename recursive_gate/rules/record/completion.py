@@ -31,12 +31,12 @@ def _check_landing_runs_are_complete(change: Change) -> Iterator[Finding]:
             f"{run.id} lands code before {last_phase.file} is locked",
             f"finish the run; next: {command('lock', next_path)}",
             run=run,
-            resolved_in=_sealing_commit(change.final[run.folder], path),
+            resolved_in=_sealing_commit(change.final_runs[run.folder], path),
         )
 
 
 def _last_phase_if_unlocked(run: Run) -> Phase | None:
-    required = [phase for phase in run.sequence if run.requires(phase)]
+    required = [phase for phase in run.layout_phases if run.requires(phase)]
     if not required:
         return None
     last_phase = required[-1]

@@ -15,7 +15,7 @@ from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import profiles
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import some
+from recursive_gate.wording import list_first_few
 
 # The phases that must mention every requirement.
 _TRACING_ROLES = ("plan", "summary", "tests")
@@ -43,10 +43,10 @@ def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
 
         untraced = _untraced_requirements(run, phase, document)
         if untraced:
-            yield REQUIREMENT_UNTRACED.about(
+            yield REQUIREMENT_UNTRACED.about_document(
                 run,
                 member,
-                f"{sealing.noun(member)} never mentions {some(untraced)}",
+                f"{sealing.noun(member)} never mentions {list_first_few(untraced)}",
                 sealing.correction_hint(member, "what became of it"),
                 detail=" ".join(untraced),
             )
@@ -54,10 +54,10 @@ def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
         if document.blocked and not run.addenda_to(phase) and _closes_the_run(run, phase):
             blocked = [requirement for requirement, _ in document.blocked]
             _, first_line = document.blocked[0]
-            yield REQUIREMENT_UNTRACED.about(
+            yield REQUIREMENT_UNTRACED.about_document(
                 run,
                 member,
-                f"{sealing.noun(member)} closes the run with {some(blocked)} blocked",
+                f"{sealing.noun(member)} closes the run with {list_first_few(blocked)} blocked",
                 sealing.correction_hint(member, "how it was settled"),
                 line=first_line,
             )
@@ -101,7 +101,7 @@ def _unmentioned(requirements: tuple[str, ...], document: Document) -> tuple[str
 
 
 def _closes_the_run(run: Run, phase: Phase) -> bool:
-    required = [other for other in run.sequence if run.requires(other)]
+    required = [other for other in run.layout_phases if run.requires(other)]
     last_required = required[-1]
     return phase.role in _CLOSING_ROLES or phase == last_required
 
@@ -121,16 +121,16 @@ def _check_required_sections_are_present(run: Run, texts: Texts) -> Iterator[Fin
     """Yield a finding for each phase that lacks a required gate line, header field or section."""
     for member, phase, document in _locked_phases(run):
         assert run.layout
-        missing = profiles.missing_marks(run.layout, run.profile, phase.role, document)
+        missing = profiles.missing_gates_and_fields(run.layout, run.profile, phase.role, document)
         if _lacks_qa_mode(run, phase, document):
             missing.append("the line `QA Execution Mode:` with human, agent-operated or hybrid")
         missing.extend(_missing_sections(run, phase, document))
 
         if missing:
-            yield SECTION_MISSING.about(
+            yield SECTION_MISSING.about_document(
                 run,
                 member,
-                f"{member.sealing.noun(member)} lacks {some(missing, 4)}",
+                f"{member.sealing.noun(member)} lacks {list_first_few(missing, 4)}",
                 member.sealing.correction_hint(member, "what is missing"),
             )
 
@@ -143,7 +143,7 @@ def _lacks_qa_mode(run: Run, phase: Phase, document: Document) -> bool:
 
 def _missing_sections(run: Run, phase: Phase, document: Document) -> list[str]:
     """Return a phrase for each required section that neither the phase nor its addenda have."""
-    required = profiles.sections(run.profile, phase.role)
+    required = profiles.required_sections(run.profile, phase.role)
     missing = profiles.missing_sections(required, document.titles)
     if missing:
         for addendum in _addendum_documents(run, phase):
@@ -170,10 +170,10 @@ def _check_inputs_name_earlier_addenda(run: Run, texts: Texts) -> Iterator[Findi
         unread = _unread_addenda(run, member, phase, document.inputs)
         if unread:
             noun = member.sealing.noun(member)
-            yield ADDENDUM_UNREAD.about(
+            yield ADDENDUM_UNREAD.about_document(
                 run,
                 member,
-                f"the Inputs of {noun} omit {some(unread, 3)}, sealed before it",
+                f"the Inputs of {noun} omit {list_first_few(unread, 3)}, sealed before it",
                 member.sealing.correction_hint(member, "what it changes here"),
             )
 
@@ -186,7 +186,7 @@ def _unread_addenda(run: Run, member: Member, phase: Phase, inputs: str) -> list
 
     unread = []
     for addendum in run.addenda:
-        was_sealed_first = addendum.name in member.seal.earlier
+        was_sealed_first = addendum.name in member.seal.sealed_earlier
         if not was_sealed_first or not _should_be_an_input(run, addendum, phase, inputs):
             continue
         name = basename(addendum.name)
@@ -202,8 +202,8 @@ def _unread_addenda(run: Run, member: Member, phase: Phase, inputs: str) -> list
 def _should_be_an_input(run: Run, addendum: Member, phase: Phase, inputs: str) -> bool:
     if addendum.phase == phase:
         # Under a workflow version, recursive-mode has a phase name its own upstream gaps.
-        return bool(run.profile and addendum.about)
-    amended_phases = (addendum.phase, addendum.about)
+        return bool(run.profile and addendum.corrected_phase)
+    amended_phases = (addendum.phase, addendum.corrected_phase)
     return any(amended and amended.file in inputs for amended in amended_phases)
 
 

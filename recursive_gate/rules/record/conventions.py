@@ -23,7 +23,7 @@ def _check_closing_phases_have_no_gap(run: Run, texts: Texts) -> Iterator[Findin
 
     begun = []
     missing = []
-    for phase in run.sequence:
+    for phase in run.layout_phases:
         if phase.need != WITH_PROFILE or phase.step <= qa.step:
             continue
         member = run.phases.get(phase.file)
@@ -70,7 +70,7 @@ def _check_workflow_version_is_in_the_header(run: Run, texts: Texts) -> Iterator
     else:
         hint = "move the line above the first `##` heading"
 
-    yield PROFILE_MISPLACED.about(
+    yield PROFILE_MISPLACED.about_document(
         run,
         member,
         "`Workflow version` stands below the header, "

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from recursive_gate.documents.document import Document
 from recursive_gate.files import File, basename, join
-from recursive_gate.model import claims
+from recursive_gate.model import entry_paths
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import quote, some
+from recursive_gate.wording import list_first_few, quote
 
 
 def _check_cited_evidence_exists(change: Change) -> Iterator[Finding]:
@@ -25,10 +25,10 @@ def _check_cited_evidence_exists(change: Change) -> Iterator[Finding]:
             continue
 
         noun = member.sealing.noun(member)
-        yield EVIDENCE_MISSING.about(
+        yield EVIDENCE_MISSING.about_document(
             run,
             member,
-            f"{noun} cites evidence that does not exist: {some(list(lines_by_name), 3)}",
+            f"{noun} cites evidence that does not exist: {list_first_few(list(lines_by_name), 3)}",
             f"put it under {run.folder}/, and commit it",
             line=min(lines_by_name.values()),
         )
@@ -40,7 +40,7 @@ def _missing_citations(change: Change, run: Run, document: Document) -> dict[str
     for citation, line in document.evidence:
         folder, _, rest = f"/{citation}".partition("/evidence/")
         name = f"evidence/{rest}"
-        belongs_to_run = basename(folder) in ("", ".", run.id, document.run_named)
+        belongs_to_run = basename(folder) in ("", ".", run.id, document.declared_run_id)
         if belongs_to_run and _is_missing(change, run, name):
             lines_by_name[name] = line
     return lines_by_name
@@ -59,7 +59,7 @@ def _is_missing(change: Change, run: Run, name: str) -> bool:
     if change.head.tree.file(join(run.home, name)):
         return False
     # Logs are often kept out of git on purpose.
-    return not claims.git_ignores(change, path)
+    return not entry_paths.git_ignores(change, path)
 
 
 EVIDENCE_MISSING = Rule(
@@ -125,7 +125,7 @@ EVIDENCE_EDITED = Rule(
     default=Level.WARNING,
     summary="Evidence of a complete run is altered or removed",
     check_change=_check_finished_evidence_is_unchanged,
-    is_plain=True,
+    summary_replaces_message=True,
     priority=1,
     plural="{} evidence files of complete runs were altered or removed",
 )

@@ -21,12 +21,12 @@ _RUN_NUMBER_TEMPLATE = r"(?i)\brun[ `*#-]{{0,3}}0*{number}(?![\w-])"
 def _check_ledgers_are_updated(change: Change) -> Iterator[Finding]:
     """Yield a finding for each newly locked closing phase whose ledger has no entry for the run."""
     for role, ledger_name in LEDGERS.items():
-        for run, member in change.locks(role):
+        for run, member in change.added_locked_phases(role):
             stale = _find_stale_ledger(change, run, ledger_name)
             if stale is None:
                 continue
             path, problem = stale
-            yield LEDGER_STALE.about(
+            yield LEDGER_STALE.about_document(
                 run,
                 member,
                 f"this phase is locked, but {path} {problem}",

@@ -13,7 +13,7 @@ from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import some
+from recursive_gate.wording import list_first_few
 
 _MEMORY_FOLDER = ".recursive/memory"
 _HOW_TO_FOLDER = ".recursive/memory/skills/"
@@ -24,7 +24,7 @@ _WHOLE_NAME_TEMPLATE = r"(?<![\w-]){name}(?![\w-])"
 
 def _check_memory_notes_are_reviewed(change: Change) -> Iterator[Finding]:
     """Yield a finding for each note about changed code that the run neither names nor updates."""
-    for run, member in change.locks("memory"):
+    for run, member in change.added_locked_phases("memory"):
         yield from _stale_note_findings(change, run, member)
 
 
@@ -33,7 +33,7 @@ def _stale_note_findings(change: Change, run: Run, member: Member) -> Iterator[F
     if not entries_by_note:
         return
     code_paths = _code_changed_by(change, run)
-    code_index = globs.PathIndex(code_paths)
+    code_index = globs.PathSelector(code_paths)
     review_text = _text_with_addenda(change, run, member)
 
     for note_path, entries in sorted(entries_by_note.items()):
@@ -46,10 +46,10 @@ def _stale_note_findings(change: Change, run: Run, member: Member) -> Iterator[F
 
         name = basename(note_path)
         explain = member.sealing.correction_hint(member, "why it still holds")
-        yield MEMORY_STALE.about(
+        yield MEMORY_STALE.about_document(
             run,
             member,
-            f"the note {name} is neither named here nor updated, and covers {some(covered, 1)}",
+            f"the note {name} is neither named here nor updated, and covers {list_first_few(covered, 1)}",
             f"update {note_path}, or {explain}",
             detail=note_path,
             gist=name,
@@ -69,7 +69,7 @@ def _watching_notes(change: Change, run: Run) -> dict[str, Sequence[Entry]]:
 
 
 def _watched_paths(
-    run: Run, note_path: str, entries: Sequence[Entry], code_index: globs.PathIndex
+    run: Run, note_path: str, entries: Sequence[Entry], code_index: globs.PathSelector
 ) -> set[str]:
     """Return the paths that a note's entries name, and the changed code that they match."""
     is_how_to = _HOW_TO_FOLDER in note_path
@@ -77,7 +77,7 @@ def _watched_paths(
     for entry in entries:
         # A how-to note watches whatever its advice could be used on. Only a change to the files
         # that it owns can make it untrue.
-        if is_how_to and not entry.firm:
+        if is_how_to and not entry.is_claimed:
             continue
         for pattern in read_entry(entry.text, run.home, run.folder).paths:
             watched.add(pattern)
@@ -121,7 +121,7 @@ def _code_changed_by(change: Change, run: Run) -> list[str]:
 
     # The summary and its code landed before the closing phases, so take the files from its list.
     for entry in change.head.listing(summary).entries:
-        if not entry.firm:
+        if not entry.is_claimed:
             continue
         for path in read_entry(entry.text, run.home, run.folder).paths:
             if "/.recursive/" not in f"/{path}" and change.changed_during(run, path):

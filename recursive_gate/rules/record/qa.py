@@ -10,9 +10,9 @@ from recursive_gate.files import File
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs import numbers
+from recursive_gate.runs import addendum_numbers
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import command, some
+from recursive_gate.wording import command, list_first_few
 
 # The number in an addendum's name: "02" in "05-manual-qa.addendum-02.md".
 _ADDENDUM_NUMBER = re.compile(r"addendum[-_.](\d{1,9})", re.IGNORECASE)
@@ -43,7 +43,7 @@ def _check_qa_is_signed_off(run: Run, texts: Texts) -> Iterator[Finding]:
         message = "this QA needs a person, and is locked with no sign-off"
     lock = command("lock", qa.path)
     hint = f"have the person who tested put their full name after `Approved by:`, then run: {lock}"
-    yield QA_UNSIGNED.about(run, qa, message, hint, line=document.unsigned_line)
+    yield QA_UNSIGNED.about_document(run, qa, message, hint, line=document.unsigned_line)
 
 
 QA_UNSIGNED = Rule(
@@ -83,10 +83,10 @@ def _failed_qa_finding(
     run: Run, qa: Member, member: Member, failures: Sequence[Scenario]
 ) -> Finding:
     names = [scenario.name[:_MAX_SCENARIO_NAME_LENGTH] for scenario in failures]
-    return QA_FAILED.about(
+    return QA_FAILED.about_document(
         run,
         member,
-        f"QA is locked over a failed scenario: {some(names, 3)}",
+        f"QA is locked over a failed scenario: {list_first_few(names, 3)}",
         qa.sealing.correction_hint(qa, "the repair, and the retest under the scenario's name,"),
         line=failures[0].line,
     )
@@ -102,13 +102,13 @@ def _addendum_number(addendum: Member) -> int:
 def _may_follow(addendum: Member, earlier: Member) -> bool:
     """Return whether `addendum` may have been written after the addendum `earlier`."""
     # Numbers give the order only among addenda whose names are otherwise the same.
-    if numbers.unnumbered(addendum.name) != numbers.unnumbered(earlier.name):
+    if addendum_numbers.unnumbered(addendum.name) != addendum_numbers.unnumbered(earlier.name):
         return True
     return _addendum_number(addendum) > _addendum_number(earlier)
 
 
 def _is_about(addendum: Member, qa: Member) -> bool:
-    return (addendum.about or addendum.phase) == qa.phase
+    return (addendum.corrected_phase or addendum.phase) == qa.phase
 
 
 def _failures_left_by(
@@ -132,12 +132,14 @@ def _failures_left_by(
     for scenario in failures:
         if passed_keys.isdisjoint(scenario_names.keys_of(scenario)):
             not_passed.append(scenario)
-    if not not_passed or qa.phase not in (addendum.phase, addendum.about):
+    if not not_passed or qa.phase not in (addendum.phase, addendum.corrected_phase):
         return not_passed
 
-    body = scenario_names.said_in(texts.text(File(addendum.version.mode, addendum.version.blob)))
+    body = scenario_names.resolving_text(
+        texts.text(File(addendum.version.mode, addendum.version.blob))
+    )
     failed_names = " ".join(scenario.name for scenario in document.failed_scenarios)
-    failed_again = scenario_names.phrases(failed_names)
+    failed_again = scenario_names.to_searchable(failed_names)
     unresolved = []
     for scenario in not_passed:
         is_mentioned = scenario_names.is_named_in(scenario, body)

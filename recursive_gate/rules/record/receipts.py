@@ -10,7 +10,7 @@ from recursive_gate.files import File, join
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.numbers import unnumbered
+from recursive_gate.runs.addendum_numbers import unnumbered
 from recursive_gate.runs.record import FileVersion
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote
@@ -116,7 +116,7 @@ def _check_prerequisites_are_unchanged(run: Run, texts: Texts) -> Iterator[Findi
 def _is_stale(run: Run, name: str, prerequisite: Member | None, recorded_hash: str) -> bool:
     if prerequisite is None:
         # If the missing phase is required, `phase-skipped` reports it.
-        return not any(phase.file == name and run.requires(phase) for phase in run.sequence)
+        return not any(phase.file == name and run.requires(phase) for phase in run.layout_phases)
     if _is_reported_elsewhere(prerequisite):
         return False
     return prerequisite.document is None or recorded_hash not in prerequisite.document.hashes

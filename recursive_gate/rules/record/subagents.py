@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from recursive_gate.documents.document import Entry
 from recursive_gate.files import File
-from recursive_gate.model import claims
+from recursive_gate.model import entry_paths
 from recursive_gate.model.change import Change
 from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
@@ -49,16 +49,16 @@ def _was_moved(change: Change, file: File) -> bool:
 
 def _is_false_claim(change: Change, run: Run, entry: Entry) -> bool:
     reading = read_entry(entry.text, run.home, f"{run.folder}/subagents")
-    if reading.outside or not claims.names_a_file(entry.text):
+    if reading.outside or not entry_paths.names_a_file(entry.text):
         return False
 
     possible_paths = list(reading.paths)
-    existing_path = claims.existing(change, run, reading)
+    existing_path = entry_paths.existing_path(change, run, reading)
     if existing_path:
         possible_paths.append(existing_path)
     if any(change.changed_during(run, path) for path in possible_paths):
         return False
-    return not claims.is_ignored(change, reading)
+    return not entry_paths.is_ignored(change, reading)
 
 
 SUBAGENT_CLAIM = Rule(

@@ -61,7 +61,7 @@ class EventSealing(Sealing):
 
     def phases_by_role(self, run: Run) -> dict[str, Phase]:
         alternatives: dict[str, list[Phase]] = {}
-        for phase in run.sequence:
+        for phase in run.layout_phases:
             if phase.role != "summary":
                 alternatives.setdefault(phase.role, []).append(phase)
             # The summary is whichever phase has the file list. A BMAD story is also the plan.

@@ -83,7 +83,7 @@ class HeaderSealing(Sealing):
 
     def phases_by_role(self, run: Run) -> dict[str, Phase]:
         phases: dict[str, Phase] = {}
-        for phase in run.sequence:
+        for phase in run.layout_phases:
             phases.setdefault(phase.role, phase)
         return phases
 

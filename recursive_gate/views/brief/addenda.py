@@ -8,7 +8,7 @@ from recursive_gate.documents import edits
 from recursive_gate.files import basename
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.model.review import Addendum, Attention, Kind
-from recursive_gate.rules.addenda.reasons import amendment_in, explained_by
+from recursive_gate.rules.addenda.reasons import find_explaining_addendum, read_addendum_amendment
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.brief.context import AddedAddendum, BriefContext
 from recursive_gate.views.brief.runs import FinalRuns
@@ -42,18 +42,18 @@ def find_added_addenda(
 
 
 def _read_addendum(run: Run, member: Member, texts: Texts) -> AddedAddendum:
-    reason, correction, _ = amendment_in(member, texts)
+    reason, correction, _ = read_addendum_amendment(member, texts)
     if not reason:
-        later_addendum = explained_by(run, member, texts)
+        later_addendum = find_explaining_addendum(run, member, texts)
         if later_addendum:
-            reason = amendment_in(later_addendum, texts).reason
+            reason = read_addendum_amendment(later_addendum, texts).reason
     return AddedAddendum(run, member, reason, correction)
 
 
 def describe_addendum(addendum: AddedAddendum) -> Addendum:
     """Return an addendum's entry in `Review.addenda`."""
     about = None
-    phase = addendum.member.about or addendum.member.phase
+    phase = addendum.member.corrected_phase or addendum.member.phase
     if phase:
         about = addendum.run.path_of(phase)
     return Addendum(addendum.member.path, about, addendum.reason, addendum.run.folder)
@@ -63,7 +63,7 @@ def corrections_by_addenda(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each addendum to the requirements or the plan."""
     for addendum in context.addenda:
         member = addendum.member
-        phase = member.about or member.phase
+        phase = member.corrected_phase or member.phase
         if phase is None or phase.role not in _SUBJECT_BY_ROLE:
             continue
 
@@ -99,7 +99,7 @@ def _correction_message(summary: str, reason: str, diff: tuple[str, ...]) -> str
 def _removed_and_added_text(diff: tuple[str, ...]) -> tuple[str, str]:
     removed = []
     added = []
-    for _, line in edits.changes(diff):
+    for _, line in edits.changed_lines(diff):
         text = line[1:].strip()
         if not text:
             continue

@@ -117,7 +117,7 @@ def _rewritten_item(change: Change, run: Run, old_member: Member, member: Member
     if not member.altered:
         old_text = Parts(_read_text(change, old_member), member.form).sealed_text
         new_text = Parts(_read_text(change, member), member.form).sealed_text
-        diff = edits.unified(old_text, new_text)
+        diff = edits.unified_diff(old_text, new_text)
 
     message = f"the {member.form.called} of {run.id} changed beside code"
     return Attention(Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff))
@@ -125,7 +125,8 @@ def _rewritten_item(change: Change, run: Run, old_member: Member, member: Member
 
 def _amended_item(change: Change, run: Run, old_member: Member, member: Member) -> Attention:
     # Imported here, so that a brief with no such item does not load the parsers.
-    from recursive_gate.documents.parts import Parts, normalize
+    from recursive_gate.documents.normalization import normalize
+    from recursive_gate.documents.parts import Parts
 
     assert member.form
     old_amendments = _amendments(old_member)

@@ -51,7 +51,7 @@ def _build_review(judgement: Judgement) -> Review:
 
 def _runless_commits(changes: Sequence[Change]) -> Iterator[RunlessCommit]:
     for change in changes:
-        files = change.files_that_are(FileStatus.NO_RUN)
+        files = change.files_with_status(FileStatus.NO_RUN)
         if change.commit and files:
             yield RunlessCommit(change.commit, tuple(file.path for file in files))
 
@@ -60,7 +60,9 @@ def _policy_blobs(loaded: LoadedRange) -> Iterator[tuple[str, str]]:
     """Yield the path and blob id of each policy file that the range was judged under."""
     snapshot = loaded.range.head
     if loaded.range.policy_from:
-        snapshot = loaded.session.commit(loaded.session.repo.require(loaded.range.policy_from))
+        snapshot = loaded.session.commit_snapshot(
+            loaded.session.repo.require_commit(loaded.range.policy_from)
+        )
 
     for path in (CONFIG_FILE, WAIVERS_FILE):
         file = snapshot.file(path)

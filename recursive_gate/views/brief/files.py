@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import Delta, join, net_change
-from recursive_gate.model.change import Owned
+from recursive_gate.model.change import OwnedFile
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import RENAMED, ReviewedFile
 from recursive_gate.repo.renames import find_renames
@@ -58,7 +58,7 @@ def _add_run(
     return entry._replace(run=run.id, folder=run.folder, listed_in=document, planned=planned)
 
 
-def _listing_documents(run: Run, files: Sequence[Owned], head: StoredSide) -> dict[str, str]:
+def _listing_documents(run: Run, files: Sequence[OwnedFile], head: StoredSide) -> dict[str, str]:
     """Return, by path, the first of the run's documents that lists the file's latest change.
 
     A document that names the file is preferred to one that covers it with a broad entry.

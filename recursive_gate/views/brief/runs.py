@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from recursive_gate.approvals.checking import approvals_of
+from recursive_gate.approvals.checking import approvals_by_run
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import basename
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
-from recursive_gate.model.change import Change, Owned, Texts
+from recursive_gate.model.change import Change, OwnedFile, Texts
 from recursive_gate.model.review import Approval, Qa, ReviewedRun
-from recursive_gate.runs.outlook import next_step
-from recursive_gate.runs.run import Run, label
+from recursive_gate.runs.run import Run, document_label
 from recursive_gate.views.brief.titles import requirements_of
 
 # Each run's changed files, oldest first. The key None has the files that belong to no run.
-FilesByRun = dict[Run | None, list[Owned]]
+FilesByRun = dict[Run | None, list[OwnedFile]]
 
 
 class FinalRuns:
@@ -69,7 +68,7 @@ def describe_runs(judgement: Judgement, files_by_run: FilesByRun) -> Iterator[Re
         if run_at_head:
             runs_at_head.append(run_at_head)
 
-    approvals = approvals_of(judgement.loaded, head, runs_at_head, judgement.changes)
+    approvals = approvals_by_run(judgement.loaded, head, runs_at_head, judgement.changes)
     for run in runs:
         yield _describe_run(run, approvals.get(run.folder, []), judgement.store.texts)
 
@@ -90,9 +89,9 @@ def _describe_run(run: Run, approvals: list[DocumentApproval], texts: Texts) -> 
 
     next_phase = run.next
     if next_phase:
-        reviewed = reviewed._replace(waits_for=label(run.folder, next_phase.file))
+        reviewed = reviewed._replace(waits_for=document_label(run.folder, next_phase.file))
         if not run.sealing.has_lock_header:
-            reviewed = reviewed._replace(next_step=next_step(run, next_phase))
+            reviewed = reviewed._replace(next_step=run.sealing.next_step(run, next_phase))
     return reviewed
 
 

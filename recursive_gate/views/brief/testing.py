@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from recursive_gate.documents.document import DELETED
 from recursive_gate.files import basename
 from recursive_gate.model.review import Attention, Kind
-from recursive_gate.rules.diff.untested import is_prose, untested_in
+from recursive_gate.rules.diff.untested import find_untested_files, is_prose
 from recursive_gate.views.brief.context import BriefContext
 
 _TEST_FOLDER = re.compile(
@@ -74,7 +74,7 @@ def untested_files(context: BriefContext) -> Iterator[Attention]:
     # Maps a path and a run's folder to the name of the document with the last results.
     last_results: dict[tuple[str, str | None], str] = {}
     for change in context.changes:
-        for untested in untested_in(change):
+        for untested in find_untested_files(change):
             if not untested.tested_in:
                 folder = context.head.final_folder(untested.run)
                 last_results[untested.file.path, folder] = basename(untested.last_results.name)

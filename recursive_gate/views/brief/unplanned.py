@@ -37,7 +37,7 @@ def files_without_run(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each file that changed outside any run."""
     runless_paths: set[str] = set()
     for change in context.changes:
-        runless_paths.update(owned.path for owned in change.files_that_are(FileStatus.NO_RUN))
+        runless_paths.update(owned.path for owned in change.files_with_status(FileStatus.NO_RUN))
 
     for file in context.files:
         if file.run is None and file.path in runless_paths:

@@ -7,19 +7,19 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.files import Delta
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.report.terminal import Palette, clean
-from recursive_gate.rules.record.approvals import problem_with
+from recursive_gate.rules.record.approvals import describe_approval_problem
 from recursive_gate.views.approvals import ApprovalContents, ApprovalRequest
-from recursive_gate.wording import command, count, some
+from recursive_gate.wording import command, count, list_first_few
 
 # The colour for a line of a patch, by its first character.
 _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def waiting_list(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
+def pending_approval_lines(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
     """List the documents that need approval, then the command for the first that can be signed."""
     for approval in approvals:
         yield approval.path
-        yield f"  {problem_with(approval)}"
+        yield f"  {describe_approval_problem(approval)}"
 
     for approval in approvals:
         if approval.digest:
@@ -27,7 +27,7 @@ def waiting_list(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
             break
 
 
-def summary(request: ApprovalRequest) -> Iterator[str]:
+def request_summary_lines(request: ApprovalRequest) -> Iterator[str]:
     """List the document and the files that the signature will cover."""
     yield f"to sign: {request.path} (text {request.statement.digest[:12]})"
     if request.covers_code:
@@ -35,10 +35,12 @@ def summary(request: ApprovalRequest) -> Iterator[str]:
         for delta in request.code:
             yield f"  {delta.action:<8}  {delta.path}"
     if request.uncommitted:
-        yield f"not committed yet, and signed as on disk: {some(request.uncommitted)}"
+        yield f"not committed yet, and signed as on disk: {list_first_few(request.uncommitted)}"
 
 
-def in_full(request: ApprovalRequest, contents: ApprovalContents, paint: Palette) -> Iterator[str]:
+def request_contents_lines(
+    request: ApprovalRequest, contents: ApprovalContents, paint: Palette
+) -> Iterator[str]:
     """Show the whole document, its addenda and the patches.
 
     Every line is escaped, so that no text can hide from the approver or control the terminal.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recursive_gate.documents import header
 from recursive_gate.documents.blocks import BlockKind
-from recursive_gate.documents.header import Parsed
+from recursive_gate.documents.header import ParsedDocument
 from recursive_gate.documents.logical_lines import logical_lines
 from recursive_gate.documents.markdown import Markdown, Section
 from recursive_gate.documents.words import results as vocabulary
@@ -28,7 +28,7 @@ _MIN_SENTENCE_WORDS = 6
 _MAX_REASON_LENGTH = 2000
 
 
-class Amendment(NamedTuple):
+class AddendumContent(NamedTuple):
     """What an addendum says about the change that it records."""
 
     reason: str  # On one line. Empty if the addendum gives none.
@@ -36,7 +36,7 @@ class Amendment(NamedTuple):
     is_generated: bool  # The `addendum` command wrote it.
 
 
-def read_amendment(text: str) -> Amendment:
+def read_addendum_content(text: str) -> AddendumContent:
     """Return what an addendum says. Raise Unreadable if the text is past a limit."""
     parsed = header.parse(text)
     scope_note = " ".join(parsed.items("scopenote")).strip()
@@ -46,19 +46,19 @@ def read_amendment(text: str) -> Amendment:
         reason = " ".join(_paragraphs(parsed.markdown, _prose_sections(parsed.markdown)))
     else:
         reason = _handwritten_reason(parsed, scope_note)
-    return Amendment(reason[:_MAX_REASON_LENGTH], _correction(parsed.markdown), is_generated)
+    return AddendumContent(reason[:_MAX_REASON_LENGTH], _correction(parsed.markdown), is_generated)
 
 
-def _handwritten_reason(parsed: Parsed, scope_note: str) -> str:
+def _handwritten_reason(parsed: ParsedDocument, scope_note: str) -> str:
     """Return the paragraph under "Why", or else the scope note, or else the first paragraph."""
     markdown = parsed.markdown
-    reason = _first_paragraph(markdown, markdown.under(*vocabulary.REASON_TITLES))
+    reason = _first_paragraph(markdown, markdown.sections_titled(*vocabulary.REASON_TITLES))
     if reason:
         return reason
     if len(scope_note.split()) >= _MIN_SENTENCE_WORDS:
         return scope_note
-    sections = markdown.under("addendum content") + _prose_sections(markdown)
-    below_header = [section for section in sections if section.start >= parsed.end]
+    sections = markdown.sections_titled("addendum content") + _prose_sections(markdown)
+    below_header = [section for section in sections if section.start >= parsed.header_end]
     return _first_paragraph(markdown, below_header) or scope_note
 
 
@@ -88,7 +88,7 @@ def _paragraphs(markdown: Markdown, sections: list[Section]) -> Iterator[str]:
 
 def _correction(markdown: Markdown) -> tuple[str, ...]:
     """Return the lines of the first diff under "Correction"."""
-    for section in markdown.under("correction", whole=True):
+    for section in markdown.sections_titled("correction", whole=True):
         for block in markdown.blocks(section):
             if block.kind is BlockKind.FENCE and block.lines[0].endswith("diff"):
                 # The block's own lines have lost the leading space that marks context.

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import net_change
 from recursive_gate.gate.judge import Judgement
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.model.story import Delivery, FileRow, Listed, Story
 from recursive_gate.rules.diff.lists import DIFF_NO_SUMMARY, DIFF_UNLISTED
 from recursive_gate.rules.finding import ERROR, Finding
-from recursive_gate.runs.run import Run, label
+from recursive_gate.runs.run import Run, document_label
 from recursive_gate.views.events import EventLog
 from recursive_gate.views.members import member_rows, read_sign_off
 
@@ -21,7 +21,7 @@ _LISTED_PRECEDENCE = (Listed.NOT, Listed.PATTERN, Listed.NAMED, Listed.RENAMED, 
 _UNLISTED_RULES = (DIFF_UNLISTED.id, DIFF_NO_SUMMARY.id)
 
 
-def stories_of(judgement: Judgement, folders: Collection[str] | None) -> tuple[Story, ...]:
+def build_stories(judgement: Judgement, folders: Collection[str] | None) -> tuple[Story, ...]:
     """Return the story of each run at the end of an audit, or only of those in `folders`."""
     head = judgement.head
     event_log = EventLog(judgement.store, judgement.loaded.commits, head)
@@ -42,9 +42,9 @@ def stories_of(judgement: Judgement, folders: Collection[str] | None) -> tuple[S
     return tuple(stories)
 
 
-def _files_by_folder(judgement: Judgement) -> dict[str, list[Owned]]:
+def _files_by_folder(judgement: Judgement) -> dict[str, list[OwnedFile]]:
     """Map each run's final folder to the code changes that belong to the run."""
-    by_folder: dict[str, list[Owned]] = {}
+    by_folder: dict[str, list[OwnedFile]] = {}
     for change in judgement.changes:
         for file in change.files:
             folders = {judgement.head.final_folder(run) for run in file.runs}
@@ -76,14 +76,14 @@ def _build_story(
     run: Run,
     former_folders: list[str],
     event_log: EventLog,
-    files: list[Owned],
+    files: list[OwnedFile],
     findings: list[Finding],
     head: StoredSide,
 ) -> Story:
-    assert run.id and run.layout and run.current
+    assert run.id and run.layout and run.current_phase
     events = []
     for event in event_log.events_of(run.folder):
-        events.append(event._replace(name=label(run.folder, event.name)))
+        events.append(event._replace(name=document_label(run.folder, event.name)))
     deliveries = _deliveries(files, event_log)
 
     commits = [event.commit for event in events]
@@ -92,14 +92,14 @@ def _build_story(
 
     next_file = None
     if run.next:
-        next_file = label(run.folder, run.next.file)
+        next_file = document_label(run.folder, run.next.file)
 
     return Story(
         id=run.id,
         folder=run.folder,
         layout=run.layout.name,
-        phase=label(run.folder, run.current.file),
-        role=run.current.role,
+        phase=document_label(run.folder, run.current_phase.file),
+        role=run.current_phase.role,
         next=next_file,
         members=member_rows(run),
         events=tuple(events),
@@ -112,9 +112,9 @@ def _build_story(
     )
 
 
-def _deliveries(files: list[Owned], event_log: EventLog) -> list[Delivery]:
+def _deliveries(files: list[OwnedFile], event_log: EventLog) -> list[Delivery]:
     """Group the run's code changes by the commit that they landed in, oldest first."""
-    by_commit: dict[str, list[Owned]] = {}
+    by_commit: dict[str, list[OwnedFile]] = {}
     for file in files:
         for commit in file.steps:
             by_commit.setdefault(commit, []).append(file)
@@ -125,17 +125,17 @@ def _deliveries(files: list[Owned], event_log: EventLog) -> list[Delivery]:
         unlisted = set()
         for file in by_commit[commit]:
             paths.add(file.path)
-            if not file.claims and file.status is not FileStatus.UNASKED:
+            if not file.claims and file.status is not FileStatus.NEEDS_NO_LIST:
                 unlisted.add(file.path)
         deliveries.append(Delivery(commit, tuple(sorted(paths)), frozenset(unlisted)))
     return deliveries
 
 
 def _file_rows(
-    run: Run, files: list[Owned], findings: list[Finding], head: StoredSide
+    run: Run, files: list[OwnedFile], findings: list[Finding], head: StoredSide
 ) -> list[FileRow]:
     """Return a row for each file that the run changed or wrongly listed, sorted by path."""
-    changes_by_path: dict[str, list[Owned]] = {}
+    changes_by_path: dict[str, list[OwnedFile]] = {}
     for file in files:
         changes_by_path.setdefault(file.path, []).append(file)
     missing_entries = _worst_finding_by_path(
@@ -160,7 +160,7 @@ def _file_rows(
     return sorted(rows)
 
 
-def _net_action(changes: list[Owned]) -> str:
+def _net_action(changes: list[OwnedFile]) -> str:
     """Return what the changes to one file add up to. If they cancel out, return the last."""
     net = net_change([change.delta] for change in changes)
     if net:
@@ -185,10 +185,10 @@ def _worst_finding_by_path(findings: Iterable[Finding]) -> dict[str, str]:
     return fingerprints
 
 
-def _how_listed(run: Run, file: Owned, head: StoredSide) -> Listed:
+def _how_listed(run: Run, file: OwnedFile, head: StoredSide) -> Listed:
     claims = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
     if not claims:
-        if file.status is FileStatus.UNASKED:
+        if file.status is FileStatus.NEEDS_NO_LIST:
             return Listed.UNASKED
         return Listed.NOT
     if file.other_name:

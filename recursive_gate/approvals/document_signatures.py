@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from recursive_gate.approvals.statements import Statement, read_statement
-from recursive_gate.approvals.trust import Approvers, identify_signer
+from recursive_gate.approvals.approvers import Approvers, identify_signer
+from recursive_gate.approvals.statements import ApprovalStatement, read_statement
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, basename
 from recursive_gate.model.approval import (
     ApprovalState,
     DocumentApproval,
-    role_of,
+    approval_role,
     signature_name,
     signature_path,
     signed_digest,
@@ -30,16 +30,16 @@ class SignatureResult(NamedTuple):
     """A document's approval state, and the statement that was signed if the signature is valid."""
 
     approval: DocumentApproval
-    statement: Statement | None
+    statement: ApprovalStatement | None
 
 
-def unsigned(run: Run, member: Member) -> DocumentApproval:
+def unsigned_approval(run: Run, member: Member) -> DocumentApproval:
     """Return a document's approval as it is before any signature is looked at."""
     return DocumentApproval(
         path=member.path,
         state=ApprovalState.UNSIGNED,
         run=run,
-        role=role_of(member) or "",
+        role=approval_role(member) or "",
         digest=signed_digest(member),
         signature=signature_path(run.folder, signature_name(member)),
     )
@@ -61,7 +61,7 @@ def check_signature(
 
 
 def _require_same_document(
-    statement: Statement, document: DocumentApproval, record: Record
+    statement: ApprovalStatement, document: DocumentApproval, record: Record
 ) -> None:
     """Raise Unreadable unless the statement is for this document. Its run may have moved."""
     run = document.run
@@ -87,7 +87,7 @@ def _name_without_number(folder: str) -> str:
 def _another_folder_has_text(record: Record, folder: str, digest: str) -> bool:
     for path, lazy_folder in record.lazy_folders():
         # Searching `texts` first avoids loading folders that cannot have the text.
-        if path == folder or digest[:8] not in lazy_folder.texts:
+        if path == folder or digest[:8] not in lazy_folder.digest_prefixes:
             continue
         if any(version.digest == digest for version in lazy_folder.folder.files.values()):
             return True

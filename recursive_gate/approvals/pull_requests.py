@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from recursive_gate.approvals.code import unapproved_changes
-from recursive_gate.approvals.documents import SignatureResult, check_signature, unsigned
-from recursive_gate.approvals.statements import Covered, Statement
-from recursive_gate.approvals.trust import Approvers
+from recursive_gate.approvals.approved_code import unapproved_changes
+from recursive_gate.approvals.approvers import Approvers
+from recursive_gate.approvals.document_signatures import (
+    SignatureResult,
+    check_signature,
+    unsigned_approval,
+)
+from recursive_gate.approvals.statements import ApprovalStatement, ApprovedFile
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.changes.steps import Step
 from recursive_gate.errors import Unreadable
@@ -18,11 +22,11 @@ from recursive_gate.model.approval import (
     CODE_ROLES,
     ApprovalState,
     DocumentApproval,
-    role_of,
+    approval_role,
     signature_path,
     signed_digest,
 )
-from recursive_gate.model.change import FileStatus, Owned
+from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
@@ -112,10 +116,10 @@ class PullRequestCheck:
 
     def _check_document(self, member: Member) -> SignatureResult | None:
         """Check a document's signature. Return None if it neither needs one nor comes with one."""
-        if not role_of(member):
+        if not approval_role(member):
             return None
 
-        document = unsigned(self._run, member)
+        document = unsigned_approval(self._run, member)
         is_required = self._needs_signature(member, document.role)
         is_offered = bool(self._approvers) and self._adds_signature(document.signature)
         if not is_required and not is_offered:
@@ -165,7 +169,7 @@ class PullRequestCheck:
             old_member = old_run.member_at(member.path)
 
         if old_member is None:
-            return not self._base.record.holds_text(member.version.digest)
+            return not self._base.record.has_digest(member.version.digest)
         if not old_member.sealing.is_ready_to_sign(old_member):
             return True
         return signed_digest(old_member) != signed_digest(member)
@@ -190,7 +194,9 @@ class PullRequestCheck:
                 replaced.append(delta.old)
         return replaced
 
-    def _new_statements(self, results: Iterable[SignatureResult], role: str) -> list[Statement]:
+    def _new_statements(
+        self, results: Iterable[SignatureResult], role: str
+    ) -> list[ApprovalStatement]:
         """Return the statements for `role` that arrive with this pull request.
 
         Only those cover its code. Otherwise the same lines could land twice on one signature.
@@ -201,7 +207,7 @@ class PullRequestCheck:
                 statements.append(statement)
         return statements
 
-    def _is_new(self, path: str, statement: Statement) -> bool:
+    def _is_new(self, path: str, statement: ApprovalStatement) -> bool:
         """Return whether the signature at `path` signs a message that the base did not have."""
         delta = self._signatures.get(path)
         if delta is None or delta.new is None:
@@ -223,7 +229,7 @@ class PullRequestCheck:
         except Unreadable:
             return None
 
-    def _unapproved_code(self, statements: list[Statement]) -> list[Delta]:
+    def _unapproved_code(self, statements: list[ApprovalStatement]) -> list[Delta]:
         """Return the code that is left uncovered by the statement which covers the most."""
         code = list(self._code.values())
         remainders = []
@@ -232,7 +238,7 @@ class PullRequestCheck:
             remainders.append(unapproved_changes(self._session, approved, code, self._diffs_of))
         return min(remainders, key=len, default=code)
 
-    def _approved_files(self, statement: Statement) -> Mapping[str, Covered]:
+    def _approved_files(self, statement: ApprovalStatement) -> Mapping[str, ApprovedFile]:
         """Return a statement's files, under any new names that the base has given them since."""
         if self._code.keys() <= statement.code.keys():
             return statement.code
@@ -283,7 +289,7 @@ class PullRequestCheck:
                 )
 
 
-def code_of(files: Iterable[Owned]) -> list[Delta]:
+def code_needing_approval(files: Iterable[OwnedFile]) -> list[Delta]:
     """Return the changes that need approval. A backport was approved where it first landed."""
     return [file.delta for file in files if file.status is not FileStatus.BACKPORTED]
 

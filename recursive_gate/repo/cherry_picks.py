@@ -12,7 +12,7 @@ _NOTE_PREFIX = "(cherry picked from commit "
 _NOTE = re.compile(re.escape(_NOTE_PREFIX) + r"([0-9a-f]{40,64})\)")
 
 
-def sources_of_picks(
+def cherry_pick_sources(
     repo: Repository, tips: Sequence[str], without: str | None
 ) -> dict[str, list[str]]:
     """Return the source commits of each cherry-pick in the range `without..tips`."""
@@ -29,6 +29,6 @@ def sources_of_picks(
     return sources
 
 
-def sources_of_pending_pick(repo: Repository) -> list[str]:
+def pending_cherry_pick_sources(repo: Repository) -> list[str]:
     """Return the source commits of a cherry-pick that has stopped at a conflict."""
-    return _NOTE.findall(repo.state_file("MERGE_MSG"))
+    return _NOTE.findall(repo.read_state_file("MERGE_MSG"))

@@ -77,12 +77,12 @@ def is_source(path: str, file: File) -> bool:
     return file.mode == EXECUTABLE and "." not in basename(path)
 
 
-def is_elsewhere(text: str) -> bool:
+def is_personal_path(text: str) -> bool:
     """Return whether an entry names one of the author's settings or temporary files."""
     return bool(_PERSONAL_PATH.match(text.replace("\\", "/")))
 
 
-def existing(change: Change, run: Run, reading: Reading) -> str | None:
+def existing_path(change: Change, run: Run, reading: Reading) -> str | None:
     """Return the path that an entry names, if it exists before or after the change."""
     for path in (*reading.paths, *_paths_in_run(change, run, reading)):
         if change.head.tree.file(path) or change.base.tree.file(path):
@@ -108,7 +108,7 @@ def _paths_in_run(change: Change, run: Run, reading: Reading) -> list[str]:
     return [join(run.folder, name) for name in names if name]
 
 
-def is_whole(change: Change, reading: Reading) -> bool:
+def is_full_path(change: Change, reading: Reading) -> bool:
     """Return whether an entry is a file's full path, and not only the end of one."""
     return any(change.head.tree.file(path) for path in reading.paths)
 
@@ -155,7 +155,7 @@ def _rules_ignore(
 ) -> bool:
     """Return the verdict of the deepest .gitignore file that has a rule for the path."""
     for depth, rules in reversed(rules_by_depth.items()):
-        verdict = patterns.decide(rules, "/".join(names[depth:]))
+        verdict = patterns.last_match_includes(rules, "/".join(names[depth:]))
         if verdict is not None:
             return verdict
     return False
@@ -166,7 +166,7 @@ def _parse_gitignore(text: str) -> tuple[patterns.Pattern, ...]:
     rules = []
     for line in text.split("\n"):
         try:
-            pattern = patterns.translate(line)
+            pattern = patterns.parse_pattern(line)
         except ValueError:
             continue  # git skips a pattern that it cannot read.
         if pattern:

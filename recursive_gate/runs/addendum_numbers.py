@@ -14,7 +14,7 @@ def unnumbered(name: str) -> str:
     return _ADDENDUM_NUMBER.sub("#", name)
 
 
-def next_free(name: str, taken: Iterable[str]) -> str | None:
+def next_free_name(name: str, taken: Iterable[str]) -> str | None:
     """Return `name` renumbered to follow every name in its series, or None if it has no number."""
     match = _ADDENDUM_NUMBER.search(name)
     if match is None:

@@ -20,7 +20,7 @@ from recursive_gate.report.sign_offs import (
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.rules.finding import Finding
 from recursive_gate.views.status import ProjectStatus, RunStatus, Stage
-from recursive_gate.wording import count, some
+from recursive_gate.wording import count, list_first_few
 
 # The symbol and the colour for each state of a document. Any other state is shown as broken.
 _SYMBOLS = {
@@ -212,7 +212,7 @@ def _next_cell(run: RunStatus, paint: Palette) -> str:
     """Return the run's cell in the column "next"."""
     if run.stage is Stage.BLOCKED:
         rules = list(dict.fromkeys(error.rule for error in run.errors))
-        cell = paint(f"blocked by {some(rules, 2)}", "red")
+        cell = paint(f"blocked by {list_first_few(rules, 2)}", "red")
         if run.has_lock_headers and run.next:
             return f"{clean(run.next)} {cell}".lstrip()
         return cell
@@ -244,7 +244,7 @@ def _approvals_suffix(run: RunStatus, paint: Palette) -> str:
         if approval.state in _VALID_APPROVAL_STATES and approval.by not in approvers:
             approvers.append(approval.by)
     if approvers:
-        return paint(f"; approved by {clean(some(approvers, 2))}", "green")
+        return paint(f"; approved by {clean(list_first_few(approvers, 2))}", "green")
     return ""
 
 

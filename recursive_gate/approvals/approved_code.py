@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from recursive_gate.approvals.statements import Covered
+from recursive_gate.approvals.statements import ApprovedFile
 from recursive_gate.files import Delta
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.store.patches import line_digests
@@ -18,7 +18,7 @@ from recursive_gate.store.session import Session
 CandidateDiffs = Callable[[str], Sequence[Delta]]
 
 
-def covering(session: Session, code: Sequence[Delta]) -> dict[str, Covered]:
+def describe_code_for_statement(session: Session, code: Sequence[Delta]) -> dict[str, ApprovedFile]:
     """Return what a statement records about these changes, by path."""
     old_files = {delta.path: delta.old for delta in code}
     old_names = find_renames(session.repo, code).old_names
@@ -31,13 +31,13 @@ def covering(session: Session, code: Sequence[Delta]) -> dict[str, Covered]:
 
     files = {}
     for diff, digest in zip(diffs, line_digests(session, diffs), strict=True):
-        files[diff.path] = Covered(diff.old, diff.new, digest, old_names.get(diff.path, ""))
+        files[diff.path] = ApprovedFile(diff.old, diff.new, digest, old_names.get(diff.path, ""))
     return files
 
 
 def unapproved_changes(
     session: Session,
-    approved: Mapping[str, Covered],
+    approved: Mapping[str, ApprovedFile],
     code: Sequence[Delta],
     candidate_diffs: CandidateDiffs,
 ) -> list[Delta]:
@@ -65,7 +65,7 @@ def unapproved_changes(
 
 
 def _unmatched_by_blob(
-    approved: Mapping[str, Covered], code: Sequence[Delta], candidate_diffs: CandidateDiffs
+    approved: Mapping[str, ApprovedFile], code: Sequence[Delta], candidate_diffs: CandidateDiffs
 ) -> dict[str, Sequence[Delta]]:
     """Return the candidate diffs of each approved file that blob ids alone cannot confirm."""
     changed = {delta.path: delta for delta in code}
@@ -87,12 +87,12 @@ def _unmatched_by_blob(
     return unmatched
 
 
-def _has_same_blobs(delta: Delta, approved_file: Covered) -> bool:
+def _has_same_blobs(delta: Delta, approved_file: ApprovedFile) -> bool:
     return delta.old == approved_file.old and delta.new == approved_file.new
 
 
 def _diffs_following_rename(
-    path: str, approved_file: Covered, candidate_diffs: CandidateDiffs
+    path: str, approved_file: ApprovedFile, candidate_diffs: CandidateDiffs
 ) -> Sequence[Delta]:
     """Return a file's candidate diffs. For a renamed file, they start from its old name."""
     diffs = candidate_diffs(path)
@@ -108,7 +108,7 @@ def _diffs_following_rename(
 
 
 def _paths_with_approved_lines(
-    session: Session, approved: Mapping[str, Covered], diffs: list[Delta]
+    session: Session, approved: Mapping[str, ApprovedFile], diffs: list[Delta]
 ) -> set[str]:
     """Return the paths for which a diff adds and removes exactly the approved lines."""
     # Lines are compared only if other work has changed the file. If it starts from the approved
@@ -134,7 +134,7 @@ def edits_made_by_merge(session: Session, merge: str, parents: Sequence[str]) ->
     """
     repo = session.repo
     first_parent = parents[0]
-    merged = session.commit(merge)
+    merged = session.commit_snapshot(merge)
     for other_parent in parents[1:]:
         merge_base = repo.merge_base(other_parent, [first_parent])
         their_files = {delta.path: delta.new for delta in repo.changes(merge_base, other_parent)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from recursive_gate.approvals.statements import Signed
+from recursive_gate.approvals.statements import SignedMessage
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.approvals.waivers import signed_waiver
 from recursive_gate.changes.ranges import LoadedRange
@@ -20,7 +20,7 @@ from recursive_gate.store.session import Session
 Approvers = Mapping[str, str]
 
 
-class Trust:
+class ApproverLookup:
     """Looks up the approvers for the work in one range."""
 
     def __init__(self, loaded: LoadedRange) -> None:
@@ -51,7 +51,7 @@ class Trust:
 
         approvers: dict[str, str] = {}
         for commit in first_parent_commits_changing(session.repo, tip, CONFIG_FILE):
-            approvers.update(self.config_in(session.commit(commit)).approvers)
+            approvers.update(self.config_in(session.commit_snapshot(commit)).approvers)
         return approvers
 
     @cached_property
@@ -60,12 +60,12 @@ class Trust:
         session = self._loaded.session
         commit_range = self._loaded.range
         if commit_range.policy_from is not None:
-            return session.commit(session.repo.require(commit_range.policy_from))
+            return session.commit_snapshot(session.repo.require_commit(commit_range.policy_from))
         if is_landed_history(self._loaded):
             return None
         if commit_range.landed:
-            return session.commit(commit_range.landed[0])
-        return session.commit(commit_range.fork.tip)
+            return session.commit_snapshot(commit_range.landed[0])
+        return session.commit_snapshot(commit_range.fork.tip)
 
 
 def is_landed_history(loaded: LoadedRange) -> bool:
@@ -78,9 +78,9 @@ def is_landed_history(loaded: LoadedRange) -> bool:
     return commit_range.is_audit and loaded.has_landed
 
 
-def identify_signer(session: Session, signed: Signed, approvers: Approvers) -> str:
+def identify_signer(session: Session, signed: SignedMessage, approvers: Approvers) -> str:
     """Return the name of the approver who made a signature. Raise Unreadable if none did."""
-    key, error = verifier_for(session).outcome(signed)
+    key, error = verifier_for(session).verify_signature(signed)
     if error:
         raise Unreadable(error)
     if key not in approvers:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from recursive_gate.model.change import FileStatus
-from recursive_gate.repo.lineage import Touch
+from recursive_gate.repo.lineage import FileCommit
 from recursive_gate.report import Style
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.views.why import FileOrigins, Origin
@@ -115,7 +115,7 @@ def _commit_lines(result: FileOrigins, origins: list[Origin], style: Style) -> l
     return _truncate(lines, style)
 
 
-def _commit_line(result: FileOrigins, touch: Touch) -> str:
+def _commit_line(result: FileOrigins, touch: FileCommit) -> str:
     author = result.authors[touch.commit]
     subject = shorten(clean(author.subject), _MAX_SUBJECT_WIDTH)
     line = f"  {touch.commit[:7]}  {author.date[:10]}  {clean(author.author)}: {subject}"
