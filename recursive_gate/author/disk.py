@@ -283,7 +283,8 @@ def _finish_interrupted(repo: Repository) -> None:
     writes_to_git_dir = any(os.path.isabs(path) for path in plan.writes)
     messages = plan.apply_writes(stage_too=not writes_to_git_dir)
 
-    finished = f"finished a command that was interrupted while it wrote {list_first_few(list(plan.writes))}"
+    written = list_first_few(list(plan.writes))
+    finished = f"finished a command that was interrupted while it wrote {written}"
     if interrupted.is_this_command:
         raise AlreadyDone([finished, *messages])
     raise GateError(

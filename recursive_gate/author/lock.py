@@ -40,8 +40,8 @@ def lock(
 ) -> Report | None:
     """Plan to lock a document. Return its findings, or None if it was already locked.
 
-    Raise `LockBlocked` if it has errors, or with `strict` if it has warnings. `despite` names the rules
-    whose errors are reported but do not block.
+    Raise `LockBlocked` if it has errors, or with `strict` if it has warnings. `despite` names
+    the rules whose errors are reported but do not block.
     """
     run, member = workspace.find(path)
     _require_lockable(member, path)

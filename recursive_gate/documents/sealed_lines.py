@@ -33,7 +33,8 @@ _HEADER_FIELD = re.compile(
 
 # The status field, which may share its line with others: "Date: May 1 | Status: Accepted".
 _STATUS_FIELD = re.compile(
-    rf"(?:^{FIELD_PREFIX}|[|·][ \t]*+[*_]{{0,3}}+|[ \t]\*\*)"  # A line's start, a separator or bold text.
+    # A line's start, a separator or bold text.
+    rf"(?:^{FIELD_PREFIX}|[|·][ \t]*+[*_]{{0,3}}+|[ \t]\*\*)"
     r"status"
     rf"(?:{FIELD_COLON}|[*_ \t]*+(?:\||$))"  # A colon, or the end of a cell or of the line.
     r"(?P<value>[^|·]*+)",

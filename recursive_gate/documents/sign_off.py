@@ -26,7 +26,10 @@ HYBRID = "hybrid"
 AGENT_OPERATED = "agent-operated"
 
 # "QA Execution Mode: ", also as a heading or above a bullet, or "| QA Mode |".
-_MODE_FIELD = rf"(?:#++[ \t]++|\|[ \t]*+)?{FIELD_PREFIX}QA (?:Execution )?Mode(?:{FIELD_COLON}(?:\n++- )?|[* ]*+\|)"
+_MODE_FIELD = (
+    rf"(?:#++[ \t]++|\|[ \t]*+)?{FIELD_PREFIX}"
+    rf"QA (?:Execution )?Mode(?:{FIELD_COLON}(?:\n++- )?|[* ]*+\|)"
+)
 # "## QA Execution Mode", with the value below.
 _MODE_HEADING = r"#*+[ \t]*+QA Execution Mode\s[-=\s]*+"
 _MODE = re.compile(rf"\n(?:{_MODE_FIELD}|{_MODE_HEADING})([^\n]*+)", re.IGNORECASE)

@@ -49,7 +49,8 @@ def _stale_note_findings(change: Change, run: Run, member: Member) -> Iterator[F
         yield MEMORY_STALE.about_document(
             run,
             member,
-            f"the note {name} is neither named here nor updated, and covers {list_first_few(covered, 1)}",
+            f"the note {name} is neither named here nor updated, "
+            f"and covers {list_first_few(covered, 1)}",
             f"update {note_path}, or {explain}",
             detail=note_path,
             gist=name,
