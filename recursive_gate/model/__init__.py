@@ -6,12 +6,12 @@ first, then `coverage.py`, which takes list entries and changed paths and says w
     Change            One judged diff: its documents, its active runs and its files of code.
     Side              The files and runs before or after a change.
     Texts             Parses blobs for the rules, each only once.
-    Owned             One changed file of code, with its runs and the entries that list it.
+    OwnedFile         One changed file of code, with its runs and the entries that list it.
     FileStatus        What accounts for such a file, for example LISTED or NO_RUN.
     Claim             One entry of a file list, with the document and run that it is in.
     Reading           The paths that an entry may mean, since authors write paths in many ways.
     Coverage          The result of matching claims with changed paths.
-    PathIndex         Selects the paths that an entry such as `gen/*.json` or `assets/` covers.
+    PathSelector      Selects the paths that an entry such as `gen/*.json` or `assets/` covers.
     DocumentApproval  Whether a document has an approver's signature.
     Review            What a report tells a reviewer about a change (review.py).
     Story             The history of one run (story.py).
