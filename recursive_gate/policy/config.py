@@ -18,6 +18,8 @@ class Config(NamedTuple):
     settings: Settings = Settings()
     # Pairs of a key's fingerprint and its owner's name.
     approvers: tuple[tuple[str, str], ...] = ()
+    # `old-errors: ignore`
+    ignores_old_errors: bool = False
 
     def severity_of(self, finding: Finding) -> str:
         """Return the severity that a finding has under this configuration."""

@@ -31,6 +31,7 @@ KEYS = (
     "base",
     "preset",
     "seal-at",
+    "old-errors",
     "rules",
     "require-run",
     "ignore-paths",
@@ -67,6 +68,7 @@ def _parse_config(node: Any) -> Config:
         severities=tuple(sorted(severities.items())),
         settings=settings,
         approvers=_approvers(fields),
+        ignores_old_errors=optional_choice(fields, "old-errors", ("fail", "ignore")) == "ignore",
     )
 
 
