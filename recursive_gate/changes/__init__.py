@@ -7,6 +7,7 @@ code has a status, such as LISTED or NO_RUN. Read `build.py` first. It runs thes
     grouping/by_run.py    finds the steps that each run spans         -> RunInterval
     ownership.py          gives each file of code a run and a status  -> StepFiles
     backports.py          excuses files that repeat a landed change   -> StepFiles
+    build.py itself       marks the files that `require-run` names    -> StepFiles
     resolutions.py        notes the faults that a later list resolves -> StepFiles
 
 The main classes:

@@ -37,7 +37,7 @@ class CachedClaim(NamedTuple):
 
 
 class CachedOwner(NamedTuple):
-    """An `OwnedFile` file as plain values, which the cache can store."""
+    """An `OwnedFile` as plain values, which the cache can store."""
 
     status: FileStatus
     commits: tuple[str, ...]  # The commits that changed it, and the steps that they landed in.

@@ -32,7 +32,7 @@ NO_FORK = Fork("nothing", None, None)
 
 
 class Focus(NamedTuple):
-    """The part of a whole history that concerns its runs."""
+    """The folders and commits to which an audit can be narrowed without missing any run."""
 
     scope: frozenset[str]  # The folders in which documents have ever been.
     after: str | None  # Exclusive lower bound of the range.

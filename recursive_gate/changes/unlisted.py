@@ -2,7 +2,7 @@
 
     The step belongs to                     Landing         Not landing yet
     no run                                  NO_RUN          NO_RUN
-    a planned run that needs no list        UNASKED         UNASKED
+    a planned run that needs no list        NEEDS_NO_LIST   NEEDS_NO_LIST
     a run without a locked summary          UNSUMMARISED    UNDER_WAY
     a run with a draft review or addendum   UNLISTED        UNDER_WAY
     a finished run                          UNLISTED        UNLISTED

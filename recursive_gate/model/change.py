@@ -80,7 +80,7 @@ class FileStatus(Enum):
 
     @property
     def is_fault(self) -> bool:
-        """Return whether a rule reports a file with this status."""
+        """Return whether the file lacks a run or a list entry that it needs."""
         return self in (FileStatus.UNSUMMARISED, FileStatus.UNLISTED, FileStatus.NO_RUN)
 
 

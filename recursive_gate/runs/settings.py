@@ -9,7 +9,7 @@ from recursive_gate.runs.patterns import Pattern
 
 
 class Settings(NamedTuple):
-    """What is needed before any rule runs. Severities and waivers are applied afterwards."""
+    """The layouts, path patterns and other configuration that decide what the rules see."""
 
     layouts: tuple[Layout, ...] = BUILT_IN
     # `ignore-paths`

@@ -289,7 +289,7 @@ def _can_reuse_first_parent(parents: list[Record]) -> bool:
 
 
 class _UnknownAncestry:
-    """Collects the ancestors of some tips whose records are unknown, during a walk of history."""
+    """Collects the commits whose `Record` is not cached yet, so that they can be replayed."""
 
     def __init__(self, tips: list[str], is_known: Callable[[str], bool]) -> None:
         self._tips = tips

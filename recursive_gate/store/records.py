@@ -19,7 +19,7 @@ _Shard = dict[str, LazyFolder]  # Some of a record's folders, by path.
 
 
 class RecordStore:
-    """Saves and loads records for one scope.
+    """Keeps each commit's `Record` in the cache on disk, for one set of workflow folders.
 
     `settings_key` must describe everything besides the commit and the scope that affects a record.
     """

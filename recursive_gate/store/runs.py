@@ -32,7 +32,7 @@ class RecordSummary(NamedTuple):
 
 
 class RunStore:
-    """Provides history, runs and their findings under one set of settings."""
+    """Builds each `Run` from a `Record`, and caches what the rules find in it."""
 
     def __init__(
         self,

@@ -26,7 +26,7 @@ _GLOB_CHARACTERS = frozenset("*?[\\")
 
 
 class Scopes:
-    """Computes scopes under one set of settings."""
+    """Finds the workflow folders whose history a command has to follow."""
 
     def __init__(self, repo: Repository, cache: Cache, locator: Locator) -> None:
         self._repo = repo

@@ -16,7 +16,7 @@ from recursive_gate.wording import command
 _TESTING_ROLES = ("tests", "qa")
 _PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
 
-# The write order of a text that the base already had. It sorts before all of `Change.written`.
+# The write order of a text that the base already had. It sorts before every commit.
 _BEFORE_THE_CHANGE = -1
 
 
@@ -95,7 +95,7 @@ class _RunResults:
 
 
 def _write_order(change: Change, member: Member) -> int | None:
-    """Return when the document was written, as in `Change.written`. None if in a later step."""
+    """Return when the document was written, as a commit position. None if in a later step."""
     text = member.seal or member.version
     if change.base.record.has_digest(text.digest):
         return _BEFORE_THE_CHANGE
