@@ -1,6 +1,8 @@
-"""What release 0.1.0 (commit 3334a62) wrote and offered still works.
+"""What releases 0.1.0 (commit 3334a62) and 0.2.0 (commit 1343a28) wrote and offered still works.
 
-Everything in release-0.1.0/ was recorded by running that release, so never regenerate it to make a test pass.
+Everything in release-*/ was recorded by running that release, so never regenerate it to make a test pass.
+
+In release-0.1.0/:
 
 history.bundle  Branches to judge. `git clone` it to look at them.
                 RULE/base and RULE/change are a pull request that breaks that rule, and RULE/landed is its merge.
@@ -10,6 +12,14 @@ history.bundle  Branches to judge. `git clone` it to look at them.
 verdicts.json   What the release found in those branches: severity, rule, path and fingerprint.
 surface.json    Its commands, options, JSON keys, ids, Action inputs and Python names.
 hooks/          The git hooks that it installed.
+
+In release-0.2.0/:
+
+history.bundle  CASE/base and CASE/change are a pull request that passed, and CASE/landed is its merge.
+                signed-* hold signatures on documents, QA, stories and amendments, and signed waivers.
+                waived-* hold waivers in the workflows without lock headers.
+verdicts.json   What the release found, which findings were waived, and which documents were signed.
+surface.json    As above.
 """
 
 import inspect
@@ -20,7 +30,8 @@ from pathlib import Path
 import click
 import pytest
 import yaml
-from project import PLAN, ROOT, Project
+from project import PLAN, ROOT, Project, errors
+from tools import absent
 
 import recursive_gate
 from recursive_gate.cli.group import cli
@@ -35,11 +46,26 @@ VERDICTS = json.loads((RELEASE / "verdicts.json").read_text())
 NO_LONGER_FOUND = {"error diff-no-run .claude/settings.json 540ac4f1fe3de6e310f14f2d592c5b3b"}
 
 
+SECOND_RELEASE = Path(__file__).with_name("release-0.2.0")
+SECOND_SURFACE = json.loads((SECOND_RELEASE / "surface.json").read_text())
+SECOND_VERDICTS = json.loads((SECOND_RELEASE / "verdicts.json").read_text())
+each_surface = pytest.mark.parametrize("surface", [SURFACE, SECOND_SURFACE], ids=["0.1.0", "0.2.0"])
+
+
+def clone_history(release, folder):
+    Project(folder).git("clone", "-q", "--bare", str(release / "history.bundle"), "server")
+    return Project(folder / "server")
+
+
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    bare = Project(tmp_path_factory.mktemp("release") / "server")
-    Project(bare.path.parent).git("clone", "-q", "--bare", str(RELEASE / "history.bundle"), "server")
-    return bare
+    return clone_history(RELEASE, tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="module")
+def second_server(tmp_path_factory):
+    shutil.which("ssh-keygen") or absent("ssh-keygen is not installed")
+    return clone_history(SECOND_RELEASE, tmp_path_factory.mktemp("release"))
 
 
 def checkout(server, folder, main, work):
@@ -91,6 +117,20 @@ def test_a_waiver_still_holds(server, tmp_path, rule):
     assert server.audit(f"{rule}/waived").ok
 
 
+@pytest.mark.parametrize("case", SECOND_VERDICTS)
+def test_signatures_and_waivers_hold_for_the_change_that_they_were_made_for(second_server, case):
+    then = SECOND_VERDICTS[case]
+    pull_request = second_server.check(base=f"{case}/base", head=f"{case}/change", merge=True)
+    push = second_server.check(base=f"{case}/base", head=f"{case}/landed", steps=True)
+    audit = second_server.audit(f"{case}/landed")
+    assert errors(pull_request) == errors(push) == errors(audit) == []
+
+    for report, verdict in ((pull_request, then["check"]), (audit, then["audit"])):
+        assert {found.fingerprint for found in report.waived} >= set(verdict["waived"])
+    signed = [approval.path for run in pull_request.review.runs for approval in run.approvals if approval.by]
+    assert sorted(signed) == then["signed"]
+
+
 def test_the_installed_hooks_pass_honest_work_and_stop_a_rewrite(server, tmp_path):
     project = checkout(server, tmp_path, "init", "init")
     remote = project.clone("remote", "--bare", "--branch=main")
@@ -134,8 +174,9 @@ def usages(command, typed):
             yield from usages(command.get_command(None, name), f"{typed} {name}")
 
 
-def test_every_command_option_and_choice_is_there():
-    assert set(SURFACE["commands"]) <= set(usages(cli, "recursive-gate"))
+@each_surface
+def test_every_command_option_and_choice_is_there(surface):
+    assert set(surface["commands"]) <= set(usages(cli, "recursive-gate"))
 
 
 def keys(value, above=""):
@@ -148,34 +189,48 @@ def keys(value, above=""):
             yield from keys(inner, f"{above}[]")
 
 
-@pytest.mark.parametrize("command", SURFACE["json"])
-def test_every_json_key_is_there(server, tmp_path, command):
-    project = checkout(server, tmp_path, "configured/base", "configured/change")
+def printed_keys(project, command):
     printed = project.run("recursive-gate", *command.split()).stdout
     first, _ = json.JSONDecoder().raw_decode(printed)
     assert first["schema"] == 1
-    assert set(SURFACE["json"][command]) <= set(keys(first))
+    return set(keys(first))
 
 
-def test_every_rule_is_in_its_group():
-    assert {rule: RULES[rule].group for rule in SURFACE["rules"]} == SURFACE["rules"]
+@pytest.mark.parametrize("command", SURFACE["json"])
+def test_every_json_key_is_there(server, tmp_path, command):
+    project = checkout(server, tmp_path, "configured/base", "configured/change")
+    assert set(SURFACE["json"][command]) <= printed_keys(project, command)
 
 
-def test_every_pre_commit_hook_runs_at_its_stages():
+@pytest.mark.parametrize("command", SECOND_SURFACE["json"])
+def test_every_json_key_about_a_signed_run_is_there(second_server, tmp_path, command):
+    project = checkout(second_server, tmp_path, "signed-run/base", "signed-follow-up/change")
+    assert set(SECOND_SURFACE["json"][command]) <= printed_keys(project, command)
+
+
+@each_surface
+def test_every_rule_is_in_its_group(surface):
+    assert {rule: RULES[rule].group for rule in surface["rules"]} == surface["rules"]
+
+
+@each_surface
+def test_every_pre_commit_hook_runs_at_its_stages(surface):
     hooks = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
-    for name, stages in SURFACE["hooks"].items():
+    for name, stages in surface["hooks"].items(surface):
         assert set(stages) <= set(hooks[name]["stages"])
 
 
-def test_the_action_keeps_its_inputs_defaults_and_outputs():
+@each_surface
+def test_the_action_keeps_its_inputs_defaults_and_outputs(surface):
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    then = SURFACE["action"]
+    then = surface["action"]
     assert {name: action["inputs"][name].get("default") for name in then["inputs"]} == then["inputs"]
     assert set(then["outputs"]) <= set(action["outputs"])
 
 
-def test_the_python_api_is_there(server):
-    then = SURFACE["python"]
+@each_surface
+def test_the_python_api_is_there(server, surface):
+    then = surface["python"]
     assert all(getattr(recursive_gate, name) for name in then["names"])
     for function in ("check", "audit"):
         assert set(then[function]) <= set(inspect.signature(getattr(recursive_gate, function)).parameters)
