@@ -216,7 +216,7 @@ def test_every_rule_is_in_its_group(surface):
 @each_surface
 def test_every_pre_commit_hook_runs_at_its_stages(surface):
     hooks = {hook["id"]: hook for hook in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())}
-    for name, stages in surface["hooks"].items(surface):
+    for name, stages in surface["hooks"].items():
         assert set(stages) <= set(hooks[name]["stages"])
 
 
