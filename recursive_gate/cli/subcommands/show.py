@@ -14,7 +14,7 @@ from recursive_gate.store.session import with_session
 @path_argument
 @text_or_json_option
 @directory_option
-def document_with_addenda(path: str, format_: str, directory: str) -> None:
+def show(path: str, format_: str, directory: str) -> None:
     """Show a document as it now stands: its text, then each addendum about it.
 
     \b

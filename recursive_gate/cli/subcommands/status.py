@@ -18,9 +18,7 @@ from recursive_gate.store.session import with_session
 @text_or_json_option
 @cache_option
 @directory_option
-def project_status(
-    run: str | None, show_all: bool, format_: str, cache: bool, directory: str
-) -> None:
+def status(run: str | None, show_all: bool, format_: str, cache: bool, directory: str) -> None:
     """Show the runs by phase, each with its next step.
 
     \b
