@@ -1,18 +1,32 @@
-"""Times the parsers on hostile input of two sizes, under a cap on memory and time."""
+"""Times the readers on the worst documents that the limits allow, and on larger ones.
+
+For each shape it finds the largest document that is still read, and then reads that one and one of
+16 MiB, each in a new process. It exits with 1 if either takes more than 30 F of processor time, or
+more than 400 MB. Give the names of shapes to run only those.
+"""
 
 from __future__ import annotations
 
-import resource
-import signal
+import statistics
 import sys
-import time
+import tempfile
+from pathlib import Path
 
-from parsers import parse_everything
+from timing import FLOOR, Cost, Job, once
 
-LARGE, GROWTH = 10_000_000, 8
-MEMORY_BYTES, SECONDS = 2 << 30, 400
-# Linear would be GROWTH, and quadratic its square. Memory caches cost something in between.
-WORST_RATIO = 3 * GROWTH
+from recursive_gate.documents.file_lists import read_listing
+from recursive_gate.documents.header import parse
+from recursive_gate.documents.size_limits import check_size_limits
+from recursive_gate.documents.text import DOCUMENT_LIMIT
+from recursive_gate.errors import Unreadable
+
+MAX_F = 30
+MAX_MEGABYTES = 400
+# The search for the largest document stops when it is this close.
+PRECISION = 0.05
+# A document is read in one way, which depends on its name. These are the most costly ones.
+READINGS = ("addendum", "qa", "story")
+PARSERS = Path(__file__).with_name("parsers.py")
 
 LOCKED = "Status: LOCKED\nQA Execution Mode: human\n"
 LIST = f"{LOCKED}## Files Changed\n"
@@ -54,28 +68,91 @@ SHAPES = {
     "sign-off": (f"{LOCKED}## User Sign-Off\n", "no the "),
     "nested front matter": ("---\na: ", "["),
     "nested JSON": ("", '{"a":'),
+    "long items": (LIST, "- a" + " not `b.py` was" * 3 + "\n"),
+    "headed scenarios": (f"{LOCKED}## Scenarios\n", "### S\n- a: FAIL\n### T\n- a: PASS\n"),
+    "scenario rows": (f"{LOCKED}## Scenarios\n|Check|Result|\n|-|-|\n", "|Sign in|FAIL, so|\n"),
+    "a pasted log": (
+        f"{LOCKED}## Log\n```\n",
+        "ok 12 - signs in with a password " * 3 + "\u2705\n",
+    ),
+    "a pasted log of emoji": (f"{LIST}```\n", "R1 passed evidence/a.log " * 4 + "\U0001f389\n"),
+    "pasted paths": (f"{LIST}```\n", "M src/a.py\n"),
 }
 
 
-def seconds_for(start: str, unit: str, size: int) -> float:
-    data = (start + unit * (size // len(unit)) + "\n---\n").encode()
-    signal.alarm(SECONDS)
-    began = time.process_time()
-    parse_everything(data)
-    return time.process_time() - began
+def document(start: str, unit: str, repeats: int) -> str:
+    closing_fence = "```\n" if start.endswith("```\n") else ""
+    return f"{start}{unit * repeats}\n{closing_fence}---\n"
+
+
+def is_within_limits(text: str, with_lists: bool) -> bool:
+    try:
+        check_size_limits(text)
+        if with_lists:
+            read_listing(parse(text), addendum=True)
+    except Unreadable:
+        return False
+    return True
+
+
+def most_repeats(start: str, unit: str, upper: int, with_lists: bool) -> int:
+    """Return about the most repeats, up to `upper`, that stay within the limits."""
+    if is_within_limits(document(start, unit, upper), with_lists):
+        return upper
+    lower = 1
+    while upper - lower > max(PRECISION * upper, 1):
+        middle = int((lower * upper) ** 0.5) + 1
+        if is_within_limits(document(start, unit, middle), with_lists):
+            lower = middle
+        else:
+            upper = middle
+    return lower
+
+
+def worst_cost(text: str) -> Cost:
+    """Return the most time and the most memory that any one reading of the text takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "document.md").write_text(text, encoding="utf-8")
+        costs = []
+        for reading in READINGS:
+            command = [sys.executable, str(PARSERS), reading, "document.md"]
+            costs.append(once(Job(command, Path(folder), exits=(0,))))
+    return Cost(*map(max, zip(*costs, strict=True)))
+
+
+def measure(name: str, floor: float) -> bool:
+    """Print the row of one shape, and return whether it keeps to the targets."""
+    start, unit = SHAPES[name]
+    largest = (DOCUMENT_LIMIT - len(start) - 20) // len(unit.encode())
+    # A document that is past only a limit on lists is refused late, so it is measured too.
+    within_size = most_repeats(start, unit, largest, with_lists=False)
+    within_all = most_repeats(start, unit, within_size, with_lists=True)
+
+    sizes = {within_all, within_size, largest}
+    costs = {repeats: worst_cost(document(start, unit, repeats)) for repeats in sizes}
+    times = {repeats: cost.processor_seconds / floor for repeats, cost in costs.items()}
+    megabytes = max(cost.megabytes for cost in costs.values())
+    kilobytes = len(document(start, unit, within_all).encode()) // 1000
+    print(
+        f"| {name} | {kilobytes:,} KB | {times[within_all]:.1f} F | {max(times.values()):.1f} F "
+        f"| {megabytes:.0f} MB |",
+        flush=True,
+    )
+    return max(times.values()) <= MAX_F and megabytes <= MAX_MEGABYTES
 
 
 def main() -> int:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    print(f"| Input | 10 MB | Against 1/{GROWTH} of that |\n|---|---|---|")
-    worst = 0.0
-    for name, shape in SHAPES.items():
-        if sys.argv[1:] and name not in sys.argv[1:]:
-            continue
-        small, large = (seconds_for(*shape, size) for size in (LARGE // GROWTH, LARGE))
-        worst = max(worst, large / small)
-        print(f"| {name} | {large:.1f} s | {large / small:.1f} times |", flush=True)
-    return int(worst > WORST_RATIO)
+    names = sys.argv[1:] or list(SHAPES)
+    unknown = [name for name in names if name not in SHAPES]
+    if unknown:
+        raise SystemExit(f"no shape is called {unknown[0]!r}; there are: {', '.join(SHAPES)}")
+
+    floor = statistics.median(once(Job(FLOOR, Path.cwd())).processor_seconds for _ in range(7))
+    print(f"F = {floor * 1000:.0f} ms; at most {MAX_F} F and {MAX_MEGABYTES} MB\n")
+    print("| Shape | Largest that is read | Its time | Most time at any size | Most memory |")
+    print("|---|---|---|---|---|")
+    kept_to_targets = [measure(name, floor) for name in names]
+    return int(not all(kept_to_targets))
 
 
 if __name__ == "__main__":

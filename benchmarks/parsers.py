@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import sys
+from pathlib import Path
 
 from recursive_gate.documents import header, lock_repair, notes
 from recursive_gate.documents.file_lists import read_listing
-from recursive_gate.documents.reader import read_document
+from recursive_gate.documents.forms import Form, Trigger
+from recursive_gate.documents.outlines import read_outline
+from recursive_gate.documents.parts import Parts
+from recursive_gate.documents.reader import read_and_parse, read_document
 from recursive_gate.documents.receipts import read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Unreadable
@@ -16,6 +21,7 @@ from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
 PATHS = globs.PathSelector(["a/b/c.py", "a" * 200 + "/" + "a/" * 50 + "b"])
+STORY = Form("story", Trigger.STATUS, ("locked",), lists=("Files Changed",))
 
 
 def parse_everything(data: bytes) -> None:
@@ -38,3 +44,19 @@ def parse_everything(data: bytes) -> None:
         for read in (read_config, read_waivers):
             with contextlib.suppress(GateError):
                 read(data)
+
+
+def read_as_a_check_does(data: bytes, reading: str) -> None:
+    """Read a document and its file lists in one role, or as a "story" with no lock header."""
+    if reading == "story":
+        if read_outline(data, STORY).readable:
+            lists = Parts(to_text(data), STORY).file_lists_text()
+            read_listing(header.parse(lists), headings=STORY.lists)
+        return
+    _, parsed = read_and_parse(data, reading)
+    if parsed:
+        read_listing(parsed, addendum=reading == "addendum")
+
+
+if __name__ == "__main__":
+    read_as_a_check_does(Path(sys.argv[2]).read_bytes(), sys.argv[1])

@@ -7,9 +7,10 @@ import time
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.draft_findings import report_on_draft
 from recursive_gate.author.stamp import discards_text, stamp
+from recursive_gate.documents import header, qa
 from recursive_gate.documents.forms import Trigger
 from recursive_gate.documents.receipts import write_receipt
-from recursive_gate.documents.text import encoding_of
+from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import File, join
 from recursive_gate.gate.report import Report
@@ -18,7 +19,10 @@ from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, count
+from recursive_gate.wording import command, count, list_first_few
+
+# How the lines of a warning start, among the messages that say what was written.
+WARNING_STARTS = ("warning: ", "   = fix: ")
 
 
 class LockBlocked(Refusal):
@@ -60,13 +64,17 @@ def lock(
         locked, digest = stamp(draft, now, _default_header(run, member))
     except (Unreadable, UnicodeError):
         raise Refusal(
-            f"{path} cannot be read: {member.document.fault_cause}", "save it as UTF-8 text"
+            f"{path} cannot be read: {member.document.fault_cause}",
+            "save it as UTF-8 text within the limits; bulky output belongs in evidence/",
         ) from None
     plan.write(path, locked)
     if run.layout and member.kind in (PHASE, ADDENDUM):
         _plan_receipt(workspace, plan, run, member, digest, now)
 
     report = _check_locked(workspace.with_files(plan.contents), path, strict, despite)
+
+    if member.kind == PHASE and member.role == "qa":
+        _warn_of_unread_results(plan, path, locked, strict)
 
     if discards_text(draft):
         plan.back_up(path, draft)
@@ -77,6 +85,26 @@ def lock(
         )
     plan.messages.append(f"locked {path} ({digest[:12]})")
     return report
+
+
+def _warn_of_unread_results(plan: WritePlan, path: str, locked: bytes, strict: bool) -> None:
+    """Say if a QA document has results that the gate cannot read, while it can still be edited."""
+    markdown = header.parse(to_text(locked)).markdown
+    names = [f'"{scenario.name}"' for scenario in qa.unreadable_results(markdown)]
+    if names:
+        problem = f"the result of {list_first_few(names, 3)} is neither a pass nor a failure"
+    elif not any(qa.read_scenarios(markdown)):
+        problem = "no scenario has a result that can be read"
+    else:
+        return
+
+    form = "write `- Sign in: PASS`, or `Result: FAIL` under the scenario's heading"
+    if strict and names:
+        raise Refusal(f"{path} was not locked: {problem}", form)
+    plan.messages.append(f"warning: in {path}, {problem}")
+    plan.messages.append(
+        f"   = fix: before you commit it, {form}, then run: {command('lock', path)}"
+    )
 
 
 def _require_lockable(member: Member, path: str) -> None:

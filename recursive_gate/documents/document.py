@@ -38,6 +38,7 @@ class Scenario(NamedTuple):
     name: str  # The cells of a table's row are joined by " / ".
     line: int
     number: str = ""  # Its number in its table or list.
+    heading: str = ""  # The heading of the larger scenario that it is an item or a row of.
 
 
 class Outline(NamedTuple):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, Markdown
+from recursive_gate.documents.size_limits import check_size_limits
 
 FIELD_NAME = r"[A-Za-z][A-Za-z _-]{0,30}?"
 # "Status: LOCKED" or "- **Scope note:** text". The groups are the name and the value.
@@ -22,6 +23,15 @@ _BULLET = re.compile(
     r"(?:\n[ \t]*+)*+(?<=[\n \t])[-*+][ \t]"
     r"([^\n]*+"
     r"(?:\n[ \t]++(?![-*+][ \t]|[*\w ]++:)[^\n]++)*+)"  # Indented lines, but no bullet or field.
+)
+# The indentation and the bullet, if any, that a line starts with.
+_LINE_START = re.compile(r"\n([ \t]*+)([-*+][ \t])?")
+# The fields whose bullets may have labels: "- New test: `tests/a.py`".
+_LIST_FIELDS = ("inputs", "outputs")
+# The fields that are the header's own wherever they stand.
+_OWN_FIELDS = (
+    *_LIST_FIELDS,
+    *("run", "phase", "status", "lockedat", "lockhash", "scopenote", "workflowversion"),
 )
 # A value in backticks, double quotes or single quotes.
 _QUOTED_VALUE = re.compile(r"`([^`]*+)`|\"([^\"]*+)\"|'([^']*+)'")
@@ -66,8 +76,9 @@ class ParsedDocument(NamedTuple):
 
 
 def parse(text: str) -> ParsedDocument:
-    """Parse a document. Raise Unreadable if its front matter is past a limit."""
+    """Parse a document. Raise Unreadable if it or its front matter is past a limit."""
     fields, front_matter_end = _read_front_matter(text)
+    check_size_limits(text)
     front_matter_lines = 0
     if front_matter_end:
         front_matter_lines = text.count("\n", 0, front_matter_end) + 1
@@ -76,7 +87,7 @@ def parse(text: str) -> ParsedDocument:
     header_end = _find_header_end(markdown)
     for match in _FIELD.finditer(markdown.prose, 0, header_end):
         name, value = match.groups()
-        items = (value, *_bullets_below(markdown.prose, match.end(), header_end))
+        items = (value, *_bullets_below(markdown.prose, match, header_end))
         line = markdown.line_at(match.start())
         fields.append(Field(field_name(name), _bare_value(value), line, items))
     return ParsedDocument(markdown, fields, front_matter_lines, header_end)
@@ -156,13 +167,26 @@ def _bare_value(value: str) -> str:
     return value.strip("`").strip()
 
 
-def _bullets_below(prose: str, position: int, end: int) -> Iterator[str]:
+def _bullets_below(prose: str, field: re.Match[str], end: int) -> Iterator[str]:
     """Yield the bullets that follow a field, up to one that is a field itself."""
+    position = field.end()
     while bullet := _BULLET.match(prose, position, end):
         text = bullet[1]
-        field = _FIELD.match(f"\n{text}")
+        label = _FIELD.match(f"\n{text}")
         # "C:\src" and "https://example.com" only look like fields.
-        if field and not field[2].startswith(("\\", "/")):
+        is_labelled = label and not label[2].startswith(("\\", "/"))
+        if label and is_labelled and not _is_item_of(field, bullet, label[1]):
             return
         yield text.replace("\n", " ")
         position = bullet.end()
+
+
+def _is_item_of(field: re.Match[str], bullet: re.Match[str], label: str) -> bool:
+    """Return whether a bullet with a label is an item of the field above, and not the next one."""
+    if field_name(field[1]) not in _LIST_FIELDS or field_name(label) in _OWN_FIELDS:
+        return False
+    prose = field.string
+    field_start = _LINE_START.match(prose, field.start())
+    bullet_start = _LINE_START.match(prose, prose.rfind("\n", 0, bullet.start(1)))
+    assert field_start and bullet_start
+    return not field_start[2] or len(bullet_start[1]) > len(field_start[1])

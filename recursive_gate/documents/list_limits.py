@@ -1,7 +1,7 @@
 """Checks the limits on a document's file lists, in most cases without reading the lists.
 
 Lists are normally read only when they are needed. But a list that is past a limit has to be
-reported when the document is locked, while the lock can still be repaired. So a quick look at the
+reported with the document's other faults, or it would silently list nothing. So a quick look at the
 raw text picks out the few documents that might be past one, and only their lists are read.
 """
 
@@ -10,11 +10,13 @@ from __future__ import annotations
 import re
 
 from recursive_gate.documents import braces
-from recursive_gate.documents.header import ParsedDocument
+from recursive_gate.errors import Unreadable
 
 # How many different claimed entries with `*` or `?` a document may have. Each one is compared with
 # many paths, so this bounds the time that matching takes.
 WILDCARD_LIMIT = 1000
+# How many paths its lists may name, counting repeats. The words around each one have to be read.
+PATH_LIMIT = 20_000
 
 # A brace pattern needs this many commas to pass its limit, because 2 ** 10 is over 1,000.
 _MIN_COMMAS_PAST_LIMIT = 10
@@ -22,15 +24,24 @@ _MIN_COMMAS_PAST_LIMIT = 10
 _FROM_FIRST_BRACE = re.compile(r"\{[^\n]*+")
 
 
-def check_list_limits(text: str, parsed: ParsedDocument) -> None:
-    """Raise Unreadable if the document's file lists are past a limit."""
+def may_be_past_a_limit(text: str) -> bool:
+    """Return False if the document's file lists are surely within the limits."""
     brace_lines = _FROM_FIRST_BRACE.findall(text)
-    may_have_too_many_paths = any(map(_has_many_brace_options, brace_lines))
-    if may_have_too_many_paths or _may_have_too_many_wildcards(text, brace_lines):
-        # The list reader compiles many patterns, so it is imported only when it is needed.
-        from recursive_gate.documents.file_lists import read_listing
+    if any(map(_has_many_brace_options, brace_lines)):
+        return True
+    return _may_have_too_many_wildcards(text, brace_lines) or _may_have_too_many_paths(text)
 
-        read_listing(parsed)
+
+def too_many_paths(line: int | None = None) -> Unreadable:
+    """Return the error for lists that are past PATH_LIMIT."""
+    return Unreadable(f"its file lists go past the limit of {PATH_LIMIT:,} paths", line)
+
+
+def _may_have_too_many_paths(text: str) -> bool:
+    if len(text) < PATH_LIMIT:
+        return False
+    # Each path has one of these marks in it or beside it, and one span can give two entries.
+    return 2 * sum(map(text.count, "`./\\],\n\t")) > PATH_LIMIT
 
 
 def _has_many_brace_options(line: str) -> bool:

@@ -32,14 +32,25 @@ def read_row(row: dict[str, str]) -> tuple[str, bool] | None:
         passed = _combined_result(row, result_columns)
     if passed is None:
         return None
+    return _scenario_name(row, result_columns), passed
 
+
+def name_and_result_text(row: dict[str, str]) -> tuple[str, str]:
+    """Return the scenario's name, and what its first column of results says, which may be ""."""
+    result_columns = _result_columns(row)
+    if not result_columns:
+        return "", ""
+    return _scenario_name(row, result_columns), row[result_columns[0]]
+
+
+def _scenario_name(row: dict[str, str], result_columns: list[str]) -> str:
     # One scenario may be tried in several browsers, so every column that is not a result or a
     # detail is part of its name.
     name_parts = []
     for column, cell in row.items():
         if cell and column not in result_columns and _is_name_column(column):
             name_parts.append(cell)
-    return " / ".join(name_parts), passed
+    return " / ".join(name_parts)
 
 
 def _result_columns(row: dict[str, str]) -> list[str]:

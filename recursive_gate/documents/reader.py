@@ -63,10 +63,14 @@ def _read(text: str, parsed: ParsedDocument, role: str) -> Document:
     document = Document(sha256(text), status, status_line, profile=_declared_profile(parsed))
     if role == "requirements":
         document = _with_requirements(document, parsed)
+    if list_limits.may_be_past_a_limit(text):
+        # The list reader compiles many patterns, so it is imported only when it is needed.
+        from recursive_gate.documents.file_lists import read_listing
+
+        read_listing(parsed, addendum=role == "addendum")
     if status != LOCKED:
         return document._replace(hashes=(lock_hash(text),), is_scaffold=_is_scaffold(markdown))
 
-    list_limits.check_list_limits(text, parsed)
     document = _with_lock(document, text, parsed)
     if role in ("summary", "tests", "qa"):
         evidence = citations.cited_evidence(markdown)

@@ -52,6 +52,12 @@ def _leading_id(key: str) -> str:
     return match[0] if match else ""
 
 
+def has_id(name: str) -> bool:
+    """Return whether a name starts with an id, as "Scenario 2: Sign out" does. "Run 2" has none."""
+    leading_id = _leading_id(normalize_words(name))
+    return bool(leading_id) and not leading_id.startswith(("run", "try", "day"))
+
+
 def is_only_a_retry(name: str) -> bool:
     """Return whether a name, such as "Retest", refers to the scenario before it."""
     return bool(_ONLY_A_RETRY.fullmatch(normalize_words(name)))

@@ -26,6 +26,7 @@ _SET_AS_CODE = re.compile(
             (?: [@\#]       # A mention or an issue: @octocat, #12
               | ://         # A link: https://example.com
               | www\.       # A link: www.example.com
+              | \b(?i:GH-\d|CVE-\d|GHSA-)  # An issue or an advisory: GH-12, CVE-2025-1234
               | :\w+:       # An emoji: :tada:
             )
         )

@@ -17,6 +17,9 @@ def clean(text: str) -> str:
     """Return the text as one line, with control characters and invisible ones escaped."""
     if not text.isprintable():
         text = "".join(_escape(char) for char in text)
+    # An Actions runner obeys a line such as "::error::text", also after spaces.
+    if text.lstrip().startswith("::") and text.count("::") > 1:
+        text = text.replace("::", "\\::", 1)
     # CI runners take "##[" and "##vso[" in a log for the start of a command.
     return text.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 

@@ -236,3 +236,35 @@ def test_a_line_of_paths_names_each_however_long_it_is(count):
     for written in (paths, [*paths, too_long]):
         line = ", ".join(f"`{path}`" for path in written)
         assert firm(f"## Changes Applied\n- {line}\n") == paths
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Changes Applied\n### New: `a/b.py`\n- It calls `c/d.py`.\n",
+        "## Work\n### 2. **Modified file:** a/b.py (retries)\n",
+        "Outputs:\n- New test: `a/b.py`\n- Scope note: `c/d.py`\n",
+        "- Outputs:\n  - New test: `a/b.py`\n- Added: none\n- Branch: `c/d.py`\n",
+    ],
+)
+def test_a_heading_or_a_labelled_item_claims_its_file(text):
+    assert firm(text) == ["a/b.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Changes Applied\n### New: retries in `a/b.py`\n",
+        "## Changes Applied\n### New: `retry`\n",
+        "## Out of scope\n### New: `a/b.py`\n",
+        "## Planned Changes by File\n### New: `a/b.py`\n",
+        "## Changes Applied\n### Modified: `a/b.py`\nNo changes.\n",
+    ],
+)
+def test_other_headings_claim_nothing(text):
+    assert firm(text) == []
+
+
+@pytest.mark.parametrize("denial", ["Nothing changed in", "Nothing was added under", "Nothing has been edited in"])
+def test_nothing_changed_is_a_denial(denial):
+    assert named(f"## Files Changed\n- `a/b.py`\n- {denial} `c/d.py`\n") == ["a/b.py"]

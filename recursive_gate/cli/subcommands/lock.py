@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.disk import WritePlan
+from recursive_gate.author.lock import WARNING_STARTS
 from recursive_gate.author.lock import lock as plan_lock
 from recursive_gate.cli.options import base_option, directory_option, path_argument
 from recursive_gate.cli.writing import plan_and_write
@@ -37,7 +38,9 @@ def lock(
             return plan_lock(workspace, plan, repo_path, renew_receipt=receipt, strict=strict)
 
         # The writes go to a copy of the plan, which is never carried out.
-        report = plan_lock(workspace, plan.copy(), repo_path, renew_receipt=receipt, strict=strict)
+        trial = plan.copy()
+        report = plan_lock(workspace, trial, repo_path, renew_receipt=receipt, strict=strict)
+        plan.messages += [line for line in trial.messages if line.startswith(WARNING_STARTS)]
         outcome = "can be locked" if report else "is already locked"
         plan.messages.append(f"{repo_path} {outcome}; nothing was written")
         return report

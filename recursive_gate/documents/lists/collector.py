@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recursive_gate.documents import braces
 from recursive_gate.documents.document import DELETED, Entry, Listing
-from recursive_gate.documents.list_limits import WILDCARD_LIMIT
+from recursive_gate.documents.list_limits import PATH_LIMIT, WILDCARD_LIMIT, too_many_paths
 from recursive_gate.documents.lists.paths import (
     Certainty,
     PathReference,
@@ -28,6 +28,7 @@ class EntryCollector:
             ListMode.RETRACTED: self._retracted,
             ListMode.PLANNED: self._planned,
         }
+        self._path_count = 0
         self._expanded_length = 0
         self._wildcard_patterns: set[str] = set()
 
@@ -43,6 +44,8 @@ class EntryCollector:
     ) -> None:
         """Add the paths of one line. Without `may_claim`, none of them is claimed."""
         mode = context.mode
+        # The first word of any item or cell is passed too, in case it is a name like "Makefile".
+        self._count_paths(sum(map(_is_written_as_path, references)), line)
         if mode in IGNORED_MODES:
             return
         entries = self._entries_by_mode[mode]
@@ -75,8 +78,15 @@ class EntryCollector:
         """Add an item that is one plain path. Most items are, so this is a fast path for `add`."""
         if context != IN_LIST or "*" in path:
             self.add(context, (PathReference(path, Certainty.CLAIMED),), line)
-        elif path not in self._listed or not self._listed[path].is_claimed:
+            return
+        self._count_paths(1, line)
+        if path not in self._listed or not self._listed[path].is_claimed:
             self._listed[path] = Entry(path, line, True)
+
+    def _count_paths(self, count: int, line: int) -> None:
+        self._path_count += count
+        if self._path_count > PATH_LIMIT:
+            raise too_many_paths(line)
 
     def _store(self, entries: dict[str, Entry], entry: Entry, mode: ListMode) -> None:
         entries[entry.text] = entry
@@ -107,6 +117,10 @@ class EntryCollector:
             return []
         self._expanded_length += sum(map(len, paths))
         return paths
+
+
+def _is_written_as_path(reference: PathReference) -> bool:
+    return reference.is_quoted or "." in reference.path or "/" in reference.path
 
 
 def _needs_quotes(path: str, mode: ListMode) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from recursive_gate.documents.braces import LONGEST_PATH
+from recursive_gate.documents.list_limits import PATH_LIMIT, too_many_paths
 from recursive_gate.documents.lists import paths, sentences, tokens
 from recursive_gate.documents.lists.pasted import paths_in_pasted_line
 from recursive_gate.documents.lists.paths import (
@@ -34,6 +35,12 @@ _BADGE = re.compile(
 _DESCRIPTION_START = re.compile(r": | [-\u2013\u2014] | \(")
 # "`a.py`: " or "**`a.py`** - "
 _PATH_THEN_DESCRIPTION = re.compile(r"[*_]*+`[^`]++`[*_]*+(?::| [-\u2013\u2014]) ")
+# "New: `a.py`", "2. **Modified file:** `a.py`" or "Deleted: `a.py` (unused)"
+_STATED_CHANGE = re.compile(
+    r"[\W\d]{0,10}+(?P<verb>[A-Za-z]++)(?: [a-z]++){0,2}+[*_]*+:[*_]*+ "
+    r"(?P<paths>.{1,4096}?)(?: \(.*| [-\u2013\u2014] .*)?",
+    re.IGNORECASE,
+)
 # An arrow anywhere, or "Renamed" at the start.
 _RENAME = re.compile(rf"->|=>|\u2192|^\W*+{any_of(vocabulary.RENAME_VERBS)}\b", re.IGNORECASE)
 
@@ -62,6 +69,18 @@ def paths_in_paragraph(text: str) -> PathReferences:
     if _PATH_THEN_DESCRIPTION.match(text):
         return tuple(map(_without_claim, references))
     return tuple(_find_references(text, has_head=False))
+
+
+def paths_in_stated_change(heading: str) -> PathReferences:
+    """Return the files in a heading that only says what happened to them: "New: `a.py`"."""
+    match = _STATED_CHANGE.fullmatch(heading)
+    if not match or not sentences.action_of_verb(match["verb"]):
+        return ()
+    if not tokens.is_only_paths(match["paths"]):
+        return ()
+    references = paths_in_item(heading[match.start("verb") :])
+    # In "New: `retry()`", the heading is about a part of a file.
+    return tuple(reference for reference in references if looks_like_file(reference.path))
 
 
 def paths_in_heading(text: str) -> PathReferences:
@@ -108,7 +127,10 @@ def _find_references(text: str, has_head: bool) -> Iterator[PathReference]:
 
     is_rename = _RENAME.search(text, 0, LONGEST_PATH)
     has_subject = False  # Whether a file has been named, which the rest of the text describes.
-    for group in tokens.group_paths(text, has_head):
+    groups = tokens.group_paths(text, has_head)
+    if len(groups) > PATH_LIMIT:
+        raise too_many_paths()  # Before the slow part, which is reading the words around each.
+    for group in groups:
         after = text[group.end : group.end + CONTEXT_LENGTH]
         if group.is_head:
             certainty, action = sentences.classify_head(verb, after)

@@ -79,16 +79,28 @@ class ListScanner:
                 contexts.pop()
             outer = contexts[-1]
             context = self._context_of_section(section, outer)
-            if context is None:
-                context = outer
-                # Inside a list, a heading may itself be an entry: "### `src/a.py`".
-                if outer.mode not in IGNORED_MODES and not _is_only_a_denial(markdown, section):
-                    references = items.paths_in_heading(visible_text(section.heading))
-                    self._collector.add(outer, references, section.line)
+            self._read_heading(markdown, section, outer, starts_context=context is not None)
             levels.append(section.level)
-            contexts.append(context)
-            self._section_context = context
+            contexts.append(context or outer)
+            self._section_context = context or outer
             self._read_section(markdown, section)
+
+    def _read_heading(
+        self, markdown: Markdown, section: Section, outer: ListContext, starts_context: bool
+    ) -> None:
+        """Collect the paths in a heading that is itself an entry, as "### `src/a.py`" is."""
+        text = visible_text(section.heading)
+        context = outer
+        references = items.paths_in_stated_change(text)
+        if references:
+            # "### New: `src/a.py`" lists its file even where no list has begun.
+            if outer.mode < ListMode.LIST:
+                context = titles.IN_LIST
+        elif not starts_context and outer.mode not in IGNORED_MODES:
+            references = items.paths_in_heading(text)
+
+        if references and not _is_only_a_denial(markdown, section):
+            self._collector.add(context, references, section.line)
 
     def _context_of_section(self, section: Section, outer: ListContext) -> ListContext | None:
         # A title such as "# Changes made for sign-in" does not start a list.

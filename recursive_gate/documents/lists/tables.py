@@ -29,6 +29,8 @@ _TEST_RESULT = re.compile(
 )
 # Titles are searched for every row, so only this many are.
 _MAX_SEARCHED_COLUMNS = 20
+# The titles of any further columns are not read.
+_MAX_COLUMNS = 100
 # In a row with more cells than this, a denial in an unknown column may be about anything.
 _MAX_CELLS_IN_SIMPLE_ROW = 3
 
@@ -47,7 +49,7 @@ class TableReader:
         """Collect the paths in a row. `outer` is the context that the table is in."""
         cells = split_cells(row.text)
         if row.kind is BlockKind.COLUMNS:
-            self._titles = [normalize_words(cell) for cell in cells]
+            self._titles = [normalize_words(cell) for cell in cells[:_MAX_COLUMNS]]
             self._contexts = [self._column_context(title, outer) for title in self._titles]
             if any(self._contexts):
                 return

@@ -294,9 +294,8 @@ DENIALS_BEFORE_PATH = (
     # "No changes were made to"
     r"\bno (?:\w++ )?(?:changes?|edits?|modifications?|updates?)"
     "(?: (?:were|was|are|is|have|has|been|made|needed|required|necessary))*+ (?:to|in|for|under)",
-    # "Nothing in", "Nothing was written under". Only the last participle is followed by a space,
-    # so "Nothing changed in" is not recognised.
-    rf"\bnothing (?:was |has )?(?:{'|'.join(CHANGE_PARTICIPLES)} )?(?:in|under)",
+    # "Nothing in", "Nothing changed in", "Nothing has been written under"
+    rf"\bnothing (?:was |has (?:been )?)?(?:{_CHANGED} )?(?:in|under)",
     # "I did not touch", "without changing"
     r"(?:\bnot|\bnever|n['\u2019]t|\bwithout|\bno need to) "
     f"(?:yet |need to |have to |actually )?{_ALTER}",

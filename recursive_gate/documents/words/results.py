@@ -80,6 +80,17 @@ UNDECIDED = ("pending", "blocked", "incomplete")
 
 # A title that contains one of these heads results.
 RESULTS_TITLES = ("scenario", "result", "re ?test", "test case")
+# A title that ends in one of these heads several scenarios, and is not the name of one.
+GROUP_TITLES = (
+    "scenarios?", "results?", "cases", "tests", "checks", "checklist", "passed", "passes", "failed",
+    "failures", "summary", "notes?", "details", "execution", "findings", "observations", "qa",
+)
+# A title with one of these words heads one attempt among several: "Second pass".
+ATTEMPT_TITLES = (
+    r"re ?(?:test|run|try|check|verif)\w*+", "again", "fix(?:e[sd])?", "repair(?:s|ed)?",
+    r"(?:attempt|round|run|pass|try|day|build|iteration) \d++", "follow up",
+    "(?:first|initial|second|third|final|last) (?:attempt|round|run|pass|try|check|verification)",
+)
 # What failed under a title that starts like this is not something that the QA found.
 BACKGROUND_TITLES = (
     "background", "context", "history", "previous", "prior", "earlier", "before", "baseline",
@@ -93,6 +104,11 @@ PRODUCT_PARTS = (
 # Labels of a line that gives the current scenario's result, and what may come before them.
 RESULT_LABELS = ("result", "status", "outcome", "verdict", "pass/fail", "re-?test")
 RESULT_LABEL_PREFIXES = ("overall", "final", "qa", "test")
+# How a result starts if it is neither a pass nor a failure, on purpose.
+NO_RESULTS = (
+    "n/?a", "skip(?:ped)?", "deferred", "out.of.scope",
+    "not (?:applicable|run|tested|executed|required|needed)",
+)
 # Labels and columns that hold details of a scenario, and not its name or result.
 DETAIL_LABELS = (
     "expected", "observed", "actual", "notes?", "steps?", "before", "previously", "evidence",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from recursive_gate.documents.document import Scenario
 from recursive_gate.files import File
@@ -120,17 +121,20 @@ def _failures_left_by(
     resolves it by naming it, unless it reports that the scenario failed again.
     """
     # Imported here, so that a run with no failed scenario does not load the Markdown reader.
-    from recursive_gate.documents import scenario_names
+    from recursive_gate.documents import scenario_headings, scenario_names
 
     document = addendum.locked_document
     assert document
 
-    passed_keys: set[str] = set()
+    passes_by_key: dict[str, list[Scenario]] = {}
     for scenario in document.passed_scenarios:
-        passed_keys.update(scenario_names.keys_of(scenario))
+        for key in scenario_names.keys_of(scenario):
+            passes_by_key.setdefault(key, []).append(scenario)
     not_passed = []
     for scenario in failures:
-        if passed_keys.isdisjoint(scenario_names.keys_of(scenario)):
+        namesakes = (passes_by_key.get(key, ()) for key in scenario_names.keys_of(scenario))
+        passes = chain.from_iterable(namesakes)
+        if all(scenario_headings.are_apart(scenario, later) for later in passes):
             not_passed.append(scenario)
     if not not_passed or qa.phase not in (addendum.phase, addendum.corrected_phase):
         return not_passed
