@@ -9,7 +9,7 @@ from pathlib import Path
 from recursive_gate.documents import header, lock_repair, notes
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.forms import Form, Trigger
-from recursive_gate.documents.outlines import read_outline
+from recursive_gate.documents.outline_limits import read_within_limits
 from recursive_gate.documents.parts import Parts
 from recursive_gate.documents.reader import read_and_parse, read_document
 from recursive_gate.documents.receipts import read_receipt
@@ -49,7 +49,7 @@ def parse_everything(data: bytes) -> None:
 def read_as_a_check_does(data: bytes, reading: str) -> None:
     """Read a document and its file lists in one role, or as a "story" with no lock header."""
     if reading == "story":
-        if read_outline(data, STORY).readable:
+        if read_within_limits(data, STORY).readable:
             lists = Parts(to_text(data), STORY).file_lists_text()
             read_listing(header.parse(lists), headings=STORY.lists)
         return

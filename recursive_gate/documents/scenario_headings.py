@@ -29,9 +29,12 @@ def is_result_part(title: str) -> bool:
 
 def names_a_scenario(title: str) -> bool:
     """Return whether a title may be one scenario's. "results" and "round 2" head several."""
-    if not title or _GROUP_TITLE.search(title):
+    if scenario_names.has_id(title):
+        return True
+    if _GROUP_TITLE.search(title):
         return False
-    return scenario_names.has_id(title) or not _ANOTHER_ATTEMPT.search(title)
+    other_words = _ANOTHER_ATTEMPT.sub("", title).split()
+    return any(word not in vocabulary.AROUND_AN_ATTEMPT for word in other_words)
 
 
 def are_apart(failure: Scenario, later: Scenario) -> bool:

@@ -141,9 +141,9 @@ class TextStore:
         if data is None:
             return unreadable_document(blob, "it is larger than the limit of 16 MiB")
         if isinstance(reading, Form):
-            from recursive_gate.documents.outlines import read_outline
+            from recursive_gate.documents.outline_limits import read_within_limits
 
-            return read_outline(data, reading)
+            return read_within_limits(data, reading)
 
         from recursive_gate.documents.reader import read_and_parse
 
@@ -264,7 +264,7 @@ class TextStore:
                 return read_listing(self._parse_list_sections(blob, form), headings=form.lists)
             return read_listing(self._parse_markdown(blob), addendum=addendum, headings=headings)
         except Unreadable:
-            # A draft that exceeds a limit lists nothing. A locked one already has a finding.
+            # The document has the finding `doc-unreadable`, which names the limit.
             return Listing()
 
     # Receipts, notes and plain text

@@ -207,7 +207,7 @@ def test_a_lock_needs_a_real_time(time, cause):
 )
 def test_qa_scenarios(body, failed):
     document = read(as_locked(f"Status: `DRAFT`\n\n## QA Scenarios and Results\n\n{body}"), "qa")
-    assert [name for name, _, _ in document.failed_scenarios] == failed
+    assert [name for name, *_ in document.failed_scenarios] == failed
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,7 @@ def paths_in_stated_change(heading: str) -> PathReferences:
         return ()
     if not tokens.is_only_paths(match["paths"]):
         return ()
-    references = paths_in_item(heading[match.start("verb") :])
+    references = paths_in_item(f"{match['verb']} {heading[match.start('paths') :]}")
     # In "New: `retry()`", the heading is about a part of a file.
     return tuple(reference for reference in references if looks_like_file(reference.path))
 

@@ -91,6 +91,8 @@ ATTEMPT_TITLES = (
     r"(?:attempt|round|run|pass|try|day|build|iteration) \d++", "follow up",
     "(?:first|initial|second|third|final|last) (?:attempt|round|run|pass|try|check|verification)",
 )
+# The other words of such a title, which name no scenario: "After the fix" (plain strings).
+AROUND_AN_ATTEMPT = ("after", "the", "a", "post", "and")
 # What failed under a title that starts like this is not something that the QA found.
 BACKGROUND_TITLES = (
     "background", "context", "history", "previous", "prior", "earlier", "before", "baseline",
