@@ -1,36 +1,26 @@
-"""Finds the requirement ids that a document defines, mentions, or reports as blocked."""
+"""Finds the requirement ids that a document defines and mentions.
+
+This much is read from every document, also in the commit hook. The rest is in `tracing/`.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from recursive_gate.documents.markdown import FIELD_PREFIX, Markdown
+from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS
 
-# "R1" or "SRC-003", but not "R2D2" or "R1.2".
+# A range of ids: "R1-R3" is ("R", 1, 3), and "R5" is ("R", 5, 5).
+Mention = tuple[str, int, int]
+
 _ID = r"(?:R|SRC-)[0-9]{1,6}+(?!\w|\.\d)"
 _EMPHASIS = r"[*`]{0,3}+"
-
-# "### R1 Export" or "## Requirement `R2`"
-_DEFINING_HEADING = re.compile(rf"\n#{{2,6}}+[ \t]++(?:Requirement[ \t]++)?{_EMPHASIS}({_ID})")
-# "- R1: export", "| R2 | dates |" or "- [x] `R3` Quote fields"
-_DEFINING_ITEM = re.compile(
-    rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{FIELD_PREFIX}(?:\[[ xX]\][ \t]++{_EMPHASIS})?+({_ID})"
-    # Punctuation follows, but not the dash of a range such as "R1 - R4".
-    rf"(?:{_EMPHASIS}[ \t]*+(?:[:|.)(]|[-\u2013\u2014] (?![`*]*+R\d))"
-    # Or a title does, but not the rest of a sentence such as "R4 depends on it".
-    rf"|{_EMPHASIS} [A-Z][a-z])"
-)
-# The optional end of a range: "-R4", "..4" or " through R4". The group is the last number.
-_RANGE_END = (
-    r"(?:[`*]{0,3}+ ?(?:[-\u2013\u2014]|\.\.\.?|to|through|thru) ?[`*]{0,3}+"
-    r"(?:R|SRC-)?(\d{1,6}+))?"
-)
-# There is a pattern for each prefix so that each starts with a literal, which the engine finds
-# far faster than a word boundary.
-_MENTION_BY_PREFIX = {
-    "R": re.compile(rf"R(?<!\wR)(\d{{1,6}}+){_RANGE_END}"),
-    "SRC-": re.compile(rf"SRC-(?<!\wSRC-)(\d{{1,6}}+){_RANGE_END}"),
-}
+# What a `*` in a layout's `ids` stands for: "AUTH" or "E2E".
+_CATEGORY = r"[A-Z][A-Z0-9]{0,20}+"
+# What joins the ends of a range: "-", ".." or " through ".
+_RANGE_JOINER = r"[`*]{0,3}+ ?(?:[-\u2013\u2014]|\.\.\.?|to|through|thru) ?[`*]{0,3}+"
 # "- R1: blocked" or "| R2 | Dates | Status: blocked |"
 _BLOCKED = re.compile(
     rf"\n(?:\|[ \t]*+|#++[ \t]++)?{FIELD_PREFIX}({_ID})[^\w\n]{{1,12}}+"
@@ -43,26 +33,105 @@ _COMPLETION_TITLES = ("requirement completion", "requirements completion", "trac
 _MAX_OUT_OF_SCOPE_SECTIONS = 8
 
 
+def id_pattern(id_forms: tuple[str, ...]) -> str:
+    """Return a pattern for one id, given a layout's `ids`, such as ("R#", "*-#").
+
+    It matches "R1", but not "R2D2" or "R1.2". An id with a hyphen may end in a letter: "FR-001a".
+    """
+    alternatives = []
+    for id_form in id_forms:
+        letter = "[a-z]?+" if id_form.endswith("-#") else ""
+        alternatives.append(f"{_prefix_pattern(id_form)}[0-9]{{1,6}}+{letter}")
+    return rf"(?:{'|'.join(alternatives)})(?!\w|\.\d)"
+
+
+def _prefix_pattern(id_form: str) -> str:
+    return re.escape(id_form.removesuffix("#")).replace(r"\*", _CATEGORY)
+
+
 def defined(markdown: Markdown) -> tuple[str, ...]:
     """Return the ids that a requirements document defines, in order."""
+    matches = defining_matches(markdown, DEFAULT_REQUIREMENTS.ids)
+    return tuple(dict.fromkeys(match["id"] for match in matches))
+
+
+def defining_matches(markdown: Markdown, id_forms: tuple[str, ...]) -> list[re.Match[str]]:
+    """Return a match for each line that defines a requirement. Its group `id` is the id."""
     prose = markdown.prose
     for section in markdown.sections_titled(*_OUT_OF_SCOPE_TITLES)[:_MAX_OUT_OF_SCOPE_SECTIONS]:
         blank = " " * (section.end - section.start)
         prose = prose[: section.start] + blank + prose[section.end :]
+
+    # The module `re` keeps the patterns that it has compiled.
+    one_id = f"(?P<id>{id_pattern(id_forms)})"
+    # "### R1 Export" or "## Requirement `R2`"
+    heading = rf"\n#{{2,6}}+[ \t]++(?:Requirement[ \t]++)?{_EMPHASIS}{one_id}"
+    # "- R1: export", "| R2 | dates |" or "- [x] `R3` Quote fields"
+    item = (
+        rf"\n(?:\|[ \t]*+|\d++\.[ \t]++)?{FIELD_PREFIX}(?:\[[ xX]\][ \t]++{_EMPHASIS})?+{one_id}"
+        # Punctuation follows, but not the dash of a range such as "R1 - R4".
+        rf"(?:{_EMPHASIS}[ \t]*+(?:[:|.)(]|[-\u2013\u2014] (?![`*]*+{id_pattern(id_forms)}))"
+        # Or a title does, but not the rest of a sentence such as "R4 depends on it".
+        rf"|{_EMPHASIS} [A-Z][a-z])"
+    )
     # If requirements have headings, then lists and tables only refer to them.
-    ids = _DEFINING_HEADING.findall(prose) or _DEFINING_ITEM.findall(prose)
-    return tuple(dict.fromkeys(ids))
+    return list(re.finditer(heading, prose)) or list(re.finditer(item, prose))
 
 
-def mentioned(markdown: Markdown) -> tuple[tuple[str, int, int], ...]:
-    """Return the mentioned ranges of ids: "R1-R3" is ("R", 1, 3), and "R5" is ("R", 5, 5)."""
-    ranges = []
-    for prefix, pattern in _MENTION_BY_PREFIX.items():
-        for first_digits, last_digits in dict.fromkeys(pattern.findall(markdown.visible)):
-            first = int(first_digits)
-            last = int(last_digits or 0)
-            ranges.append((prefix, first, max(first, last)))
-    return tuple(ranges)
+def mentioned(markdown: Markdown) -> tuple[Mention, ...]:
+    """Return the ids of the default forms that a document mentions."""
+    return mentions_in(markdown.visible, DEFAULT_REQUIREMENTS.ids)
+
+
+def mentions_in(text: str, id_forms: tuple[str, ...]) -> tuple[Mention, ...]:
+    """Return the ids and ranges of ids that a text mentions."""
+    mentions = []
+    for id_form in id_forms:
+        # This saves compiling a pattern for a prefix that the workflow never uses.
+        if id_form.strip("*#") not in text:
+            continue
+        for prefix, digits, letter, last in dict.fromkeys(_mention_pattern(id_form).findall(text)):
+            first = int(digits)
+            mentions.append((prefix, first, max(first, int(last or 0))))
+            if letter:
+                mentions.append((prefix + letter, first, first))
+    return tuple(mentions)
+
+
+@cache
+def _mention_pattern(id_form: str) -> re.Pattern[str]:
+    """Return the pattern of a mention. Its groups are prefix, number, letter and last number."""
+    prefix = _prefix_pattern(id_form)
+    # The engine finds a literal far faster than a word boundary, so the boundary comes second.
+    start = rf"({prefix})(?<!\w{prefix})"
+    if "*" in id_form:
+        start = rf"\b({prefix})"
+    return re.compile(rf"{start}(\d{{1,6}}+)([a-z]\b)?+(?:{_RANGE_JOINER}\1?(\d{{1,6}}+))?")
+
+
+def among(ids: Iterable[str], mentions: Sequence[Mention]) -> list[str]:
+    """Return those of `ids` that are mentioned. "R1-R3" mentions R2."""
+    if not mentions:
+        return []
+    # Most mentions are of one requirement. A set of those keeps a long document fast.
+    singles = {(prefix, first) for prefix, first, _ in mentions}
+    ranges = [(prefix, first, last) for prefix, first, last in mentions if last > first]
+
+    found = []
+    for requirement_id in ids:
+        prefix, number = _split_id(requirement_id)
+        is_in_range = any(other == prefix and low <= number <= high for other, low, high in ranges)
+        if is_in_range or (prefix, number) in singles:
+            found.append(requirement_id)
+    return found
+
+
+def _split_id(requirement_id: str) -> tuple[str, int]:
+    """Return the prefix and the number: "FR-001" gives ("FR-", 1), and "FR-001a" ("FR-a", 1)."""
+    without_letter = requirement_id.rstrip("abcdefghijklmnopqrstuvwxyz")
+    prefix = without_letter.rstrip("0123456789")
+    number = int(without_letter[len(prefix) :] or -1)
+    return prefix + requirement_id[len(without_letter) :], number
 
 
 def blocked(markdown: Markdown) -> tuple[tuple[str, int], ...]:

@@ -26,6 +26,11 @@ class RequirementStatus(StrEnum):
         return self in (RequirementStatus.VERIFIED, RequirementStatus.IMPLEMENTED)
 
     @property
+    def is_stated(self) -> bool:
+        """Whether only a document gives this status, so that the reason is its author's words."""
+        return self in ("deferred", "blocked", "failed", "dropped")
+
+    @property
     def is_unfinished(self) -> bool:
         """Whether the record gives cause to think that the work was not done."""
         return not self.is_done and self is not RequirementStatus.MENTIONED

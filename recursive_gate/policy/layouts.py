@@ -28,6 +28,7 @@ from recursive_gate.policy.fields import (
     sequence,
 )
 from recursive_gate.policy.forms import FORM_KEYS, SEAL_KEYS, read_form
+from recursive_gate.policy.requirement_forms import check_task_file, read_requirement_form
 from recursive_gate.policy.shared_fields import read_pattern, read_rules, read_severities
 from recursive_gate.runs.layouts import (
     ALWAYS,
@@ -51,6 +52,7 @@ _LAYOUT_KEYS = (
     "own-files",
     "instructions",
     "rules",
+    "requirements",
 )
 _PHASE_KEYS = ("file", "role", "optional", *FORM_KEYS)
 
@@ -115,6 +117,8 @@ def _read_layout(name: Any, node: Any) -> Layout:
     fields = mapping(node, what, _LAYOUT_KEYS)
     if not fields:
         raise InvalidValue(name, f"{what} is empty", "add `root:` and `phases:`")
+    # What `like` brings may name a phase that this layout lacks, which is no mistake of its author.
+    own_requirements = fields.get("requirements")
     if "like" in fields:
         _inherit_from_bundled_layout(fields)
 
@@ -138,7 +142,10 @@ def _read_layout(name: Any, node: Any) -> Layout:
         own_files=_read_patterns(fields, "own-files"),
         instructions=_read_patterns(fields, "instructions"),
         severities=tuple(read_severities(read_rules(fields)).items()),
+        requirements=read_requirement_form(fields.get("requirements")),
     )
+    if own_requirements:
+        check_task_file(own_requirements, layout)
     if "others" in fields:
         layout = layout._replace(others=_read_others(fields["others"], layout))
 

@@ -16,6 +16,12 @@ gsd:
       role: summary
       seal: commit
       lists: [key-files, Files Created/Modified, Files Created, Files Modified, Files Changed]
+  requirements:
+    ids: ["*-#"]
+    defined-in: [REQUIREMENTS.md, "milestones/*-REQUIREMENTS.md"]
+    planned-key: requirements
+    completed-key: requirements-completed
+    verified-in: "*VERIFICATION.md"
 
 bmad:
   root: [_bmad-output/implementation-artifacts, _bmad-output/implementation-artifacts/stories]
@@ -31,6 +37,7 @@ bmad:
       sections: [Story, User Story, Acceptance Criteria, frozen-after-approval, intent-contract]
       lists: [File List]
       lists-when: [review, in-review, ready-for-review, implementation-complete, completed, done]
+  requirements: {numbered-under: [Acceptance Criteria], label: AC, prefix: AC, tasks: "*.md"}
 
 openspec:
   root: openspec/changes
@@ -42,6 +49,7 @@ openspec:
     - {file: design.md, role: plan, called: design, seal: archive, optional: true}
     - {file: tasks.md, called: task list, seal: archive, optional: true}
   others: {role: requirements, called: spec, seal: archive}
+  requirements: {label: Requirement, dropped-under: [REMOVED Requirements], tasks: tasks.md, seldom-cited: true}
 
 adr:
   root: [docs/adr, doc/adr, docs/adrs, docs/decisions, docs/architecture/decisions, doc/architecture/decisions,
@@ -67,6 +75,7 @@ spec-kit:
     - {file: plan.md, role: plan, optional: true}
     - {file: tasks.md, called: task list, optional: true}
   others: {}
+  requirements: {ids: ["FR-#", "NFR-#"], tasks: tasks.md, seldom-cited: true}
 
 kiro:
   root: .kiro/specs
@@ -80,3 +89,7 @@ kiro:
     - {file: design.md, role: plan, called: design, optional: true}
     - {file: tasks.md, called: task list, optional: true}
   others: {}
+  requirements:
+    numbered-under: [Acceptance Criteria, Expected Behavior, Unchanged Behavior]
+    label: Requirement
+    tasks: tasks.md

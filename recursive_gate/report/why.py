@@ -57,7 +57,8 @@ def _origin_fields(result: FileOrigins, origin: Origin) -> dict[str, Any]:
         "path": newest.path,
         "commits": [touch.commit for touch in origin.touches if touch.commit],
         "landed_in": origin.landed_in or None,
-        "requirements": [requirement._asdict() for requirement in origin.requirements],
+        "requirements": [{"id": one.id, "title": one.title} for one in origin.requirements],
+        "serves": [requirement.id for requirement in origin.serves],
         "agreed_in": origin.agreed_in,
         "entry": None,
         "resolved_in": origin.resolved_in,
@@ -125,10 +126,10 @@ def _commit_line(result: FileOrigins, touch: FileCommit) -> str:
 
 
 def _requirement_lines(origin: Origin, style: Style) -> list[str]:
-    """List the run's requirements or, if it has none, name the document with its purpose."""
+    """List the requirements that name the file, or else all, or else the run's first document."""
     lines = []
-    for requirement_id, title in origin.requirements:
-        line = f"  {requirement_id}  {title}".rstrip()
+    for requirement in origin.serves or origin.requirements:
+        line = f"  {requirement.id}  {requirement.title}".rstrip()
         lines.append(shorten(clean(line), _MAX_REQUIREMENT_WIDTH))
     if not lines and origin.agreed_in:
         return [f"  agreed in {clean(origin.agreed_in)}"]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from recursive_gate.documents.forms import Form
+from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS, RequirementForm
 from recursive_gate.files import STEM
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.runs.sealing import sealing_for
@@ -86,6 +87,7 @@ class Layout(NamedTuple):
     instructions: tuple[Pattern, ...] = ()
     # Pairs of a rule's id and the severity that it has in this layout's runs.
     severities: tuple[tuple[str, str], ...] = ()
+    requirements: RequirementForm = DEFAULT_REQUIREMENTS
 
     @property
     def sealing(self) -> Sealing:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import REGULAR, STEM, File, join
 from recursive_gate.gate.report import Report
 from recursive_gate.model.story import State, Story
+from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.rules.finding import ERROR
 from recursive_gate.store.session import Session
 from recursive_gate.views.members import folder_on_disk
@@ -22,12 +24,18 @@ class SkippedRun(NamedTuple):
 
 
 def export_runs(
-    session: Session, report: Report, *, include_waived: bool = False
+    session: Session, report: Report, revision: str, *, include_waived: bool = False
 ) -> Iterator[dict[str, Any] | SkippedRun]:
     """Yield the JSON object for each run, or the reason that the run is left out.
 
-    `report` must come from an audit that was asked for stories.
+    `report` must come from an audit of `revision` that was asked for stories.
     """
+    if not report.stories:
+        return
+    commit = session.repo.require_commit(revision)
+    settings = session.config(session.commit_snapshot(commit)).settings
+    head = StoredSide.at(session.store(settings), commit)
+
     rules_by_folder = _broken_rules_by_folder(report, include_waived)
     for story in report.stories:
         name = story.folder.removesuffix(STEM)
@@ -41,7 +49,7 @@ def export_runs(
             finished = "final" if story.by_git else "locked"
             yield SkippedRun(name, f"it is not finished: {story.next} is not {finished}")
         else:
-            yield _run_fields(session, report, story)
+            yield _run_fields(session, head, report, story)
 
 
 def _broken_rules_by_folder(report: Report, include_waived: bool) -> dict[str | None, list[str]]:
@@ -57,16 +65,24 @@ def _broken_rules_by_folder(report: Report, include_waived: bool) -> dict[str | 
     return rules
 
 
-def _run_fields(session: Session, report: Report, story: Story) -> dict[str, Any]:
+def _run_fields(session: Session, head: StoredSide, report: Report, story: Story) -> dict[str, Any]:
     return {
         "schema": 1,
         "run": story.id,
         "folder": story.folder,
         "layout": story.layout,
         "documents": _documents(session, story),
+        "requirements": _requirements(session, head, story),
         "diff": _listed_diff(session, story),
         "commits": [{"id": commit, **report.commits[commit]._asdict()} for commit in story.commits],
     }
+
+
+def _requirements(session: Session, head: StoredSide, story: Story) -> list[dict[str, object]]:
+    run = head.run(story.folder)
+    if run is None:
+        return []
+    return [requirement.to_json() for requirement in trace_requirements(run, head, session.texts)]
 
 
 def _documents(session: Session, story: Story) -> list[dict[str, Any]]:

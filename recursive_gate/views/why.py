@@ -12,14 +12,16 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.errors import GateError
 from recursive_gate.files import FOLDER, REGULAR, UNCOMMITTED, Delta, File, join
+from recursive_gate.model import globs
 from recursive_gate.model.change import FileStatus
+from recursive_gate.model.requirements import TracedRequirement
+from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.repo.lineage import FileCommit, blame_line, commits_of_file
 from recursive_gate.repo.objects import Author
 from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.runs.run import Run
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
-from recursive_gate.views.brief.titles import Requirement, requirements_of
 from recursive_gate.wording import command, count
 
 
@@ -38,7 +40,8 @@ class Origin(NamedTuple):
     status: FileStatus
     touches: tuple[FileCommit, ...]  # The commits that changed the file, newest first.
     landed_in: str  # The first-parent commit in which the newest of them landed.
-    requirements: tuple[Requirement, ...] = ()
+    requirements: tuple[TracedRequirement, ...] = ()  # All of the run's.
+    serves: tuple[TracedRequirement, ...] = ()  # Those that name the file.
     entry: QuotedEntry | None = None
     resolved_in: str | None = None  # The commit that listed the file, if that happened late.
 
@@ -157,20 +160,21 @@ class _OriginFinder:
         self._store = store
         self._head = head
         self._owner_index = owner_index
+        self._names: list[str] = []  # The file has more than one if it was renamed.
+        self._requirements_by_run: dict[Run, tuple[TracedRequirement, ...]] = {}
 
     def origins(self, touches: list[FileCommit]) -> list[Origin]:
         """Return the origins of these commits, newest first."""
         if touches[0].commit == UNCOMMITTED:
             return [Origin(None, FileStatus.NO_RUN, tuple(touches), UNCOMMITTED)]
 
-        # The file has more than one name if it was renamed.
-        names = list(dict.fromkeys(touch.path for touch in touches))
+        self._names = list(dict.fromkeys(touch.path for touch in touches))
         newest_first = sorted(self._drop_redundant_merges(touches), key=self._age, reverse=True)
 
         origins = []
         touches_by_owner: dict[CachedOwner, list[FileCommit]] = {}
         for touch in newest_first:
-            owner = self._owner_index.owner(touch.commit, [touch.path, *names])
+            owner = self._owner_index.owner(touch.commit, [touch.path, *self._names])
             if owner and owner.folders:
                 touches_by_owner.setdefault(owner, []).append(touch)
             else:
@@ -238,10 +242,10 @@ class _OriginFinder:
         landed_in = self._owner_index.landing_commit(touches[0].commit)
         run = self._find_run(folder, [landed_in, *reversed(owner.commits)])
 
-        requirements: tuple[Requirement, ...] = ()
+        requirements: tuple[TracedRequirement, ...] = ()
         present_folder = folder
         if run:
-            requirements = requirements_of(run, self._store.texts)
+            requirements = self._requirements(run)
             present_folder = run.folder
 
         entry = None
@@ -256,9 +260,15 @@ class _OriginFinder:
             touches=tuple(touches),
             landed_in=landed_in,
             requirements=requirements,
+            serves=tuple(one for one in requirements if _names_any(one, self._names)),
             entry=entry,
             resolved_in=owner.resolved_in,
         )
+
+    def _requirements(self, run: Run) -> tuple[TracedRequirement, ...]:
+        if run not in self._requirements_by_run:
+            self._requirements_by_run[run] = trace_requirements(run, self._head, self._store.texts)
+        return self._requirements_by_run[run]
 
     def _find_run(self, folder: str, commits: list[str]) -> Run | None:
         """Return the run as it is now or, if it was removed as a draft, as one commit has it."""
@@ -279,6 +289,14 @@ class _OriginFinder:
         if 1 <= mention.line <= len(lines):
             text = lines[mention.line - 1].strip()
         return QuotedEntry(join(folder, mention.name), mention.line, text)
+
+
+def _names_any(requirement: TracedRequirement, paths: list[str]) -> bool:
+    """Return whether a requirement's files have one of the paths, or a pattern that covers it."""
+    for file in requirement.files:
+        if any(file == path or globs.matches(file, path) for path in paths):
+            return True
+    return False
 
 
 def _merge_adjacent(origins: list[Origin]) -> list[Origin]:

@@ -22,7 +22,7 @@ from recursive_gate.wording import count
 @output_option
 @cache_option
 @directory_option
-def export_runs(
+def export(
     revision: str,
     run: str | None,
     include_waived: bool,
@@ -39,8 +39,7 @@ def export_runs(
     """
     # Imported here, so that `--help` and completion stay fast.
     from recursive_gate.api.audit import AuditRequest, audit_in
-    from recursive_gate.views.export import SkippedRun
-    from recursive_gate.views.export import export_runs as export_runs
+    from recursive_gate.views.export import SkippedRun, export_runs
 
     if ".." in revision:
         raise click.UsageError(
@@ -56,7 +55,7 @@ def export_runs(
 
         exported = 0
         with _open_output(output) as write:
-            for item in export_runs(session, report, include_waived=include_waived):
+            for item in export_runs(session, report, revision, include_waived=include_waived):
                 if isinstance(item, SkippedRun):
                     print_to_stderr(f"left out {item.run}: {item.reason}")
                     continue

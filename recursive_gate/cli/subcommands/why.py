@@ -30,9 +30,7 @@ _PATH_AND_LINE = re.compile(
 @text_or_json_option
 @cache_option
 @directory_option
-def find_file_origins(
-    target: str, verbose: bool, format_: str, cache: bool, directory: str
-) -> None:
+def why(target: str, verbose: bool, format_: str, cache: bool, directory: str) -> None:
     """Show the runs behind a file or a line, newest first.
 
     \b
@@ -41,20 +39,20 @@ def find_file_origins(
       recursive-gate why src/login.py:42
     """
     # Imported here, so that `--help` and completion stay fast.
-    from recursive_gate.report import why
-    from recursive_gate.views.why import find_file_origins as find_origins
+    from recursive_gate.report import why as why_report
+    from recursive_gate.views.why import find_file_origins
     from recursive_gate.views.workspace import to_repo_path
 
     path, line = _parse_target(target, directory)
     answer = with_session(
         directory,
-        lambda session: find_origins(session, to_repo_path(session, directory, path), line),
+        lambda session: find_file_origins(session, to_repo_path(session, directory, path), line),
         cache=cache,
     )
     if format_ == "json":
-        write_stdout(why.render_json(answer))
+        write_stdout(why_report.render_json(answer))
     else:
-        write_stdout(why.render_text(answer, Style(wants_colour(), verbose)))
+        write_stdout(why_report.render_text(answer, Style(wants_colour(), verbose)))
 
 
 def _parse_target(target: str, directory: str) -> tuple[str, int | None]:
