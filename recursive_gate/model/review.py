@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import NamedTuple
+
+from recursive_gate.documents.recorded_tests import RecordedTests
 
 RENAMED = "renamed"
 
@@ -12,12 +14,18 @@ RENAMED = "renamed"
 class Kind(StrEnum):
     """Why something deserves a reviewer's attention. A brief lists the kinds in this order."""
 
+    REQUIREMENT = "requirement"  # A run is finished or landing, and a requirement is not met.
+    TESTS_FAILED = "tests-failed"  # The last result has failures, or says that nothing was run.
+    TESTS_WEAKENED = "tests-weakened"  # A test file lost cases, or gained a skip or an "only".
+    NOT_DONE = "not-done"  # A finished run's plan names a file that was never written.
     AMENDED = "amended"  # Agreed requirements, plans or decisions were changed.
     TESTS_REMOVED = "tests-removed"  # A test file was deleted, or renamed so that it is no test.
-    POLICY = "policy"  # A file that configures the gate, a hook or an agent changed.
+    FOLLOW_UP = "follow-up"  # A run that had already landed gets more code.
+    POLICY = "policy"  # A file that configures the gate, CI, a hook or an agent changed.
     UNTESTED = "untested"  # Code changed after its run last reported test results.
     UNPLANNED = "unplanned"  # The run's plan does not name the file.
     NO_RUN = "no-run"  # Code changed outside any run.
+    WARNING = "warning"  # The range brings a warning that no other item covers.
 
 
 class Attention(NamedTuple):
@@ -28,10 +36,13 @@ class Attention(NamedTuple):
     message: str
     folder: str | None = None  # The folder of its run.
 
-    # The remaining fields are set only for `Kind.AMENDED`.
+    # The next three fields are set only for `Kind.AMENDED`.
     source: str = ""  # The path of the document that holds the amendment.
     reason: str = ""
     diff: tuple[str, ...] = ()  # The text before and after, as the lines of a unified diff.
+
+    line: int | None = None  # The line of `path` that says it.
+    fingerprint: str = ""  # For `Kind.WARNING`, that of the finding in `Report.findings`.
 
 
 class Qa(NamedTuple):
@@ -61,6 +72,7 @@ class ReviewedRun(NamedTuple):
     is_queued: bool = False  # Whether it has only a draft of its requirements.
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
     next_step: str = ""  # What is left to do, in a layout without lock headers.
+    tests: RecordedTests | None = None  # Its last test result. None if it states none.
 
 
 class ReviewedFile(NamedTuple):
@@ -73,6 +85,27 @@ class ReviewedFile(NamedTuple):
     planned: bool | None  # Whether the plan names it. None if the plan names no files.
     folder: str | None = None  # The folder of its run.
     old_path: str | None = None  # Its previous path, if it was renamed.
+    # Both are None for a binary file, and in an audit.
+    lines_added: int | None = None
+    lines_removed: int | None = None
+
+
+def group_by_run(files: Iterable[ReviewedFile]) -> dict[str | None, list[ReviewedFile]]:
+    """Return the files by the folder of their run. The key None has those of no run."""
+    groups: dict[str | None, list[ReviewedFile]] = {}
+    for file in files:
+        groups.setdefault(file.folder, []).append(file)
+    return groups
+
+
+def total_lines(files: Iterable[ReviewedFile]) -> str:
+    """Return the files' changed lines as "+120 -8", or "" if none of them has a count."""
+    counted = [file for file in files if file.lines_added is not None]
+    if not counted:
+        return ""
+    added = sum(file.lines_added or 0 for file in counted)
+    removed = sum(file.lines_removed or 0 for file in counted)
+    return f"+{added:,} -{removed:,}"
 
 
 class Addendum(NamedTuple):
@@ -103,6 +136,7 @@ class Review(NamedTuple):
     # The path and blob id of each policy file that the range was judged under.
     policy: tuple[tuple[str, str], ...] = ()
     has_locks: bool = True  # False if no layout in use has lock headers.
+    ignored: tuple[str, ...] = ()  # The changed files that `ignore-paths` keeps from the rules.
 
     def of_runs(self, folders: Collection[str]) -> Review:
         """Return the part of the review that is about the runs in these folders."""

@@ -10,12 +10,11 @@ from typing import NamedTuple
 from recursive_gate.files import Delta, File
 from recursive_gate.repo.git import encode
 from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.scratch_objects import create_object_directory, write_unstored_blobs
 
 # A limit is needed because git compares every added file with every deleted file that it could
 # not pair by identical content or by name.
 RENAME_LIMIT = 5000
-
-_PATHS_PER_COMMAND = 100
 
 
 class Renames(NamedTuple):
@@ -55,8 +54,8 @@ def _detect_renames(
     repo.objects.prefetch(repo.objects.without_unstored(blobs))
 
     with tempfile.TemporaryDirectory() as scratch:
-        env = _create_object_directory(repo, scratch)
-        _write_unstored_blobs(repo, blobs, env)
+        env = create_object_directory(repo, scratch)
+        write_unstored_blobs(repo, blobs, env)
         old_tree = _write_tree(repo, deleted, os.path.join(scratch, "old"), env)
         new_tree = _write_tree(repo, added, os.path.join(scratch, "new"), env)
         options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
@@ -67,33 +66,6 @@ def _detect_renames(
     old_paths = fields[1::3]
     new_paths = fields[2::3]
     return dict(zip(new_paths, old_paths, strict=True))
-
-
-def _create_object_directory(repo: Repository, scratch: str) -> dict[str, str]:
-    """Return an environment in which git reads the repository's objects but writes to `scratch`."""
-    # In a pre-receive hook, this variable points at the objects of the push.
-    objects = os.environ.get("GIT_OBJECT_DIRECTORY") or os.path.join(repo.common_dir, "objects")
-    os.mkdir(os.path.join(scratch, "info"))
-    with open(os.path.join(scratch, "info", "alternates"), "wb") as file:
-        file.write(os.fsencode(os.path.abspath(objects)) + b"\n")
-    return {"GIT_OBJECT_DIRECTORY": scratch}
-
-
-def _write_unstored_blobs(repo: Repository, blobs: list[str], env: Mapping[str, str]) -> None:
-    paths = []
-    contents = []
-    for blob in blobs:
-        source = repo.objects.unstored.get(blob)
-        if isinstance(source, str):
-            paths.append(source)
-        elif isinstance(source, bytes):
-            contents.append(source)
-
-    for start in range(0, len(paths), _PATHS_PER_COMMAND):
-        batch = paths[start : start + _PATHS_PER_COMMAND]
-        repo.git.run("hash-object", "-w", "--", *batch, env=env)
-    for content in contents:
-        repo.git.run("hash-object", "-w", "--stdin", stdin=content, env=env)
 
 
 def _write_tree(

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, basename
 from recursive_gate.gate.report import Report
-from recursive_gate.model.review import Attention, Kind, Review, ReviewedFile, ReviewedRun
+from recursive_gate.model.review import (
+    Attention,
+    Kind,
+    Review,
+    ReviewedFile,
+    ReviewedRun,
+    group_by_run,
+    total_lines,
+)
 from recursive_gate.report.bullets import (
     MAX_FOLDER_BULLETS,
     Bold,
@@ -15,33 +23,52 @@ from recursive_gate.report.bullets import (
     folder_bullets,
     paths_bullet,
 )
+from recursive_gate.report.run_summary import summarize_run
 from recursive_gate.report.terminal import shorten
 from recursive_gate.version import __version__
 from recursive_gate.wording import count
 
 _ATTENTION_TITLES = {
+    Kind.REQUIREMENT: "Requirement",
+    Kind.TESTS_FAILED: "Test results",
+    Kind.TESTS_WEAKENED: "Tests weakened",
+    Kind.NOT_DONE: "Planned, but not written",
     Kind.AMENDED: "Amended",
+    Kind.FOLLOW_UP: "Follow-up",
     Kind.TESTS_REMOVED: "Tests removed",
     Kind.POLICY: "Policy changed",
     Kind.UNTESTED: "Changed after the last tests or QA",
     Kind.UNPLANNED: "Not in the plan",
     Kind.NO_RUN: "In no run",
+    Kind.WARNING: "Warning",
 }
+# Each item of these kinds has something of its own to say, so it is shown with its message.
+_KINDS_WITH_MESSAGES = (
+    Kind.REQUIREMENT,
+    Kind.TESTS_FAILED,
+    Kind.TESTS_WEAKENED,
+    Kind.FOLLOW_UP,
+    Kind.WARNING,
+)
 
-# With more runs than this, requirements are shown by their ids alone.
+# With more runs than this, requirements are only counted.
 _MAX_RUNS_WITH_TITLES = 3
 _MAX_REQUIREMENTS_NAMED = 12
 _MAX_TITLE_LENGTH = 70
-_MAX_SIGNER_LENGTH = 70
 _MAX_SUBJECT_LENGTH = 100
 _MAX_REASON_LENGTH = 400
+_MAX_MESSAGE_LENGTH = 300
 
 
 def attention_count(review: Review) -> str:
-    """Return a phrase such as "2 things to look at"."""
-    if not review.attention:
-        return "nothing to look at"
-    return f"{count(len(review.attention), 'thing')} to look at"
+    """Return a phrase such as "2 things to look at". With none, say what was compared."""
+    if review.attention:
+        return f"{count(len(review.attention), 'thing')} to look at"
+
+    files = count(len({file.path for file in review.files}), "changed file")
+    if review.runs:
+        return f"compared {files} with the documents of {count(len(review.runs), 'run')}"
+    return f"checked {files}; the change touches no run"
 
 
 def attention_bullets(report: Report, review: Review) -> list[Bullet]:
@@ -65,6 +92,8 @@ def attention_bullets(report: Report, review: Review) -> list[Bullet]:
 
         if kind is Kind.AMENDED:
             bullets.append(_amended_bullet(items, in_run))
+        elif kind in _KINDS_WITH_MESSAGES:
+            bullets += [_message_bullet(item, in_run) for item in items]
         elif kind is Kind.POLICY:
             bullets.append(_policy_bullet(items))
         elif kind is Kind.NO_RUN and review.runless:
@@ -73,6 +102,22 @@ def attention_bullets(report: Report, review: Review) -> list[Bullet]:
             title = [Bold(_ATTENTION_TITLES[kind]), *in_run]
             bullets.append(paths_bullet(title, [item.path for item in items]))
     return bullets
+
+
+def _message_bullet(item: Attention, in_run: Spans) -> Bullet:
+    """Return a bullet such as "Tests failed: 12 of 40 (04-test-summary.md:18)"."""
+    title = Bold(_ATTENTION_TITLES[item.kind])
+    message = shorten(item.message, _MAX_MESSAGE_LENGTH)
+    if item.kind is Kind.TESTS_WEAKENED:
+        return Bullet([title, " in ", Code(item.path), f": {message}"])
+    if item.kind is Kind.FOLLOW_UP:
+        return Bullet([title, f": {message}"])
+
+    line = f":{item.line}" if item.line else ""
+    if item.kind is Kind.WARNING:
+        return Bullet([title, " ", Code(item.path + line), f": {message}"])
+    place = Code(basename(item.path) + line)
+    return Bullet([message[:1].upper() + message[1:], " (", place, *in_run, ")"])
 
 
 def _amended_bullet(items: list[Attention], in_run: Spans) -> Bullet:
@@ -137,87 +182,45 @@ def _commits_without_run_bullet(report: Report, review: Review, file_count: int)
 
 
 def run_bullets(review: Review) -> list[Bullet]:
-    """Return a bullet for each run that has begun, and one for all the runs that have not."""
+    """Return a bullet for each run that has begun, one for the rest, and one for ignored files."""
     begun = [run for run in review.runs if not run.is_queued]
     with_titles = len(begun) <= _MAX_RUNS_WITH_TITLES
-    bullets = [_run_bullet(run, with_titles) for run in begun]
+    files = group_by_run(review.files)
+    bullets = [_run_bullet(run, files.get(run.folder, []), with_titles) for run in begun]
 
     queued_ids = [run.id for run in review.runs if run.is_queued]
     if queued_ids:
         bullets.append(Bullet([Bold("Not begun"), ": ", *abbreviated_list(queued_ids)]))
+    ignored = _ignored_bullet(review)
+    if ignored:
+        bullets.append(ignored)
     return bullets
 
 
-def _run_bullet(run: ReviewedRun, with_titles: bool) -> Bullet:
-    sentences = [
-        _describe_requirements(run, with_titles),
-        _describe_qa(run),
-        _describe_approvals(run),
-        _describe_next_step(run),
-    ]
-    description = " ".join(f"{sentence}." for sentence in sentences if sentence)
-
-    spans: list[str] = [Bold("Run"), " ", Code(run.id)]
-    if description:
-        spans.append(f": {description}")
-    return Bullet(spans)
+def _run_bullet(run: ReviewedRun, files: list[ReviewedFile], with_titles: bool) -> Bullet:
+    children = []
+    if with_titles and run.titles:
+        children.append(Bullet([f"Asked for: {_describe_requirements(run)}"]))
+    return Bullet([Bold("Run"), " ", Code(run.id), f": {summarize_run(run, files)}"], children)
 
 
-def _describe_requirements(run: ReviewedRun, with_titles: bool) -> str:
-    """Return "R1 Log in; R2 Log out" or, without titles, "R1, R2"."""
-    titles = {}
-    if with_titles:
-        titles = dict(run.titles)
-
+def _describe_requirements(run: ReviewedRun) -> str:
+    """Return a phrase such as "R1 Log in; R2 Log out"."""
     requirements = []
-    for requirement_id in run.requirements[:_MAX_REQUIREMENTS_NAMED]:
-        title = shorten(titles.get(requirement_id, "").rstrip("."), _MAX_TITLE_LENGTH)
-        requirements.append(f"{requirement_id} {title}".strip())
+    for requirement_id, title in run.titles[:_MAX_REQUIREMENTS_NAMED]:
+        requirements.append(_label(requirement_id, title))
 
-    separator = "; " if any(titles.values()) else ", "
-    text = separator.join(requirements)
-    omitted = len(run.requirements) - len(requirements)
+    text = "; ".join(requirements)
+    omitted = len(run.titles) - len(requirements)
     if omitted:
         text += f" and {omitted:,} more"
     return text
 
 
-def _describe_qa(run: ReviewedRun) -> str:
-    mode = run.qa.mode
-    signer = run.qa.signed_off_by
-    if not mode and not signer:
-        return ""
-
-    sign_off = "no sign-off"
-    if signer:
-        sign_off = f"signed off by {shorten(signer, _MAX_SIGNER_LENGTH).removesuffix('.')}"
-        # Beside real signatures, a typed name could be mistaken for one.
-        approved_paths = {approval.path for approval in run.approvals}
-        if approved_paths and run.qa_path not in approved_paths:
-            sign_off += " (typed, not signed)"
-
-    if mode:
-        return f"QA: {mode}, {sign_off}"
-    return f"QA: {sign_off}"
-
-
-def _describe_approvals(run: ReviewedRun) -> str:
-    names_by_approver: dict[str, list[str]] = {}
-    for approval in run.approvals:
-        names_by_approver.setdefault(approval.by, []).append(basename(approval.path))
-
-    parts = []
-    for approver, names in names_by_approver.items():
-        parts.append(f"Approved with the key of {approver}: {', '.join(names)}")
-    return "; ".join(parts)
-
-
-def _describe_next_step(run: ReviewedRun) -> str:
-    if run.next_step:
-        return f"Unfinished: {run.next_step}"
-    if run.waits_for:
-        return f"Unfinished: {run.waits_for} is next"
-    return ""
+def _label(requirement_id: str, title: str) -> str:
+    if title == requirement_id:
+        return title
+    return f"{requirement_id} {shorten(title.rstrip('.'), _MAX_TITLE_LENGTH)}".strip()
 
 
 def file_bullets(review: Review) -> list[Bullet]:
@@ -251,9 +254,19 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
     spans = [Code(file.path), f" {file.change}"]
     if file.old_path:
         spans += [" from ", Code(file.old_path)]
+    lines = total_lines([file])
+    if lines:
+        spans.append(f", {lines}")
     if is_unplanned:
         spans.append(", not in the plan")
     return Bullet(spans)
+
+
+def _ignored_bullet(review: Review) -> Bullet | None:
+    """Return a bullet with the changed files that `ignore-paths` hides, if there are any."""
+    if not review.ignored:
+        return None
+    return paths_bullet(["Not checked, because of ", Code("ignore-paths")], list(review.ignored))
 
 
 def other_addenda_bullet(review: Review) -> Bullet | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from recursive_gate.documents.recorded_tests import RecordedTests
 from recursive_gate.gate.report import Report
 from recursive_gate.model.review import Review, ReviewedFile, ReviewedRun
 from recursive_gate.report import Style, summary
@@ -84,13 +85,16 @@ def _review_fields(review: Review) -> dict[str, Any]:
         addenda.append({"path": addendum.path, "about": addendum.about, "reason": addendum.reason})
     attention = []
     for item in review.attention:
-        attention.append({"kind": item.kind, "path": item.path, "message": item.message})
+        attention.append(
+            {"kind": item.kind, "path": item.path, "message": item.message, "line": item.line}
+        )
 
     return {
         "runs": [_run_fields(run) for run in review.runs],
         "files": [_file_fields(file) for file in review.files],
         "addenda": addenda,
         "attention": attention,
+        "ignored": review.ignored,
     }
 
 
@@ -101,6 +105,20 @@ def _run_fields(run: ReviewedRun) -> dict[str, Any]:
         "requirements": run.requirements,
         "qa": {"mode": run.qa.mode, "signed_off_by": run.qa.signed_off_by},
         "approvals": [{"path": approval.path, "by": approval.by} for approval in run.approvals],
+        "tests": _test_fields(run.tests),
+    }
+
+
+def _test_fields(result: RecordedTests | None) -> dict[str, Any] | None:
+    if result is None:
+        return None
+    return {
+        "passed": result.passed,
+        "failed": result.failed,
+        "skipped": result.skipped,
+        "outcome": result.outcome,
+        "path": result.path,
+        "line": result.line,
     }
 
 
@@ -111,4 +129,6 @@ def _file_fields(file: ReviewedFile) -> dict[str, Any]:
         "run": file.run,
         "listed_in": file.listed_in,
         "planned": file.planned,
+        "lines_added": file.lines_added,
+        "lines_removed": file.lines_removed,
     }

@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.ranges import LoadedRange
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, net_change
 from recursive_gate.gate import evidence
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.change import Change, FileStatus
-from recursive_gate.model.review import Review, RunlessCommit
+from recursive_gate.model.review import Review, RunlessCommit, group_by_run
+from recursive_gate.runs.paths import is_workflow_file
+from recursive_gate.runs.patterns import matches
 from recursive_gate.views.brief.addenda import describe_addendum, find_added_addenda
 from recursive_gate.views.brief.attention import collect_attention
 from recursive_gate.views.brief.context import BriefContext
-from recursive_gate.views.brief.files import describe_files
-from recursive_gate.views.brief.runs import FinalRuns, describe_runs, group_files_by_run
+from recursive_gate.views.brief.files import add_line_counts, describe_files
+from recursive_gate.views.brief.runs import (
+    FinalRuns,
+    describe_runs,
+    find_runs_at_base,
+    group_files_by_run,
+)
 
 
 def add_review(judgement: Judgement) -> Judgement:
@@ -28,25 +35,65 @@ def add_review(judgement: Judgement) -> Judgement:
 
 def _build_review(judgement: Judgement) -> Review:
     changes = judgement.changes
-    final_runs = FinalRuns(judgement.head)
-    files_by_run = group_files_by_run(changes, final_runs)
-    context = BriefContext(
-        changes=changes,
-        head=judgement.head,
-        texts=judgement.store.texts,
-        files=describe_files(files_by_run, judgement.head),
-        addenda=find_added_addenda(changes, final_runs, judgement.store.texts),
-        loosened={finding.path: finding.message for finding in judgement.loosened},
-    )
+    context = _gather_context(judgement)
     return Review(
-        runs=tuple(describe_runs(judgement, files_by_run)),
+        runs=tuple(context.runs),
         files=tuple(sorted(context.files, key=lambda file: file.path)),
         addenda=tuple(describe_addendum(addendum) for addendum in context.addenda),
-        attention=tuple(collect_attention(context)),
+        attention=tuple(collect_attention(context, judgement.report.warnings)),
         runless=tuple(_runless_commits(changes)),
         policy=tuple(_policy_blobs(judgement.loaded)),
         has_locks=_uses_lock_headers(changes),
+        ignored=tuple(_ignored_paths(context)),
     )
+
+
+def _gather_context(judgement: Judgement) -> BriefContext:
+    changes = judgement.changes
+    head = judgement.head
+    texts = judgement.store.texts
+    commit_range = judgement.loaded.range
+    deltas = net_change(change.deltas.values() for change in changes)
+
+    final_runs = FinalRuns(head)
+    files_by_run = group_files_by_run(changes, final_runs)
+    runs_at_head = {run.folder: run for run in files_by_run if run}
+    runs_at_base = {}
+    if changes:
+        runs_at_base = find_runs_at_base(changes[0], head, runs_at_head, deltas)
+
+    files = describe_files(files_by_run, head, texts)
+    # An audit may span all of history, and counting its lines would mean reading all of it.
+    if not commit_range.is_audit:
+        files = add_line_counts(files, files_by_run, head)
+
+    return BriefContext(
+        changes=changes,
+        head=head,
+        texts=texts,
+        locator=judgement.store.locator,
+        deltas={delta.path: delta for delta in deltas},
+        files=files,
+        files_by_folder=group_by_run(files),
+        runs=list(describe_runs(judgement, files_by_run, runs_at_base)),
+        runs_at_head=runs_at_head,
+        runs_at_base=runs_at_base,
+        is_landing=commit_range.merge or commit_range.steps,
+        addenda=find_added_addenda(changes, final_runs, texts),
+        loosened={finding.path: finding.message for finding in judgement.loosened},
+    )
+
+
+def _ignored_paths(context: BriefContext) -> Iterator[str]:
+    """Yield the changed files that would be code, but for `ignore-paths`."""
+    locator = context.locator
+    if not locator.settings.ignored:
+        return
+    for path in context.deltas:
+        if not matches(locator.settings.ignored, path) or is_workflow_file(path):
+            continue
+        if not locator.is_own_file(path) and not context.head.run_around(path):
+            yield path
 
 
 def _runless_commits(changes: Sequence[Change]) -> Iterator[RunlessCommit]:

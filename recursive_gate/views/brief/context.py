@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from recursive_gate.changes.sides import StoredSide
+from recursive_gate.files import Delta
 from recursive_gate.model.change import Change, Texts
-from recursive_gate.model.review import ReviewedFile
+from recursive_gate.model.review import ReviewedFile, ReviewedRun
+from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.run import Member, Run
 
 
@@ -26,6 +28,33 @@ class BriefContext(NamedTuple):
     changes: Sequence[Change]  # Oldest first.
     head: StoredSide
     texts: Texts
+    locator: Locator
+    deltas: Mapping[str, Delta]  # The net change of every path, whether it is code or not.
     files: Sequence[ReviewedFile]  # Grouped by run.
+    files_by_folder: Mapping[str | None, Sequence[ReviewedFile]]
+    runs: Sequence[ReviewedRun]
+    # The runs that the range works on, by the folder that each has at the head.
+    runs_at_head: Mapping[str, Run]
+    runs_at_base: Mapping[str, Run]  # Only those that the base has.
+    is_landing: bool  # The range is a pull request, or has landed.
     addenda: Sequence[AddedAddendum]
     loosened: Mapping[str, str]  # For each policy file that became less strict, in what way.
+
+    def files_of(self, folder: str) -> Sequence[ReviewedFile]:
+        """Return the files that the range changes in the run with this folder."""
+        return self.files_by_folder.get(folder, ())
+
+    def was_finished(self, folder: str) -> bool:
+        """Return whether the run with this folder was already finished at the base."""
+        return folder in self.runs_at_base and is_finished(self.runs_at_base[folder])
+
+
+def is_finished(run: Run) -> bool:
+    """Return whether a run's documents say that its work is over."""
+    if not run.exists or run.next is not None:
+        return False
+    summary = run.member_for("summary")
+    if summary and summary.document and summary.form and summary.form.lists_when:
+        return summary.form.lists_under(summary.document.status)
+    # Where every phase is optional, a run that has only begun waits for nothing either.
+    return any(member.locked for member in run.members)

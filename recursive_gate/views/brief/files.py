@@ -6,15 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import Delta, join, net_change
-from recursive_gate.model.change import OwnedFile
+from recursive_gate.model.change import OwnedFile, Texts
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import RENAMED, ReviewedFile
+from recursive_gate.repo.line_counts import count_changed_lines
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.runs.run import Run
+from recursive_gate.views.brief.plans import added_to_plan, planned_files
 from recursive_gate.views.brief.runs import FilesByRun
 
 
-def describe_files(files_by_run: FilesByRun, head: StoredSide) -> list[ReviewedFile]:
+def describe_files(files_by_run: FilesByRun, head: StoredSide, texts: Texts) -> list[ReviewedFile]:
     """Return an entry for each run and each file that it changes."""
     described: list[ReviewedFile] = []
     for run, files in files_by_run.items():
@@ -25,10 +27,31 @@ def describe_files(files_by_run: FilesByRun, head: StoredSide) -> list[ReviewedF
             continue
 
         listed_in = _listing_documents(run, files, head)
-        planned_paths = _planned_paths(run, deltas, head)
+        planned_paths = _planned_paths(run, deltas, head, texts)
         for entry in entries:
             described.append(_add_run(entry, run, listed_in, planned_paths))
     return described
+
+
+def add_line_counts(
+    files: Sequence[ReviewedFile], files_by_run: FilesByRun, head: StoredSide
+) -> list[ReviewedFile]:
+    """Return the entries with the lines that each adds and removes. git is asked once for all."""
+    deltas = {}
+    for run, owned_files in files_by_run.items():
+        folder = run.folder if run else None
+        for delta in net_change([file.delta] for file in owned_files):
+            deltas[folder, delta.path] = delta
+
+    versions = []
+    for file in files:
+        old = deltas[file.folder, file.old_path or file.path].old
+        versions.append((old, deltas[file.folder, file.path].new))
+
+    counted = []
+    for file, lines in zip(files, count_changed_lines(head.tree.repo, versions), strict=True):
+        counted.append(file._replace(lines_added=lines.added, lines_removed=lines.removed))
+    return counted
 
 
 def _describe_deltas(deltas: list[Delta], head: StoredSide) -> Iterator[ReviewedFile]:
@@ -72,17 +95,17 @@ def _listing_documents(run: Run, files: Sequence[OwnedFile], head: StoredSide) -
     return documents
 
 
-def _planned_paths(run: Run, deltas: list[Delta], head: StoredSide) -> set[str] | None:
+def _planned_paths(
+    run: Run, deltas: list[Delta], head: StoredSide, texts: Texts
+) -> set[str] | None:
     """Return the changed paths that the plan or its addenda name, or None if the plan has none."""
+    claims = planned_files(run, head, texts)
     plan = run.member_for("plan")
-    if plan is None or not head.listing(plan).planned:
+    if plan is None or not claims:
         return None
 
-    claims = []
-    for member in (plan, *run.addenda_to(plan.phase)):
-        listing = head.listing(member)
-        for entry in (*listing.planned, *listing.entries):
-            claims.append(Claim(run, member, entry))
+    claims += [Claim(run, plan, entry) for entry in head.listing(plan).entries]
+    claims += added_to_plan(run, head)
 
     changed_paths = [delta.path for delta in deltas]
     return set(Coverage(claims, changed_paths, head.tree).claims)

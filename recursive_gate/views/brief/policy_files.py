@@ -1,4 +1,4 @@
-"""Points out changes to the files that configure the gate, hooks and agents."""
+"""Points out changes to the files that configure the gate, CI, hooks and agents."""
 
 from __future__ import annotations
 
@@ -33,6 +33,19 @@ _HOOK_FILE = re.compile(
     """,
     re.VERBOSE,
 )
+# Matched from the start of a path.
+_CI_FILE = re.compile(
+    r"""
+      \.(?:github|gitea|forgejo)/workflows/[^/]+\.ya?ml$  # .github/workflows/test.yml
+    | \.github/actions/.+/action\.ya?ml$
+    | \.(?:gitlab/ci|circleci|buildkite|woodpecker)/      # .circleci/config.yml
+    | (?: \.gitlab-ci | \.travis | \.drone | \.woodpecker | \.cirrus | \.?appveyor
+        | azure-pipelines | bitbucket-pipelines | cloudbuild
+      ) \.ya?ml$
+    | Jenkinsfile$
+    """,
+    re.VERBOSE,
+)
 # These say what tools skip, and nothing about the gate or an agent.
 _IGNORE_FILES = (".gitignore", ".prettierignore")
 
@@ -49,9 +62,9 @@ def changed_policy_files(context: BriefContext) -> Iterator[Attention]:
 
 def _policy_deltas(change: Change) -> list[Delta]:
     candidates = list(change.workflow_files)
-    # Some files steer hooks or agents although they count as code for the file lists.
+    # Some files steer CI, hooks or agents although they count as code for the file lists.
     for path in change.code:
-        if _is_hook_file(path) or _AGENT_PROMPT.search(path):
+        if _is_hook_file(path) or _CI_FILE.match(path) or _AGENT_PROMPT.search(path):
             candidates.append(path)
 
     deltas = []
@@ -73,4 +86,6 @@ def _describe_file(path: str) -> str:
         return "the list of waivers"
     if _is_hook_file(path):
         return "a file that sets up hooks or checks"
+    if _CI_FILE.match(path):
+        return "a file that configures CI"
     return "a file that steers agents"

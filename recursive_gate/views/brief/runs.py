@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from recursive_gate.approvals.checking import approvals_by_run
 from recursive_gate.changes.sides import StoredSide
-from recursive_gate.files import basename
+from recursive_gate.files import Delta, basename
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
 from recursive_gate.model.change import Change, OwnedFile, Texts
 from recursive_gate.model.review import Approval, Qa, ReviewedRun
 from recursive_gate.runs.run import Run, document_label
+from recursive_gate.views.brief.results import last_test_result
 from recursive_gate.views.brief.titles import requirements_of
 
 # Each run's changed files, oldest first. The key None has the files that belong to no run.
@@ -53,7 +54,28 @@ def group_files_by_run(changes: Sequence[Change], final_runs: FinalRuns) -> File
     return files_by_run
 
 
-def describe_runs(judgement: Judgement, files_by_run: FilesByRun) -> Iterator[ReviewedRun]:
+def find_runs_at_base(
+    first_change: Change, head: StoredSide, folders: Collection[str], deltas: Iterable[Delta]
+) -> dict[str, Run]:
+    """Return the base's version of each run that it has, by the folder that it has at the head."""
+    # A run may have moved from any folder that lost a document.
+    old_folders = dict.fromkeys(folders)
+    for delta in deltas:
+        location = None if delta.new else first_change.locator.locate(delta.path)
+        if location:
+            old_folders[location.folder] = None
+
+    runs_at_base = {}
+    for folder in old_folders:
+        run = first_change.base.run(folder)
+        if run and run.exists and head.final_folder(run) in folders:
+            runs_at_base[head.final_folder(run)] = run
+    return runs_at_base
+
+
+def describe_runs(
+    judgement: Judgement, files_by_run: FilesByRun, runs_at_base: Mapping[str, Run]
+) -> Iterator[ReviewedRun]:
     """Yield each run that has changed code, or that still exists at the head."""
     head = judgement.head
     runs = []
@@ -69,8 +91,10 @@ def describe_runs(judgement: Judgement, files_by_run: FilesByRun) -> Iterator[Re
             runs_at_head.append(run_at_head)
 
     approvals = approvals_by_run(judgement.loaded, head, runs_at_head, judgement.changes)
+    texts = judgement.store.texts
     for run in runs:
-        yield _describe_run(run, approvals.get(run.folder, []), judgement.store.texts)
+        reviewed = _describe_run(run, approvals.get(run.folder, []), texts)
+        yield reviewed._replace(tests=last_test_result(run, runs_at_base.get(run.folder), texts))
 
 
 def _describe_run(run: Run, approvals: list[DocumentApproval], texts: Texts) -> ReviewedRun:

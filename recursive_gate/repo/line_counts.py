@@ -1,0 +1,72 @@
+"""Asks git how many lines differ between versions of files, committed or not."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from recursive_gate.files import REGULAR, SUBMODULE, File
+from recursive_gate.repo.git import WITHOUT_INDEX, as_lines
+from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.scratch_objects import create_object_directory, write_unstored_blobs
+
+# The old and the new version of a file. Either is None if the file does not exist then.
+Versions = tuple[File | None, File | None]
+
+_NUMSTAT = ("diff-tree", "--numstat", "--no-renames", "--no-ext-diff", "--no-textconv")
+# What git prints in place of a count for a binary file.
+_BINARY = "-"
+
+
+class LineCounts(NamedTuple):
+    """Both are None for a binary file or a submodule."""
+
+    added: int | None
+    removed: int | None
+
+
+def count_changed_lines(repo: Repository, files: Sequence[Versions]) -> list[LineCounts]:
+    """Return the counts for each file, in order.
+
+    No existing trees need differ by just these versions, so git is given two temporary ones, in
+    which each file is named by its position.
+    """
+    counts = []
+    old_blobs = {}
+    new_blobs = {}
+    for position, (old, new) in enumerate(files):
+        if any(file and file.mode == SUBMODULE for file in (old, new)):
+            counts.append(LineCounts(None, None))
+            continue
+        counts.append(LineCounts(0, 0))
+        if old:
+            old_blobs[position] = old.blob
+        if new:
+            new_blobs[position] = new.blob
+
+    if old_blobs != new_blobs:
+        for line in _numstat(repo, old_blobs, new_blobs).splitlines():
+            added, removed, name = line.split("\t")
+            if added == _BINARY:
+                counts[int(name)] = LineCounts(None, None)
+            else:
+                counts[int(name)] = LineCounts(int(added), int(removed))
+    return counts
+
+
+def _numstat(repo: Repository, old_blobs: dict[int, str], new_blobs: dict[int, str]) -> str:
+    blobs = [*old_blobs.values(), *new_blobs.values()]
+    repo.objects.prefetch(repo.objects.without_unstored(blobs))
+
+    # In the input of `mktree --batch`, an empty line ends a tree.
+    entries = []
+    for side in (old_blobs, new_blobs):
+        entries += [f"{REGULAR} blob {blob}\t{position}" for position, blob in side.items()]
+        entries.append("")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        env = create_object_directory(repo, scratch)
+        write_unstored_blobs(repo, blobs, env)
+        trees = repo.git.run("mktree", "--batch", "--missing", stdin=as_lines(entries), env=env)
+        return repo.git.run(*_NUMSTAT, *trees.split(), env=env | WITHOUT_INDEX)

@@ -1,0 +1,88 @@
+"""The line that sums up a run, in the terminal, the comment and the page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from recursive_gate.documents.recorded_tests import Outcome, RecordedTests
+from recursive_gate.files import basename
+from recursive_gate.model.review import ReviewedFile, ReviewedRun, total_lines
+from recursive_gate.report.terminal import shorten
+from recursive_gate.wording import count
+
+_MAX_SIGNER_LENGTH = 70
+
+
+def summarize_run(run: ReviewedRun, files: Sequence[ReviewedFile]) -> str:
+    """Return sentences such as "1 of 2 requirements verified. 3 files, +120 -8."
+
+    `files` are the run's own changed files.
+    """
+    sentences = [
+        _describe_files(files),
+        _describe_tests(run.tests),
+        _describe_qa(run),
+        _describe_approvals(run),
+        _describe_next_step(run),
+    ]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _describe_files(files: Sequence[ReviewedFile]) -> str:
+    if not files:
+        return "No code in this change"
+    lines = total_lines(files)
+    if lines:
+        return f"{count(len(files), 'file')}, {lines}"
+    return count(len(files), "file")
+
+
+def _describe_tests(result: RecordedTests | None) -> str:
+    if result is None:
+        return ""
+    if result.is_self_check:
+        return f"Self-check: {result.outcome}"
+    if result.outcome is Outcome.UNREADABLE:
+        return f"Tests: the result cannot be read ({basename(result.path)}:{result.line})"
+    if result.outcome is Outcome.NOT_RUN:
+        return "Tests: not run"
+
+    counts = {"passed": result.passed, "failed": result.failed, "skipped": result.skipped}
+    parts = [f"{number:,} {name}" for name, number in counts.items() if number]
+    return f"Tests: {', '.join(parts) or result.outcome}"
+
+
+def _describe_qa(run: ReviewedRun) -> str:
+    mode = run.qa.mode
+    signer = run.qa.signed_off_by
+    if not mode and not signer:
+        return ""
+
+    sign_off = "no sign-off"
+    if signer:
+        sign_off = f"signed off by {shorten(signer, _MAX_SIGNER_LENGTH).removesuffix('.')}"
+        if run.qa_path not in {approval.path for approval in run.approvals}:
+            sign_off += " (typed, not signed)"
+
+    if mode:
+        return f"QA: {mode}, {sign_off}"
+    return f"QA: {sign_off}"
+
+
+def _describe_approvals(run: ReviewedRun) -> str:
+    names_by_approver: dict[str, list[str]] = {}
+    for approval in run.approvals:
+        names_by_approver.setdefault(approval.by, []).append(basename(approval.path))
+
+    parts = []
+    for approver, names in names_by_approver.items():
+        parts.append(f"Approved with the key of {approver}: {', '.join(names)}")
+    return "; ".join(parts)
+
+
+def _describe_next_step(run: ReviewedRun) -> str:
+    if run.next_step:
+        return f"Unfinished: {run.next_step}"
+    if run.waits_for:
+        return f"Unfinished: {run.waits_for} is next"
+    return ""

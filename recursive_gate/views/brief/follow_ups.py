@@ -1,0 +1,53 @@
+"""Points out new code that is attached to a run which had already landed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from recursive_gate.model.change import FileStatus
+from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
+from recursive_gate.runs.run import Run
+from recursive_gate.views.brief.context import BriefContext, is_finished
+from recursive_gate.wording import count, list_first_few
+
+_MAX_FILES_NAMED = 3
+
+
+def follow_ups(context: BriefContext) -> Iterator[Attention]:
+    """Yield an item for each run that had landed at the base, and now gets more code."""
+    backported: set[str] = set()
+    for change in context.changes:
+        backported.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
+    addenda = {addendum.member.path for addendum in context.addenda}
+
+    for folder, run_at_base in context.runs_at_base.items():
+        files = []
+        for file in context.files_of(folder):
+            if file.path not in backported and _is_follow_up(file, run_at_base, addenda):
+                files.append(file)
+        if files:
+            yield _follow_up_item(context.runs_at_head[folder], files)
+
+
+def _is_follow_up(file: ReviewedFile, run_at_base: Run, addenda: set[str]) -> bool:
+    if is_finished(run_at_base):
+        return not _is_in_review(run_at_base)
+    return file.listed_in in addenda and run_at_base.has_locked("summary")
+
+
+def _is_in_review(run: Run) -> bool:
+    """Return whether the run's status says that its reviewer may still ask for changes."""
+    summary = run.member_for("summary")
+    if summary is None or summary.document is None or summary.form is None:
+        return False
+    return bool(summary.form.lists_when) and "review" in summary.document.status
+
+
+def _follow_up_item(run: Run, files: Sequence[ReviewedFile]) -> Attention:
+    size = count(len(files), "file")
+    lines = total_lines(files)
+    if lines:
+        size += f", {lines}"
+    names = list_first_few([file.path for file in files], _MAX_FILES_NAMED)
+    message = f"{run.id} had already landed, and gets more code: {size} ({names})"
+    return Attention(Kind.FOLLOW_UP, files[0].listed_in or files[0].path, message, run.folder)

@@ -1,0 +1,224 @@
+"""Points out test files that lose test cases, or that gain a skip or an "only"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from recursive_gate.documents.text import DATA_LIMIT
+from recursive_gate.files import Delta, File
+from recursive_gate.model.review import Attention, Kind
+from recursive_gate.views.brief.context import BriefContext
+from recursive_gate.views.brief.test_cases import Case, Suite, language_of, read_suite
+from recursive_gate.views.brief.testing import is_test
+from recursive_gate.wording import count, list_first_few
+
+# The words of a name or a body: "Lock", "out" and "5" in "testLock_out(5)".
+_WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]++|\d++")
+# A new test is a lost one under another name if their names or their bodies share this many words.
+_MIN_SHARE_OF_WORDS = 0.5
+# Each lost test is compared with each new one. Beyond this, only equal names or bodies are paired.
+_MAX_COMPARISONS = 250_000
+_MAX_TESTS_NAMED = 3
+
+
+class _ChangedSuite(NamedTuple):
+    """The tests of one file before and after the range."""
+
+    delta: Delta
+    old: Suite
+    new: Suite
+
+
+class _Test(NamedTuple):
+    """A test case and where it is. Two cases of one file may be alike but for their position."""
+
+    path: str
+    position: int
+    case: Case
+
+
+def weakened_tests(context: BriefContext) -> Iterator[Attention]:
+    """Yield an item for each test file that tests less than it did.
+
+    A file that is deleted as a whole is left to `testing.removed_tests`.
+    """
+    deltas = [delta for delta in _code_deltas(context) if _may_hold_tests(delta.path)]
+    if not any(delta.old and delta.new for delta in deltas):
+        return
+
+    suites = _read_suites(context, deltas)
+    earlier_versions = _pair_tests(suites)
+    surviving = set(earlier_versions.values())
+    folders = {file.path: file.folder for file in context.files}
+    for suite in suites:
+        path = suite.delta.path
+        if suite.delta.old and suite.delta.new:
+            lost = [test for test in _tests(path, suite.old) if test not in surviving]
+            changes = [*_describe_lost(lost), *_describe_markers(suite, earlier_versions)]
+            if changes:
+                yield Attention(
+                    Kind.TESTS_WEAKENED, path, ", and ".join(changes), folders.get(path)
+                )
+
+
+def _code_deltas(context: BriefContext) -> Iterator[Delta]:
+    """Yield the net change of each code file. A rename is one change, under the new name."""
+    old_paths = {file.path: file.old_path for file in context.files}
+    for path, old_path in old_paths.items():
+        delta = context.deltas.get(path)
+        if delta and old_path and old_path in context.deltas:
+            yield delta._replace(old=context.deltas[old_path].old)
+        elif delta:
+            yield delta
+
+
+def _may_hold_tests(path: str) -> bool:
+    # Rust keeps unit tests in the file that they test.
+    return (is_test(path) or path.endswith(".rs")) and language_of(path) is not None
+
+
+def _read_suites(context: BriefContext, deltas: Sequence[Delta]) -> list[_ChangedSuite]:
+    """Return both versions of each file, read in one batch. Very large files are left out."""
+    blobs: set[str] = set()
+    for delta in deltas:
+        blobs.update(file.blob for file in (delta.old, delta.new) if file and file.is_regular)
+    contents = dict(context.head.tree.repo.objects.blobs(sorted(blobs), DATA_LIMIT))
+
+    def read(path: str, file: File | None) -> Suite | None:
+        language = language_of(path)
+        if file is None or not file.is_regular or language is None:
+            return Suite()
+        content = contents[file.blob]
+        if content is None:
+            return None
+        return read_suite(content.decode("utf-8-sig", "replace"), language)
+
+    suites = []
+    for delta in deltas:
+        old = read(delta.path, delta.old)
+        new = read(delta.path, delta.new)
+        if old is not None and new is not None:
+            suites.append(_ChangedSuite(delta, old, new))
+    return suites
+
+
+def _tests(path: str, suite: Suite) -> list[_Test]:
+    return [_Test(path, position, case) for position, case in enumerate(suite.cases)]
+
+
+# Following a test through the change
+
+
+def _pair_tests(suites: Sequence[_ChangedSuite]) -> dict[_Test, _Test]:
+    """Return the earlier version of each test that stayed, moved or was renamed."""
+    old_tests = []
+    new_tests = []
+    for suite in suites:
+        old_tests += _tests(suite.delta.path, suite.old)
+        new_tests += _tests(suite.delta.path, suite.new)
+
+    earlier_versions: dict[_Test, _Test] = {}
+    for key in (_same_file_and_name, _same_name, _same_body):
+        if not old_tests:
+            break
+        waiting: dict[object, list[_Test]] = {}
+        for test in reversed(old_tests):
+            waiting.setdefault(key(test), []).append(test)
+        for test in new_tests:
+            candidates = waiting.get(key(test))
+            if candidates:
+                earlier_versions[test] = candidates.pop()
+
+        paired = set(earlier_versions.values())
+        old_tests = [test for test in old_tests if test not in paired]
+        new_tests = [test for test in new_tests if test not in earlier_versions]
+
+    if 0 < len(old_tests) * len(new_tests) <= _MAX_COMPARISONS:
+        earlier_versions.update(_pair_similar_tests(old_tests, new_tests))
+    return earlier_versions
+
+
+def _same_file_and_name(test: _Test) -> object:
+    return test.path, test.case.name
+
+
+def _same_name(test: _Test) -> object:
+    return test.case.name
+
+
+def _same_body(test: _Test) -> object:
+    return "".join(test.case.body.split())
+
+
+def _pair_similar_tests(old_tests: list[_Test], new_tests: list[_Test]) -> dict[_Test, _Test]:
+    """Return the earlier version of each test that was both renamed and edited."""
+    new_words = [(_words(test.case.name), _words(test.case.body)) for test in new_tests]
+    scored = []
+    for old in old_tests:
+        old_name = _words(old.case.name)
+        old_body = _words(old.case.body)
+        for new, (name, body) in zip(new_tests, new_words, strict=True):
+            score = max(_share(old_name, name), _share(old_body, body))
+            if score > _MIN_SHARE_OF_WORDS:
+                scored.append((score, old, new))
+
+    earlier_versions = {}
+    paired = set()
+    for _, old, new in sorted(scored, reverse=True):
+        if old not in paired and new not in earlier_versions:
+            earlier_versions[new] = old
+            paired.add(old)
+    return earlier_versions
+
+
+def _words(text: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(text)} - {"test"}
+
+
+def _share(first: set[str], second: set[str]) -> float:
+    """Return the share of all their words that both sets have, from 0 to 1."""
+    return len(first & second) / max(len(first | second), 1)
+
+
+# Messages
+
+
+def _describe_lost(lost: Sequence[_Test]) -> Iterator[str]:
+    names = []
+    for test in lost:
+        name = test.case.name
+        names.append(name if name.isidentifier() else f'"{name}"')
+    if len(names) == 1:
+        yield f"{names[0]} is gone"
+    elif names:
+        yield f"{len(names):,} tests are gone ({list_first_few(names, _MAX_TESTS_NAMED)})"
+
+
+def _describe_markers(suite: _ChangedSuite, earlier_versions: dict[_Test, _Test]) -> Iterator[str]:
+    skipped = 0
+    for test in _tests(suite.delta.path, suite.new):
+        skipped += _is_newly_skipped(test.case, earlier_versions.get(test))
+    if skipped:
+        yield f"{_count_with_verb(skipped, 'test')} newly skipped"
+
+    skipped_groups = suite.new.skipped_groups - suite.old.skipped_groups
+    if skipped_groups > 0:
+        yield f"{_count_with_verb(skipped_groups, 'suite')} newly skipped"
+    if suite.new.only_markers > suite.old.only_markers:
+        yield 'a new "only" keeps the other tests from running'
+
+
+def _is_newly_skipped(case: Case, earlier: _Test | None) -> bool:
+    # A new test that runs only on some systems takes nothing away.
+    if earlier is None:
+        return case.is_skipped
+    if case.is_skipped:
+        return not earlier.case.is_skipped
+    return case.may_be_skipped and not earlier.case.may_be_skipped
+
+
+def _count_with_verb(number: int, thing: str) -> str:
+    verb = "is" if number == 1 else "are"
+    return f"{count(number, thing)} {verb}"
