@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recursive_gate.documents.recorded_tests import RecordedTests
+from recursive_gate.model.requirements import TracedRequirement
 
 RENAMED = "renamed"
 
@@ -73,6 +74,7 @@ class ReviewedRun(NamedTuple):
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
     next_step: str = ""  # What is left to do, in a layout without lock headers.
     tests: RecordedTests | None = None  # Its last test result. None if it states none.
+    trace: tuple[TracedRequirement, ...] = ()  # What became of each requirement.
 
 
 class ReviewedFile(NamedTuple):

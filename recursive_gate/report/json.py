@@ -105,6 +105,7 @@ def _run_fields(run: ReviewedRun) -> dict[str, Any]:
         "requirements": run.requirements,
         "qa": {"mode": run.qa.mode, "signed_off_by": run.qa.signed_off_by},
         "approvals": [{"path": approval.path, "by": approval.by} for approval in run.approvals],
+        "trace": [requirement.to_json() for requirement in run.trace],
         "tests": _test_fields(run.tests),
     }
 

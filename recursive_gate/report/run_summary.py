@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from recursive_gate.documents.recorded_tests import Outcome, RecordedTests
 from recursive_gate.files import basename
+from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
 from recursive_gate.model.review import ReviewedFile, ReviewedRun, total_lines
 from recursive_gate.report.terminal import shorten
 from recursive_gate.wording import count
@@ -19,6 +21,7 @@ def summarize_run(run: ReviewedRun, files: Sequence[ReviewedFile]) -> str:
     `files` are the run's own changed files.
     """
     sentences = [
+        _describe_requirements(run.trace),
         _describe_files(files),
         _describe_tests(run.tests),
         _describe_qa(run),
@@ -26,6 +29,21 @@ def summarize_run(run: ReviewedRun, files: Sequence[ReviewedFile]) -> str:
         _describe_next_step(run),
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _describe_requirements(requirements: Sequence[TracedRequirement]) -> str:
+    """Return a phrase such as "1 of 4 requirements verified, 2 implemented, 1 deferred"."""
+    if not requirements:
+        return ""
+    total = count(len(requirements), "requirement")
+    statuses = Counter(one.status for one in requirements if one.is_telling)
+    if set(statuses) <= {RequirementStatus.MENTIONED}:
+        return f"{total}, with no status recorded"
+
+    first, *others = [status for status in RequirementStatus if status in statuses]
+    parts = [f"{statuses[first]:,} of {total} {first}"]
+    parts += [f"{statuses[status]:,} {status}" for status in others]
+    return ", ".join(parts)
 
 
 def _describe_files(files: Sequence[ReviewedFile]) -> str:

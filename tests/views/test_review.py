@@ -46,7 +46,7 @@ def test_work_as_planned_fits_in_ten_lines(project):
     report = project.at_merge()
     brief = render(report, "markdown")
     assert attention(report) == [] and len(brief.splitlines()) <= 10
-    assert "Nothing to look at" in brief and "R1 reports download as CSV" in brief
+    assert "Compared 3 changed files with the documents of 1 run" in brief and "R1 reports download as CSV" in brief
     assert "QA: human, signed off by the product owner" in brief
     review = json.loads(render(report, "json"))["review"]
     qa = {"mode": "human", "signed_off_by": "the product owner"}
