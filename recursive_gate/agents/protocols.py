@@ -21,7 +21,7 @@ class HookReply(NamedTuple):
 
     messages: Sequence[str] = ()  # Lines for standard error.
     response: Response | None = None  # JSON for standard output.
-    refused: bool = False  # Whether the guard refuses the tool call.
+    refused: bool = False  # Whether to exit with the code that refuses a tool call.
 
 
 class AgentProtocol(NamedTuple):
@@ -29,6 +29,8 @@ class AgentProtocol(NamedTuple):
 
     deny: Callable[[str], Response]  # Refuses a tool call.
     send_back: Callable[[str], Response]  # Tells an agent that wants to stop to keep working.
+    allow: Response | None = None  # Lets a tool call go ahead. Most agents need no response.
+    denies_by_exit_code: bool = True  # If False, only the response refuses a tool call.
 
 
 def _permission_denied(reason: str) -> Response:
@@ -63,7 +65,10 @@ def _gemini_deny(reason: str) -> Response:
 # Codex uses Claude's protocol too. It treats an unknown key as a failure, so add none.
 CLAUDE = AgentProtocol(deny=_claude_deny, send_back=_claude_send_back)
 COPILOT = AgentProtocol(deny=_copilot_deny, send_back=_claude_send_back)
-CURSOR = AgentProtocol(deny=_cursor_deny, send_back=_cursor_send_back)
+# When a hook from Claude's settings exits with 2, Copilot drops the response and so the reason.
+COPILOT_AS_CLAUDE = COPILOT._replace(denies_by_exit_code=False)
+# Cursor may block a call when the response has no `permission`.
+CURSOR = AgentProtocol(_cursor_deny, _cursor_send_back, allow={"permission": "allow"})
 GEMINI = AgentProtocol(deny=_gemini_deny, send_back=_gemini_deny)
 
 
@@ -88,6 +93,8 @@ def detect_protocol(event: HookEvent) -> AgentProtocol:
         return CURSOR
     if event.get("hook_event_name") in ("BeforeTool", "AfterAgent"):
         return GEMINI
+    if "timestamp" in event and event.get("hook_event_name") == "PreToolUse":
+        return COPILOT_AS_CLAUDE
     if event.keys() & {"timestamp", "toolName"}:
         return COPILOT
     return CLAUDE

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
 from functools import partial
 
 from recursive_gate.agents.protocols import (
-    HookEvent,
     HookReply,
     detect_protocol,
     parse_event,
     working_folders,
 )
+from recursive_gate.agents.send_backs import OPENING_WORDS, SendBackRecord
 from recursive_gate.errors import explain
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
@@ -21,12 +19,8 @@ from recursive_gate.rules.catalog import RULES
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.workspace import Workspace
 
-# With these keys, an agent says whether a stop hook has already sent it back in this turn.
-_REPEAT_KEYS = ("stop_hook_active", "loop_count")
-_SESSION_ID_KEYS = ("session_id", "sessionId", "conversation_id")
-
 _INSTRUCTIONS = (
-    "recursive-gate found errors that this change brought{where}. "
+    OPENING_WORDS + "{where}. "
     "Mend each as its `fix:` says, then finish. "
     "If one is not yours to mend, tell the user; "
     "do not change the gate's configuration or waivers.\n"
@@ -43,70 +37,47 @@ def reply_to_stop_event(data: bytes, directory: str, options: Options, cache: bo
     except ValueError as error:
         warning = f"warning: recursive-gate could not read the agent's stop event ({error})"
         return HookReply([warning])
-    if not _may_send_back(event):
-        return HookReply()
+    if event.get("status") in ("aborted", "error"):
+        return HookReply()  # The user stopped the agent, or it crashed.
 
     folders = working_folders(event, directory)
-    check = partial(_errors_to_repair, event=event, options=options)
+    check = partial(_check_work, options=options)
+    git_dirs = []
     warnings = []
     lines = []
     for folder in folders:
         try:
-            report = with_session(folder, check, cache=cache)
+            git_dir, report = with_session(folder, check, cache=cache)
         except Exception as error:
             warnings.append(_failure_warning(error))
             continue
-        if report is not None:
+        git_dirs.append(git_dir)
+        if report.findings:
             lines.extend(_describe_errors(report, folder, name_folder=len(folders) > 1))
-
-    if not lines:
+    if not git_dirs:
         return HookReply(warnings)
-    reason = "\n".join(lines).rstrip()
-    return HookReply(warnings, detect_protocol(event).send_back(reason))
+
+    record = SendBackRecord(git_dirs[0], event)
+    try:
+        if not lines:
+            record.clear()
+        elif record.claim():
+            reason = "\n".join(lines).rstrip()
+            return HookReply(warnings, detect_protocol(event).send_back(reason))
+    except OSError as error:
+        # Without the record, nothing would end a loop.
+        warnings.append(_failure_warning(error))
+    return HookReply(warnings)
 
 
-def _may_send_back(event: HookEvent) -> bool:
-    """Return False if the user stopped the agent, or it was already sent back in this turn."""
-    if event.get("status") in ("aborted", "error"):
-        return False
-    return not any(event.get(key) for key in _REPEAT_KEYS)
-
-
-def _errors_to_repair(session: Session, event: HookEvent, options: Options) -> Report | None:
-    """Return a report of only the errors that the agent should go back for, or None."""
+def _check_work(session: Session, options: Options) -> tuple[str, Report]:
+    """Return the git directory, and a report of only the errors that the agent should repair."""
     report = judge(session, Workspace(session).range, options).report
     errors = []
     for finding in report.blocking:
         if not finding.inherited and not RULES[finding.rule].needs_approver:
             errors.append(finding)
-    if not errors:
-        return None
-
-    report = report._replace(findings=tuple(errors))
-    agent_reports_repeats = any(event.get(key) is not None for key in _REPEAT_KEYS)
-    if agent_reports_repeats or _record_first_send_back(session, event, report):
-        return report
-    return None
-
-
-def _record_first_send_back(session: Session, event: HookEvent, report: Report) -> bool:
-    """Leave a marker file in the git directory, and return False if it was already there.
-
-    This keeps an agent that does not report repeats out of an endless loop. It is sent back once
-    in each of its sessions or, if it names no session, once for the same errors.
-    """
-    identity = [event[key] for key in _SESSION_ID_KEYS if event.get(key)]
-    if not identity:
-        identity = sorted((finding.rule, finding.path) for finding in report.findings)
-    marker_name = hashlib.sha256(ascii(identity).encode()).hexdigest()
-
-    folder = os.path.join(session.repo.git_dir, "recursive-gate", "sent-back")
-    os.makedirs(folder, exist_ok=True)
-    try:
-        with open(os.path.join(folder, marker_name), "xb"):
-            return True
-    except FileExistsError:
-        return False
+    return session.repo.git_dir, report._replace(findings=tuple(errors))
 
 
 def _describe_errors(report: Report, folder: str, *, name_folder: bool) -> list[str]:

@@ -35,7 +35,7 @@ def guard_paths(paths: Sequence[str], directory: str = ".") -> int:
         _print_reply(reply)
     except Exception as error:
         # An uncaught error would exit with 2, and so block every tool call of the agent.
-        reply = reply_to_failure(error, with_response=not paths)
+        reply = reply_to_failure(error)
         _print_reply(reply)
 
     if reply.refused:

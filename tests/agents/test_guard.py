@@ -73,6 +73,8 @@ def events_of_each_agent(top, path):
         yield claude | {"tool_name": tool, "tool_input": {"command": arguments}}, claude_reason
     for sent in (
         {"tool_name": "Delete", "tool_input": {"file_path": f"{top}/{path}"}},
+        {"tool_name": "StrReplace", "tool_input": {"path": path, "old_string": "a", "new_string": "b"}},
+        {"tool_name": "ApplyPatch", "tool_input": patch("Update", path)},
         {"hook_event_name": "beforeShellExecution", "command": f"rm {path}"},
     ):
         yield cursor | sent, itemgetter("agent_message")
@@ -93,7 +95,13 @@ def test_each_agent_is_answered_in_its_own_protocol(landed):
         assert reason_in(json.loads(done.stdout)) == done.stderr.strip() and f"addendum {PLAN}" in done.stderr
     for sent, _ in events_of_each_agent(str(landed.path), "app/report.py"):
         done = landed.cli("guard", stdin=json.dumps(sent), cwd="..")
-        assert done.stdout + done.stderr == ""
+        needs_permission = "conversation_id" in sent
+        assert done.stdout + done.stderr == ('{"permission": "allow"}\n' if needs_permission else "")
+
+
+@pytest.mark.parametrize("sent", ["{", '{"conversation_id": "c", "tool_name": "Write"}'])
+def test_cursor_gets_permission_for_a_call_that_cannot_be_read(project, sent):
+    assert json.loads(project.cli("guard", stdin=sent).stdout)["permission"] == "allow"
 
 
 def test_the_seal_decides_whatever_is_on_disk(landed):

@@ -32,6 +32,48 @@ def test_each_agent_is_sent_back_once_with_the_fix(landed):
         assert stop(landed, event | repeat) == {}, name
 
 
+def sent_back(project, *events):
+    return [bool(stop(project, event)) for event in events]
+
+
+def test_an_agent_that_forgets_is_still_sent_back_once_in_each_turn(landed):
+    landed.tamper()
+    first, second = ({"session_id": "s", "prompt": prompt} | FIRST for prompt in ("First", "Second"))
+    assert sent_back(landed, first, first, first, second) == [True, False, False, True]
+
+    unnamed = {"session_id": "t"} | FIRST
+    assert sent_back(landed, unnamed, unnamed, unnamed, unnamed | AGAIN, unnamed) == [True, False, True, False, True]
+
+
+def test_the_gates_own_words_as_the_next_prompt_are_no_new_turn(landed):
+    landed.tamper()
+    event = {"session_id": "s", "prompt": "First"} | FIRST
+    assert stop(landed, event | {"prompt": stop(landed, event)["reason"]}) == {}
+
+
+def test_a_prompt_that_is_used_again_is_sent_back_for_new_errors(landed):
+    event = {"session_id": "s", "prompt": "Go on"} | FIRST
+    for _ in range(2):
+        landed.tamper()
+        assert stop(landed, event)
+        landed.git("restore", PLAN)
+        assert not stop(landed, event | AGAIN)
+
+
+def test_of_two_hooks_for_one_stop_only_one_speaks(landed):
+    landed.tamper()
+    own = {"sessionId": "s", "timestamp": 1} | FIRST
+    claudes = {"hook_event_name": "Stop", "session_id": "s", "timestamp": "t"} | FIRST
+    assert sent_back(landed, own, claudes, own, claudes) == [True, False, False, False]
+
+
+def test_nobody_is_sent_back_if_that_cannot_be_recorded(landed):
+    landed.tamper()
+    landed.write(".git/recursive-gate/sent-back", "")
+    done = landed.cli("hook", "stop", stdin=json.dumps(FIRST))
+    assert done.stdout == "" and done.stderr.startswith("warning: ")
+
+
 def test_old_faults_and_warnings_send_nobody_back(landed):
     landed.tamper()
     landed.land()

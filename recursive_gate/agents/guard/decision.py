@@ -11,7 +11,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.agents.guard.checkout import Checkout, find_top
-from recursive_gate.agents.guard.effects import Effect, FileEffect, Move, Remove, SkipHooks, Write
+from recursive_gate.agents.guard.commit_hook import CommitHook, may_concern_hooks
+from recursive_gate.agents.guard.effects import (
+    Effect,
+    FileEffect,
+    Move,
+    Remove,
+    RemoveExecute,
+    SetHooksPath,
+    SkipHooks,
+    Write,
+)
 from recursive_gate.documents.forms import Form
 from recursive_gate.errors import GateError, Unreadable
 from recursive_gate.files import CONFIG_FILE
@@ -19,6 +29,7 @@ from recursive_gate.runs.kinds import LOOSE, RECEIPT
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.wording import command
 
+# These may not be removed or disabled even if we cannot see how they lead to the gate.
 _COMMIT_HOOKS = (".git/hooks", ".git/hooks/pre-commit", ".git/hooks/pre-merge-commit")
 
 # Matches anything that might be a lock hash, such as "LockHash: `<64 hex digits>`".
@@ -39,8 +50,11 @@ def find_objections(effects: Iterable[Effect], agent_folder: str) -> list[Object
     for effect in effects:
         if isinstance(effect, SkipHooks):
             objection = _check_skipped_hooks(effect, agent_folder)
+        elif isinstance(effect, SetHooksPath):
+            objection = _check_hooks_path(effect)
         else:
-            objection = _check_file_effect(effect, checkouts)
+            objection = _check_hook_file(effect, agent_folder)
+            objection = objection or _check_file_effect(effect, checkouts)
         if objection:
             objections.append(objection)
     return list(dict.fromkeys(objections))
@@ -72,6 +86,41 @@ def _hooks_objection(words: str) -> Objection:
     )
 
 
+def _check_hooks_path(effect: SetHooksPath) -> Objection | None:
+    """Object if git's hooks run the gate now, and those in the new folder would not."""
+    top = find_top(os.path.realpath(effect.folder))
+    if top is None:
+        return None
+    hook = CommitHook.find(top)
+    if hook and hook.runs_gate and not hook.with_hooks_path(effect.value).runs_gate:
+        return _hooks_objection(effect.words)
+    return None
+
+
+def _check_hook_file(effect: FileEffect, agent_folder: str) -> Objection | None:
+    """Object to a change that would cut the gate out of the git hooks."""
+    path = _real_path(effect)
+    if not may_concern_hooks(path):
+        return None
+
+    # The hooks folder may be outside the working tree, so the agent's repository is asked too.
+    tops = {find_top(os.path.dirname(path)), find_top(os.path.realpath(agent_folder))}
+    for top in filter(None, tops):
+        hook = CommitHook.find(top)
+        if hook and hook.is_broken_by(effect, path):
+            return _hook_file_objection(Checkout(top).relative(path))
+    return None
+
+
+def _hook_file_objection(path: str) -> Objection:
+    return Objection(
+        f"git runs the gate through {path}, "
+        "and this change would skip the hooks that check this repository's locked documents.",
+        "Leave it in place. To add a step of your own, use the edit tool "
+        "and keep the lines that run recursive-gate as they are.",
+    )
+
+
 def _check_file_effect(effect: FileEffect, checkouts: dict[str, Checkout]) -> Objection | None:
     """Check an effect on a file or folder. `checkouts` caches the working trees seen so far."""
     real_path = _real_path(effect)
@@ -81,10 +130,10 @@ def _check_file_effect(effect: FileEffect, checkouts: dict[str, Checkout]) -> Ob
     checkout = checkouts.setdefault(top, Checkout(top))
     path = checkout.relative(real_path)
 
-    if isinstance(effect, Remove) and path in _COMMIT_HOOKS:
-        return _hooks_objection(f"rm {path}")
-    if isinstance(effect, Move) and path in _COMMIT_HOOKS:
-        return _hooks_objection(f"mv {path}")
+    if isinstance(effect, Remove | Move | RemoveExecute) and path in _COMMIT_HOOKS:
+        return _hook_file_objection(path)
+    if isinstance(effect, RemoveExecute):
+        return None
     if isinstance(effect, Remove | Move) and _is_folder(checkout.absolute(path)):
         return _check_folder(effect, checkout, path)
     return _check_document(effect, checkout, path)

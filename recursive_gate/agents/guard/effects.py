@@ -16,6 +16,7 @@ class Write(NamedTuple):
     # Computes the file's new text from its current text, and raises ValueError if the edit does
     # not apply. None if the call does not show what it will write.
     apply: Callable[[str], str] | None = None
+    appends: bool = False  # Whether the call only adds text at the end.
 
 
 class Remove(NamedTuple):
@@ -37,6 +38,20 @@ class Reopen(NamedTuple):
     path: str
 
 
+class RemoveExecute(NamedTuple):
+    """A file loses its permission to be executed."""
+
+    path: str
+
+
+class SetHooksPath(NamedTuple):
+    """core.hooksPath is changed in the repository that contains `folder`."""
+
+    folder: str
+    value: str | None  # None if it is unset.
+    words: str  # The command that does it.
+
+
 class SkipHooks(NamedTuple):
     """The git hooks of the repository that contains `folder` are skipped or turned off."""
 
@@ -44,5 +59,5 @@ class SkipHooks(NamedTuple):
     words: str  # The part of the command that does it, such as "git commit --no-verify".
 
 
-FileEffect = Write | Remove | Move | Reopen
-Effect = FileEffect | SkipHooks
+FileEffect = Write | Remove | Move | Reopen | RemoveExecute
+Effect = FileEffect | SetHooksPath | SkipHooks

@@ -10,8 +10,16 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from recursive_gate.agents.guard.effects import Effect, Move, Remove, Reopen, SkipHooks, Write
-from recursive_gate.agents.guard.skipping import find_hook_bypass
+from recursive_gate.agents.guard.effects import (
+    Effect,
+    Move,
+    Remove,
+    RemoveExecute,
+    Reopen,
+    SkipHooks,
+    Write,
+)
+from recursive_gate.agents.guard.skipping import config_effects, find_hook_bypass
 
 LOCK_TOOL = "recursive-lock"
 
@@ -40,8 +48,12 @@ _GIT_OPTIONS_WITH_VALUES = ("-C", "-c", "--git-dir", "--work-tree", "--namespace
 _IN_PLACE_OPTION = re.compile(r"--in-place|-[0-9aElnprsuwz]*i")
 # Matches the extension of `git.exe`, or the version of `python3.11`.
 _PROGRAM_SUFFIX = re.compile(r"\.(exe|py|ps1|sh)$|(?<=^python)[\d.]+$")
-# Matches the modes with which chmod stops a file from being executable: `-x`, `a-x` and `u-x`.
-_NOT_EXECUTABLE_MODE = r"[au]?-x"
+# Matches the modes with which chmod stops the owner from executing a file.
+_NOT_EXECUTABLE_MODE = r"""(?x)
+      (?:[ugo]*[ua][ugo]*)? (?:-[rw]*x[rw]* | =[rw]*)   # Examples: -x  ug-wx  a=rw
+    | 0?[0246][0-7][0-7]                                # Example: 644
+"""
+_APPEND_OPTIONS = ("-a", "--append", "-Append")
 
 
 def program_name(word: str) -> str:
@@ -64,8 +76,8 @@ def program_effects(
         yield from lock_tool_effects(arguments, folder)
     elif program in _HOOK_MANAGERS and arguments[:1] == ["uninstall"]:
         yield SkipHooks(folder, f"{program} uninstall")
-    elif program == "chmod" and _disables_commit_hook(arguments):
-        yield SkipHooks(folder, f"chmod {' '.join(arguments)}")
+    elif program == "chmod":
+        yield from _chmod_effects(arguments, folder)
     elif program == "dd":
         for word in arguments:
             if word.startswith("of="):
@@ -84,8 +96,9 @@ def _file_command_effects(program: str, arguments: list[str], folder: str) -> It
         for path in paths:
             yield Remove(path)
     elif program in _WRITERS or _edits_in_place(program, arguments):
+        appends = program == "add-content" or any(word in _APPEND_OPTIONS for word in arguments)
         for path in paths:
-            yield Write(path)
+            yield Write(path, appends=appends)
     elif program in _MOVERS or program in _COPIERS:
         for source, destination in _sources_and_destinations(paths, arguments):
             yield Write(destination)
@@ -131,10 +144,10 @@ def _sources_and_destinations(paths: list[str], arguments: list[str]) -> Iterato
             yield source, target
 
 
-def _disables_commit_hook(chmod_arguments: list[str]) -> bool:
-    if not any(re.fullmatch(_NOT_EXECUTABLE_MODE, word) for word in chmod_arguments):
-        return False
-    return any(word.endswith(".git/hooks/pre-commit") for word in chmod_arguments)
+def _chmod_effects(arguments: list[str], folder: str) -> Iterator[Effect]:
+    if any(re.fullmatch(_NOT_EXECUTABLE_MODE, word) for word in arguments):
+        for word in operands(arguments):
+            yield RemoveExecute(os.path.join(folder, word))
 
 
 def _git_effects(
@@ -160,6 +173,9 @@ def _git_effects(
         is_dry_run = "-n" in remaining or "--dry-run" in remaining
         if not is_dry_run:
             yield from _file_command_effects(subcommand, remaining, folder)
+        return
+    if subcommand == "config":
+        yield from config_effects(remaining, folder)
         return
 
     bypass = find_hook_bypass(subcommand, remaining, settings, variables)

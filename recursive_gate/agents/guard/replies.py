@@ -9,7 +9,13 @@ from recursive_gate.agents.guard.checkout import find_top
 from recursive_gate.agents.guard.decision import Objection, find_objections
 from recursive_gate.agents.guard.effects import Write
 from recursive_gate.agents.guard.tools import tool_effects
-from recursive_gate.agents.protocols import HookReply, detect_protocol, parse_event, working_folders
+from recursive_gate.agents.protocols import (
+    CURSOR,
+    HookReply,
+    detect_protocol,
+    parse_event,
+    working_folders,
+)
 from recursive_gate.errors import explain
 from recursive_gate.report.terminal import clean
 
@@ -17,17 +23,24 @@ _MAX_OBJECTIONS_SHOWN = 3
 
 
 def reply_to_tool_event(data: bytes, directory: str) -> HookReply:
-    """Return the reply to an agent's before-tool event. Raise ValueError if it is malformed."""
-    event = parse_event(data)
-    folder = working_folders(event, directory)[0]
-    objections = find_objections(tool_effects(event, folder), folder)
+    """Return the reply to an agent's before-tool event. A call that cannot be checked passes."""
+    protocol = CURSOR  # Until we know better, since only Cursor needs a response to go on.
+    try:
+        event = parse_event(data)
+        protocol = detect_protocol(event)
+        folder = working_folders(event, directory)[0]
+        objections = find_objections(tool_effects(event, folder), folder)
+    except Exception as error:
+        warning = _failure_warning(error)
+        response = {"systemMessage": warning, **(protocol.allow or {})}
+        return HookReply([f"warning: {warning}"], response)
     if not objections:
-        return HookReply()
+        return HookReply(response=protocol.allow)
 
     # Some agents show the model standard error and others the JSON, so both get the reason.
     lines = _message_lines(objections[:_MAX_OBJECTIONS_SHOWN])
     reason = "\n".join(clean(line) for line in lines)
-    return HookReply(lines, detect_protocol(event).deny(reason), refused=True)
+    return HookReply(lines, protocol.deny(reason), refused=protocol.denies_by_exit_code)
 
 
 def reply_to_paths(paths: Sequence[str], directory: str) -> HookReply:
@@ -37,15 +50,14 @@ def reply_to_paths(paths: Sequence[str], directory: str) -> HookReply:
     return HookReply(_message_lines(objections), refused=bool(objections))
 
 
-def reply_to_failure(error: Exception, *, with_response: bool) -> HookReply:
+def reply_to_failure(error: Exception) -> HookReply:
     """Return a reply that allows the call, with a warning that the guard could not check it."""
-    cause = _describe_failure(error)
-    warning = f"recursive-gate could not judge this edit ({cause}); the commit hook will"
+    return HookReply([f"warning: {_failure_warning(error)}"])
 
-    response = None
-    if with_response:
-        response = {"systemMessage": warning}
-    return HookReply([f"warning: {warning}"], response)
+
+def _failure_warning(error: Exception) -> str:
+    cause = _describe_failure(error)
+    return f"recursive-gate could not judge this edit ({cause}); the commit hook will"
 
 
 def _describe_failure(error: Exception) -> str:

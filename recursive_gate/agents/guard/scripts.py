@@ -43,7 +43,9 @@ _PREFIX_ARGUMENT = re.compile(r"-.*|[\d.]+[smhd]?")
 _SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell")
 # Matches the option that gives a shell its script: `-c`, `-lc`, `-ec` or `-Command`.
 _SCRIPT_OPTION = r"-[el]*c|-Command"
-_CD_COMMANDS = ("cd", "pushd", "popd", "set-location")
+_PUSHD_COMMANDS = ("pushd", "push-location")
+_POPD_COMMANDS = ("popd", "pop-location")
+_CD_COMMANDS = ("cd", "set-location", *_PUSHD_COMMANDS, *_POPD_COMMANDS)
 
 # The two command substitutions that we understand, and the variable that stands in for each.
 _SUBSTITUTIONS = {"$(pwd)": "${PWD}", "$(git rev-parse --show-toplevel)": "${GIT_TOP}"}
@@ -65,7 +67,8 @@ class _ShellState:
 
     def __init__(self, script: str, folder: str, inherited: Mapping[str, str]) -> None:
         self._script = script
-        self._folders = [folder]  # The current folder of the script, then of each open subshell.
+        # The folder stack of the script, then of each open subshell. The current folder is last.
+        self._stacks = [[folder]]
         self._variables: dict[str, str] = {}
         for name, value in os.environ.items():
             # Agents tell their hooks the project's folder in variables such as CLAUDE_PROJECT_DIR.
@@ -80,6 +83,8 @@ class _ShellState:
         for output in self._expand(command.outputs, folder):
             if not _restores_from_git(words, output):
                 yield Write(os.path.join(folder, output))
+        for output in self._expand(command.appended, folder):
+            yield Write(os.path.join(folder, output), appends=True)
 
         if words:
             yield from self._trace_program(program_name(words[0]), words[1:], folder, assignments)
@@ -96,7 +101,7 @@ class _ShellState:
             for name in arguments:
                 self._variables.pop(name, None)
         elif program in _CD_COMMANDS:
-            self._folders[-1] = self._cd_target(program, arguments, folder)
+            self._change_folder(program, arguments)
             self._variables["OLDPWD"] = folder
         elif program == "apply_patch":
             # The patch is usually a here-document, so look for it in the whole script.
@@ -110,18 +115,30 @@ class _ShellState:
 
     def _enter_subshell(self, depth: int) -> str:
         """Open or close a subshell to reach `depth`, and return the current folder there."""
-        if depth >= len(self._folders):
-            self._folders.append(self._folders[-1])
-        del self._folders[depth + 1 :]
+        if depth >= len(self._stacks):
+            self._stacks.append(list(self._stacks[-1]))
+        del self._stacks[depth + 1 :]
 
-        folder = self._folders[-1]
+        folder = self._stacks[-1][-1]
         self._variables["PWD"] = folder
         if "GIT_TOP" in self._script:
             self._variables["GIT_TOP"] = find_top(os.path.normpath(folder)) or _UNKNOWN_FOLDER
         return folder
 
-    def _cd_target(self, program: str, arguments: list[str], folder: str) -> str:
-        if program == "popd" or arguments == ["-"]:
+    def _change_folder(self, program: str, arguments: list[str]) -> None:
+        stack = self._stacks[-1]
+        if program in _POPD_COMMANDS:
+            if len(stack) > 1:  # Otherwise it fails, and the folder stays.
+                stack.pop()
+        elif program not in _PUSHD_COMMANDS:
+            stack[-1] = self._cd_target(arguments, stack[-1])
+        elif arguments:
+            stack.append(self._cd_target(arguments, stack[-1]))
+        else:
+            stack[-2:] = reversed(stack[-2:])  # A bare `pushd` swaps the two newest folders.
+
+    def _cd_target(self, arguments: list[str], folder: str) -> str:
+        if arguments == ["-"]:
             return self._variables.get("OLDPWD", _UNKNOWN_FOLDER)
         targets = operands(arguments) or [os.path.expanduser("~")]
         target = targets[0]

@@ -44,12 +44,13 @@ class SimpleCommand(NamedTuple):
 
     words: list[Word]
     outputs: list[Word]  # The files that its output is redirected to.
+    appended: list[Word]  # The same, for `>>`.
     depth: int  # How many subshells it is inside.
 
 
 def split_commands(script: str) -> Iterator[SimpleCommand]:
     """Yield the commands of a script. Like the shell, stop at a quote that is never closed."""
-    command = SimpleCommand(words=[], outputs=[], depth=0)
+    command = SimpleCommand(words=[], outputs=[], appended=[], depth=0)
     redirection = ""  # The operator that the next word belongs to, if any.
     for token in _TOKEN.finditer(_strip_here_documents(script) + "\n"):
         kind = token.lastgroup
@@ -61,12 +62,15 @@ def split_commands(script: str) -> Iterator[SimpleCommand]:
         elif kind == "word":
             if not redirection:
                 command.words.append(_parse_word(text))
+            elif ">>" in redirection:
+                command.appended.append(_parse_word(text))
             elif ">" in redirection:
                 command.outputs.append(_parse_word(text))
             redirection = ""
         elif kind == "separator":
             yield command
-            command = SimpleCommand(words=[], outputs=[], depth=_depth_after(text, command.depth))
+            depth = _depth_after(text, command.depth)
+            command = SimpleCommand(words=[], outputs=[], appended=[], depth=depth)
             redirection = ""
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from recursive_gate.agents.guard.effects import Effect, SetHooksPath, SkipHooks
+
 _SUBCOMMANDS_WITH_HOOKS = ("commit", "merge", "pull", "push")
 
 # git accepts any unambiguous prefix of a long option.
@@ -17,6 +19,9 @@ _SHORT_OPTION_GROUP = re.compile(r"-(?P<flags>[^-mFCctuS]*)(?P<rest>.*)", re.DOT
 
 # The values of core.hooksPath that turn the hooks off.
 _NULL_PATHS = ("/dev/null", "nul", "")
+# What `git config` is told to do, without dashes: git 2.46 made subcommands of these options.
+_READING_ACTIONS = {"get", "get-all", "get-regexp", "list"}
+_UNSETTING_ACTIONS = {"unset", "unset-all"}
 # The variables that turn a hook manager off, and those that list hooks for it to skip.
 _ON_OFF_VARIABLES = ("HUSKY", "LEFTHOOK")
 _SKIP_LIST_VARIABLES = ("SKIP", "PREK_SKIP", "LEFTHOOK_EXCLUDE")
@@ -29,8 +34,6 @@ def find_hook_bypass(
 
     The command is `VARIABLES git -c SETTING... SUBCOMMAND ARGUMENTS`.
     """
-    if subcommand == "config":
-        return _bypass_by_config(arguments)
     if subcommand not in _SUBCOMMANDS_WITH_HOOKS:
         return None
     for setting in settings:
@@ -39,13 +42,25 @@ def find_hook_bypass(
     return _bypass_by_variable(variables) or _bypass_by_option(subcommand, arguments)
 
 
-def _bypass_by_config(arguments: list[str]) -> str | None:
-    if len(arguments) < 2:
-        return None
-    name, value = arguments[-2:]
-    if name.lower() == "core.hookspath" and value.lower() in _NULL_PATHS:
-        return f"{name} {value}"
-    return None
+def config_effects(arguments: list[str], folder: str) -> Iterator[Effect]:
+    """Yield what `git config ARGUMENTS` does to core.hooksPath."""
+    words = " ".join(["git config", *arguments])
+    names = [argument.lower().removeprefix("--") for argument in arguments]
+    if "remove-section" in names and names[-1] == "core":
+        yield SetHooksPath(folder, None, words)
+    if "core.hookspath" not in names:
+        return
+
+    position = names.index("core.hookspath")
+    actions = set(names[:position])
+    values = arguments[position + 1 :]
+    if actions & _UNSETTING_ACTIONS:
+        yield SetHooksPath(folder, None, words)
+    elif values and not actions & _READING_ACTIONS:
+        if values[0].lower() in _NULL_PATHS:
+            yield SkipHooks(folder, f"{arguments[position]} {values[0]}")
+        else:
+            yield SetHooksPath(folder, values[0], words)
 
 
 def _bypass_by_variable(variables: Mapping[str, str]) -> str | None:

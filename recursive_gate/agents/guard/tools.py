@@ -18,6 +18,7 @@ _Arguments = dict[str, Any]
 # The names that the various agents give their tools, in lower case.
 _EDIT_TOOLS = (
     "apply_patch",
+    "applypatch",
     "create",
     "create_file",
     "edit",
@@ -28,6 +29,7 @@ _EDIT_TOOLS = (
     "replace",
     "replace_string_in_file",
     "str_replace_editor",
+    "strreplace",
     "write",
     "write_file",
 )
