@@ -13,6 +13,15 @@ CORPUS = ROOT.parent / "shared" / "corpus" / "role-model.bundle"
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests that are marked slow")
+    parser.addoption("--clients", action="store_true", help="run only the tests inside real agents and Gitea")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The tests in clients/ run alone, and only on request."""
+    is_client_test = collection_path.is_relative_to(ROOT / "tests/clients")
+    if collection_path.is_file() and is_client_test != config.getoption("--clients"):
+        return True
+    return None
 
 
 def pytest_collection_modifyitems(config, items):
