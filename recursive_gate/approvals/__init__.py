@@ -10,6 +10,8 @@ the only module that the commit hook always imports. It loads the others when th
     document_signatures  checks that a signature is for this text in this run
     approved_code        checks that the code which lands is the code that was signed
     candidate_diffs      lists the diffs that an approver may have seen before a rebase
+    earlier_signatures   says whether a signature has landed before, and so is spent
+    earlier_versions     finds what a document was at the base, wherever it stood
     approvers            decides whose signatures count
     statements, waivers  define the messages that are signed
     verifier, ssh        verify and make signatures, with ssh-keygen

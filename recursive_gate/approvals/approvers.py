@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
+from recursive_gate.approvals.ssh import lacks_touch
 from recursive_gate.approvals.statements import SignedMessage
 from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.approvals.waivers import signed_waiver
@@ -16,15 +18,23 @@ from recursive_gate.repo.first_parent_log import first_parent_commits_changing
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.store.session import Session
 
-# Maps a key's fingerprint to its approver's name.
-Approvers = Mapping[str, str]
+NO_TOUCH = "the hardware token was not touched; to count that, set `require-touch: false`"
+
+
+class Approvers(NamedTuple):
+    """The keys whose signatures count."""
+
+    names: Mapping[str, str]  # Each approver's name, by the fingerprint of their key.
+    require_touch: bool
 
 
 class ApproverLookup:
     """Looks up the approvers for the work in one range."""
 
-    def __init__(self, loaded: LoadedRange) -> None:
+    def __init__(self, loaded: LoadedRange, require_touch: bool) -> None:
+        """Unlike the keys, `require_touch` holds for all of history, as a rule's severity does."""
         self._loaded = loaded
+        self._require_touch = require_touch
         self._configs: dict[File | None, Config] = {}
 
     def config_in(self, snapshot: Snapshot) -> Config:
@@ -40,19 +50,19 @@ class ApproverLookup:
         They are read from the target branch, so that a change cannot add its own approver. Only
         in history that has landed are they read from `base` itself.
         """
-        return dict(self.config_in(self._trusted_snapshot or base).approvers)
+        config = self.config_in(self._trusted_snapshot or base)
+        return Approvers(dict(config.approvers), self._require_touch)
 
     def current_and_former_approvers(self) -> Approvers:
         """Return everyone who has ever been an approver on the target branch."""
         session = self._loaded.session
         tip = (self._trusted_snapshot or self._loaded.range.head).commit
-        if not tip:
-            return {}
 
-        approvers: dict[str, str] = {}
-        for commit in first_parent_commits_changing(session.repo, tip, CONFIG_FILE):
-            approvers.update(self.config_in(session.commit_snapshot(commit)).approvers)
-        return approvers
+        names: dict[str, str] = {}
+        if tip:
+            for commit in first_parent_commits_changing(session.repo, tip, CONFIG_FILE):
+                names.update(self.config_in(session.commit_snapshot(commit)).approvers)
+        return Approvers(names, self._require_touch)
 
     @cached_property
     def _trusted_snapshot(self) -> Snapshot | None:
@@ -83,9 +93,11 @@ def identify_signer(session: Session, signed: SignedMessage, approvers: Approver
     key, error = verifier_for(session).verify_signature(signed)
     if error:
         raise Unreadable(error)
-    if key not in approvers:
+    if key not in approvers.names:
         raise Unreadable(f"its key, {key}, is not an approver's on the base branch")
-    return approvers[key]
+    if approvers.require_touch and lacks_touch(signed):
+        raise Unreadable(NO_TOUCH)
+    return approvers.names[key]
 
 
 def waiver_signature_error(session: Session, waiver: Waiver, approvers: Approvers) -> str:

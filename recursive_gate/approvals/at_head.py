@@ -73,7 +73,8 @@ class _HeadSignatureChecker:
     def __init__(self, loaded: LoadedRange, head: StoredSide) -> None:
         self._session = loaded.session
         self._head = head
-        self._approver_lookup = ApproverLookup(loaded)
+        settings = loaded.session.lenient_policy(head.tree).config.settings
+        self._approver_lookup = ApproverLookup(loaded, settings.require_touch)
 
     def check(self, document: DocumentApproval, file: File) -> DocumentApproval:
         current_approvers = self._approver_lookup.approvers(self._head.tree)

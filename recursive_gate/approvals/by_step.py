@@ -11,6 +11,8 @@ from functools import partial
 
 from recursive_gate.approvals.approvers import ApproverLookup, Approvers, waiver_signature_error
 from recursive_gate.approvals.candidate_diffs import FileHistories
+from recursive_gate.approvals.earlier_signatures import EarlierSignatures
+from recursive_gate.approvals.earlier_versions import was_finished
 from recursive_gate.approvals.pull_requests import PullRequestCheck, RunStep, code_needing_approval
 from recursive_gate.changes.grouping.passing_groups import StepGrouper
 from recursive_gate.changes.ranges import LoadedRange
@@ -20,6 +22,7 @@ from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.model.approval import ApprovalState, DocumentApproval, is_signature, signed_runs
 from recursive_gate.model.change import OwnedFile
 from recursive_gate.runs.run import Run
+from recursive_gate.runs.settings import Settings
 
 
 def approvals_by_step(
@@ -27,14 +30,14 @@ def approvals_by_step(
     head: StoredSide,
     steps: Sequence[Step],
     files: Sequence[Sequence[OwnedFile]],
-    required_roles: Sequence[str],
+    settings: Settings,
 ) -> list[list[DocumentApproval]]:
     """Return a list of approvals for each step.
 
-    `files` has the code that is judged at each step. `required_roles` is `require-approval`.
+    `files` has the code that is judged at each step.
     """
-    approver_lookup = ApproverLookup(loaded)
-    roles = _roles_by_step(loaded, approver_lookup, steps, frozenset(required_roles))
+    approver_lookup = ApproverLookup(loaded, settings.require_touch)
+    roles = _roles_by_step(loaded, approver_lookup, steps, frozenset(settings.require_approval))
     histories = FileHistories(loaded, head, steps, files)
 
     approvals: list[list[DocumentApproval]] = [[] for _ in steps]
@@ -113,12 +116,15 @@ def _split_by_run(
     """Yield a `RunStep` for each run whose documents, signatures or code the step changes."""
     signatures = [delta for path, delta in step.deltas.items() if is_signature(path)]
 
+    # A run that moves leaves its seals behind in the old folder. Only the new folder is checked.
     files_by_folder: dict[str, list[OwnedFile]] = {}
     for run, _ in step.added_documents:
         files_by_folder.setdefault(run.folder, [])
     for delta in signatures:
         for folder in signed_runs(step.head.record, delta.path):
-            files_by_folder.setdefault(folder, [])
+            signed_run = step.head.run(folder)
+            assert signed_run
+            files_by_folder.setdefault(step.head.final_folder(signed_run), [])
     for file in files:
         for run in _runs_to_approve(step, file):
             files_by_folder.setdefault(step.head.final_folder(run), []).append(file)
@@ -135,7 +141,7 @@ def _runs_to_approve(step: Step, file: OwnedFile) -> Sequence[Run]:
     """Return the runs whose approval must cover a file.
 
     If several runs own it, prefer those whose file lists come with this step. Any other was only
-    in progress at the time, or had just landed.
+    in progress at the time, or had just landed. Failing that, prefer those that were not finished.
     """
     if len(file.runs) < 2:
         return file.runs
@@ -145,7 +151,8 @@ def _runs_to_approve(step: Step, file: OwnedFile) -> Sequence[Run]:
         record = step.head.record
         claims = [claim for claim in file.claims if record.has_digest(claim.member.version.digest)]
     if not claims:
-        return file.runs
+        unfinished = [run for run in file.runs if not was_finished(step.base, run)]
+        return unfinished or file.runs
 
     runs_by_folder = {step.head.final_folder(claim.run): claim.run for claim in claims}
     return list(runs_by_folder.values())
@@ -164,6 +171,7 @@ class _RunChecker:
         self._loaded = loaded
         self._approver_lookup = approver_lookup
         self._histories = histories
+        self._earlier_signatures = EarlierSignatures(loaded.session, steps)
         self._config_changes: dict[int, Step] = {}
         for index, step in enumerate(steps):
             if CONFIG_FILE in step.deltas:
@@ -200,6 +208,7 @@ class _RunChecker:
             run_steps,
             self._approvers_for(run_steps),
             partial(self._histories.candidate_diffs, run_steps),
+            self._earlier_signatures,
             must_be_complete=commit_range.merge or commit_range.steps,
         )
 
@@ -211,8 +220,9 @@ class _RunChecker:
         group_indexes = {run_step.step_index for run_step in run_steps}
         for index, step in self._config_changes.items():
             if first_index < index < last_index and index not in group_indexes:
-                remaining = self._approver_lookup.approvers(step.head.tree)
-                approvers = {key: name for key, name in approvers.items() if key in remaining}
+                remaining = self._approver_lookup.approvers(step.head.tree).names
+                names = {key: name for key, name in approvers.names.items() if key in remaining}
+                approvers = approvers._replace(names=names)
         return approvers
 
     def _base_commit(self, first_step: Step) -> str | None:

@@ -22,13 +22,12 @@ from recursive_gate.store.runs import RunStore
 def changes_with_approvals(store: RunStore, loaded: LoadedRange, head: StoredSide) -> list[Change]:
     """Return the range's changes, oldest first, each with its approvals."""
     changes, steps, files = build_range(store, loaded, head)
-    required_roles = store.settings.require_approval
-    if not required_roles and not _may_add_signatures(loaded, steps):
+    if not store.settings.require_approval and not _may_add_signatures(loaded, steps):
         return changes
 
     from recursive_gate.approvals.by_step import approvals_by_step
 
-    approvals = approvals_by_step(loaded, head, steps, files, required_roles)
+    approvals = approvals_by_step(loaded, head, steps, files, store.settings)
 
     # The steps from before the range have no change.
     indexes = [index for index, step in enumerate(steps) if not step.is_past]

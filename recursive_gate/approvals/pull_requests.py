@@ -13,20 +13,20 @@ from recursive_gate.approvals.document_signatures import (
     check_signature,
     unsigned_approval,
 )
+from recursive_gate.approvals.earlier_signatures import EarlierSignatures
+from recursive_gate.approvals.earlier_versions import earlier_version, was_finished
 from recursive_gate.approvals.statements import ApprovalStatement, ApprovedFile
-from recursive_gate.approvals.verifier import verifier_for
 from recursive_gate.changes.steps import Step
-from recursive_gate.errors import Unreadable
 from recursive_gate.files import Delta, File, basename, net_change
 from recursive_gate.model.approval import (
     CODE_ROLES,
     ApprovalState,
     DocumentApproval,
     approval_role,
-    signature_path,
     signed_digest,
 )
 from recursive_gate.model.change import FileStatus, OwnedFile
+from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
@@ -63,6 +63,7 @@ class PullRequestCheck:
         run_steps: Sequence[RunStep],
         approvers: Approvers,
         candidate_diffs: Callable[[Delta], Sequence[Delta]],
+        earlier_signatures: EarlierSignatures,
         *,
         must_be_complete: bool,
     ) -> None:
@@ -74,6 +75,7 @@ class PullRequestCheck:
         self._run_steps = run_steps
         self._approvers = approvers
         self._candidate_diffs = candidate_diffs
+        self._earlier_signatures = earlier_signatures
         self._must_be_complete = must_be_complete
 
         last = run_steps[-1]
@@ -107,12 +109,37 @@ class PullRequestCheck:
             approval = approvals[phase.path]
             if approval.state is not ApprovalState.SIGNED:
                 continue
-            unapproved = self._unapproved_code(self._new_statements(results.values(), role))
+            of_role = [result for result in results.values() if result.approval.role == role]
+            unapproved = self._unapproved_code(self._new_statements(of_role))
             if unapproved:
                 outdated = approval._replace(state=ApprovalState.OUTDATED, code=tuple(unapproved))
                 approvals[phase.path] = outdated
 
+        follow_up = self._unapproved_follow_up(list(results.values()))
+        if follow_up:
+            approvals[follow_up.path] = follow_up
+
         return [*approvals.values(), *self._unwritten_phases()]
+
+    def _unapproved_follow_up(self, results: list[SignatureResult]) -> DocumentApproval | None:
+        """Return an outdated approval if a finished run brings more code on its old signatures."""
+        required = [result for result in results if result.approval.is_required]
+        if not self._code or not required or not was_finished(self._base, self._run):
+            return None
+        for approval, _ in required:
+            # Either has a finding of its own, if the code is not approved.
+            if approval.is_fault or approval.role in CODE_ROLES:
+                return None
+
+        statements = self._new_statements(required)
+        # An amendment may be approved before its code is written, as a plan is.
+        if any(not statement.code for statement in statements):
+            return None
+        unapproved = self._unapproved_code(statements)
+        if not unapproved:
+            return None
+        approval = required[-1].approval
+        return approval._replace(state=ApprovalState.OUTDATED, code=tuple(unapproved))
 
     def _check_document(self, member: Member) -> SignatureResult | None:
         """Check a document's signature. Return None if it neither needs one nor comes with one."""
@@ -121,7 +148,7 @@ class PullRequestCheck:
 
         document = unsigned_approval(self._run, member)
         is_required = self._needs_signature(member, document.role)
-        is_offered = bool(self._approvers) and self._adds_signature(document.signature)
+        is_offered = bool(self._approvers.names) and self._adds_signature(document.signature)
         if not is_required and not is_offered:
             return None
 
@@ -163,13 +190,10 @@ class PullRequestCheck:
 
         Ticking a box or moving it to the archive touches such a document, but adds nothing.
         """
-        old_member = None
-        old_run = self._base.run(self._run.folder)
-        if old_run:
-            old_member = old_run.member_at(member.path)
-
-        if old_member is None:
-            return not self._base.record.has_digest(member.version.digest)
+        earlier = earlier_version(self._base, self._run, member)
+        if earlier is None:
+            return True
+        _, old_member = earlier
         if not old_member.sealing.is_ready_to_sign(old_member):
             return True
         return signed_digest(old_member) != signed_digest(member)
@@ -184,50 +208,26 @@ class PullRequestCheck:
         delta = self._signatures.get(path)
         if delta is None or delta.new is None:
             return False
-        return delta.new not in self._replaced_signatures(basename(path))
+        for other in self._signatures.values():
+            if other.old == delta.new and basename(other.path) == basename(path):
+                return False
+        return True
 
-    def _replaced_signatures(self, name: str) -> list[File]:
-        """Return the signature files with this name that the steps overwrite or remove."""
-        replaced = []
-        for path, delta in self._signatures.items():
-            if delta.old and basename(path) == name:
-                replaced.append(delta.old)
-        return replaced
-
-    def _new_statements(
-        self, results: Iterable[SignatureResult], role: str
-    ) -> list[ApprovalStatement]:
-        """Return the statements for `role` that arrive with this pull request.
+    def _new_statements(self, results: Iterable[SignatureResult]) -> list[ApprovalStatement]:
+        """Return the statements that land for the first time with this pull request.
 
         Only those cover its code. Otherwise the same lines could land twice on one signature.
         """
+        index = self._run_steps[0].step_index
         statements = []
         for approval, statement in results:
-            if approval.role == role and statement and self._is_new(approval.signature, statement):
+            delta = self._signatures.get(approval.signature)
+            if statement is None or delta is None or delta.new is None:
+                continue
+            name = basename(delta.path)
+            if not self._earlier_signatures.has_landed(index, name, delta.new, statement):
                 statements.append(statement)
         return statements
-
-    def _is_new(self, path: str, statement: ApprovalStatement) -> bool:
-        """Return whether the signature at `path` signs a message that the base did not have."""
-        delta = self._signatures.get(path)
-        if delta is None or delta.new is None:
-            return False
-
-        name = basename(delta.path)
-        old_files = self._replaced_signatures(name)
-        if statement.run != self._run.folder:
-            left_behind = self._base.tree.file(signature_path(statement.run, name))
-            if left_behind:
-                old_files.append(left_behind)
-
-        message = self._signed_message(delta.new)
-        return all(self._signed_message(old_file) != message for old_file in old_files)
-
-    def _signed_message(self, file: File) -> str | None:
-        try:
-            return verifier_for(self._session).read(file).message
-        except Unreadable:
-            return None
 
     def _unapproved_code(self, statements: list[ApprovalStatement]) -> list[Delta]:
         """Return the code that is left uncovered by the statement which covers the most."""
@@ -268,17 +268,16 @@ class PullRequestCheck:
             return
 
         run = self._run
+        phases = []
         for role in sorted(self._roles):
             phase = run.phase_for(role)
-            if phase is None or phase.role not in self._roles:
-                continue
+            if phase and phase.role in self._roles:
+                phases.append(phase)
 
-            member = run.phases.get(phase.file)
-            if member and member.begun:
-                is_unwritten = not member.sealing.is_ready_to_sign(member)
-            else:
-                is_unwritten = run.requires(phase)
-            if is_unwritten:
+        # Leaving out an optional phase must not be a way to land code with no signature at all.
+        may_skip_optional = any(run.requires(phase) for phase in phases)
+        for phase in phases:
+            if self._is_unwritten(phase, may_skip_optional):
                 yield DocumentApproval(
                     run.path_of(phase),
                     ApprovalState.UNWRITTEN,
@@ -287,6 +286,12 @@ class PullRequestCheck:
                     is_required=True,
                     code=tuple(self._code.values()),
                 )
+
+    def _is_unwritten(self, phase: Phase, may_skip_optional: bool) -> bool:
+        member = self._run.phases.get(phase.file)
+        if member and member.document and member.begun:
+            return not member.sealing.is_ready_to_sign(member)
+        return self._run.requires(phase) or not may_skip_optional
 
 
 def code_needing_approval(files: Iterable[OwnedFile]) -> list[Delta]:

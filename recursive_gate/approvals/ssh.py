@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import re
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from recursive_gate.approvals.statements import Purpose, SignedMessage, split_armored
 from recursive_gate.errors import GateError, Unreadable
+from recursive_gate.policy.keys import read_field
 
 SSH_KEYGEN = "ssh-keygen"
 
@@ -18,6 +20,11 @@ _GOOD_SIGNATURE = re.compile(r'Good ".+" signature with \S+ key (?P<fingerprint>
 
 _INSTALL_HINT = "install OpenSSH 8.2 or later; on Debian and Ubuntu the package is openssh-client"
 _DAMAGED = "the signature is damaged"
+
+# A signature starts with "SSHSIG" and a four-byte version. See OpenSSH's PROTOCOL.sshsig.
+_PREAMBLE_LENGTH = 10
+# The flag by which a hardware token says that it was touched. See OpenSSH's PROTOCOL.u2f.
+_USER_PRESENT = 0x01
 
 
 class Verification(NamedTuple):
@@ -73,6 +80,26 @@ def _parse_verification(output: str, exit_code: int) -> Verification:
         fault = "the signature does not fit its text, so one of the two was changed"
         return Verification(fault=fault)
     return Verification(fault=_DAMAGED)
+
+
+def lacks_touch(signed: SignedMessage) -> bool:
+    """Return whether a verified signature is from a hardware token that nobody touched.
+
+    The token signs this fact too, but `ssh-keygen -Y` does not look at it.
+    """
+    rest = base64.b64decode(signed.signature)[_PREAMBLE_LENGTH:]
+    _public_key, rest = read_field(rest)
+    _namespace, rest = read_field(rest)
+    _reserved, rest = read_field(rest)
+    _hash_algorithm, rest = read_field(rest)
+    signature, _ = read_field(rest)
+
+    # Only a token's signature has anything after these two fields, starting with a byte of flags.
+    _signature_type, rest = read_field(signature)
+    _raw_signature, token_state = read_field(rest)
+    if not token_state:
+        return False
+    return not token_state[0] & _USER_PRESENT
 
 
 def sign(purpose: Purpose, message: str, key: SigningKey) -> SignedMessage:

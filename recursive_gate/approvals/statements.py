@@ -64,7 +64,7 @@ class ApprovedFile(NamedTuple):
 
 
 class ApprovalStatement(NamedTuple):
-    """What an approver signs: one document, and for tests or QA also the run's code."""
+    """What an approver signs: one document, and for tests, QA or a follow-up also the code."""
 
     run: str  # The run's folder at the time.
     document: str  # The document's name at the time. It is only there for a human reader.
@@ -82,7 +82,7 @@ class ApprovalStatement(NamedTuple):
 
 
 def read_statement(text: str) -> ApprovalStatement:
-    """Parse a statement, leaving out its `base`. Raise Unreadable if the text is not one."""
+    """Parse a statement. Raise Unreadable if the text is not one."""
     try:
         fields = json.loads(text)
         if fields["version"] != VERSION:
@@ -93,6 +93,7 @@ def read_statement(text: str) -> ApprovalStatement:
             role=str(fields["role"]),
             digest=str(fields["digest"]),
             code={path: _file_from_json(entry) for path, entry in fields["code"].items()},
+            base=str(fields.get("base", "")),
         )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable("what it signs is not an approval") from None

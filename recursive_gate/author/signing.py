@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from recursive_gate.approvals import ssh
-from recursive_gate.approvals.approvers import ApproverLookup
+from recursive_gate.approvals.approvers import NO_TOUCH, ApproverLookup
 from recursive_gate.approvals.ssh import SigningKey
 from recursive_gate.approvals.statements import Purpose, SignedMessage
 from recursive_gate.approvals.verifier import verifier_for
@@ -28,7 +29,9 @@ class Signer:
         """`key_file` is relative to `directory`. If it is empty, git's own key is used."""
         self._session = workspace.session
         loaded_range = LoadedRange(workspace.session, workspace.range)
-        self._landed_approvers = ApproverLookup(loaded_range).approvers(workspace.snapshot)
+        self._require_touch = workspace.policy.config.settings.require_touch
+        approver_lookup = ApproverLookup(loaded_range, self._require_touch)
+        self._landed_approvers = approver_lookup.approvers(workspace.snapshot).names
         self._approvers = dict(workspace.policy.config.approvers) | dict(self._landed_approvers)
         if not self._approvers:
             raise Refusal(
@@ -56,6 +59,11 @@ class Signer:
                 "name your own key with --key; "
                 f"or land this one first, in a change of its own: {_ADD_APPROVER_COMMAND}",
             )
+        if self._require_touch and ssh.lacks_touch(signed):
+            raise Refusal(
+                f"nothing was written: {NO_TOUCH}",
+                "use a key that was made without `-O no-touch-required`",
+            )
 
         self.name = self._approvers[public_key]
         self._key_has_landed = public_key in self._landed_approvers
@@ -82,6 +90,10 @@ def _signing_key(repo: Repository, key_file: str, directory: str) -> SigningKey:
             f"--key {path} is not a file",
             "name a private key, or the .pub file of one in ssh-agent",
         )
+
+    # A program such as a password vault's signs only with its own keys, named by their public half.
+    if b"PRIVATE KEY-----" in Path(path).read_bytes():
+        return SigningKey(path)
     return SigningKey(path, program=program)
 
 

@@ -127,9 +127,9 @@ def _add_signed_waivers(session: Session, trusted: Policy, proposed: Policy) -> 
         return trusted
 
     # Imported here, so that a repository without approvers does not pay for it.
-    from recursive_gate.approvals.approvers import waiver_signature_error
+    from recursive_gate.approvals.approvers import Approvers, waiver_signature_error
 
-    approvers = dict(trusted.config.approvers)
+    approvers = Approvers(dict(trusted.config.approvers), trusted.config.settings.require_touch)
     waivers = list(trusted.waivers)
     for waiver in new_waivers:
         if not waiver_signature_error(session, waiver, approvers):

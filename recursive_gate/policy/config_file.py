@@ -41,6 +41,7 @@ KEYS = (
     "use-layouts",
     "approvers",
     "require-approval",
+    "require-touch",
 )
 
 
@@ -58,6 +59,7 @@ def _parse_config(node: Any) -> Config:
         locked=_patterns(fields, "locked-paths"),
         seal_at_merge=optional_choice(fields, "seal-at", ("commit", "merge")) == "merge",
         require_approval=_roles_to_approve(fields),
+        require_touch=optional_choice(fields, "require-touch", ("true", "false")) != "false",
         tolerated=_tolerated_rules(severities),
         require_run=_patterns(fields, "require-run"),
         refuses_runless=severities.get(DIFF_NO_RUN.id) == ERROR,

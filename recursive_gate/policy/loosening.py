@@ -98,6 +98,8 @@ def _approval_changes(old: Config, new: Config) -> Iterator[str]:
     for role in old.settings.require_approval:
         if role not in new.settings.require_approval:
             yield f"require-approval gives up {role}"
+    if old.settings.require_touch and not new.settings.require_touch:
+        yield "require-touch is now false"
     for fingerprint, name in new.approvers:
         if (fingerprint, name) not in old.approvers:
             yield f"{name} may approve with {fingerprint}"

@@ -28,9 +28,15 @@ class Settings(NamedTuple):
     headings: tuple[str, ...] = ()
     # `require-approval`: the roles whose documents need a signature.
     require_approval: tuple[str, ...] = ()
+    # `require-touch`: whether a hardware token's signature must record a touch.
+    require_touch: bool = True
 
     def for_sealing(self) -> Settings:
         """Return a copy without the settings that cannot change what history seals."""
         return self._replace(
-            require_run=(), refuses_runless=False, headings=(), require_approval=()
+            require_run=(),
+            refuses_runless=False,
+            headings=(),
+            require_approval=(),
+            require_touch=True,
         )

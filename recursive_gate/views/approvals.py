@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from recursive_gate.approvals.approved_code import describe_code_for_statement
 from recursive_gate.approvals.document_signatures import unsigned_approval
+from recursive_gate.approvals.earlier_versions import was_finished
 from recursive_gate.approvals.pull_requests import code_needing_approval
 from recursive_gate.approvals.statements import ApprovalStatement
 from recursive_gate.changes.branches import find_branch
@@ -76,7 +77,7 @@ def build_approval_request(workspace: Workspace, path: str) -> ApprovalRequest:
     _require_ready_to_sign(workspace, member)
 
     approval = unsigned_approval(run, member)
-    covers_code = approval.role in CODE_ROLES
+    covers_code = approval.role in CODE_ROLES or was_finished(workspace.change.base, run)
     code = []
     if covers_code:
         code = _code_to_sign(workspace, run)
@@ -118,7 +119,8 @@ def _judge_as_merge(workspace: Workspace) -> Judgement:
 
 def _code_to_sign(workspace: Workspace, run: Run) -> list[Delta]:
     """Return the code changes that land with the run."""
-    (change,) = _judge_as_merge(workspace).changes
+    judgement = _judge_as_merge(workspace)
+    (change,) = judgement.changes
 
     files = []
     for file in change.files_of(run):
@@ -130,7 +132,8 @@ def _code_to_sign(workspace: Workspace, run: Run) -> list[Delta]:
 
     # A file list also covers what others did to its files while the run was under way. Those
     # lines are not the run's work, so prefer the branch's own change to each file.
-    branch_changes = workspace.snapshot.changes_since(workspace.range.fork.base)
+    judged_range = judgement.loaded.range
+    branch_changes = judged_range.head.changes_since(judged_range.fork.base)
     by_path = {delta.path: delta for delta in branch_changes}
     return [by_path.get(delta.path, delta) for delta in code]
 

@@ -61,6 +61,9 @@ def describe_approval_problem(approval: DocumentApproval) -> str:
     """Return a message that says why an approval is missing or invalid."""
     if approval.state is ApprovalState.UNWRITTEN:
         return "code lands before this document, which needs approval, is ready to be signed"
+    if approval.state is ApprovalState.OUTDATED and approval.role not in CODE_ROLES:
+        files = list_first_few(approval.files)
+        return f"this work was finished, and its signature does not cover the new code: {files}"
     if approval.state is ApprovalState.OUTDATED:
         return f"the code is not as {approval.by} approved it: {list_first_few(approval.files)}"
     if approval.state is ApprovalState.UNSIGNED:
@@ -76,8 +79,8 @@ def _approve_hint(change: Change, approval: DocumentApproval) -> str:
         return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
 
     approve = command("approve", approval.path)
-    covers_code = bool(approval.code) and approval.role in CODE_ROLES
-    if change.commit and covers_code and approval.base:
+    covers_code = approval.role in CODE_ROLES or approval.state is ApprovalState.OUTDATED
+    if change.commit and covers_code and approval.code and approval.base:
         # Once the code has landed, it is no longer a change against the default branch.
         approve += f" --base {approval.base[:12]}"
 
