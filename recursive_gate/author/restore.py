@@ -138,7 +138,7 @@ def staged_edit(workspace: Workspace, member: Member) -> bytes | None:
         return b""
 
     texts = workspace.session.texts
-    if texts.document(location, file).digest == member.seal.digest:
+    if texts.compare(location, member.seal.blob, file).keeps_text:
         return None
     return texts.data(file.blob) or b""
 

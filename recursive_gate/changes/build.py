@@ -79,14 +79,16 @@ def load_head(store: RunStore, commit_range: CommitRange) -> StoredSide:
         record = history.record_after(parents, snapshot.uncommitted.values())
 
     for commit in authorities:
-        record = seals.overrule(record, history.at(commit), store.locator)
+        record = seals.overrule(record, history.at(commit), store.locator, store.texts)
 
     if fork.tip != fork.base and not commit_range.is_forced:
         # What the base branch has sealed since the fork counts where the change would overwrite it.
         deltas = snapshot.changes_since(fork.base)
         written = {delta.path for delta in deltas if store.locator.locate(delta.path)}
         if written:
-            record = seals.overrule(record, history.at(fork.tip), store.locator, only=written)
+            record = seals.overrule(
+                record, history.at(fork.tip), store.locator, store.texts, only=written
+            )
     return StoredSide(store, snapshot, record)
 
 

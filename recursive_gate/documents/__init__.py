@@ -8,7 +8,8 @@ Nothing here knows about git, runs or rules. Read `document.py` first, for the v
 - Whether a lock was earned: `gates`, `gate_failures`, `todos`.
 - QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `sign_off`, `signers`.
 - File lists: `file_lists`, with its parts in `lists/`.
-- Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`.
+- Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`. `comparison` says
+  whether a later version keeps its seal, and `rendering` parses both for that.
 
 The English words that the readers recognise are in `words/`.
 

@@ -7,17 +7,22 @@ links change when another record is renumbered. Neither changes the decision.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 
 from recursive_gate.documents.line_ranges import LineRanges
-from recursive_gate.documents.markdown import normalize_words
+from recursive_gate.documents.markdown import FIELD_COLON, FIELD_PREFIX, normalize_words
 from recursive_gate.documents.statuses import PROGRESS
 from recursive_gate.documents.words.statuses import (
     ACTIVE_RELATIONS,
+    DATE_PREPOSITIONS,
     DEGREE_ADVERBS,
+    EXTENT_PHRASES,
     LINK_HEADINGS,
     LINKING_VERBS,
+    MONTHS,
     NOTICE_LABELS,
+    NUMBER_FIELDS,
     PASSIVE_RELATIONS,
     RECORD_NOUNS,
 )
@@ -63,6 +68,26 @@ _CROSS_REFERENCE_LINE = re.compile(
     re.IGNORECASE,
 )
 
+# "2026-07-26", "26 July 2026" or "Jul 26, 2026".
+_DATE = (
+    r"\d{4}-\d\d(?:-\d\d)?"
+    rf"|(?:\d\d? )?{_any_of(MONTHS)}[a-z]{{0,6}}\.? (?:\d\d?,? )?\d{{4}}"
+)
+# What a pointer may add: "in part", "on 2026-07-26", or the "This ADR" of "This ADR amends".
+_QUALIFIER = (
+    rf"(?i)\b(?:{_any_of(EXTENT_PHRASES)}"
+    rf"|(?:{_any_of(DATE_PREPOSITIONS)} )?(?:{_DATE})"
+    rf"|this {_any_of(RECORD_NOUNS)}(?: {_any_of(LINKING_VERBS)})?)\b"
+)
+
+# A line that only gives the record's number, such as `id: ADR-032`. Group 1 is the number.
+_NUMBER_FIELD = (
+    rf"(?i){FIELD_PREFIX}{_any_of(NUMBER_FIELDS)}{FIELD_COLON}"
+    r"[\"'`]?(?:[a-z]{2,8}[-_ ]?)?(\d{1,6})[\"'`]?\s*$"
+)
+# The start of a title such as "# ADR-032 Use Go" or "# 32. Use Go". Group 1 is the number.
+_NUMBERED_TITLE = r"[#\[ ]*+(?:[A-Z]{2,8}[-_ ]?)?(\d{1,6})\b"
+
 # The first line of a GitHub alert: "> [!NOTE]".
 _ALERT_START = re.compile(r"[ \t]*+>[ \t]*+\[![A-Za-z]++\][ \t]*+$")
 
@@ -76,7 +101,70 @@ _TITLE_NUMBER = re.compile(r"^[# ]*+(?:[A-Z]{2,8}[-_ ]?)?\d{1,6}(?=[.:)]| [-\u20
 def unseal_cross_references(
     ranges: LineRanges, sealed: list[str | None], run_ids: tuple[str, ...]
 ) -> None:
-    """Remove from `sealed` whatever only refers to a run whose id matches one of `run_ids`."""
+    """Remove from `sealed` the record's own number, and each line that only points to other runs.
+
+    `run_ids` has the patterns for the names of runs.
+    """
+
+    def is_pointer(index: int, line: str, in_link_section: bool) -> bool:
+        if not ranges.prose[index].strip():
+            return False  # It is code.
+        marked = _mark_references(line, run_ids)
+        if _REFERENCE not in marked:
+            return False
+        return _is_cross_reference(marked, in_link_section) or _is_qualified_pointer(marked)
+
+    _unseal_pointers(ranges, sealed, is_pointer)
+    for index in range(ranges.header.stop):
+        if re.match(_NUMBER_FIELD, ranges.lines[index]):
+            sealed[index] = None
+
+
+def remove_cross_references_for_digest(
+    ranges: LineRanges, lines: list[str | None], run_ids: tuple[str, ...]
+) -> None:
+    """Remove from `lines` the references that a digest leaves out. These must never change."""
+
+    def is_pointer(index: int, line: str, in_link_section: bool) -> bool:
+        return _is_cross_reference(_mark_references(line, run_ids), in_link_section)
+
+    _unseal_pointers(ranges, lines, is_pointer)
+    for index, line in enumerate(lines):
+        if line and _may_be_pointer(line):
+            lines[index] = _without_link_targets(line, run_ids)
+
+
+def without_own_numbers(
+    old: LineRanges, new: LineRanges, old_text: str, new_text: str
+) -> tuple[str, str]:
+    """Return both sealed texts, without the number in each mention of a renumbered record itself.
+
+    If ADR-32 became ADR-33, both "As ADR-32 says" and "As ADR-33 says" give "As ADR- says".
+    """
+    old_number, new_number = _own_number(old), _own_number(new)
+    if old_number is None or new_number is None or old_number == new_number:
+        return old_text, new_text
+    mention = re.compile(rf"(?i)\b({_any_of(RECORD_NOUNS)}[-_ ]?)0*(?:{old_number}|{new_number})\b")
+    return mention.sub(r"\1", old_text), mention.sub(r"\1", new_text)
+
+
+def _own_number(ranges: LineRanges) -> int | None:
+    for line in ranges.lines[: ranges.header.stop]:
+        field = re.match(_NUMBER_FIELD, line)
+        if field:
+            return int(field[1])
+    if ranges.first_heading is None:
+        return None
+    title = re.match(_NUMBERED_TITLE, ranges.lines[ranges.first_heading])
+    if title is None:
+        return None
+    return int(title[1])
+
+
+def _unseal_pointers(
+    ranges: LineRanges, sealed: list[str | None], is_pointer: Callable[[int, str, bool], bool]
+) -> None:
+    """Unseal each line for which `is_pointer(index, line, in_link_section)` holds."""
     _unseal_number_and_status_in_title(ranges, sealed)
 
     link_sections = []
@@ -87,17 +175,17 @@ def unseal_cross_references(
             link_section_lines.update(section.lines)
 
     for index, line in enumerate(sealed):
-        if not line or len(line) > _MAX_LINE_LENGTH or line.startswith("#"):
-            continue
-        if _is_cross_reference(line, run_ids, in_link_section=index in link_section_lines):
+        if line and _may_be_pointer(line) and is_pointer(index, line, index in link_section_lines):
             sealed[index] = None
             if index > 0 and _ALERT_START.match(ranges.lines[index - 1]):
                 sealed[index - 1] = None
-        else:
-            sealed[index] = _without_link_targets(line, run_ids)
 
     for section in link_sections:
         _unseal_heading_if_empty(section.direct_lines, sealed)
+
+
+def _may_be_pointer(line: str) -> bool:
+    return len(line) <= _MAX_LINE_LENGTH and not line.startswith("#")
 
 
 def _unseal_number_and_status_in_title(ranges: LineRanges, sealed: list[str | None]) -> None:
@@ -118,15 +206,27 @@ def _unseal_heading_if_empty(lines: range, sealed: list[str | None]) -> None:
     sealed[lines.start : lines.stop] = [None] * len(lines)
 
 
-def _is_cross_reference(line: str, run_ids: tuple[str, ...], *, in_link_section: bool) -> bool:
-    """Return whether a line does nothing but point to other runs."""
+def _mark_references(line: str, run_ids: tuple[str, ...]) -> str:
+    """Return the line with `_REFERENCE` in place of each link to another run, or name of one."""
 
     def mark_reference(match: re.Match[str]) -> str:
         if _refers_to_run(match, run_ids):
             return _REFERENCE
         return match[0]
 
-    match = _CROSS_REFERENCE_LINE.match(_LINK_OR_NAME.sub(mark_reference, line))
+    return _LINK_OR_NAME.sub(mark_reference, line)
+
+
+def _is_qualified_pointer(marked_line: str) -> bool:
+    """Return whether a line is like "Superseded in part by ADR-7 on 2026-07-26"."""
+    plain = re.sub(_QUALIFIER, "", marked_line).replace("()", "")
+    match = _CROSS_REFERENCE_LINE.match(" ".join(plain.split()))
+    return match is not None and bool(match["relation"])
+
+
+def _is_cross_reference(marked_line: str, in_link_section: bool) -> bool:
+    """Return whether a line does nothing but point to other runs."""
+    match = _CROSS_REFERENCE_LINE.match(marked_line)
     if match is None:
         return False
     if in_link_section or match["relation"]:

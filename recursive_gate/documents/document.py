@@ -48,6 +48,8 @@ class Outline(NamedTuple):
     amendments: tuple[str, ...] = ()  # Each block under Amendments, without its white space.
     is_ticked: bool = False  # It has tasks, and none is open.
     list_digest: str = ""  # A hash of its file lists. Empty if it has none.
+    sealed_hash: str = ""  # A hash of the exact text of the parts that seal.
+    appended_hash: str = ""  # The same for its amendments, and other sections that may only grow.
 
 
 class Document(NamedTuple):

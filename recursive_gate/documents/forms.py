@@ -22,6 +22,20 @@ class Trigger(Enum):
     TICKED = "ticked"
 
 
+class Comparison(NamedTuple):
+    """What a later version of a document keeps of its sealed version."""
+
+    keeps_text: bool = True
+    keeps_amendments: bool = True
+    adds_amendments: bool = False
+    # Whether the parts that seal and the amendments are the same to the byte.
+    is_identical: bool = False
+
+    @property
+    def keeps_seal(self) -> bool:
+        return self.keeps_text and self.keeps_amendments
+
+
 class Form(NamedTuple):
     """How the document of one phase is read and sealed, in a layout without lock headers."""
 
@@ -36,6 +50,10 @@ class Form(NamedTuple):
     sections: tuple[str, ...] = ()
     # The headings and header fields that never seal.
     may_change: tuple[str, ...] = ()
+    # How the headings start of sections that may be added later, and must then stay.
+    may_append: tuple[str, ...] = ()
+    # What its status field or heading may be called, besides "Status". In lower case.
+    status_names: tuple[str, ...] = ()
     # Patterns for run ids. A line that only points to such a run never seals.
     links_to: tuple[str, ...] = ()
     # The headings and front matter keys of its file lists.
@@ -86,15 +104,3 @@ def _starts_with_any(status: str, candidates: tuple[str, ...]) -> bool:
         if status == candidate or status.startswith(f"{candidate}-"):
             return True
     return False
-
-
-def keeps_amendments(sealed: tuple[str, ...], present: tuple[str, ...]) -> bool:
-    """Return whether every sealed block is still present, in order. Others may be around them."""
-    text = "".join(present)
-    position = 0
-    for block in sealed:
-        position = text.find(block, position)
-        if position < 0:
-            return False
-        position += len(block)
-    return True

@@ -1,6 +1,7 @@
-"""Reduces Markdown to a form in which two texts that say the same thing are equal.
+"""Simplifies Markdown with patterns, without parsing it.
 
-Seals are hashes of this form, so any change here changes digests and fingerprints.
+`normalize` gives the text that a document's digest is a hash of. Users' waivers and signatures hold
+those digests, so it must never change. `comparison.py` decides whether a seal holds.
 """
 
 from __future__ import annotations
@@ -35,22 +36,30 @@ _EMPHASIS_UNDERSCORE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
 
 
 def normalize(text: str) -> str:
-    """Return `text` without anything that may always change in a sealed document.
+    """Return `text` without status lines, checkboxes, white space and some markup.
 
-    That is status lines, checkboxes, white space, and the choices that a formatter makes. For
-    example, "* [x] _Log in_" and "- [ ] *Log in*" both give "-*Login*".
+    For example, "* [x] _Log in_" and "- [ ] *Log in*" both give "-*Login*".
     """
     if "status" in text.lower():
         text = PROGRESS_LINE.sub("", text)
     text = _QUOTE_MARKS.sub("", text)
     text = _RULE_LINE.sub("", text)
-
-    text = _CHECKBOX.sub("", text)
-    if not text.isascii():
-        for character in _CHECKBOX_CHARACTERS:
-            text = text.replace(character, "")
-
+    text = without_boxes(text)
     text = _STAR_BULLET.sub("-", text)
     text = text.replace("\\_", "_").replace("\\*", "*")
     text = _EMPHASIS_UNDERSCORE.sub("*", text)
     return "".join(text.split())
+
+
+def without_boxes(text: str) -> str:
+    """Return `text` without its checkboxes and check marks."""
+    text = _CHECKBOX.sub("", text)
+    if not text.isascii():
+        for character in _CHECKBOX_CHARACTERS:
+            text = text.replace(character, "")
+    return text
+
+
+def wording(text: str) -> str:
+    """Return `text` without boxes, and with one space wherever it has white space."""
+    return " ".join(without_boxes(text).split())

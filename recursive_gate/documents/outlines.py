@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from difflib import SequenceMatcher
 
+from recursive_gate.documents.comparison import compare
 from recursive_gate.documents.document import Document, Outline, unreadable_document
-from recursive_gate.documents.forms import Form, keeps_amendments
-from recursive_gate.documents.normalization import normalize
+from recursive_gate.documents.forms import Form
+from recursive_gate.documents.normalization import normalize, wording
 from recursive_gate.documents.parts import Parts
 from recursive_gate.documents.text import sha256, to_text
 from recursive_gate.errors import Unreadable
@@ -17,7 +19,7 @@ _MAX_LINE_PAIRS = 4_000_000
 
 
 def read_outline(data: bytes, form: Form) -> Document:
-    """Parse a document. Its digest covers only the part that seals, so allowed edits keep it."""
+    """Parse a document. Its digest covers only the part that seals."""
     try:
         text = to_text(data)
         if text.startswith("version https://git-lfs."):
@@ -26,14 +28,16 @@ def read_outline(data: bytes, form: Form) -> Document:
     except Unreadable as error:
         return unreadable_document(hashlib.sha256(data).hexdigest(), error.cause, error.line)
 
-    sealed_text = normalize(parts.sealed_text)
+    digest_text = parts.digest_text
     outline = Outline(
-        has_sealed_part=bool(sealed_text),
+        has_sealed_part=bool(digest_text),
         amendments=_normalized_amendments(parts),
         is_ticked=parts.is_ticked,
         list_digest=_file_list_digest(parts),
+        sealed_hash=sha256(parts.sealed_text.strip()),
+        appended_hash=sha256(parts.appended_text.strip()),
     )
-    return Document(sha256(sealed_text), parts.status, outline=outline)
+    return Document(sha256(digest_text), parts.status, outline=outline)
 
 
 def _normalized_amendments(parts: Parts) -> tuple[str, ...]:
@@ -56,47 +60,36 @@ def _file_list_digest(parts: Parts) -> str:
 
 def keeps_seal(form: Form, sealed: str, proposed: str) -> bool:
     """Return whether a document that was sealed as `sealed` may be changed to `proposed`."""
-    return _is_allowed_edit(Parts(sealed, form), Parts(proposed, form))
-
-
-def _is_allowed_edit(old: Parts, new: Parts) -> bool:
-    return _has_same_sealed_text(old, new) and _has_old_amendments(old, new)
-
-
-def _has_same_sealed_text(old: Parts, new: Parts) -> bool:
-    return normalize(old.sealed_text) == normalize(new.sealed_text)
-
-
-def _has_old_amendments(old: Parts, new: Parts) -> bool:
-    return keeps_amendments(_normalized_amendments(old), _normalized_amendments(new))
+    return compare(Parts(sealed, form), Parts(proposed, form)).keeps_seal
 
 
 def restore_sealed_parts(form: Form, sealed: str, present: str) -> str:
     """Return `present` with its sealed parts put back, and its allowed edits kept."""
     old = Parts(sealed, form)
     new = Parts(present, form)
-    amendments_source = new if _has_old_amendments(old, new) else old
+    comparison = compare(old, new)
+    if comparison.keeps_seal:
+        return present
+    amendments_source = new if comparison.keeps_amendments else old
 
-    repaired = present
-    if not _has_same_sealed_text(old, new):
-        repaired = _restore_sealed_lines(old, new)
+    # The first repair leaves lines alone that look merely formatted, and the second does not.
+    bodies = [present]
+    if not comparison.keeps_text:
+        bodies = [_restore_sealed_lines(old, new, simplify) for simplify in (normalize, wording)]
 
-    # An edit can break the very structure that tells the parts apart, and then the repair fails.
-    # The second try keeps only the new amendments, and the last resort keeps nothing.
-    for body in (repaired, sealed):
-        parts = Parts(body, form)
-        text = _replace_amendments(parts, amendments_source)
-        if text != body:
-            parts = Parts(text, form)
-        if _is_allowed_edit(old, parts):
+    # An edit can break the very structure that tells the parts apart, and then a repair fails.
+    # The next try keeps only the new amendments, and the last resort keeps nothing.
+    for body in (*bodies, sealed):
+        text = _replace_amendments(Parts(body, form), amendments_source)
+        if compare(old, Parts(text, form)).keeps_seal:
             return text
     return sealed
 
 
-def _restore_sealed_lines(old: Parts, new: Parts) -> str:
-    """Return the new text, with each sealed line that differs replaced by the old one."""
-    old_indexes, old_keys = _comparable_lines(old)
-    new_indexes, new_keys = _comparable_lines(new)
+def _restore_sealed_lines(old: Parts, new: Parts, simplify: Callable[[str], str]) -> str:
+    """Return the new text, with the old line in place of each that differs once simplified."""
+    old_indexes, old_keys = _comparable_lines(old, simplify)
+    new_indexes, new_keys = _comparable_lines(new, simplify)
     if not new_keys or len(old_keys) * len(new_keys) > _MAX_LINE_PAIRS:
         return "\n".join(old.lines)
 
@@ -123,14 +116,14 @@ def _restore_sealed_lines(old: Parts, new: Parts) -> str:
     return "\n".join(lines)
 
 
-def _comparable_lines(parts: Parts) -> tuple[list[int], list[str]]:
-    """Return the indexes of the sealed lines, and their normalized texts."""
+def _comparable_lines(parts: Parts, simplify: Callable[[str], str]) -> tuple[list[int], list[str]]:
+    """Return the indexes of the sealed lines, and their simplified texts."""
     indexes = []
     keys = []
     for index, line in enumerate(parts.sealed):
         if line is None:
             continue
-        key = normalize(line)
+        key = simplify(line)
         # Blank lines are included, so that a restored paragraph is still a paragraph of its own.
         if key or not line.strip():
             indexes.append(index)
@@ -140,16 +133,16 @@ def _comparable_lines(parts: Parts) -> tuple[list[int], list[str]]:
 
 def _replace_amendments(parts: Parts, source: Parts) -> str:
     """Return the text of `parts`, with the amendments of `source` in place of its own."""
-    if _normalized_amendments(source) == _normalized_amendments(parts):
+    if wording(source.appended_text) == wording(parts.appended_text):
         return "\n".join(parts.lines)
 
     amendment_lines: set[int] = set()
-    for lines in parts.amendments:
+    for lines in parts.appended:
         amendment_lines.update(lines)
     body = [line for index, line in enumerate(parts.lines) if index not in amendment_lines]
 
     sections = ["\n".join(body).rstrip()]
-    for lines in source.amendments:
+    for lines in source.appended:
         sections.append("\n".join(source.lines[lines.start : lines.stop]).rstrip())
     return "\n\n".join(sections) + "\n"
 

@@ -104,9 +104,9 @@ def signed_digest(member: Member) -> str:
 
     In a layout without lock headers, it covers the Amendments as well as the sealed part.
     """
-    if not member.document or not member.document.outline.amendments:
+    if not member.amendments:
         return member.version.digest
-    return sha256("\n".join((member.version.digest, *member.document.outline.amendments)))
+    return sha256("\n".join((member.version.digest, *member.amendments)))
 
 
 def signature_name(member: Member) -> str:

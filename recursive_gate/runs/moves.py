@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container
 
+from recursive_gate.files import join
 from recursive_gate.runs.addendum_numbers import unnumbered
 from recursive_gate.runs.kinds import ADDENDUM, LOOSE
-from recursive_gate.runs.record import DocumentKey, FileVersion, Folder, Record, Seal
+from recursive_gate.runs.record import DocumentKey, FileVersion, Folder, MovedEdit, Record, Seal
 from recursive_gate.runs.record_builder import RecordBuilder
 
 
@@ -94,9 +96,9 @@ def _seal_in(record: Record, path: str, name: str) -> Seal | None:
 
 
 def follow_to_other_runs(builder: RecordBuilder) -> set[DocumentKey]:
-    """Move the seal of each missing document to its intact copy in another run folder.
+    """Move the seal of each missing document to the run folder that now has the document.
 
-    Return the missing documents that have no such copy.
+    Return the missing documents that are in no other.
     """
     lost = _mark_missing(builder)
     if not lost or not builder.changed:
@@ -114,7 +116,86 @@ def follow_to_other_runs(builder: RecordBuilder) -> set[DocumentKey]:
         if target and _may_move(builder, path, name):
             _move_seal(builder, path, name, target)
             lost.remove((path, name))
-    return lost
+    return lost - _follow_changed_texts(builder, lost)
+
+
+def _follow_changed_texts(builder: RecordBuilder, lost: set[DocumentKey]) -> set[DocumentKey]:
+    """Move the seals of the documents that this commit moves with another text, and return them.
+
+    Such a document was edited or formatted, before the move or in it. If that breaks its seal, it
+    is reported at its new path.
+    """
+    arrivals = _index_arrivals(builder)
+    moved = set()
+    taken = set()
+    for path, name in sorted(lost - builder.before.lost - builder.provisional):
+        if not _may_move(builder, path, name):
+            continue
+        candidates = []
+        for clue in _clues(builder.before.folder(path), name, builder):
+            candidates += arrivals.get((name, clue), [])
+        target = next((folder for folder in candidates if (folder, name) not in taken), None)
+        if target:
+            _move_seal_of_changed_text(builder, path, name, target)
+            moved.add((path, name))
+            taken.add((target, name))
+    return moved
+
+
+def _index_arrivals(builder: RecordBuilder) -> dict[tuple[str, str], list[str]]:
+    """Return the folders to which this commit adds a document, by its name and each clue."""
+    accounted_for = set()
+    for folder in builder.changed.values():
+        for name, seal in folder.seals.items():
+            accounted_for.add((seal.moved_to, name))
+
+    arrivals: dict[tuple[str, str], list[str]] = {}
+    for path, folder in sorted(builder.changed.items()):
+        old_folder = builder.before.folder(path)
+        for name in folder.files:
+            is_new = old_folder is None or name not in old_folder.files
+            if is_new and (path, name) not in accounted_for and _may_move(builder, path, name):
+                for clue in _clues(folder, name, builder):
+                    arrivals.setdefault((name, clue), []).append(path)
+    return arrivals
+
+
+def _clues(folder: Folder | None, name: str, builder: RecordBuilder) -> list[str]:
+    """Return what a document is recognised by in another folder, the surest first.
+
+    That is its digest. Without lock headers, it is also the name of its run without the numbers.
+    """
+    if folder is None or name not in folder.files or not folder.files[name].blob:
+        return []
+    digest = folder.files[name].digest
+    location = builder.locator.locate(join(folder.path, name))
+    if location is None:
+        return []
+    if location.sealing.has_lock_header:
+        return [digest]
+    if name not in folder.seals:
+        return []  # Whatever it has become, it no longer claims to be agreed.
+    return [digest, _name_without_numbers(folder.path)]
+
+
+def _name_without_numbers(folder: str) -> str:
+    """Return "use go" for `docs/adr/0007-use-go*`, and "login" for `phases/01-login/01-02*`."""
+    for part in reversed(folder.split("/")):
+        words = re.findall(r"[^\W\d_]+", part)  # Runs of letters.
+        if words:
+            return " ".join(words)
+    return folder
+
+
+def _move_seal_of_changed_text(builder: RecordBuilder, path: str, name: str, target: str) -> None:
+    _move_seal(builder, path, name, target)
+    folder = builder.edit(target)
+    folder.faulty_locks.pop(name, None)
+
+    seal = folder.seals[name]
+    digest = folder.files[name].digest
+    if seal.moved_edit is None or seal.moved_edit.digest != digest:
+        folder.seals[name] = seal._replace(moved_edit=MovedEdit(join(path, name), digest))
 
 
 def _mark_missing(builder: RecordBuilder) -> set[DocumentKey]:

@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from recursive_gate.files import File
+
 # Every commit has its own Record. Sharding lets it share all but one small dict with its parent's.
 SHARDS = 32
 
@@ -26,11 +28,23 @@ class FileVersion(NamedTuple):
     digest: str
     commit: str
 
+    @property
+    def file(self) -> File:
+        return File(self.mode, self.blob)
+
+
+class MovedEdit(NamedTuple):
+    """An edit of a sealed document that has moved. Its finding keeps the former fingerprint."""
+
+    former_path: str
+    digest: str  # That of the edited text.
+
 
 class Seal(NamedTuple):
     """A locked or agreed text, which its path must hold from then on."""
 
     digest: str
+    # The sealed text. Without lock headers, it follows each allowed edit to the sealed part.
     blob: str
     commit: str
     # For a phase: the documents that were already sealed when it was first locked.
@@ -43,8 +57,10 @@ class Seal(NamedTuple):
     faulty_blob: str = ""
     # The digest of a text that another branch sealed under this name, and that was overruled.
     overruled_digest: str = ""
-    # In a layout without lock headers: the blocks that have been appended, which must stay.
+    # In a layout without lock headers: the amendments as they stood when the last one was added.
     amendments: tuple[str, ...] = ()
+    # If the document broke this seal before or while it moved here: where it came from.
+    moved_edit: MovedEdit | None = None
 
 
 class FaultyLock(NamedTuple):

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from recursive_gate.documents.document import Document
+from recursive_gate.documents.forms import Comparison
 from recursive_gate.files import File, join
 from recursive_gate.runs.kinds import PHASE
 from recursive_gate.runs.locator import Locator, PathLocation
 from recursive_gate.runs.record import DocumentKey, FileVersion, Folder, Record, Reopening, Seal
 
-# Parses the file that is at a location.
-ReadDocument = Callable[[PathLocation, File], Document]
+
+class TextReader(Protocol):
+    """Parses the documents of the record."""
+
+    def document(self, location: PathLocation, file: File) -> Document:
+        """Return a file parsed as the kind of document that belongs at `location`."""
+
+    def compare(self, location: PathLocation, sealed_blob: str, file: File) -> Comparison:
+        """Return what `file` keeps of the document's sealed version."""
 
 
 class WrittenDocument(NamedTuple):
@@ -90,7 +98,7 @@ class RecordBuilder:
         if reopening:
             first_seal = reopening.seal
             if first_seal.digest == seal.digest and first_seal.amendments == seal.amendments:
-                seal = first_seal
+                seal = first_seal._replace(blob=seal.blob)
                 del folder.reopened[name]
 
         folder.seals[name] = seal

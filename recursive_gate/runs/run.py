@@ -6,9 +6,9 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from recursive_gate.documents.document import SKIPPED, Document
-from recursive_gate.documents.forms import keeps_amendments
+from recursive_gate.documents.forms import Comparison
 from recursive_gate.errors import GateError, closest_match
-from recursive_gate.files import STEM, File, basename, join
+from recursive_gate.files import STEM, basename, join
 from recursive_gate.runs.kinds import ADDENDUM, MISFILED, PHASE, RECEIPT, STRAY
 from recursive_gate.runs.layouts import (
     ALWAYS,
@@ -20,7 +20,7 @@ from recursive_gate.runs.layouts import (
 )
 from recursive_gate.runs.locator import RECEIPT_SUFFIX, Locator, PathLocation
 from recursive_gate.runs.record import FileVersion, Folder, Seal
-from recursive_gate.runs.record_builder import ReadDocument
+from recursive_gate.runs.record_builder import TextReader
 from recursive_gate.runs.sealing import BY_HEADER
 from recursive_gate.runs.sealing.strategy import Sealing
 
@@ -33,6 +33,7 @@ class Member:
     """One document of a run's folder, with what history knows about it."""
 
     __slots__ = (
+        "comparison",
         "corrected_phase",
         "document",
         "form",
@@ -62,10 +63,35 @@ class Member:
         self.version = version
         self.document = document  # None if it was sealed and is now gone.
         self.seal = seal
+        # What its present text keeps of the sealed one.
+        self.comparison = Comparison()
         # The phase that it is the document of, or that it is an addendum to.
         self.phase: Phase | None = None
         # The earlier phase that an upstream-gap addendum corrects.
         self.corrected_phase: Phase | None = None
+
+    def compare_with_seal(self, location: PathLocation, texts: TextReader) -> None:
+        """Set `comparison`, and give the version the seal's digest if and only if it says the same.
+
+        Signatures and fingerprints go by that digest. Without lock headers, a formatter can change
+        the digest that the text itself has, and an edit can leave it alone.
+        """
+        if self.seal is None or self.document is None:
+            return
+        self.comparison = texts.compare(location, self.seal.blob, self.version.file)
+        if self.comparison.keeps_seal:
+            self.version = self.version._replace(digest=self.seal.digest)
+        elif self.version.digest == self.seal.digest and self.comparison.keeps_amendments:
+            self.version = self.version._replace(digest=self.document.outline.sealed_hash)
+
+    @property
+    def amendments(self) -> tuple[str, ...]:
+        """The blocks of its Amendments. While its seal holds, formatting does not change them."""
+        if self.document is None:
+            return ()
+        if self.seal is None or self.altered or self.comparison.adds_amendments:
+            return self.document.outline.amendments
+        return self.seal.amendments
 
     @property
     def locked(self) -> bool:
@@ -88,9 +114,7 @@ class Member:
         """Whether it is sealed, and has since been edited or removed."""
         if self.seal is None:
             return False
-        if self.document is None or self.version.digest != self.seal.digest:
-            return True
-        return not keeps_amendments(self.seal.amendments, self.document.outline.amendments)
+        return self.document is None or not self.comparison.keeps_seal
 
     @property
     def rewritten_amendments(self) -> str:
@@ -103,6 +127,15 @@ class Member:
         if self.version.digest != self.seal.digest or not self.altered:
             return ""
         return f"Amendments {' '.join(self.document.outline.amendments)}"
+
+    @property
+    def edited_at(self) -> str:
+        """The path that it had when it got its present text, if that was before a move, or ""."""
+        if self.seal is None or self.seal.moved_edit is None:
+            return ""
+        if self.seal.moved_edit.digest != self.version.digest:
+            return ""
+        return self.seal.moved_edit.former_path
 
     @property
     def faulty_blob(self) -> str:
@@ -139,7 +172,7 @@ class Run:
     A folder without any phase document is not really a run. Its `layout` and `id` are None.
     """
 
-    def __init__(self, folder: Folder, locator: Locator, read: ReadDocument) -> None:
+    def __init__(self, folder: Folder, locator: Locator, texts: TextReader) -> None:
         self._locator = locator
         self._faulty_locks = folder.faulty_locks
         self.folder = folder.path
@@ -150,7 +183,7 @@ class Run:
         self.misfiled: list[Member] = []
         self.receipts: dict[str, FileVersion] = {}
         self._unchanged_since_archiving: set[str] = set()
-        self._read_files(folder, read)
+        self._read_files(folder, texts)
         self.addenda = [member for member in self.members if member.kind == ADDENDUM]
 
         self.location = locator.run_location(folder.path)
@@ -174,7 +207,7 @@ class Run:
         self._choose_layout()
         self._phase_by_role = self.sealing.phases_by_role(self)
 
-    def _read_files(self, folder: Folder, read: ReadDocument) -> None:
+    def _read_files(self, folder: Folder, texts: TextReader) -> None:
         for name, version in sorted(folder.files.items()):
             if folder.archived.get(name) == version.blob:
                 self._unchanged_since_archiving.add(name)
@@ -187,8 +220,9 @@ class Run:
 
             document = None
             if version.blob:
-                document = read(location, File(version.mode, version.blob))
+                document = texts.document(location, version.file)
             member = Member(location, version, document, folder.seals.get(name))
+            member.compare_with_seal(location, texts)
             if location.kind == MISFILED:
                 self.misfiled.append(member)
             else:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from recursive_gate.documents.forms import keeps_amendments
-from recursive_gate.files import UNCOMMITTED, File, join
+from recursive_gate.files import REGULAR, UNCOMMITTED, File, join
 from recursive_gate.runs import moves
 from recursive_gate.runs.kinds import RECEIPT
 from recursive_gate.runs.locator import Locator, PathLocation
 from recursive_gate.runs.record import FileVersion, Folder, Record, Seal
-from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
 from recursive_gate.runs.sealing import STRATEGIES
 
 # A path in the record, and its new contents. The file is None if the path is deleted.
@@ -22,7 +21,7 @@ def advance(
     edits: Sequence[Edit],
     commit: str,
     locator: Locator,
-    read: ReadDocument,
+    texts: TextReader,
 ) -> Record:
     """Return the record after a commit. `edits` is its diff against its first parent."""
     first_parent, *merged = parents or [Record()]
@@ -33,14 +32,14 @@ def advance(
     if merged:
         _start_merge(builder)
 
-    written = _apply_edits(builder, edits, read)
+    written = _apply_edits(builder, edits, texts)
     edited = {(location.folder, location.name) for location, _ in edits}
     moves.follow_renumbering(builder, edited)
 
     for sealing in STRATEGIES:
         documents = [item for item in written if item.location.sealing is sealing]
         if documents:
-            sealing.seal_documents(builder, documents, read)
+            sealing.seal_documents(builder, documents, texts)
 
     lost = moves.follow_to_other_runs(builder)
     # A document whose seal is still provisional may be deleted.
@@ -56,7 +55,11 @@ def advance(
 
 
 def overrule(
-    record: Record, authority: Record, locator: Locator, only: Container[str] | None = None
+    record: Record,
+    authority: Record,
+    locator: Locator,
+    texts: TextReader,
+    only: Container[str] | None = None,
 ) -> Record:
     """Return `record` with the seals of `authority` in place of its own.
 
@@ -64,6 +67,7 @@ def overrule(
     """
     builder = RecordBuilder(record, [], UNCOMMITTED, locator)
     _inherit(builder, authority, theirs_wins=True, only=only)
+    _require_their_texts(builder, authority, texts, only)
     lost = moves.follow_to_other_runs(builder)
     return builder.finish(lost)
 
@@ -87,8 +91,6 @@ def _inherit(
         for name, seal in their_folder.seals.items():
             if only is None or join(path, name) in only:
                 _inherit_seal(builder, path, name, seal, theirs_wins)
-            if theirs_wins and only is None and seal.amendments:
-                _require_amendments(builder, path, name, seal)
         _inherit_faulty_locks(builder, path, their_folder)
 
 
@@ -114,13 +116,31 @@ def _inherit_seal(
     builder.provisional.discard((path, name))
 
 
-def _require_amendments(builder: RecordBuilder, path: str, name: str, theirs: Seal) -> None:
-    """Make our seal require the amendments that theirs has, if it lacks any."""
-    ours = builder.current_seal(path, name)
-    assert ours
-    if not keeps_amendments(theirs.amendments, ours.amendments):
-        seal = ours._replace(blob=theirs.blob, amendments=theirs.amendments)
-        builder.edit(path).seals[name] = seal
+def _require_their_texts(
+    builder: RecordBuilder, authority: Record, texts: TextReader, only: Container[str] | None
+) -> None:
+    """Take the authority's text for each seal that has its digest, but not all that it says.
+
+    Without lock headers, a digest covers neither the amendments nor every character.
+    """
+    for path in builder.before.differing_folders(authority):
+        their_folder = authority.folder(path)
+        if their_folder is None:
+            continue
+        for name, theirs in their_folder.seals.items():
+            ours = builder.current_seal(path, name)
+            location = builder.locator.locate(join(path, name))
+            if ours is None or location is None or ours.blob == theirs.blob:
+                continue
+            if only is not None and join(path, name) not in only:
+                continue
+
+            comparison = texts.compare(location, theirs.blob, File(REGULAR, ours.blob))
+            # With `only`, the authority's amendments may be newer than the branch.
+            lacks_amendments = only is None and not comparison.keeps_amendments
+            if lacks_amendments or not comparison.keeps_text:
+                seal = ours._replace(blob=theirs.blob, amendments=theirs.amendments)
+                builder.edit(path).seals[name] = seal
 
 
 def _inherit_faulty_locks(builder: RecordBuilder, path: str, their_folder: Folder) -> None:
@@ -132,7 +152,7 @@ def _inherit_faulty_locks(builder: RecordBuilder, path: str, their_folder: Folde
 
 
 def _apply_edits(
-    builder: RecordBuilder, edits: Sequence[Edit], read: ReadDocument
+    builder: RecordBuilder, edits: Sequence[Edit], texts: TextReader
 ) -> list[WrittenDocument]:
     """Update the files of each folder, and return the documents that were added or modified."""
     written = []
@@ -144,7 +164,7 @@ def _apply_edits(
 
         digest = ""
         if location.kind != RECEIPT:
-            document = read(location, file)
+            document = texts.document(location, file)
             digest = document.digest
             written.append(WrittenDocument(location, file, document))
         commit = _commit_that_wrote(builder, location, file, digest)

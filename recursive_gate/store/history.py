@@ -124,7 +124,7 @@ class History:
         """Return the record that a commit with these parent records and deltas would have."""
         edits = self._document_edits(deltas)
         self._texts.preload(edits)
-        return seals.advance(parents, edits, commit, self._locator, self._texts.document)
+        return seals.advance(parents, edits, commit, self._locator, self._texts)
 
     def in_scope(self, path: str) -> bool:
         """Return whether a path is in the scope."""
@@ -271,9 +271,7 @@ class History:
             if not edits and _can_reuse_first_parent(parent_records):
                 record = parent_records[0]
             else:
-                record = seals.advance(
-                    parent_records, edits, commit, self._locator, self._texts.document
-                )
+                record = seals.advance(parent_records, edits, commit, self._locator, self._texts)
 
             self._records[commit] = record
             if index >= first_recent or commit.startswith(_CHECKPOINT_PREFIX):

@@ -146,7 +146,7 @@ class RunStore:
             if lazy_folder.key:
                 # The folder may have come from the cache, with none of its documents loaded.
                 self._preload_documents(folder)
-            self._runs[lazy_folder] = Run(folder, self.locator, self.texts.document)
+            self._runs[lazy_folder] = Run(folder, self.locator, self.texts)
         return self._runs[lazy_folder]
 
     def _preload_documents(self, folder: Folder) -> None:

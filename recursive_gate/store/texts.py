@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable_document
-from recursive_gate.documents.forms import Form
+from recursive_gate.documents.forms import Comparison, Form
 from recursive_gate.documents.receipts import Receipt, read_receipt
 from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
 from recursive_gate.errors import Unreadable
-from recursive_gate.files import SUBMODULE, File, join
+from recursive_gate.files import REGULAR, SUBMODULE, File, join
 from recursive_gate.repo.repository import Repository
 from recursive_gate.runs.kinds import ADDENDUM, RECEIPT
 from recursive_gate.runs.layouts import ROLES
@@ -56,6 +56,7 @@ class TextStore:
         self._objects = repo.objects
         self._cache = cache
         self._documents: dict[_Source, Document] = {}
+        self._comparisons: dict[str, Comparison] = {}  # By cache key.
         self._listings: dict[str, Listing] = {}  # By cache key.
         self._receipts: dict[str, Receipt] = {}  # By blob id.
         self._note_entries: dict[tuple[_NoteReader, str], Sequence[Entry]] = {}
@@ -160,6 +161,39 @@ class TextStore:
         # A file on disk can change while we run, and a git filter can make it differ from its blob.
         if blob not in self._objects.unstored:
             self._cache.put(key, value)
+
+    # Comparisons
+
+    def compare(self, location: PathLocation, sealed_blob: str, file: File) -> Comparison:
+        """Return what `file` keeps of the document's sealed version."""
+        if file.blob == sealed_blob and file.is_regular:
+            return Comparison(is_identical=True)
+
+        sealed = self.document(location, File(REGULAR, sealed_blob))
+        present = self.document(location, file)
+        form = location.form
+        if form is None or form.is_unread or not (sealed.readable and present.readable):
+            is_same = present.digest == sealed.digest
+            return Comparison(keeps_text=is_same, is_identical=is_same)
+
+        old, new = sealed.outline, present.outline
+        if old.sealed_hash == new.sealed_hash and old.appended_hash == new.appended_hash:
+            return Comparison(is_identical=True)
+        return self._compare_texts(form, sealed_blob, file.blob)
+
+    def _compare_texts(self, form: Form, sealed_blob: str, blob: str) -> Comparison:
+        key = f"comparison {sealed_blob} {blob} {_form_digest(form)}"
+        comparison: Comparison | None = self._comparisons.get(key) or self._cache.get(key)
+        if comparison is None:
+            from recursive_gate.documents.comparison import compare
+            from recursive_gate.documents.parts import Parts
+
+            sealed = Parts(self._decode(sealed_blob), form)
+            comparison = compare(sealed, Parts(self._decode(blob), form))
+            if sealed_blob not in self._objects.unstored:
+                self._save(blob, key, comparison)
+        self._comparisons[key] = comparison
+        return comparison
 
     # The second process
 

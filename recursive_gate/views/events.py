@@ -7,7 +7,6 @@ from datetime import datetime
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import Document
-from recursive_gate.documents.forms import keeps_amendments
 from recursive_gate.files import UNCOMMITTED, File, join
 from recursive_gate.model.story import Action, Event
 from recursive_gate.repo.objects import Commit
@@ -146,7 +145,7 @@ class _FolderDiff:
             yield Event(name, Action.SEALED, seal.commit)
             if seal.commit != self._commit:
                 yield Event(name, Action.MOVED_IN, self._commit)
-            if version.digest == seal.digest:
+            if self._matches_seal(location, self._folder):
                 return
 
         # A merge that takes one parent's text has done nothing to the document.
@@ -192,23 +191,20 @@ class _FolderDiff:
     ) -> bool:
         if old is None or new is None:
             return old is new
-        if old.digest != new.digest:
-            return False
-        if location.sealing.uses_addenda or old.blob == new.blob:
+        if old.blob == new.blob:
             return True
-
-        # The digest does not cover a document's Amendments.
-        old_amendments = self._read(location, old).outline.amendments
-        new_amendments = self._read(location, new).outline.amendments
-        return old_amendments == new_amendments
+        if not old.blob or not new.blob:
+            return False
+        comparison = self._store.texts.compare(location, old.blob, new.file)
+        return comparison.keeps_seal and not comparison.adds_amendments
 
     def _matches_seal(self, location: PathLocation, folder: Folder) -> bool:
         """Return whether the document in `folder` has its sealed text and Amendments."""
         version = folder.files.get(location.name)
         seal = folder.seals.get(location.name)
-        if version is None or seal is None or version.digest != seal.digest:
+        if version is None or seal is None or not version.blob:
             return False
-        return keeps_amendments(seal.amendments, self._read(location, version).outline.amendments)
+        return self._store.texts.compare(location, seal.blob, version.file).keeps_seal
 
     def _read(self, location: PathLocation, version: FileVersion) -> Document:
         return self._store.texts.document(location, File(version.mode, version.blob))

@@ -27,6 +27,11 @@ PROGRESS_WORDS = (
     "deprecated",
 )
 
+# The fields and headings that date a document, and how the heading of a section that serves as its
+# header starts. These are plain text.
+DATE_TITLES = ("date", "last updated")
+HEADER_TITLES = ("metadata", "document info")
+
 # What a template puts in an empty Amendments section. These are matched without white space.
 PLACEHOLDER_WORDS = ("none", "n/a", "tbd", "noamendments")
 
@@ -35,6 +40,10 @@ NOTICE_LABELS = ("note", "update", "warning")
 RECORD_NOUNS = ("adr", "decision", "record")
 LINKING_VERBS = ("is", "was", "has been")
 DEGREE_ADVERBS = ("partly", "partially")
+# What else such a line may say, anywhere in it: how much was superseded, and when.
+EXTENT_PHRASES = ("in part", "in full", "partly", "partially", "fully")
+DATE_PREPOSITIONS = ("on", "in", "as of", "since")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # These are followed by "by".
 PASSIVE_RELATIONS = (
     "superseded",
@@ -57,6 +66,9 @@ ACTIVE_RELATIONS = (
     "(?:related|relates)(?: to)?",
     "see(?: also)?",
 )
+
+# The front matter keys and header fields that hold a record's number. These are plain text.
+NUMBER_FIELDS = ("id", "number", "adr", "adr id", "adr number")
 
 # How the heading of a section of links starts. These are plain text.
 LINK_HEADINGS = ("links", "references", "related", "see also", "more information")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from recursive_gate.documents.document import Document
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
-    from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+    from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
     from recursive_gate.runs.run import Member, Run
 
 
@@ -44,12 +44,12 @@ class EventSealing(Sealing):
     # Commits
 
     def seal_documents(
-        self, builder: RecordBuilder, written: Sequence[WrittenDocument], read: ReadDocument
+        self, builder: RecordBuilder, written: Sequence[WrittenDocument], texts: TextReader
     ) -> None:
         # Imported here, because it imports this module indirectly, and the guard seldom needs it.
         from recursive_gate.runs.sealing.triggers import seal_triggered_documents
 
-        seal_triggered_documents(builder, written, read)
+        seal_triggered_documents(builder, written, texts)
 
     def opens_run(self, location: PathLocation, document: Document) -> bool:
         return True

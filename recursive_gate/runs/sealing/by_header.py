@@ -14,7 +14,7 @@ from recursive_gate.wording import command
 if TYPE_CHECKING:
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
-    from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+    from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
     from recursive_gate.runs.run import Member, Run
 
 # What a message calls the document of each role.
@@ -66,7 +66,7 @@ class HeaderSealing(Sealing):
     # Commits
 
     def seal_documents(
-        self, builder: RecordBuilder, written: Sequence[WrittenDocument], read: ReadDocument
+        self, builder: RecordBuilder, written: Sequence[WrittenDocument], texts: TextReader
     ) -> None:
         # Imported here, because it imports this module indirectly, and the guard seldom needs it.
         from recursive_gate.runs.sealing.locks import seal_locked_documents

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from recursive_gate.documents.document import Document
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
-    from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+    from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
     from recursive_gate.runs.run import Member, Run
     from recursive_gate.runs.run_locations import RunFinder
 
@@ -46,7 +46,7 @@ class Sealing(ABC):
 
     @abstractmethod
     def seal_documents(
-        self, builder: RecordBuilder, written: Sequence[WrittenDocument], read: ReadDocument
+        self, builder: RecordBuilder, written: Sequence[WrittenDocument], texts: TextReader
     ) -> None:
         """Add, update and undo seals for a commit that adds or modifies the `written` documents."""
 

@@ -4,46 +4,58 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from recursive_gate.documents.forms import Form, Trigger, keeps_amendments
-from recursive_gate.files import File, join
+from recursive_gate.documents.forms import Form, Trigger
+from recursive_gate.files import join
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.record import FileVersion, Folder, Seal
-from recursive_gate.runs.record_builder import ReadDocument, RecordBuilder, WrittenDocument
+from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
 
 
 def seal_triggered_documents(
-    builder: RecordBuilder, written: Sequence[WrittenDocument], read: ReadDocument
+    builder: RecordBuilder, written: Sequence[WrittenDocument], texts: TextReader
 ) -> None:
     """Update the seals of the `written` documents, and seal whatever is now due in their runs."""
     for item in written:
-        _update_existing_seal(builder, item)
+        key = (item.location.folder, item.location.name)
+        if not _follow_allowed_edit(builder, item, texts) and key in builder.provisional:
+            builder.reopen(*key)
 
     # Writing one document can seal another, so each whole folder is checked.
     for path in dict.fromkeys(item.location.folder for item in written):
-        new_seals = _new_seals(builder, builder.edit(path), read)
+        new_seals = _new_seals(builder, builder.edit(path), texts)
         for name, seal in new_seals.items():
             builder.add_seal(path, name, seal)
         builder.record_locked_phases(path, set(new_seals))
 
+    # A document that has just sealed as it stood before this commit may gain an amendment in it.
+    for item in written:
+        _follow_allowed_edit(builder, item, texts)
 
-def _update_existing_seal(builder: RecordBuilder, written: WrittenDocument) -> None:
-    """Add new amendments to the document's seal, or undo a provisional seal that it breaks."""
+
+def _follow_allowed_edit(
+    builder: RecordBuilder, written: WrittenDocument, texts: TextReader
+) -> bool:
+    """Make a sealed document's new version the sealed one. Return False if it breaks the seal.
+
+    From then on its new amendments must stay, and its formatting need not be parsed again.
+    """
     location, file, document = written
     folder = builder.edit(location.folder)
     seal = folder.seals.get(location.name)
     if seal is None:
-        return
+        return True
 
-    amendments = document.outline.amendments
-    is_intact = document.digest == seal.digest and keeps_amendments(seal.amendments, amendments)
-    if is_intact:
-        if amendments != seal.amendments:
-            folder.seals[location.name] = seal._replace(blob=file.blob, amendments=amendments)
-    elif (location.folder, location.name) in builder.provisional:
-        builder.reopen(location.folder, location.name)
+    comparison = texts.compare(location, seal.blob, file)
+    if not comparison.keeps_seal:
+        return False
+    if comparison.adds_amendments:
+        seal = seal._replace(amendments=document.outline.amendments)
+    if not comparison.is_identical:
+        folder.seals[location.name] = seal._replace(blob=file.blob)
+    return True
 
 
-def _new_seals(builder: RecordBuilder, folder: Folder, read: ReadDocument) -> dict[str, Seal]:
+def _new_seals(builder: RecordBuilder, folder: Folder, texts: TextReader) -> dict[str, Seal]:
     """Return a seal for each unsealed document in the folder whose trigger has fired, by name."""
     seals = {}
     for name, version in folder.files.items():
@@ -53,12 +65,12 @@ def _new_seals(builder: RecordBuilder, folder: Folder, read: ReadDocument) -> di
         # A file that `locked-paths` names may be in the same folder, and has no form.
         if location is None or location.form is None:
             continue
-        if not _has_fired(builder, folder, location, location.form, read):
+        if not _has_fired(builder, folder, location, location.form, texts):
             continue
 
         if location.form.trigger is Trigger.SIBLING:
             version = _version_before_sibling(builder, location, location.form) or version
-        document = read(location, _as_file(version))
+        document = texts.document(location, version.file)
         if document.outline.has_sealed_part:
             amendments = document.outline.amendments
             seals[name] = Seal(document.digest, version.blob, builder.commit, amendments=amendments)
@@ -66,14 +78,14 @@ def _new_seals(builder: RecordBuilder, folder: Folder, read: ReadDocument) -> di
 
 
 def _has_fired(
-    builder: RecordBuilder, folder: Folder, location: PathLocation, form: Form, read: ReadDocument
+    builder: RecordBuilder, folder: Folder, location: PathLocation, form: Form, texts: TextReader
 ) -> bool:
     if form.trigger is Trigger.NEVER:
         return False
     if form.trigger is Trigger.COMMIT:
         return True
     if form.trigger is Trigger.STATUS:
-        document = read(location, _as_file(folder.files[location.name]))
+        document = texts.document(location, folder.files[location.name].file)
         return form.seals_under(document.status)
     if form.trigger is Trigger.ARCHIVE:
         run_location = builder.locator.run_location(folder.path)
@@ -86,7 +98,7 @@ def _has_fired(
         return False
     if form.trigger is Trigger.SIBLING:
         return True
-    return read(sibling_location, _as_file(sibling)).outline.is_ticked
+    return texts.document(sibling_location, sibling.file).outline.is_ticked
 
 
 def _version_before_sibling(
@@ -101,7 +113,3 @@ def _version_before_sibling(
     if folder is None or form.sibling in folder.files:
         return None
     return folder.files.get(location.name)
-
-
-def _as_file(version: FileVersion) -> File:
-    return File(version.mode, version.blob)

@@ -1,0 +1,113 @@
+"""Decides whether a later version of a document without a lock header keeps its seal.
+
+Two texts that differ only in boxes and white space are the same, and need no parser. Any others are
+compared as parsed Markdown.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from recursive_gate.documents.cross_references import without_own_numbers
+from recursive_gate.documents.forms import Comparison, Form
+from recursive_gate.documents.normalization import wording
+from recursive_gate.documents.parts import Parts, is_placeholder
+from recursive_gate.errors import Unreadable
+
+if TYPE_CHECKING:
+    from recursive_gate.documents.rendering import Rendering
+
+# In a longer text only boxes and white space may change, because parsing it would take too long.
+PARSING_LIMIT = 500_000
+
+
+def compare(old: Parts, new: Parts) -> Comparison:
+    """Return what `new` keeps of `old`, which is the sealed version."""
+    form = old.form
+    old_text, new_text = old.sealed_text, new.sealed_text
+    if form.links_to:
+        old_text, new_text = without_own_numbers(old.ranges, new.ranges, old_text, new_text)
+
+    old_blocks, new_blocks = _comparable_appended_blocks(old, new)
+    comparison = Comparison(
+        keeps_text=_says_the_same(old_text, new_text, form),
+        keeps_amendments=_is_subsequence(old_blocks, new_blocks),
+        adds_amendments=len(new_blocks) > len(old_blocks),
+    )
+    if comparison.keeps_seal or form.sections:
+        return comparison
+
+    # The parts that may change are found line by line, so wrapping can move words in or out.
+    if _says_the_same(old.ranges.text, new.ranges.text, form):
+        return Comparison()
+    return comparison
+
+
+def subtle_change(old: Parts, new: Parts) -> str:
+    """Return the kind of allowed edit that may still change the meaning, or "" if there is none.
+
+    The texts must otherwise say the same. Example: "code or a table", for a line of sealed Python
+    that lost its indentation.
+    """
+    try:
+        before = _render(old.sealed_text, old.form)
+        after = _render(new.sealed_text, new.form)
+    except Unreadable:
+        return "text that is too large to parse"
+    if before.code_and_cells != after.code_and_cells:
+        return "boxes or white space in code or a table"
+    if before.external_links != after.external_links:
+        return "a link to another site"
+    return ""
+
+
+def _says_the_same(old: str, new: str, form: Form) -> bool:
+    if wording(old) == wording(new):
+        return True
+    try:
+        before = _render(old, form)
+        after = _render(new, form)
+    except Unreadable:
+        return False
+    # A formatter may drop what no page shows. Adding any would hide words from the reviewer.
+    return before.text == after.text and after.hidden <= before.hidden
+
+
+def _comparable_appended_blocks(old: Parts, new: Parts) -> tuple[list[str], list[str]]:
+    """Return the blocks under Amendments and the like, for each version."""
+    old_blocks = [wording(block) for block in old.appended_blocks]
+    new_blocks = [wording(block) for block in new.appended_blocks]
+    if new_blocks[: len(old_blocks)] == old_blocks:
+        return old_blocks, new_blocks
+    if " ".join(old_blocks) == " ".join(new_blocks):
+        return old_blocks, old_blocks
+
+    try:
+        return _rendered_appended_blocks(old), _rendered_appended_blocks(new)
+    except Unreadable:
+        return [" ".join(old_blocks)], [" ".join(new_blocks)]
+
+
+def _rendered_appended_blocks(parts: Parts) -> list[str]:
+    # The blank line keeps a rule at the start from being read as front matter.
+    rendering = _render(f"\n{parts.appended_text}", parts.form)
+    blocks = [block for block in rendering.blocks if not is_placeholder(block)]
+    return blocks + sorted(rendering.hidden)
+
+
+def _is_subsequence(old: Sequence[str], new: Sequence[str]) -> bool:
+    # New blocks may come between old ones, as they do when two branches have each added one.
+    remaining = iter(new)
+    return all(block in remaining for block in old)
+
+
+def _render(text: str, form: Form) -> Rendering:
+    """Return the parsed text, or raise Unreadable if it is beyond the parser's limits."""
+    if len(text) > PARSING_LIMIT:
+        raise Unreadable("it is too long to parse")
+
+    # Imported here, so that the parser is loaded only when sealed words differ.
+    from recursive_gate.documents.rendering import Rendering
+
+    return Rendering(text, with_link_targets=not form.links_to)
