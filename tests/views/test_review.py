@@ -50,13 +50,16 @@ def test_work_as_planned_fits_in_ten_lines(project):
     assert "QA: human, signed off by the product owner" in brief
     review = json.loads(render(report, "json"))["review"]
     qa = {"mode": "human", "signed_off_by": "the product owner"}
-    assert review["runs"] == [{"id": "07-export", "folder": FOLDER, "requirements": ["R1"], "qa": qa, "approvals": []}]
+    run = {"id": "07-export", "folder": FOLDER, "requirements": ["R1"], "qa": qa, "approvals": [], "tests": None}
+    assert review["runs"] == [run | {"trace": [one.to_json() for one in report.review.runs[0].trace]}]
     row = {"path": "app/report.py", "change": "modified", "run": "07-export", "listed_in": SUMMARY, "planned": True}
-    assert review["files"][0] == row
+    assert review["files"][0] == row | {"lines_added": 1, "lines_removed": 0}
     assert report == project.check(base="main", head="HEAD", merge=True)
 
 
 def test_an_unplanned_file_is_shown_until_the_plan_is_amended(project):
+    project.write("package.json", "{}\n")
+    project.land()
     planned_run(project, "app/report.py", "app/billing.py", "uv.lock")
     assert attention(project.at_merge()) == [("unplanned", "app/billing.py"), ("unplanned", "uv.lock")]
     project.lock(f"{FOLDER}/addenda/02-to-be-plan.addendum-01.md", file_list("app/billing.py", "uv.lock"))
@@ -102,7 +105,7 @@ def test_a_renamed_test_is_removed_only_if_it_stops_being_one(project):
     project.git("mv", "tests/test_kept.py", "tests/test_moved.py")
     project.git("mv", "tests/test_parked.py", "tests/test_parked.py.off")
     project.remove("tests/test_gone.py")
-    report = project.at_merge()
+    report = project.at_merge(ignore=["diff-broad"])
     assert attention(report) == [("tests-removed", "tests/test_gone.py"), ("tests-removed", "tests/test_parked.py")]
     assert [file.change for file in report.review.files] == ["modified", "deleted", "renamed", "renamed"]
 
@@ -121,7 +124,7 @@ def test_policy_says_how_it_was_loosened(landed):
     landed.write(CONFIG, "rules:\n  diff-unlisted: off\n")
     landed.code("AGENTS.md", ".gitignore")
     report = landed.at_merge()
-    assert attention(report) == [("policy", CONFIG), ("policy", "AGENTS.md")]
+    assert attention(report) == [("policy", CONFIG), ("policy", "AGENTS.md"), ("warning", ".gitignore")]
     assert "diff-unlisted" in report.review.attention[0].message
 
 

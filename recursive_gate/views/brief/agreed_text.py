@@ -15,6 +15,7 @@ from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.views.brief.changed_requirements import changed_requirements
 from recursive_gate.views.brief.context import BriefContext
 
 _AGREED_ROLES = ("requirements", "plan", "decisions")
@@ -35,7 +36,14 @@ _FILE_LIST = re.compile(r"^Files (?:not )?changed:\s*+(?:- `[^\n]*+\s*+)++", re.
 def changes_to_agreed_text(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each agreed document that was rewritten, amended or deleted."""
     for change in context.changes:
-        yield from _items_in_change(change)
+        items = list(_items_in_change(change))
+        yield from items
+
+        # One item for a document is enough, unless it is only about an entry under Amendments.
+        shown = {item.path for item in items if not item.source}
+        for item in changed_requirements(context, change):
+            if item.path not in shown:
+                yield item
 
 
 def _items_in_change(change: Change) -> Iterator[Attention]:

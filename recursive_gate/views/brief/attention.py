@@ -12,6 +12,7 @@ from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.views.brief.follow_ups import follow_ups
 from recursive_gate.views.brief.not_done import unwritten_files
 from recursive_gate.views.brief.policy_files import changed_policy_files
+from recursive_gate.views.brief.requirements import unmet_requirements
 from recursive_gate.views.brief.results import failed_tests, failed_verifications
 from recursive_gate.views.brief.testing import removed_tests, untested_files
 from recursive_gate.views.brief.unplanned import files_without_run, unplanned_files
@@ -20,6 +21,7 @@ from recursive_gate.views.brief.weakened_tests import weakened_tests
 
 # The order of this list only breaks ties between items of one kind about one path.
 SOURCES: tuple[Callable[[BriefContext], Iterable[Attention]], ...] = (
+    unmet_requirements,
     failed_tests,
     failed_verifications,
     weakened_tests,

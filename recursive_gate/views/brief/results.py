@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from recursive_gate.documents import header
 from recursive_gate.documents.recorded_tests import Outcome, RecordedTests
@@ -15,9 +16,7 @@ from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.brief.context import BriefContext
 
-# A report on the work of several runs, such as GSD's `01-VERIFICATION.md`, and the statuses in its
-# front matter that mean a failure.
-_VERIFICATION_SUFFIX = "verification.md"
+# The statuses that mean a failure, in a report on several runs such as GSD's `01-VERIFICATION.md`.
 _FAILED_STATUSES = ("gaps_found", "failed")
 
 
@@ -109,14 +108,21 @@ def _describe_failure(result: RecordedTests) -> str:
     return f"tests failed: {result.failed:,} of {result.size:,}"
 
 
+def _is_verification(context: BriefContext, path: str) -> bool:
+    for layout in context.locator.settings.layouts:
+        pattern = layout.requirements.verified_in
+        if pattern and fnmatchcase(basename(path), pattern):
+            return context.locator.is_own_file(path)
+    return False
+
+
 def failed_verifications(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each verification report that the range leaves with a failing status."""
     old_files = {delta.old for delta in context.deltas.values()}
     for path, delta in context.deltas.items():
-        if delta.new is None or not path.lower().endswith(_VERIFICATION_SUFFIX):
+        has_only_moved = delta.new in old_files
+        if delta.new is None or has_only_moved or not _is_verification(context, path):
             continue
-        if delta.new in old_files or not context.locator.is_own_file(path):
-            continue  # It has only moved, or is not the workflow's.
 
         parsed = _parse(delta.new, context.texts)
         statuses = parsed.fields_named("status") if parsed else []

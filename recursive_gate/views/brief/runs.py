@@ -11,9 +11,9 @@ from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
 from recursive_gate.model.change import Change, OwnedFile, Texts
 from recursive_gate.model.review import Approval, Qa, ReviewedRun
+from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.runs.run import Run, document_label
 from recursive_gate.views.brief.results import last_test_result
-from recursive_gate.views.brief.titles import requirements_of
 
 # Each run's changed files, oldest first. The key None has the files that belong to no run.
 FilesByRun = dict[Run | None, list[OwnedFile]]
@@ -93,12 +93,14 @@ def describe_runs(
     approvals = approvals_by_run(judgement.loaded, head, runs_at_head, judgement.changes)
     texts = judgement.store.texts
     for run in runs:
-        reviewed = _describe_run(run, approvals.get(run.folder, []), texts)
+        reviewed = _describe_run(run, approvals.get(run.folder, []), head, texts)
         yield reviewed._replace(tests=last_test_result(run, runs_at_base.get(run.folder), texts))
 
 
-def _describe_run(run: Run, approvals: list[DocumentApproval], texts: Texts) -> ReviewedRun:
-    requirements = requirements_of(run, texts)
+def _describe_run(
+    run: Run, approvals: list[DocumentApproval], head: StoredSide, texts: Texts
+) -> ReviewedRun:
+    requirements = trace_requirements(run, head, texts)
     qa_member = run.member_for("qa")
     reviewed = ReviewedRun(
         id=run.id or basename(run.folder),
@@ -106,7 +108,8 @@ def _describe_run(run: Run, approvals: list[DocumentApproval], texts: Texts) -> 
         requirements=tuple(requirement.id for requirement in requirements),
         qa=_qa_sign_off(run),
         approvals=tuple(_valid_approvals(approvals)),
-        titles=requirements,
+        titles=tuple((requirement.id, requirement.title) for requirement in requirements),
+        trace=requirements,
         qa_path=qa_member.path if qa_member else None,
         is_queued=_is_queued(run),
     )
