@@ -175,6 +175,7 @@ def _add_authors(session: Session, report: Report, commit_range: CommitRange) ->
     commits = list(commit_range.tips)
     for story in report.stories:
         commits.extend(story.commits)
+        commits.extend(row.commit for row in story.files if row.commit)
     if report.review:
         commits.extend(runless.commit for runless in report.review.runless)
     return report._replace(commits=evidence.commit_authors(session, report.findings, commits))

@@ -18,5 +18,6 @@ def judge_and_review(
 
     # Imported here, so that the commit hook does not pay for it.
     from recursive_gate.views.brief.build import add_review
+    from recursive_gate.views.last_commits import add_last_commits
 
-    return add_review(judgement)
+    return add_last_commits(add_review(judgement))

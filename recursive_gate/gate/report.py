@@ -46,6 +46,9 @@ class Report(NamedTuple):
     project: str = ""  # The repository's name.
     remote: str = ""  # The repository's web address.
     review: Review | None = None  # None unless it was requested.
+    # With a review: for a finding about code that names no commit, the range's last commit that
+    # changed its files. The keys are fingerprints.
+    last_commits: Mapping[str, str] = {}
 
     @property
     def ok(self) -> bool:

@@ -8,6 +8,8 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from recursive_gate.model.requirements import TracedRequirement
+
 
 class State(StrEnum):
     """The condition of one document, or of a phase that has no document yet."""
@@ -74,6 +76,7 @@ class Listed(StrEnum):
     PATTERN = "pattern"  # By a pattern, a folder, or a passing mention.
     RENAMED = "renamed"  # By another name that it had.
     UNASKED = "unasked"  # The workflow does not require a list for it.
+    PARTLY = "partly"  # A list names it, but none covers one of its changes.
     NOT = ""
 
 
@@ -84,6 +87,9 @@ class FileRow(NamedTuple):
     changed: str  # A `Delta.action`. Empty if the file did not change.
     listed: Listed
     finding: str = ""  # The fingerprint of the finding, if the list and the diff disagree.
+    # The commit of the change that no list covers, for `Listed.PARTLY`, or that is outside the run.
+    commit: str = ""
+    is_outside_run: bool = False  # The run lists the file, but the change is tied to no run.
 
 
 class Delivery(NamedTuple):
@@ -112,3 +118,4 @@ class Story(NamedTuple):
     former_folders: tuple[str, ...]  # Where the run was before it was moved.
     sign_off: SignOff | None
     by_git: bool  # Whether its layout has no lock headers.
+    requirements: tuple[TracedRequirement, ...] = ()
