@@ -42,7 +42,14 @@ def count(number: int, thing: str) -> str:
     """Return a number with its noun, such as "1 file" or "1,200 files"."""
     if number == 1:
         return f"1 {thing}"
-    return f"{number:,} {thing}s"
+    return f"{number:,} {plural(thing)}"
+
+
+def plural(noun: str) -> str:
+    """Return the plural of a regular noun, such as "files" or "stories"."""
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return f"{noun}s"
 
 
 def list_first_few(names: Sequence[str], shown: int = 5) -> str:

@@ -43,18 +43,22 @@ def _sort_key(finding: Finding) -> tuple[object, ...]:
 
 def add_diffs(session: Session, findings: Iterable[Finding], policies: Policies) -> list[Finding]:
     """Return the findings, with a diff on each one that reports an edit of a sealed text."""
-    # A waived edit may be a redaction, so no diff of that document may show its sealed text.
-    redacted_paths = set()
-    for waiver in (*policies.head.waivers, *policies.base.waivers):
-        if RULES[waiver.rule].shows_edit:
-            redacted_paths.add(waiver.path)
-
+    redacted_paths = possibly_redacted(policies)
     detailed = []
     for finding in findings:
         if finding.blobs and not finding.waived and finding.path not in redacted_paths:
             finding = _add_diff(session, finding)
         detailed.append(finding)
     return detailed
+
+
+def possibly_redacted(policies: Policies) -> set[str]:
+    """Return the documents with a waived edit. It may be a redaction, so no diff may show them."""
+    paths = set()
+    for waiver in (*policies.head.waivers, *policies.base.waivers):
+        if RULES[waiver.rule].shows_edit:
+            paths.add(waiver.path)
+    return paths
 
 
 def _add_diff(session: Session, finding: Finding) -> Finding:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from recursive_gate.gate.report import Report
 from recursive_gate.model.review import Review
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report import Style, brief_sections, text
+from recursive_gate.report import Style, brief_sections, finding_groups, text
+from recursive_gate.report.attention_bullets import attention_bullets
 from recursive_gate.report.bullets import Bold, Bullet
 from recursive_gate.report.terminal import Palette, clean
 from recursive_gate.wording import count
@@ -16,13 +17,24 @@ _MAX_FILES_LISTED = 20
 
 
 def render(report: Report, style: Style) -> str:
-    """Return the brief, followed by the text report."""
+    """Return a headline, the errors, the brief, and then the rest of the text report."""
     review = report.review or Review()
     paint = Palette(style.colour)
+    is_long = brief_sections.is_long(review) and not style.verbose
+
+    findings = finding_groups.partition(report, style.verbose)
+    errors = [finding for finding in findings.shown if blocks(finding, report.strict)]
+    runs = brief_sections.run_bullets(review)
+    opening = [paint(brief_sections.headline(report, style.verbose), "bold")]
+    if is_long:
+        opening.append(brief_sections.totals(review))
+        runs = brief_sections.unfinished_bullets(review)
+
     paragraphs = [
-        [paint(brief_sections.attention_count(review).capitalize(), "bold")],
-        _bullet_lines(brief_sections.attention_bullets(report, review), style),
-        _bullet_lines(brief_sections.run_bullets(review), style),
+        opening,
+        list(text.finding_block_lines(report, errors, style))[:-1],
+        _bullet_lines(attention_bullets(report, style.verbose, folded=False), style),
+        _bullet_lines([*runs, *brief_sections.ignored_bullets(review)], style),
         _file_lines(review, style),
     ]
     brief = ""
@@ -31,12 +43,8 @@ def render(report: Report, style: Style) -> str:
             brief += "\n".join(lines) + "\n\n"
 
     # Warnings are only counted. Those that matter to a reviewer are already in the brief.
-    hidden = set()
-    if not style.verbose:
-        for finding in report.findings:
-            if not blocks(finding, report.strict):
-                hidden.add(finding.fingerprint)
-    return brief + text.render(report, style, hidden)
+    already_shown = errors if style.verbose else report.findings
+    return brief + text.render(report, style, {finding.fingerprint for finding in already_shown})
 
 
 def _file_lines(review: Review, style: Style) -> list[str]:
@@ -67,4 +75,7 @@ def _bullet_lines(bullets: Iterable[Bullet], style: Style, indent: str = "") -> 
             for diff_line in text.diff_lines(bullet.diff, style):
                 lines.append(indent + diff_line)
         lines += _bullet_lines(bullet.children, style, f"{indent}  ")
+        if bullet.folded:
+            more = f"and {len(bullet.folded):,} more; --verbose lists them"
+            lines.append(f"{indent}  - {paint(more, 'dim')}")
     return lines

@@ -10,9 +10,7 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from recursive_gate.wording import count
-
-MAX_FOLDER_BULLETS = 8
+_MAX_FOLDER_BULLETS = 8
 _MAX_NAMES_PER_LINE = 4
 
 
@@ -34,6 +32,17 @@ class Bullet(NamedTuple):
     spans: Spans
     children: Sequence[Bullet] = ()
     diff: tuple[str, ...] = ()
+    # More children, which Markdown folds away and a terminal only counts.
+    folded: Sequence[Bullet] = ()
+    footer: Sequence[Bullet] = ()  # The last children, such as a fix, which are always shown.
+
+
+def with_children(spans: Spans, children: Sequence[Bullet], shown: int) -> Bullet:
+    """Return a bullet that shows its first few children, and folds the others."""
+    # One extra child takes no more room than saying that it was left out.
+    if len(children) <= shown + 1:
+        return Bullet(spans, children)
+    return Bullet(spans, children[:shown], folded=children[shown:])
 
 
 def abbreviated_list(names: list[str]) -> Spans:
@@ -53,13 +62,6 @@ def _comma_separated(names: Iterable[str]) -> Spans:
     return spans
 
 
-def paths_bullet(title: Spans, paths: list[str]) -> Bullet:
-    """Return a bullet that lists a few paths after its title, or many by folder under it."""
-    if len(paths) <= _MAX_NAMES_PER_LINE:
-        return Bullet([*title, ": ", *_comma_separated(paths)])
-    return Bullet([*title, f": {count(len(paths), 'file')}"], folder_bullets(paths))
-
-
 def folder_bullets(paths: list[str]) -> list[Bullet]:
     """Return the paths as a few bullets, such as "in src/auth/: login.py, logout.py"."""
     return [Bullet(_describe_group(group)) for group in _group_by_folder(paths)]
@@ -75,7 +77,7 @@ def _group_by_folder(paths: list[str]) -> list[list[str]]:
         subgroups = _split_by_subfolder(largest)
 
         is_worth_splitting = len(largest) > _MAX_NAMES_PER_LINE and len(subgroups) > 1
-        has_room = len(pending) + len(finished) + len(subgroups) <= MAX_FOLDER_BULLETS
+        has_room = len(pending) + len(finished) + len(subgroups) <= _MAX_FOLDER_BULLETS
         # The first split is made even if it gives too many groups.
         if is_worth_splitting and (has_room or largest is paths):
             pending += subgroups

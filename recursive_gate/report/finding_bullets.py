@@ -6,8 +6,8 @@ import re
 
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report import finding_groups, summary
-from recursive_gate.report.bullets import Bold, Bullet, Code, Spans, abbreviated_list
+from recursive_gate.report import causes, finding_groups, summary
+from recursive_gate.report.bullets import Bold, Bullet, Code, Spans, abbreviated_list, with_children
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 
@@ -15,33 +15,31 @@ from recursive_gate.rules.finding import Finding
 # Example: the "git " in "put it back: git restore app.py".
 _COMMAND_START = re.compile(r"(?:^|(?<=: ))(?:recursive-gate|git) ")
 _MAX_CHILDREN = 10
+_MAX_CHILDREN_IN_AUDIT = 3
 
 
 def finding_bullets(report: Report, findings: list[Finding], verbose: bool) -> list[Bullet]:
-    """Return a bullet for each group of similar findings."""
+    """Return a bullet for each cause."""
     paths_in_brief = set()
     if report.review and not verbose:
         paths_in_brief = {item.path for item in report.review.attention}
+    shown = _MAX_CHILDREN_IN_AUDIT if report.kind == "audit" else _MAX_CHILDREN
 
     bullets = []
-    for group in finding_groups.group_similar(findings, verbose):
-        first = group[0]
+    for cause in causes.finding_causes(report, findings, verbose):
+        first = cause[0]
         rule = _rule_label(first)
-        footer = _footer(report, group)
-
-        if len(group) == 1:
+        is_in_brief = all(finding.path in paths_in_brief for finding in cause)
+        if len(cause) == 1:
             files = [Bullet([Code(file)]) for file in finding_groups.other_files(first)]
             spans = [rule, " ", _location(first), f": {first.message}"]
-            bullets.append(Bullet(spans, _truncate(files, verbose) + footer, first.diff))
-            continue
-
-        title = finding_groups.group_title(group)
-        is_in_brief = all(finding.path in paths_in_brief for finding in group)
-        if is_in_brief and not blocks(first, report.strict):
-            bullets.append(Bullet([rule, f": {title}, as above"], footer))
+            bullet = with_children(spans, files, len(files) if verbose else shown)
+            bullet = bullet._replace(diff=first.diff)
+        elif is_in_brief and not blocks(first, report.strict):
+            bullet = Bullet([rule, f": {causes.title(cause)}, as above"])
         else:
-            children = _truncate(_group_children(group), verbose)
-            bullets.append(Bullet([rule, f": {title}"], children + footer))
+            bullet = with_children([rule, f": {causes.title(cause)}"], cause_children(cause), shown)
+        bullets.append(bullet._replace(footer=_footer(report, cause)))
     return bullets
 
 
@@ -55,32 +53,30 @@ def _location(finding: Finding) -> Code:
     return Code(finding_groups.path_and_line(finding))
 
 
-def _group_children(group: list[Finding]) -> list[Bullet]:
+def cause_children(cause: list[Finding]) -> list[Bullet]:
     """Return a bullet for each finding. Those about the entries of one file list share one."""
-    subgroups: dict[str, list[Finding]] = {}
-    for finding in group:
-        key = finding.path if finding.entry else finding.fingerprint
-        subgroups.setdefault(key, []).append(finding)
+    entries_by_path: dict[str, list[str]] = {}
+    for finding in cause:
+        if finding.entry:
+            entries_by_path.setdefault(finding.path, []).append(finding.entry)
 
     bullets = []
-    for findings in subgroups.values():
-        first = findings[0]
-        if len(findings) > 1:
-            entries = abbreviated_list([finding.entry for finding in findings])
-            bullets.append(Bullet([Code(first.path), " names ", *entries]))
-        elif RULES[first.rule].summary_replaces_message:
-            bullets.append(Bullet([_location(first)], diff=first.diff))
-        else:
-            detail = first.gist or first.message
-            bullets.append(Bullet([_location(first), f": {detail}"], diff=first.diff))
+    listed_paths = set()
+    for finding, origin in zip(cause, finding_groups.origins(cause), strict=True):
+        entries = entries_by_path.get(finding.path, [])
+        if finding.entry and len(entries) > 1:
+            if finding.path not in listed_paths:
+                listed_paths.add(finding.path)
+                bullets.append(Bullet([Code(finding.path), " names ", *abbreviated_list(entries)]))
+            continue
+
+        spans: list[str] = [_location(finding)]
+        if origin:
+            spans.append(f" ({origin})")
+        if not RULES[finding.rule].summary_replaces_message:
+            spans.append(f": {finding.gist or finding.message}")
+        bullets.append(Bullet(spans, diff=finding.diff))
     return bullets
-
-
-def _truncate(bullets: list[Bullet], verbose: bool) -> list[Bullet]:
-    # One extra bullet takes no more room than saying that it was left out.
-    if verbose or len(bullets) <= _MAX_CHILDREN + 1:
-        return bullets
-    return [*bullets[:_MAX_CHILDREN], Bullet([f"and {len(bullets) - _MAX_CHILDREN:,} more"])]
 
 
 def _footer(report: Report, group: list[Finding]) -> list[Bullet]:

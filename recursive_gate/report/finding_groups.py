@@ -1,15 +1,13 @@
-"""Decides which findings a report shows in full, which it groups, and which it only counts."""
+"""Decides which findings a report shows in full, and which it only counts."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.wording import count, list_first_few
 
@@ -119,44 +117,22 @@ def count_by_rule(findings: Iterable[Finding]) -> str:
     return list_first_few([f"{number:,} {rule}" for rule, number in counts], _MAX_RULES_NAMED)
 
 
-def group_similar(findings: Iterable[Finding], verbose: bool) -> list[list[Finding]]:
-    """Group the findings that can share a title and a fix, in the order of each group's first."""
-    groups: dict[Hashable, list[Finding]] = {}
-    for finding in findings:
-        groups.setdefault(_group_key(finding, verbose), []).append(finding)
-    return list(groups.values())
+def origins(group: list[Finding]) -> list[str]:
+    """Return for each finding its run and commit, where those set it apart from the others."""
+    names_runs = len({finding.folder for finding in group}) > 1
+    names_commits = len({(finding.commit, finding.resolved_in) for finding in group}) > 1
 
-
-def _group_key(finding: Finding, verbose: bool) -> Hashable:
-    # A fingerprint identifies one finding, so these each get a group of their own.
-    if verbose or finding.path in (CONFIG_FILE, WAIVERS_FILE):
-        return finding.fingerprint
-    if finding.waived or finding.severity != ERROR:
-        return finding.rule, finding.waived, finding.inherited
-
-    commit = None
-    if finding.diff or finding.group == "diff":
-        commit = finding.commit
-    return (
-        finding.rule,
-        finding.folder,
-        finding.inherited,
-        commit,
-        finding.resolved_in,
-        finding.note,
-    )
-
-
-def group_title(group: list[Finding]) -> str:
-    """Return the title for several findings of one rule: its summary, and how many they are."""
-    first = group[0]
-    summary = RULES[first.rule].summary
-    if not summary.startswith("QA"):
-        summary = summary[0].lower() + summary[1:]
-
-    if first.run and all(finding.folder == first.folder for finding in group):
-        return f"{summary} ({len(group):,} times in {first.run})"
-    return f"{summary} ({len(group):,} times)"
+    descriptions = []
+    for finding in group:
+        parts = []
+        if names_runs and finding.run and finding.run not in finding.path:
+            parts.append(finding.run)
+        if names_commits and finding.commit:
+            parts.append(finding.commit[:7])
+        if names_commits and finding.resolved_in:
+            parts.append(f"resolved in {finding.resolved_in[:7]}")
+        descriptions.append(", ".join(parts))
+    return descriptions
 
 
 def fix_label(group: list[Finding]) -> str:

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report import Style, text
-from recursive_gate.report.finding_groups import fix_label
+from recursive_gate.report import Style, causes, text
+from recursive_gate.report.finding_groups import fix_label, path_and_line
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
-from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.rules.finding import Finding
 
 _MAX_ENTRIES_LISTED = 20
 
 
 def render(report: Report, style: Style) -> str:
-    """Return a workflow command for each annotation, and then the text report."""
+    """Return a workflow command for each cause, and then the text report."""
+    findings = []
+    for finding in report.findings:
+        if not finding.waived and (style.verbose or not report.is_background(finding)):
+            findings.append(finding)
+
     annotations = []
-    already_shown = set()
-    for group in _annotation_groups(report, style.verbose):
-        annotations.append(_annotate(group, report.strict))
-        # The log shows annotations too, and that of a group says all that the text report would.
-        if len(group) > 1:
-            for finding in group:
-                already_shown.add(finding.fingerprint)
+    already_shown: set[str] = set()
+    # The most important come first, which suits GitHub: it shows only ten of each level.
+    for cause in causes.finding_causes(report, findings, style.verbose):
+        annotations.append(_annotate(cause, report.strict))
+        # The log shows annotations too, and that of a group says all but its diffs.
+        if len(cause) > 1 and not any(finding.diff for finding in cause):
+            already_shown.update(finding.fingerprint for finding in cause)
     return "".join(annotations) + text.render(report, style, already_shown)
 
 
@@ -39,30 +42,6 @@ def annotation(level: str, lines: list[str], **properties: object) -> str:
             pairs.append(f"{name}={_escape_property(str(value))}")
     message = "\n".join(clean(line) for line in lines)
     return f"::{level} {','.join(pairs)}::{_escape_data(message)}\n"
-
-
-def _annotation_groups(report: Report, verbose: bool) -> list[list[Finding]]:
-    """Return the findings for each annotation. Those about one file list's entries share one.
-
-    The most important come first, because GitHub shows only ten annotations of each level.
-    """
-    groups: dict[Hashable, list[Finding]] = {}
-    for finding in sorted(report.findings, key=_most_important_first):
-        if finding.waived:
-            continue
-        if report.is_background(finding) and not verbose:
-            continue
-
-        key: Hashable = finding.fingerprint
-        if finding.entry and not verbose:
-            key = (finding.rule, finding.path, finding.severity, finding.inherited)
-        groups.setdefault(key, []).append(finding)
-    return list(groups.values())
-
-
-def _most_important_first(finding: Finding) -> tuple[bool, bool, bool, int]:
-    priority = RULES[finding.rule].priority
-    return finding.inherited, finding.severity != ERROR, bool(finding.resolved_in), -priority
 
 
 def _annotate(group: list[Finding], strict: bool) -> str:
@@ -81,9 +60,12 @@ def _message_lines(group: list[Finding]) -> list[str]:
     if len(group) == 1:
         return [group[0].message]
 
-    lines = [f"{len(group):,} entries of the list in {group[0].path}:"]
+    lines = [f"{causes.title(group)}:"]
     for finding in group[:_MAX_ENTRIES_LISTED]:
-        lines.append(f"- {finding.message}")
+        if RULES[finding.rule].summary_replaces_message:
+            lines.append(f"- {path_and_line(finding)}")
+        else:
+            lines.append(f"- {path_and_line(finding)}: {finding.message}")
     if len(group) > _MAX_ENTRIES_LISTED:
         lines.append(f"- and {len(group) - _MAX_ENTRIES_LISTED:,} more; --verbose lists them")
     return lines

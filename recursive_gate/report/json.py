@@ -41,7 +41,9 @@ def render(report: Report, style: Style) -> str:
 
 def dump(value: Any) -> str:
     """Return the value as indented JSON, with a final newline."""
-    return json.dumps(value, indent=2) + "\n"
+    text = json.dumps(value, indent=2) + "\n"
+    # CI runners obey "##[" and "##vso[" anywhere in a log. To a JSON parser, this is the same text.
+    return text.replace("##[", "##\\u005b").replace("##vso[", "##vso\\u005b")
 
 
 def finding_fields(finding: Finding) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from recursive_gate.gate.report import Report
 from recursive_gate.model.review import Review
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, brief_sections, finding_groups, summary
+from recursive_gate.report.attention_bullets import attention_bullets
 from recursive_gate.report.bullets import Bullet
 from recursive_gate.report.excerpt import excerpt
 from recursive_gate.report.finding_bullets import finding_bullets
@@ -56,9 +57,12 @@ class _ReportSections(NamedTuple):
     """The body of the report, before any list is shortened."""
 
     opening: str
+    totals: str  # Only in the record of a long range, as are `unfinished` and `folded_runs`.
     errors: list[Bullet]
+    unfinished: list[Bullet]
     attention: list[Bullet]
     runs: list[Bullet]
+    folded_runs: list[Bullet]
     files_label: str
     files: list[Bullet]
     warnings_label: str
@@ -106,33 +110,31 @@ def _build_sections(
         files.append(addenda)
 
     old_lines = finding_groups.summarize_old_findings(findings.old)
-    return _ReportSections(
-        opening=_opening(report),
+    is_long = brief_sections.is_long(review) and not verbose
+    runs = brief_sections.run_bullets(review)
+    ignored = brief_sections.ignored_bullets(review)
+    sections = _ReportSections(
+        opening=brief_sections.headline(report, verbose),
+        totals="",
         errors=finding_bullets(report, errors, verbose),
-        attention=brief_sections.attention_bullets(report, review),
-        runs=brief_sections.run_bullets(review),
+        unfinished=[],
+        attention=attention_bullets(report, verbose, folded=is_long),
+        runs=runs + ignored,
+        folded_runs=[],
         files_label=_files_label(review, addenda),
         files=files,
         warnings_label=_warnings_label(warnings),
         warnings=finding_bullets(report, warnings, verbose),
         old_errors=[Bullet([line]) for line in old_lines],
     )
-
-
-def _opening(report: Report) -> str:
-    """Return the line under the heading, such as "2 errors, 1 thing to look at"."""
-    noun = "finding" if report.strict else "error"
-    old_count = sum(finding.inherited for finding in report.blocking)
-    new_count = len(report.blocking) - old_count
-
-    parts = []
-    if new_count:
-        parts.append(count(new_count, noun))
-    if old_count:
-        parts.append(count(old_count, f"old {noun}"))
-    if report.review and (report.review.attention or not parts):
-        parts.append(brief_sections.attention_count(report.review))
-    return ", ".join(parts).capitalize()
+    if not is_long:
+        return sections
+    return sections._replace(
+        totals=brief_sections.totals(review),
+        unfinished=brief_sections.unfinished_bullets(review) + ignored,
+        runs=[],
+        folded_runs=runs,
+    )
 
 
 def _files_label(review: Review, addenda: Bullet | None) -> str:
@@ -158,34 +160,35 @@ def _warnings_label(findings: list[Finding]) -> str:
 
 def _paragraphs(sections: _ReportSections, limits: _ListLimits) -> Iterator[str]:
     if sections.opening:
-        yield f"**{sections.opening}.**"
+        yield f"**{sections.opening}.** {sections.totals}".rstrip()
 
-    titled_lists = {
-        "Errors": sections.errors,
-        "To look at": sections.attention,
-        "Runs": sections.runs,
-    }
+    titled_lists = (
+        ("Errors", sections.errors),
+        ("Runs", sections.unfinished),
+        ("To look at", sections.attention),
+        ("Runs", sections.runs),
+    )
     is_first = True
-    for title, bullets in titled_lists.items():
+    for title, bullets in titled_lists:
         if not bullets:
             continue
         # The opening line serves as the title of the first list.
         if not is_first:
             yield f"### {title}"
         is_first = False
-        yield "\n".join(_list_lines(bullets, limits.visible)).rstrip()
+        yield "\n".join(_list_lines(bullets, limits.visible, limits.collapsed)).rstrip()
 
+    if sections.folded_runs:
+        yield _details("Each run", sections.folded_runs, limits.collapsed)
     if sections.files:
-        # This is one line of HTML, so that the text of a comment stays as short as it looks.
-        files = _html_list(sections.files, limits.collapsed)
-        yield f"<details><summary>{sections.files_label}</summary>{files}</details>"
+        yield _details(sections.files_label, sections.files, limits.collapsed)
     if sections.warnings:
         yield f"<details><summary>{sections.warnings_label}</summary>"
-        yield "\n".join(_list_lines(sections.warnings, limits.collapsed)).rstrip()
+        yield "\n".join(_list_lines(sections.warnings, limits.collapsed, limits.collapsed)).rstrip()
         yield "</details>"
     if sections.old_errors:
         yield "### From before this change"
-        yield "\n".join(_list_lines(sections.old_errors, limits.visible))
+        yield "\n".join(_list_lines(sections.old_errors, limits.visible, limits.collapsed))
 
 
 def _footer(report: Report, findings: PartitionedFindings) -> list[str]:
@@ -205,16 +208,27 @@ def _footer(report: Report, findings: PartitionedFindings) -> list[str]:
     return paragraphs
 
 
-def _list_lines(bullets: Sequence[Bullet], max_items: int, indent: str = "") -> Iterator[str]:
+def _list_lines(
+    bullets: Sequence[Bullet], max_items: int, max_folded: int, indent: str = ""
+) -> Iterator[str]:
     for bullet in bullets[:max_items]:
         yield f"{indent}- {as_markdown(bullet.spans)}"
         if bullet.diff:
             for line in _diff_block(bullet.diff, _max_diff_lines(bullets)):
                 yield f"{indent}  {line}"
-        yield from _list_lines(bullet.children, max_items, f"{indent}  ")
+        yield from _list_lines(bullet.children, max_items, max_folded, f"{indent}  ")
+        if bullet.folded:
+            label = f"and {len(bullet.folded):,} more" if bullet.children else "the list"
+            yield f"{indent}  - {_details(label, bullet.folded, max_folded)}"
+        yield from _list_lines(bullet.footer, max_items, max_folded, f"{indent}  ")
 
     if len(bullets) > max_items:
         yield f"{indent}- {_omitted_item(len(bullets) - max_items)}"
+
+
+def _details(label: str, bullets: Sequence[Bullet], max_items: int) -> str:
+    """Return a folded list. It is one line, so that a comment's text is as short as it looks."""
+    return f"<details><summary>{label}</summary>{_html_list(bullets, max_items)}</details>"
 
 
 def _html_list(bullets: Sequence[Bullet], max_items: int) -> str:

@@ -1,11 +1,13 @@
 """Renders a report for a terminal.
 
-Each finding, or group of similar findings, is a block like a compiler's diagnostic:
+Each cause, which is one finding or several, is a block like a compiler's diagnostic:
 
     error[rule-id]: the message
       --> path:line
        | a line of the diff, or another file
        = fix: the hint
+
+Errors come first. In an audit, a warning's cause gets only one line.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 
 from recursive_gate.gate.report import Report
+from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, finding_groups, summary
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.rules.catalog import RULES
@@ -23,7 +26,7 @@ _MAX_DIFF_LINES = 8
 _MAX_DIFF_LINES_AMONG_MANY = 2
 _MAX_ERRORS_LISTED = 10
 _MAX_WARNINGS_LISTED = 3
-_MAX_COMMITS_LISTED = 6
+_MAX_ERRORS_LISTED_IN_AUDIT = 4
 _MAX_WIDTH = 150
 _VERBOSE_HINT = "--verbose lists them"
 _LABEL_COLOURS = {"waived": "cyan", ERROR: "red", WARNING: "yellow"}
@@ -44,7 +47,7 @@ def render(report: Report, style: Style, hidden: Container[str] = ()) -> str:
     only_counted = finding_groups.summarize_hidden_findings(report, findings)
     if only_counted:
         lines.append(paint(f"{only_counted}; {_VERBOSE_HINT}", "dim"))
-    elif findings.old:
+    elif findings.old or _has_short_lines(report, shown, style):
         lines.append(paint(f"{_VERBOSE_HINT}, each with its fix", "dim"))
 
     for note in summary.notes_with_advice(report):
@@ -57,23 +60,46 @@ def render(report: Report, style: Style, hidden: Container[str] = ()) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _has_short_lines(report: Report, shown: Sequence[Finding], style: Style) -> bool:
+    return any(_gets_one_line(report, finding, style) for finding in shown)
+
+
+def _gets_one_line(report: Report, finding: Finding, style: Style) -> bool:
+    return report.kind == "audit" and not style.verbose and not blocks(finding, report.strict)
+
+
 def finding_block_lines(report: Report, findings: Sequence[Finding], style: Style) -> Iterator[str]:
-    """Yield the lines of a block for each group of similar findings, with a blank line after it.
+    """Yield the lines of a block for each cause, errors first, with a blank line after it."""
+    if not findings:
+        return
+    # Imported here, so that a commit hook with nothing to report does not load it.
+    from recursive_gate.report import causes
 
-    New findings come before inherited ones. Among each, errors come last, where a terminal leaves
-    them in view.
-    """
+    paint = Palette(style.colour)
+    short_lines = []
+    for cause in causes.finding_causes(report, findings, style.verbose):
+        first = cause[0]
+        title = first.message if len(cause) == 1 else causes.title(cause)
+        if _gets_one_line(report, first, style):
+            short_lines.append(_one_line(cause, title, paint))
+            continue
 
-    def sort_key(finding: Finding) -> tuple[bool, bool, bool]:
-        return finding.inherited, not finding.waived, finding.severity == ERROR
-
-    for group in finding_groups.group_similar(sorted(findings, key=sort_key), style.verbose):
-        if len(group) == 1:
-            yield from _finding_lines(group[0], style)
+        yield _title_line(first, title, paint)
+        if len(cause) == 1:
+            yield from _finding_lines(first, style)
         else:
-            yield from _group_lines(group, style)
-        yield from _footer_lines(report, group, Palette(style.colour))
+            yield from _group_lines(report, cause, style)
+        yield from _footer_lines(report, cause, paint)
         yield ""
+    yield from short_lines
+
+
+def _one_line(cause: list[Finding], title: str, paint: Palette) -> str:
+    """Return a cause's title with the place of one of its findings."""
+    place = finding_groups.path_and_line(cause[0])
+    if len(cause) > 1:
+        place = f"such as {place}"
+    return f"{_title_line(cause[0], title, paint)}  {paint(clean(place), 'dim')}"
 
 
 def diff_lines(
@@ -97,7 +123,6 @@ def diff_lines(
 
 def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     paint = Palette(style.colour)
-    yield _title_line(finding, finding.message, paint)
     yield _location_line(finding, paint)
     if finding.diff:
         yield from diff_lines(finding.diff, style)
@@ -112,11 +137,11 @@ def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
         yield _omitted_line(len(files) - limit, paint)
 
 
-def _group_lines(group: list[Finding], style: Style) -> Iterator[str]:
+def _group_lines(report: Report, group: list[Finding], style: Style) -> Iterator[str]:
     paint = Palette(style.colour)
-    yield _title_line(group[0], finding_groups.group_title(group), paint)
-
     limit = _max_listed(group[0])
+    if report.kind == "audit":
+        limit = min(limit, _MAX_ERRORS_LISTED_IN_AUDIT)
     # One extra finding takes no more room than saying that it was left out.
     if len(group) == limit + 1:
         limit += 1
@@ -124,20 +149,24 @@ def _group_lines(group: list[Finding], style: Style) -> Iterator[str]:
     if len(group) > 2:
         max_diff_lines = _MAX_DIFF_LINES_AMONG_MANY
 
-    for finding in group[:limit]:
-        yield from _group_item_lines(finding, paint)
+    origins = finding_groups.origins(group)
+    for finding, origin in zip(group[:limit], origins, strict=False):
+        yield from _group_item_lines(finding, origin, paint)
         if finding.diff:
             yield from diff_lines(finding.diff, style, max_diff_lines)
     if len(group) > limit:
         yield _omitted_line(len(group) - limit, paint)
 
 
-def _group_item_lines(finding: Finding, paint: Palette) -> list[str]:
+def _group_item_lines(finding: Finding, origin: str, paint: Palette) -> list[str]:
     """Return the location of one finding in a group, with what sets it apart from the others."""
     location = _location_line(finding, paint)
-    if RULES[finding.rule].summary_replaces_message:
-        if len(finding.files) > 1:
-            location += paint(f" and {count(len(finding.files) - 1, 'other')}", "dim")
+    replaces_message = RULES[finding.rule].summary_replaces_message
+    if replaces_message and len(finding.files) > 1:
+        location += paint(f" and {count(len(finding.files) - 1, 'other')}", "dim")
+    if origin:
+        location += paint(f" ({clean(origin)})", "dim")
+    if replaces_message:
         return [location]
 
     detail = finding.gist or finding.entry
@@ -154,11 +183,6 @@ def _footer_lines(report: Report, group: list[Finding], paint: Palette) -> Itera
     history = summary.shared_history(report, group)
     if history:
         yield f"{prefix} {clean(history)}"
-    elif first.severity == ERROR:
-        commits = list(dict.fromkeys(finding.commit for finding in group if finding.commit))
-        if commits:
-            short_ids = ", ".join(commit[:7] for commit in commits[:_MAX_COMMITS_LISTED])
-            yield f"{prefix} brought in {short_ids}"
 
     if first.waived:
         reasons = clean(finding_groups.waiver_reasons(group))

@@ -57,7 +57,24 @@ def adjust_for_layout(run: Run, rule: Rule, finding: Finding) -> Finding | None:
 
     if severity == OFF:
         return None
-    return finding._replace(severity=severity, by_git=not has_lock_header)
+    finding = finding._replace(severity=severity, by_git=not has_lock_header)
+    if has_lock_header:
+        return finding
+    return _with_workflow_words(run, finding)
+
+
+def _with_workflow_words(run: Run, finding: Finding) -> Finding:
+    """Return the finding with what its workflow calls the document and the file list."""
+    member = run.member_at(finding.path)
+    if member and member.form:
+        return finding._replace(document_noun=member.form.called)
+
+    # A finding about code is the fault of the document that has the list.
+    for other in run.members:
+        if other.form and other.form.lists:
+            list_title = other.form.lists[0] if len(other.form.lists) == 1 else ""
+            return finding._replace(document_noun=other.form.called, list_title=list_title)
+    return finding
 
 
 def _layout_of(run: Run) -> Layout | None:

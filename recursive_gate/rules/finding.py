@@ -65,3 +65,7 @@ class Finding(NamedTuple):
     bound: tuple[Delta, ...] = ()
     # The hint to give if the text were not sealed, for a fault that would remain one then.
     hint_if_unsealed: str = ""
+    # In a layout without lock headers, the workflow's words for the document that is at fault, and
+    # for its file list: "story" and "File List". Empty where there is no one such word.
+    document_noun: str = ""
+    list_title: str = ""

@@ -1,0 +1,112 @@
+"""Groups the things to look at by their cause, and says what each group is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
+from recursive_gate.gate.report import Report
+from recursive_gate.model.review import Attention, Kind, Review
+from recursive_gate.report import causes
+from recursive_gate.rules.finding import Finding
+from recursive_gate.wording import count
+
+LABELS = {
+    Kind.REQUIREMENT: "Not met",
+    Kind.TESTS_FAILED: "Test results",
+    Kind.TESTS_WEAKENED: "Tests weakened",
+    Kind.NOT_DONE: "Planned, but not written",
+    Kind.AMENDED: "Amended",
+    Kind.FOLLOW_UP: "Follow-up",
+    Kind.TESTS_REMOVED: "Tests removed",
+    Kind.POLICY: "Policy changed",
+    Kind.UNTESTED: "Changed after the last tests or QA",
+    Kind.UNPLANNED: "Not in the plan",
+    Kind.NO_RUN: "In no run",
+    Kind.WARNING: "Warning",
+}
+_KIND_ORDER = {kind: index for index, kind in enumerate(Kind)}
+# What the items of a kind are counted as. For the other kinds, it is the files that are counted.
+_COUNTED_AS = {
+    Kind.REQUIREMENT: "requirement",
+    Kind.TESTS_FAILED: "result",
+    Kind.AMENDED: "change",
+    Kind.FOLLOW_UP: "run",
+    Kind.WARNING: "warning",
+}
+
+
+def attention_causes(report: Report) -> list[list[Attention]]:
+    """Return the items of each cause, in the brief's order. All of one have the same kind."""
+    review = report.review or Review()
+    rules = {finding.fingerprint: finding.rule for finding in report.findings}
+
+    def key_of(item: Attention) -> causes.Key:
+        if item.kind is Kind.WARNING:
+            return item.kind, rules.get(item.fingerprint)
+        return _key(item)
+
+    return causes.fold(sorted(review.attention, key=_place_in_brief), key_of)
+
+
+def _place_in_brief(item: Attention) -> tuple[int, bool]:
+    return _KIND_ORDER[item.kind], item.path not in (CONFIG_FILE, WAIVERS_FILE)
+
+
+def _key(item: Attention) -> causes.Key:
+    if item.kind in (Kind.REQUIREMENT, Kind.TESTS_FAILED, Kind.TESTS_WEAKENED):
+        return item.kind, item.folder, (item.path, item.message)
+    if item.kind is Kind.AMENDED and item.source:
+        return item.kind, item.folder, item.path  # Each addendum gives a reason of its own.
+    if item.kind is Kind.POLICY:
+        # A change to the gate's own rules must not be lost in an update of some agent's skills.
+        return item.kind, item.path in (CONFIG_FILE, WAIVERS_FILE)
+    return item.kind, item.folder
+
+
+def count_attention(report: Report) -> str:
+    """Return a phrase such as "2 things to look at". With none, say what was compared."""
+    review = report.review or Review()
+    if review.attention:
+        return f"{count(len(attention_causes(report)), 'thing')} to look at"
+
+    files = count(len({file.path for file in review.files}), "changed file")
+    if review.runs:
+        return f"compared {files} with the documents of {count(len(review.runs), 'run')}"
+    return f"checked {files}; the change touches no run"
+
+
+def attention_title(report: Report, cause: Sequence[Attention]) -> str:
+    """Return a title for one cause, such as "Not in the plan: 30 files in 2 runs"."""
+    return f"{LABELS[cause[0].kind]}: {extent(report, cause)}"
+
+
+def extent(report: Report, cause: Sequence[Attention]) -> str:
+    """Return how much a cause covers, such as "30 files in 2 runs"."""
+    kind = cause[0].kind
+    if kind is Kind.WARNING:
+        return _describe_warnings(warnings_of(report, cause))
+
+    if kind in _COUNTED_AS:
+        text = count(len(cause), _COUNTED_AS[kind])
+    else:
+        text = count(len({item.path for item in cause}), "file")
+    run_count = len({item.folder for item in cause if item.folder})
+    if run_count > 1 and kind is not Kind.FOLLOW_UP:
+        text += f" in {run_count:,} runs"
+    return text
+
+
+def warnings_of(report: Report, cause: Sequence[Attention]) -> list[Finding]:
+    """Return the findings that a cause of the kind WARNING stands for."""
+    fingerprints = {item.fingerprint for item in cause}
+    return [finding for finding in report.warnings if finding.fingerprint in fingerprints]
+
+
+def _describe_warnings(warnings: list[Finding]) -> str:
+    rule_count = len({finding.rule for finding in warnings})
+    if rule_count > 1:
+        return f"{len(warnings):,} of {rule_count} rules"
+    if len(warnings) == 1:
+        return warnings[0].message
+    return causes.title(warnings)
