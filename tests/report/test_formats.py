@@ -11,6 +11,7 @@ from project import PLAN, SUMMARY, TOOLS, rehashed
 from tools import absent
 
 from recursive_gate.report import FORMATS, render
+from recursive_gate.report.causes import finding_causes
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +59,7 @@ def test_long_lists_fold_and_warnings_about_other_runs_are_counted(landed):
     landed.finish(folder=".recursive/run/08-next")
     landed.code(*(f"app/extra{number:02}.py" for number in range(30)))
     short, long = (landed.cli("check", *flags, code=1).stdout for flags in ([], ["--verbose"]))
-    assert "(30 times in 08-next)" in short and "and 20 more" in short and "extra29" not in short
+    assert "08-next left 30 changed files out" in short and "and 20 more" in short and "extra29" not in short
     assert "1 warning about runs that this change does not touch" in short and "09-notes" not in short
     assert "extra29" in long and "09-notes" in long
 
@@ -105,7 +106,7 @@ def test_no_format_lets_control_characters_through(hostile, format):
 def test_nothing_becomes_a_workflow_command(hostile, format):
     lines = render(hostile, format).split("\n")
     commands = [line for line in lines if line.lstrip().startswith("::")]
-    assert len(commands) == (len(hostile.findings) if format == "github" else 0)
+    assert len(commands) == (len(finding_causes(hostile, hostile.findings)) if format == "github" else 0)
     assert all(line.startswith("::error file=") and ",title=recursive-gate " in line for line in commands)
     assert not any("##[" in line for line in lines)
 

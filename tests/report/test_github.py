@@ -20,7 +20,7 @@ def test_many_entries_of_one_list_are_one_annotation(project):
     report = project.at_merge()
     assert annotated(report) == [("error", "diff-invented"), ("warning", "diff-unchanged")]
     log = render(report, "github")
-    assert log.count("diff-unchanged") == 1 and f"25 entries of the list in {SUMMARY}" in log
+    assert log.count("diff-unchanged") == 1 and "25 listed files did not change" in log and SUMMARY in log
     assert "gen/type19.ts" in log and "and 5 more" in log and "25 warnings" in log
     assert len(annotated(report, Style(verbose=True))) == 26
 
@@ -36,7 +36,7 @@ def test_the_changes_gravest_come_first_and_old_faults_last(landed):
     landed.tamper(f"{later}/02-to-be-plan.md")
     report = landed.at_merge()
     (old,) = [found.rule for found in report.errors if found.inherited]
-    expected = ["locked-edited", *["diff-unlisted"] * 12, old]
+    expected = ["locked-edited", "diff-unlisted", old]
     for findings in (report.findings, report.findings[::-1]):
         shown = annotated(report._replace(findings=findings))
         assert [rule for level, rule in shown if level == "error"] == expected
