@@ -6,6 +6,7 @@ import time
 
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.draft_findings import report_on_draft
+from recursive_gate.author.draft_requirements import warn_of_unread_requirements
 from recursive_gate.author.stamp import discards_text, stamp
 from recursive_gate.documents import header, qa
 from recursive_gate.documents.forms import Trigger
@@ -75,6 +76,7 @@ def lock(
 
     if member.kind == PHASE and member.role == "qa":
         _warn_of_unread_results(plan, path, locked, strict)
+    warn_of_unread_requirements(plan, run, member, locked, workspace.session.texts, strict)
 
     if discards_text(draft):
         plan.back_up(path, draft)

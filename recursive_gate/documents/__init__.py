@@ -7,6 +7,7 @@ Nothing here knows about git, runs or rules. Read `document.py` first, for the v
 - The header: `header`, `front_matter`, `strict_yaml`, and `lock_header`, which verifies a lock.
 - Whether a lock was earned: `gates`, `gate_failures`, `todos`.
 - QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `sign_off`, `signers`.
+- Requirements: `requirements` finds their ids, and `tracing/` reads the rest.
 - File lists: `file_lists`, with its parts in `lists/`.
 - Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`. `comparison` says
   whether a later version keeps its seal, and `rendering` parses both for that.

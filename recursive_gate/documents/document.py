@@ -69,7 +69,7 @@ class Document(NamedTuple):
     titles: str = ""  # The headings, one on each line.
     requirements: tuple[str, ...] = ()  # The requirement ids that it defines.
     mentions: tuple[tuple[str, int, int], ...] = ()  # Requirement ranges: prefix, first, last.
-    blocked: tuple[tuple[str, int], ...] = ()  # Each blocked requirement, with its line.
+    says_blocked: bool = False  # A section on requirements has the word "blocked".
     failed_scenarios: tuple[Scenario, ...] = ()  # By their last result. Read in QA and in addenda.
     passed_scenarios: tuple[Scenario, ...] = ()
     reports_results: bool = False  # It is the tests, the QA, or an addendum with results of either.

@@ -114,7 +114,7 @@ def _with_lock(document: Document, text: str, parsed: ParsedDocument) -> Documen
         gates=tuple(gate_lines),
         titles="\n".join(section.title for section in markdown.sections),
         mentions=requirements.mentioned(markdown),
-        blocked=requirements.blocked(markdown),
+        says_blocked=requirements.says_blocked(markdown),
         declared_run_id=run_id,
         body_digest=_body_digest(parsed, run_id),
     )

@@ -15,17 +15,11 @@ from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS
 # A range of ids: "R1-R3" is ("R", 1, 3), and "R5" is ("R", 5, 5).
 Mention = tuple[str, int, int]
 
-_ID = r"(?:R|SRC-)[0-9]{1,6}+(?!\w|\.\d)"
 _EMPHASIS = r"[*`]{0,3}+"
 # What a `*` in a layout's `ids` stands for: "AUTH" or "E2E".
 _CATEGORY = r"[A-Z][A-Z0-9]{0,20}+"
 # What joins the ends of a range: "-", ".." or " through ".
 _RANGE_JOINER = r"[`*]{0,3}+ ?(?:[-\u2013\u2014]|\.\.\.?|to|through|thru) ?[`*]{0,3}+"
-# "- R1: blocked" or "| R2 | Dates | Status: blocked |"
-_BLOCKED = re.compile(
-    rf"\n(?:\|[ \t]*+|#++[ \t]++)?{FIELD_PREFIX}({_ID})[^\w\n]{{1,12}}+"
-    r"(?i:(?:[^|\n]{0,200}+\|[^\w\n]*+)??(?:status[^\w\n]{1,6}+)?blocked\b)"
-)
 
 _OUT_OF_SCOPE_TITLES = ("out of scope", "non goals")
 _COMPLETION_TITLES = ("requirement completion", "requirements completion", "traceability")
@@ -134,10 +128,9 @@ def _split_id(requirement_id: str) -> tuple[str, int]:
     return prefix + requirement_id[len(without_letter) :], number
 
 
-def blocked(markdown: Markdown) -> tuple[tuple[str, int], ...]:
-    """Return each id that is reported as blocked, with its line."""
-    blocked_ids = []
+def says_blocked(markdown: Markdown) -> bool:
+    """Return whether a section on requirements has the word, and so needs a closer look."""
     for section in markdown.sections_titled(*_COMPLETION_TITLES):
-        for match in _BLOCKED.finditer(markdown.prose, section.start, section.end):
-            blocked_ids.append((match[1], markdown.line_at(match.start())))
-    return tuple(blocked_ids)
+        if "blocked" in markdown.prose[section.start : section.end].lower():
+            return True
+    return False

@@ -14,6 +14,7 @@ first, then `coverage.py`, which takes list entries and changed paths and says w
     PathSelector      Selects the paths that an entry such as `gen/*.json` or `assets/` covers.
     DocumentApproval  Whether a document has an approver's signature.
     Review            What a report tells a reviewer about a change (review.py).
+    TracedRequirement What became of a requirement. `tracing.py` works it out.
     Story             The history of one run (story.py).
 
 `entry_paths.py` helps the rules to explain an entry that matches no changed file.

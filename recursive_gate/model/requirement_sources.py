@@ -15,6 +15,7 @@ from recursive_gate.documents.markdown import Markdown
 from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.definitions import Definition, read_definitions
+from recursive_gate.documents.tracing.statements import read_statements
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, Tree, basename, join
 from recursive_gate.model.change import Side, Texts
@@ -23,7 +24,7 @@ from recursive_gate.model.requirements import RequirementStatus, TracedRequireme
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.run import Member, Run
 
-_OUTCOME_ROLES = ROLES[ROLES.index("summary") :]
+OUTCOME_ROLES = ROLES[ROLES.index("summary") :]
 _INTENT_ROLES = ("requirements", "plan")
 
 
@@ -62,14 +63,12 @@ class Source:
     def markdown(self) -> Markdown:
         return self._parsed.markdown
 
-    def front_matter_ids(self, key: str, form: RequirementForm) -> tuple[list[str], int] | None:
-        """Return the ids under a key and the key's line, or None if there is no such key."""
+    def front_matter_list(self, key: str) -> tuple[list[str], int] | None:
+        """Return the items under a key and the key's line, or None if there is no such key."""
         fields = self._parsed.fields_named(field_name(key))
         if not key or not fields:
             return None
-        text = " ".join(self._parsed.items(field_name(key)))
-        ids = re.findall(rf"\b{requirements.id_pattern(form.ids)}", text)
-        return ids, fields[0].line
+        return self._parsed.items(field_name(key)), fields[0].line
 
 
 class RunDocuments:
@@ -108,10 +107,7 @@ class RunDocuments:
         """Yield what may give a status: each phase and then its addenda, then the verification."""
         run = self._run
         for phase in run.layout_phases:
-            if (
-                phase.role not in (*_INTENT_ROLES, *_OUTCOME_ROLES)
-                and phase.file != self.form.tasks
-            ):
+            if phase.role not in (*_INTENT_ROLES, *OUTCOME_ROLES) and phase.file != self.form.tasks:
                 continue
             addenda = [addendum for addendum in run.addenda if addendum.phase == phase]
             for member in (run.phases.get(phase.file), *addenda):
@@ -126,7 +122,7 @@ class RunDocuments:
     def has_outcome(self) -> bool:
         """Whether the run has reached its summary."""
         for member in self._run.phases.values():
-            if member.document and member.begun and member.role in _OUTCOME_ROLES:
+            if member.document and member.begun and member.role in OUTCOME_ROLES:
                 return True
         return False
 
@@ -151,8 +147,7 @@ class RunDocuments:
 
     def _source(self, member: Member) -> Source:
         if member.path not in self._sources:
-            text = self._texts.text(File(member.version.mode, member.version.blob))
-            source = Source(member.path, text, self._stage(member), member)
+            source = Source(member.path, _text(member, self._texts), self._stage(member), member)
             source.is_addendum = member in self._run.addenda
             source.is_draft = member.sealing.has_lock_header and not member.locked
             self._sources[member.path] = source
@@ -164,7 +159,7 @@ class RunDocuments:
             return Stage.OUTCOME if self.has_outcome else Stage.INTENT
         if member.name == self.form.tasks:
             return Stage.TASKS
-        if member.phase.role in _OUTCOME_ROLES:
+        if member.phase.role in OUTCOME_ROLES:
             return Stage.OUTCOME
         return Stage.INTENT
 
@@ -191,9 +186,10 @@ class RunDocuments:
         phases = [member for member in self._run.phases.values() if member.document]
         for member in phases:
             for key in (self.form.planned_key, self.form.completed_key):
-                ids, line = self._source(member).front_matter_ids(key, self.form) or ([], 1)
-                for requirement_id in ids:
-                    places.setdefault(requirement_id, (member.path, line))
+                items, line = self._source(member).front_matter_list(key) or ([], 1)
+                for item in items:
+                    for requirement_id in ids_in_item(item, self.form):
+                        places.setdefault(requirement_id, (member.path, line))
 
         taken = []
         for requirement_id, (path, line) in places.items():
@@ -255,6 +251,56 @@ class RunDocuments:
                 for definition in _definitions_in(self._texts.text(file), self.form):
                     titles.setdefault(definition.id, definition.title)
         return titles
+
+
+def defined_ids(member: Member, form: RequirementForm, texts: Texts) -> list[str]:
+    """Return the ids of the requirements that one document defines."""
+    return [definition.id for definition in _definitions_in(_text(member, texts), form)]
+
+
+def uncited_ids(
+    defining: Member, citing: list[Member], form: RequirementForm, texts: Texts
+) -> tuple[str, ...]:
+    """Return the ids that one document defines, and that none of the others cites."""
+    ids = defined_ids(defining, form, texts)
+    cited = set()
+    for member in citing:
+        cited.update(cited_ids(Markdown(_text(member, texts)).visible, form, ids))
+    return tuple(one for one in ids if one not in cited)
+
+
+def blocked_ids(run: Run, member: Member, texts: Texts) -> dict[str, int]:
+    """Return each requirement that one document reports as blocked, with its line."""
+    assert run.layout
+    form = run.layout.requirements
+    text = _text(member, texts)
+    defining = run.member_for("requirements")
+    ids = []
+    if form.ids:
+        # It counts even if its definition could not be read.
+        ids = ids_in_item(text, form)
+    elif defining and defining.document:
+        ids = defined_ids(defining, form, texts)
+
+    line_by_id: dict[str, int] = {}
+    for statement in read_statements(Markdown(text), form, list(dict.fromkeys(ids))):
+        if statement.status == RequirementStatus.BLOCKED:
+            for requirement_id in statement.ids:
+                line_by_id.setdefault(requirement_id, statement.line)
+    return line_by_id
+
+
+def _text(member: Member, texts: Texts) -> str:
+    return texts.text(File(member.version.mode, member.version.blob))
+
+
+def ids_in_item(item: str, form: RequirementForm) -> list[str]:
+    """Return the ids in an item of front matter. One of another form, such as "D1", is kept too."""
+    ids = re.findall(rf"\b{requirements.id_pattern(form.ids)}", item)
+    # One word with a digit in it. That leaves out "none".
+    if not ids and re.fullmatch(r"(?=.*\d)[\w.-]{1,40}", item):
+        return [item]
+    return ids
 
 
 @lru_cache(maxsize=32)

@@ -13,12 +13,17 @@ from recursive_gate.documents import braces
 from recursive_gate.documents.lists.paths import looks_like_file
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.paths import possible_paths
-from recursive_gate.documents.tracing.statements import Statement, decisive, read_statements
+from recursive_gate.documents.tracing.statements import (
+    Statement,
+    decisive,
+    has_caveat,
+    read_statements,
+)
 from recursive_gate.documents.tracing.tasks import Task, read_tasks
 from recursive_gate.files import Tree, join
 from recursive_gate.model.change import Side, Texts
 from recursive_gate.model.readings import read_entry
-from recursive_gate.model.requirement_sources import RunDocuments, Source, Stage
+from recursive_gate.model.requirement_sources import RunDocuments, Source, Stage, ids_in_item
 from recursive_gate.model.requirements import RequirementStatus as Status
 from recursive_gate.model.requirements import TracedRequirement
 from recursive_gate.runs.run import Run
@@ -97,15 +102,19 @@ class _Tracer:
 
     def _read_completed_list(self, source: Source) -> None:
         """Apply a summary's front matter, such as `requirements-completed: [AUTH-01]`."""
-        listed = source.front_matter_ids(self._form.completed_key, self._form)
+        listed = source.front_matter_list(self._form.completed_key)
         if listed is None:
             return
-        completed, line = listed
+        items, line = listed
+        completed = set()
+        for item in items:
+            if not has_caveat(item):
+                completed.update(ids_in_item(item, self._form))
         for requirement_id in self._ids:
             if requirement_id in completed:
                 self._decide(requirement_id, Status.IMPLEMENTED, "", source, line)
             else:
-                reason = f"the summary leaves it out of {self._form.completed_key}"
+                reason = "the summary does not list it as completed"
                 self._decide(requirement_id, Status.OPEN, reason, source, line)
 
     def _apply_statements(self, source: Source) -> None:

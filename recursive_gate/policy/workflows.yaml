@@ -17,7 +17,7 @@ gsd:
       seal: commit
       lists: [key-files, Files Created/Modified, Files Created, Files Modified, Files Changed]
   requirements:
-    ids: ["*-#"]
+    ids: ["*-*-#", "*-#"]
     defined-in: [REQUIREMENTS.md, "milestones/*-REQUIREMENTS.md"]
     planned-key: requirements
     completed-key: requirements-completed

@@ -116,7 +116,7 @@ def _totals(runs: Sequence[TracedRun]) -> Iterator[str]:
 
     without = [run.id for run in runs if not run.requirements]
     if without:
-        yield f"no requirement could be read in {list_first_few(without, 3)}"
+        yield f"no requirement was found in {list_first_few(without, 3)}"
 
 
 def render_markdown(result: ProjectTrace) -> str:

@@ -12,8 +12,8 @@ from recursive_gate.documents.requirement_form import RequirementForm
 
 # "2" or "2.4"
 NUMBER = r"[0-9]{1,6}+(?:\.[0-9]{1,6}+)?+"
-# The start of a line, up to its words: "### ", "- [x] **", "2. " or "| ".
-_LINE_START = r"[ \t]*+(?:#++ |\| *+|(?:[-*+]|[0-9]++[.)]) ++(?:\[.\] *+)?+)?+[*`]*+"
+# The start of a line, up to its words: "### ", "- [x] **", "2. " or "| ", and any symbol.
+_LINE_START = r"[ \t]*+(?:#++ |\| *+|(?:[-*+]|[0-9]++[.)]) ++(?:\[.\] *+)?+)?+\W{0,8}+"
 # "2. Mail is sent" or "2.1 WHEN it locks", in the first column.
 _NUMBERED_ITEM = re.compile(rf" ?[*]*+(?P<number>{NUMBER})(?:[.)]|(?<=\.\d)|(?<=\.\d\d))[*]*+ ")
 # "- Mail is sent" or "- [ ] Mail is sent", in the first column.
@@ -181,7 +181,8 @@ def _title(start: _Start, lines: list[str]) -> str:
         title = title.partition("|")[0]
     elif not title or not lines[0].startswith("#"):
         for line in lines[1:]:
-            if title.strip() and (not line.strip() or _BULLET.match(line.lstrip())):
+            words = line.lstrip()
+            if title.strip() and (not words or _BULLET.match(words) or _NUMBERED_ITEM.match(words)):
                 break
             title += f" {line.lstrip('#')}"
     return " ".join(title.replace("**", "").split())[:_MAX_TITLE_LENGTH]

@@ -33,6 +33,7 @@ _STATUS_WORDS = {
 _AFTER_STATUS = re.compile(rf"$|{any_of(vocabulary.AFTER_STATUS)}\b")
 _CAVEAT = re.compile(rf"\b{any_of(vocabulary.CAVEATS)}\b")
 _STATUS_SECTION = re.compile(rf"\b{any_of(vocabulary.STATUS_SECTIONS)}\b")
+_COMPLETION_SECTION = re.compile(any_of(vocabulary.COMPLETION_SECTIONS))
 _STATUS_LABEL = re.compile(any_of(vocabulary.STATUS_LABELS))
 _SUBJECT_LABEL = re.compile(any_of(vocabulary.SUBJECT_LABELS))
 _FILE_LABEL = re.compile(any_of(vocabulary.FILE_LABELS))
@@ -90,8 +91,13 @@ def read_statements(
         is_on_requirements = is_addendum or section.start < status_section_end
         for entry in _entries(markdown, section, form):
             cited = cited_ids(entry.subject, form, ids)
-            if cited:
-                statements.append(_statement(entry, cited, is_on_requirements))
+            if not cited:
+                continue
+            statement = _statement(entry, cited, is_on_requirements)
+            if not statement.status and _COMPLETION_SECTION.match(section.title):
+                reason = "its line gives no status that can be read"
+                statement = statement._replace(status=UNREADABLE, reason=reason, rank=0)
+            statements.append(statement)
     return statements
 
 
@@ -107,6 +113,11 @@ def decisive(statements: Iterable[Statement]) -> dict[str, Statement]:
         for requirement_id in statement.ids:
             by_id[requirement_id] = statement
     return by_id
+
+
+def has_caveat(text: str) -> bool:
+    """Return whether a text has a word such as "partly", which puts a claim in doubt."""
+    return bool(_CAVEAT.search(PUNCTUATION.sub(" ", text.lower())))
 
 
 def _entries(markdown: Markdown, section: Section, form: RequirementForm) -> Iterator[_Entry]:
@@ -226,7 +237,7 @@ def _statement(entry: _Entry, ids: list[str], is_on_requirements: bool) -> State
     # Only the label "Status" promises a status. A "Result" may be any sentence.
     promised = [field.value for field in fields if field.label.endswith("status")]
     if promised:
-        status, remark = _labelled_status(_values(fields, _STATUS_LABEL) or promised)
+        status, remark = _labelled_status(promised[0])
         rank += 1
     elif is_on_requirements:
         unlabelled = [field.value for field in fields if not field.label]
@@ -244,15 +255,18 @@ def _statement(entry: _Entry, ids: list[str], is_on_requirements: bool) -> State
     return Statement(ids, entry.line, status, reason, files, evidence, rank)
 
 
-def _labelled_status(values: list[str]) -> tuple[str, str]:
-    """Return the status that an entry's status fields give, and what else they say."""
-    value = values[0]
+def _labelled_status(value: str) -> tuple[str, str]:
+    """Return the status that a status field gives, and the whole value if it says more."""
     status, rest = _leading_status(value)
+    if not set(value).isdisjoint(vocabulary.FAILED_MARKS) and status in ("", *DONE):
+        status = "" if status or rest else "failed"
+    elif not set(value).isdisjoint(vocabulary.DONE_MARKS) and not status and not rest:
+        status = "implemented"
     if status in DONE:
         # "verified, but not on Windows", or a template's "implemented / deferred".
         later_words = rest.split()[:2]
         others = {_leading_status(word)[0] for word in later_words}
-        if _CAVEAT.search(rest) or others - {"", *DONE}:
+        if has_caveat(value) or others - {"", *DONE}:
             status = ""
     if not status:
         return UNREADABLE, f'its status is "{value.strip("`* ")}"'
@@ -268,7 +282,7 @@ def _unlabelled_status(texts: list[str]) -> tuple[str, str]:
             if not status or not _AFTER_STATUS.match(rest):
                 continue
             remark = text[text.index(clause) :]
-            if status in DONE and _CAVEAT.search(normalize_words(remark)):
+            if status in DONE and has_caveat(remark):
                 return "", ""
             if not rest:
                 remark = remark.removeprefix(clause)

@@ -29,49 +29,70 @@ class Task(NamedTuple):
     title: str
     is_ticked: bool
     lines: list[str]
-    ids: set[str]  # What it cites, and what the tasks and headings above it cite.
+    # What it cites. If that is nothing, what the nearest task or heading above it cites.
+    ids: list[str]
+    cites_itself: bool
 
     @property
     def is_closed_undone(self) -> bool:
-        """Whether it says that it was deferred or skipped."""
-        return bool(_CLOSED_UNDONE.search(_CODE_SPAN.sub("", self.title)))
+        """Whether it says that it was deferred. One step of a larger task cannot defer it all."""
+        return self.cites_itself and bool(_CLOSED_UNDONE.search(_CODE_SPAN.sub("", self.title)))
+
+
+class _Box(NamedTuple):
+    """A task before its citations are known. They may stand below its subtasks."""
+
+    line: int
+    indentation: int
+    is_ticked: bool
+    lines: list[str]
+    parent_line: int  # Of the box or the heading that it is under.
 
 
 def read_tasks(markdown: Markdown, form: RequirementForm, ids: Sequence[str]) -> list[Task]:
     """Return every task of a document, in order."""
-    level_by_line = {section.line: section.level for section in markdown.sections}
-    cited_by_level: dict[int, list[str]] = {}
-    enclosing: list[tuple[int, Task]] = []  # Each with its indentation, the outermost first.
-    tasks = []
-    # A citation may stand below the subtasks that it is also about, so these are linked last.
-    parents: list[tuple[Task, Task]] = []
+    cited_by_line: dict[int, list[str]] = {0: []}
+    cited_by_level: dict[int, list[str]] = {0: []}
+    for section in markdown.sections:
+        for level in [level for level in cited_by_level if level >= section.level]:
+            del cited_by_level[level]
+        cited = cited_ids(section.heading, form, ids) or cited_by_level[max(cited_by_level)]
+        cited_by_line[section.line] = cited_by_level[section.level] = cited
 
+    tasks = []
+    for box in _read_boxes(markdown):
+        title = box.lines[0]
+        # In "AC 2: as for AC 1, but offline", the box is about the first one only.
+        subject, rest = split_subject(title, form)
+        text = subject if subject and rest.startswith(":") else " ".join(box.lines)
+        own = cited_ids(text, form, ids)
+        cited_by_line[box.line] = own or cited_by_line[box.parent_line]
+        tasks.append(
+            Task(box.line, title, box.is_ticked, box.lines, cited_by_line[box.line], bool(own))
+        )
+    return tasks
+
+
+def _read_boxes(markdown: Markdown) -> list[_Box]:
+    heading_lines = {section.line for section in markdown.sections}
+    heading_line = 0
+    enclosing: list[_Box] = []  # The outermost first.
+    boxes = []
     for number, line in enumerate(markdown.prose.expandtabs(4).split("\n")):
         if not line.strip():
             continue
         indentation = len(line) - len(line.lstrip())
-        while enclosing and enclosing[-1][0] >= indentation:
+        while enclosing and enclosing[-1].indentation >= indentation:
             enclosing.pop()
 
-        if number in level_by_line:
-            level = level_by_line[number]
-            cited_by_level = {key: cited for key, cited in cited_by_level.items() if key < level}
-            cited_by_level[level] = cited_ids(line, form, ids)
-        elif box := _BOX.match(line):
-            title = line[box.end() :].strip()
-            inherited = set().union(*cited_by_level.values())
-            task = Task(number, title, box["mark"].lower() == "x", [title], inherited)
-            if enclosing:
-                parents.append((enclosing[-1][1], task))
-            enclosing.append((indentation, task))
-            tasks.append(task)
+        if number in heading_lines:
+            heading_line = number
+        elif match := _BOX.match(line):
+            parent_line = enclosing[-1].line if enclosing else heading_line
+            is_ticked = match["mark"].lower() == "x"
+            box = _Box(number, indentation, is_ticked, [line[match.end() :].strip()], parent_line)
+            enclosing.append(box)
+            boxes.append(box)
         elif enclosing:
-            enclosing[-1][1].lines.append(line.strip())
-
-    for task in tasks:
-        # In "AC 2: as for AC 1, but offline", the box is about the first one only.
-        subject, _ = split_subject(task.title, form)
-        task.ids.update(cited_ids(subject or " ".join(task.lines), form, ids))
-    for parent, task in parents:
-        task.ids.update(parent.ids)
-    return tasks
+            enclosing[-1].lines.append(line.strip())
+    return boxes

@@ -71,11 +71,16 @@ AFTER_STATUS = (
 )
 # After a word such as "verified", these put it in doubt.
 CAVEATS = ("not", "but", "except", "only", "partial(?:ly)?", "partly", "pending", "unless")
+# These stand for a status where a field or a cell has no words.
+DONE_MARKS = "\u2705\u2713\u2714"
+FAILED_MARKS = "\u274c\u2717\u2718"
 # A ticked task that says one of these was closed without being done.
 CLOSED_UNDONE = ("deferred", "postponed", "skipped")
 
 # A section whose title has one of these words reports on requirements.
 STATUS_SECTIONS = ("requirements?", "traceability", "criteria", "acs?")
+# Every line on a requirement in such a section is expected to give its status.
+COMPLETION_SECTIONS = ("requirements? (?:completion|status)",)
 # The labels of fields, and the titles of columns.
 STATUS_LABELS = ("(?:\\w++ )?status", "disposition", "result", "verdict", "outcome")
 SUBJECT_LABELS = ("requirements?(?: id)?", "req(?: id)?", "id")

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
+from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS
+from recursive_gate.documents.requirements import among
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
@@ -38,10 +40,10 @@ def _addendum_documents(run: Run, phase: Phase) -> Iterator[Document]:
 
 def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
     """Yield a finding for each phase that omits a requirement, or ends the run with one blocked."""
-    for member, phase, document in _locked_phases(run):
+    for member, phase, _ in _locked_phases(run):
         sealing = member.sealing
 
-        untraced = _untraced_requirements(run, phase, document)
+        untraced = _untraced_requirements(run, phase, member, texts)
         if untraced:
             yield REQUIREMENT_UNTRACED.about_document(
                 run,
@@ -51,53 +53,51 @@ def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
                 detail=" ".join(untraced),
             )
 
-        if document.blocked and not run.addenda_to(phase) and _closes_the_run(run, phase):
-            blocked = [requirement for requirement, _ in document.blocked]
-            _, first_line = document.blocked[0]
+        line_by_id = _blocked_requirements(run, phase, member, texts)
+        if line_by_id:
+            blocked = list(line_by_id)
             yield REQUIREMENT_UNTRACED.about_document(
                 run,
                 member,
                 f"{sealing.noun(member)} closes the run with {list_first_few(blocked)} blocked",
                 sealing.correction_hint(member, "how it was settled"),
-                line=first_line,
+                line=min(line_by_id.values()),
             )
 
 
-def _untraced_requirements(run: Run, phase: Phase, document: Document) -> tuple[str, ...]:
+def _untraced_requirements(run: Run, phase: Phase, member: Member, texts: Texts) -> tuple[str, ...]:
     """Return the run's requirements that neither the phase nor its addenda mention."""
-    if phase.role not in _TRACING_ROLES:
-        return ()
     source = run.member_for("requirements")
-    if source is None or source.document is None:
+    if phase.role not in _TRACING_ROLES or source is None or source.document is None:
+        return ()
+    assert run.layout
+    form = run.layout.requirements
+    citing = [member, *run.addenda_to(phase)]
+
+    if form == DEFAULT_REQUIREMENTS:
+        # These ids were noted when the documents were parsed, so the hook need not read them again.
+        ids = source.document.requirements
+        mentions = [one for other in citing if other.document for one in other.document.mentions]
+        cited = set(among(ids, mentions))
+        return tuple(one for one in ids if one not in cited)
+    if form.is_seldom_cited:
         return ()
 
-    untraced = _unmentioned(source.document.requirements, document)
-    if untraced:
-        for addendum in _addendum_documents(run, phase):
-            untraced = _unmentioned(untraced, addendum)
-    return untraced
+    # Imported here, so that the commit hook seldom loads the readers.
+    from recursive_gate.model.requirement_sources import uncited_ids
+
+    return uncited_ids(source, citing, form, texts)
 
 
-def _unmentioned(requirements: tuple[str, ...], document: Document) -> tuple[str, ...]:
-    """Return the requirements that the document does not mention. "R1-R3" mentions R2."""
-    # Most mentions are of one requirement. A set of those keeps a long document fast.
-    singles = set()
-    ranges = []
-    for prefix, first, last in document.mentions:
-        singles.add((prefix, first))
-        if last > first:
-            ranges.append((prefix, range(first, last + 1)))
+def _blocked_requirements(run: Run, phase: Phase, member: Member, texts: Texts) -> dict[str, int]:
+    """Return each requirement with which the phase ends the run as blocked, with its line."""
+    assert run.layout and member.document
+    if not member.document.says_blocked or run.addenda_to(phase) or not _closes_the_run(run, phase):
+        return {}
+    # Imported here, so that the commit hook seldom loads the readers.
+    from recursive_gate.model.requirement_sources import blocked_ids
 
-    unmentioned = []
-    for requirement in requirements:
-        prefix = requirement.rstrip("0123456789")
-        number = int(requirement[len(prefix) :])
-        if (prefix, number) in singles:
-            continue
-        if any(range_prefix == prefix and number in numbers for range_prefix, numbers in ranges):
-            continue
-        unmentioned.append(requirement)
-    return tuple(unmentioned)
+    return blocked_ids(run, member, texts)
 
 
 def _closes_the_run(run: Run, phase: Phase) -> bool:

@@ -1,0 +1,75 @@
+"""Says what `trace` will be unable to read in a draft, while the draft can still be edited."""
+
+from __future__ import annotations
+
+from recursive_gate.author.disk import WritePlan
+from recursive_gate.documents import header
+from recursive_gate.documents.markdown import Markdown
+from recursive_gate.documents.requirement_form import RequirementForm
+from recursive_gate.documents.text import to_text
+from recursive_gate.documents.tracing.definitions import read_definitions
+from recursive_gate.documents.tracing.statements import UNREADABLE, decisive, read_statements
+from recursive_gate.errors import Refusal
+from recursive_gate.model.change import Texts
+from recursive_gate.model.requirement_sources import OUTCOME_ROLES, defined_ids
+from recursive_gate.runs.kinds import ADDENDUM
+from recursive_gate.runs.run import Member, Run
+from recursive_gate.wording import command, list_first_few
+
+
+def warn_of_unread_requirements(
+    plan: WritePlan, run: Run, member: Member, locked: bytes, texts: Texts, strict: bool
+) -> None:
+    """Plan a warning if the draft's requirements, or their statuses, cannot be read.
+
+    With `strict`, raise Refusal for a status. A run is free to give its requirements no ids.
+    """
+    if run.layout is None:
+        return
+    form = run.layout.requirements
+    markdown = header.parse(to_text(locked)).markdown
+
+    if member is run.member_for("requirements"):
+        if read_definitions(markdown, form):
+            return
+        problem = "no requirement can be read, so `trace` will show none"
+        remedy = f"write each like {_example_definition(form)}"
+    else:
+        ids = _ids_without_readable_status(run, member, markdown, texts)
+        if not ids:
+            return
+        problem = f"the status of {list_first_few(ids, 3)} cannot be read"
+        remedy = (
+            f"write `- {ids[0]} | Status: verified`, or one of implemented, deferred, blocked, "
+            "failed and out-of-scope"
+        )
+        if strict:
+            raise Refusal(f"{member.path} was not locked: {problem}", remedy)
+
+    lock_again = command("lock", member.path)
+    plan.messages.append(f"warning: in {member.path}, {problem}")
+    plan.messages.append(f"   = fix: before you commit it, {remedy}, then run: {lock_again}")
+
+
+def _ids_without_readable_status(
+    run: Run, member: Member, markdown: Markdown, texts: Texts
+) -> list[str]:
+    assert run.layout
+    source = run.member_for("requirements")
+    is_before_summary = member.phase is not None and member.phase.role not in OUTCOME_ROLES
+    if source is None or source.document is None or is_before_summary:
+        return []
+
+    form = run.layout.requirements
+    ids = defined_ids(source, form, texts)
+    by_id = decisive(read_statements(markdown, form, ids, member.kind == ADDENDUM))
+    return [one for one in ids if one in by_id and by_id[one].status == UNREADABLE]
+
+
+def _example_definition(form: RequirementForm) -> str:
+    if form.numbered_under:
+        return f"`1. People sign in` under `## {form.numbered_under[0].title()}`"
+    if form.is_named:
+        return f"`### {form.label}: Sign in`"
+    example_id = form.ids[0].replace("*", "AUTH").replace("#", "1")
+    return f"`### {example_id} Sign in`"
