@@ -10,6 +10,8 @@ code has a status, such as LISTED or NO_RUN. Read `build.py` first. It runs thes
     build.py itself       marks the files that `require-run` names    -> StepFiles
     resolutions.py        notes the faults that a later list resolves -> StepFiles
 
+Before them, merge_result.py gives a pull request the files that merging it would produce.
+
 The main classes:
 
     CommitRange   What was asked for: a head, its base, and options such as `--merge`.

@@ -44,12 +44,10 @@ class Backports:
 
         originals: dict[str, OwnedFile] = {}
         new_work = set()
-        last_versions = {}
         for commit, deltas in step.commits:
             repeated = self._repeated_files(commit, deltas, step)
             originals.update(repeated)
             for delta in deltas:
-                last_versions[delta.path] = delta.new
                 if delta.path not in repeated:
                     new_work.add(delta.path)
 
@@ -57,8 +55,7 @@ class Backports:
         for file in result.files:
             is_only_picked = file.path in originals and file.path not in new_work
             is_own_fault = file.status.is_fault and file.steps == (step.commit,)
-            # A merge commit can write a file too, so it must end up as the picks left it.
-            if is_only_picked and is_own_fault and last_versions[file.path] == file.delta.new:
+            if is_only_picked and is_own_fault and self._is_as_picked(file.delta, step):
                 original = originals[file.path]
                 file = file._replace(
                     status=FileStatus.BACKPORTED, runs=original.runs, claims=original.claims
@@ -66,10 +63,26 @@ class Backports:
             files.append(file)
         return result._replace(files=files)
 
+    def _is_as_picked(self, delta: Delta, step: Step) -> bool:
+        """Return whether a file's net change has the lines of its commits, and no others.
+
+        A merge can add lines that `step.commits` does not show, if git is too old to redo it.
+        """
+        from recursive_gate.store.patches import line_digests
+
+        edits = []
+        for _, deltas in step.commits:
+            edits += [edit for edit in deltas if edit.path == delta.path]
+        picked = Delta(delta.path, edits[0].old, edits[-1].new)
+        if picked.new == delta.new:
+            return True
+        digest, picked_digest = line_digests(self._loaded.session, [delta, picked])
+        return digest == picked_digest
+
     @cached_property
     def _sources_by_commit(self) -> dict[str, list[str]]:
         """Return the commits that each cherry-pick in the range says that it was picked from."""
-        commit_range = self._loaded.range
+        commit_range = self._loaded.range.before_merging or self._loaded.range
         sources = {}
         if commit_range.new_tips:
             sources = cherry_pick_sources(self._repo, commit_range.new_tips, commit_range.excluded)

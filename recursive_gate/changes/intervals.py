@@ -10,7 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from recursive_gate.changes.commit_order import CommitOrder
-from recursive_gate.changes.renamed_files import OtherNames, find_other_names, follow_base_renames
+from recursive_gate.changes.renamed_files import (
+    OtherNames,
+    find_other_names,
+    follow_base_renames,
+    under_new_name,
+)
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.documents.document import Entry
@@ -188,17 +193,26 @@ class RunInterval:
     @cached_property
     def coverage(self) -> Coverage:
         """Return the match of the lists with every path that the interval changes."""
+        if not self.base_renames:
+            return self._coverage_as_written
+        head = self.last.head
+        claims = [under_new_name(claim, self.base_renames) for claim in self._claims(head)]
+        return Coverage(claims, self._changed_paths(), head.tree)
+
+    @cached_property
+    def base_renames(self) -> dict[str, str]:
+        """Return the new name of each listed path that the base branch has renamed."""
+        return follow_base_renames(self.steps, self._coverage_as_written)
+
+    @cached_property
+    def _coverage_as_written(self) -> Coverage:
+        return self.match_lists(self._changed_paths(), self.last.head)
+
+    def _changed_paths(self) -> list[str]:
         changed = list(self.changed_earlier)
         for step in self.steps:
             changed.extend(step.deltas)
-
-        head = self.last.head
-        coverage = self.match_lists(changed, head)
-        renamed = follow_base_renames(self.steps, coverage)
-        if not renamed:
-            return coverage
-        claims = [renamed.get(claim, claim) for claim in self._claims(head)]
-        return Coverage(claims, changed, head.tree)
+        return changed
 
     @cached_property
     def other_names(self) -> OtherNames:

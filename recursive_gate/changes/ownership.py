@@ -23,7 +23,7 @@ from recursive_gate.changes.rebased import maybe_rebased
 from recursive_gate.changes.steps import Step, StepChain
 from recursive_gate.changes.timing import is_after_lock, is_before_plan
 from recursive_gate.changes.unlisted import DueFile, UnlistedCode, may_have_landed_alone
-from recursive_gate.files import Delta
+from recursive_gate.files import Delta, File
 from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.run import Run
 
@@ -83,7 +83,7 @@ def _judge_code(
     # Reading the commits inside a step takes time, and only code near a run needs them.
     commits_by_path: dict[str, list[str]] = {}
     if intervals:
-        commits_by_path = _commits_by_path(step)
+        commits_by_path = _commits_by_path(step, intervals)
 
     unlisted = []
     for path in step.code:
@@ -99,11 +99,32 @@ def _judge_code(
     yield from unlisted_code.judge(unlisted)
 
 
-def _commits_by_path(step: Step) -> dict[str, list[str]]:
-    commits: dict[str, list[str]] = {}
+def _commits_by_path(step: Step, intervals: list[RunInterval]) -> dict[str, list[str]]:
+    """Return the commits of a step that changed each file, by the name that it lands under."""
+    new_names: dict[str, str] = {}
+    for interval in intervals:
+        new_names |= interval.base_renames
+
+    edits: dict[str, list[tuple[str, Delta]]] = {}
     for commit, deltas in step.commits:
         for delta in deltas:
-            commits.setdefault(delta.path, []).append(commit)
+            edits.setdefault(new_names.get(delta.path, delta.path), []).append((commit, delta))
+
+    commits = {}
+    for path in edits.keys() & step.deltas.keys():
+        commits[path] = _commits_not_landed(edits[path], step.deltas[path].old)
+    return commits
+
+
+def _commits_not_landed(edits: list[tuple[str, Delta]], at_base: File | None) -> list[str]:
+    """Return the commits that edit a file, without the first few if the base has their result.
+
+    A branch that is stacked on a squashed one still has that one's commits.
+    """
+    commits = [commit for commit, _ in edits]
+    versions = [delta.old for _, delta in edits]
+    if at_base and at_base in versions:
+        return commits[versions.index(at_base) :]
     return commits
 
 

@@ -65,6 +65,8 @@ class CommitRange(NamedTuple):
     focus: Focus | None = None
     # Merges that failed as one change, and are judged by their own steps.
     unfolded: frozenset[str] = frozenset()
+    # The range as it was asked for, if `head` is now the result of merging it into its base.
+    before_merging: CommitRange | None = None
 
     @property
     def excluded(self) -> str | None:
@@ -84,6 +86,11 @@ class CommitRange(NamedTuple):
     def new_tips(self) -> list[str]:
         """Return the tips other than the base. If there are none, git has nothing to walk."""
         return [tip for tip in self.tips if tip != self.fork.base]
+
+    @property
+    def is_behind_base(self) -> bool:
+        """Return whether this is one change, and its base branch has moved on since the fork."""
+        return not self.steps and self.fork.base not in (None, self.fork.tip)
 
     @property
     def is_forced(self) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import NamedTuple
 
 from recursive_gate.changes.steps import Step
-from recursive_gate.files import Delta
+from recursive_gate.files import Delta, basename
 from recursive_gate.model.coverage import Claim, Coverage
+from recursive_gate.repo.lineage import names_in_renamed_folders
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.repo.repository import Repository
+from recursive_gate.repo.snapshot import Snapshot
 
 
 class OtherNames(NamedTuple):
@@ -48,31 +50,63 @@ def _may_list_half_a_rename(deltas: Mapping[str, Delta], listed: Container[str])
     return only_new_name_listed or only_old_name_listed
 
 
-def follow_base_renames(steps: Sequence[Step], coverage: Coverage) -> dict[Claim, Claim]:
-    r"""Return replacements for the entries whose file the base branch has renamed.
+def follow_base_renames(steps: Sequence[Step], coverage: Coverage) -> dict[str, str]:
+    r"""Return the new name of each listed path that the base branch has renamed.
 
         ───A───R───────M      R renames old.py to new.py
             \         /
              C───────S        C edits old.py, and S locks a list that names old.py
 
-    git carries the edit over to new.py at M, and the sealed list still has to cover it.
+    git carries the edit over to new.py at M, and the sealed list still has to cover it. If R
+    renames a folder, the files that C adds to it move too.
     """
-    unlisted_edits = set()
+    unlisted = {}
     for step in steps:
         for path in step.code:
-            if path not in coverage.claims and step.deltas[path].old:
-                unlisted_edits.add(path)
-    if not unlisted_edits:
+            if path not in coverage.claims:
+                unlisted[path] = step.deltas[path]
+    if not unlisted or not coverage.unmatched:
         return {}
 
-    unmatched_by_path = {}
+    unmatched: set[str] = set()
     for claim in coverage.unmatched:
-        for path in claim.reading.paths:
-            unmatched_by_path[path] = claim
+        unmatched.update(claim.reading.paths)
 
-    replacements = {}
-    for old_name, new_name in steps[0].base.later_names(unmatched_by_path).items():
-        if new_name in unlisted_edits:
-            claim = unmatched_by_path[old_name]
-            replacements[claim] = claim._replace(entry=claim.entry._replace(text=new_name))
-    return replacements
+    base = steps[0].base
+    new_names = {}
+    if any(delta.old for delta in unlisted.values()):
+        for old_name, new_name in base.later_names(unmatched).items():
+            if new_name in unlisted and unlisted[new_name].old:
+                new_names[old_name] = new_name
+
+    return _follow_renamed_folders(base.tree, unmatched - new_names.keys(), unlisted) | new_names
+
+
+def _follow_renamed_folders(
+    base: Snapshot, paths: set[str], unlisted: Collection[str]
+) -> dict[str, str]:
+    """Return the new names of listed files, folders and patterns that may cover `unlisted`."""
+    if not base.commit:
+        return {}
+
+    # Asking git is slow, and a file keeps its own name when its folder is renamed.
+    unlisted_names = {basename(path) for path in unlisted}
+    candidates = [path for path in paths if _is_broad(path) or basename(path) in unlisted_names]
+
+    new_names = {}
+    for old_name, new_name in names_in_renamed_folders(base.repo, base.commit, candidates).items():
+        if new_name in unlisted or _is_broad(old_name):
+            new_names[old_name] = new_name
+    return new_names
+
+
+def _is_broad(path: str) -> bool:
+    return path.endswith("/") or "*" in path
+
+
+def under_new_name(claim: Claim, new_names: Mapping[str, str]) -> Claim:
+    """Return an entry as it would read if it had been written after these renames."""
+    for path in claim.reading.paths:
+        if path in new_names:
+            return claim._replace(entry=claim.entry._replace(text=new_names[path]))
+    return claim

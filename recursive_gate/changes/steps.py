@@ -13,7 +13,7 @@ from recursive_gate.runs.kinds import PHASE, RECEIPT
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.run import Member, Run
 
-# The ids of non-merge commits, parents first, each with what it changed.
+# The ids of commits, parents first, each with what it wrote itself.
 CommitDeltas = Sequence[tuple[str, Sequence[Delta]]]
 
 
@@ -53,7 +53,7 @@ class Step:
 
     @cached_property
     def commits(self) -> CommitDeltas:
-        """Return the non-merge commits that the step consists of."""
+        """Return the commits that the step consists of, without merges that write nothing."""
         if self._load_commits:
             return self._load_commits()
         return [(self.commit, list(self.deltas.values()))]

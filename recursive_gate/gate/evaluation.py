@@ -6,8 +6,9 @@ from functools import cached_property
 
 from recursive_gate.approvals.checking import changes_with_approvals
 from recursive_gate.changes.build import load_head
-from recursive_gate.changes.ranges import LoadedRange
+from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.sides import StoredSide
+from recursive_gate.files import CONFIG_FILE
 from recursive_gate.gate.policies import POLICY_FILES, Policies
 from recursive_gate.model.change import Change
 from recursive_gate.policy import verdict
@@ -79,17 +80,19 @@ class Evaluation:
 
     def _run_rules(self, settings: Settings) -> list[Finding]:
         commit_range = self.loaded.range
-        checks_all_history = commit_range.fork.tip is None and not commit_range.is_audit
+        # A whole history that is pushed at once needs file lists only from the commit that adopted
+        # the gate. Once there has been a configuration, no later file is an adoption.
+        may_adopt = commit_range.fork.tip is None and not commit_range.is_audit
 
         findings: list[Finding] = []
         for change in self.changes(settings):
             new_findings = _check_change(change)
 
-            # A whole history that is pushed at once needs file lists only from the commit that
-            # adopted the gate.
-            if checks_all_history and change.commit and _adopts_the_gate(change):
+            if may_adopt and change.commit and _adopts_the_gate(change):
                 findings = [old for old in findings if old.required or _needs_approver(old)]
                 new_findings = [new for new in new_findings if _needs_approver(new)]
+            if CONFIG_FILE in change.deltas:
+                may_adopt = False
 
             if change.commit and change.may_hold_several:
                 for finding in new_findings:
@@ -98,7 +101,34 @@ class Evaluation:
 
         if commit_range.is_audit:
             return findings
-        return [finding for finding in findings if not finding.resolved_in]
+        findings = [finding for finding in findings if not finding.resolved_in]
+        return self._with_fingerprints_of_branch(findings, settings)
+
+    def _with_fingerprints_of_branch(
+        self, findings: list[Finding], settings: Settings
+    ) -> list[Finding]:
+        """Identify findings about merged files by the branch's own content, as its waivers do.
+
+        Otherwise a fingerprint would change whenever the base branch edits the file.
+        """
+        branch = self.loaded.range.before_merging
+        if branch is None or not any(_is_about_other_content(found, branch) for found in findings):
+            return findings
+
+        unmerged = self.retry_with(LoadedRange(self.loaded.session, branch))
+        originals = {(found.rule, found.path): found for found in unmerged.findings(settings)}
+        identified = []
+        for finding in findings:
+            original = originals.get((finding.rule, finding.path))
+            if original and _is_about_other_content(finding, branch):
+                finding = finding._replace(fingerprint=original.fingerprint, bound=original.bound)
+            identified.append(finding)
+        return identified
+
+
+def _is_about_other_content(finding: Finding, branch: CommitRange) -> bool:
+    """Return whether a finding is about code that is not as the branch itself has it."""
+    return any(branch.head.file(delta.path) != delta.new for delta in finding.bound)
 
 
 def _check_change(change: Change) -> list[Finding]:

@@ -56,7 +56,43 @@ def judge(
     session: Session, commit_range: CommitRange, options: Options, progress: Progress | None = None
 ) -> Judgement:
     """Return the verdict on a range. Raise GateError if there can be none."""
-    loaded = LoadedRange(session, commit_range._replace(policy_from=options.policy_from), progress)
+    commit_range = commit_range._replace(policy_from=options.policy_from)
+    loaded = LoadedRange(session, commit_range, progress)
+    if commit_range.merge and commit_range.is_behind_base:
+        return _judge_loaded(_merged(loaded), options)
+
+    # Merging takes time, so work that is not landing is only merged if that may save it.
+    judgement = _judge_loaded(loaded, options)
+    if _fails_on_file_that_base_changed(judgement):
+        merged = _judge_loaded(_merged(loaded), options)
+        if merged.report.ok:
+            return merged
+    return judgement
+
+
+def _merged(loaded: LoadedRange) -> LoadedRange:
+    """Return the range as it would be once merged with its base branch, if git can tell."""
+    # Imported here, because the commit hook rarely needs it.
+    from recursive_gate.changes.merge_result import as_merged
+
+    _check_clone_depth(loaded)
+    return LoadedRange(loaded.session, as_merged(loaded.session, loaded.range), loaded.progress)
+
+
+def _fails_on_file_that_base_changed(judgement: Judgement) -> bool:
+    commit_range = judgement.loaded.range
+    if not commit_range.is_behind_base:
+        return False
+    base_tip = judgement.loaded.session.commit_snapshot(commit_range.fork.tip)
+    for finding in judgement.report.blocking:
+        if any(base_tip.file(delta.path) != delta.old for delta in finding.bound):
+            return True
+    return False
+
+
+def _judge_loaded(loaded: LoadedRange, options: Options) -> Judgement:
+    session = loaded.session
+    commit_range = loaded.range
     notes = [*commit_range.notes, *_check_clone_depth(loaded)]
 
     # Choose the policies.
@@ -159,10 +195,8 @@ def _apply_policies(
     """Return the findings to report, with their final severities and waivers."""
     findings = policies.apply(raw_findings, options.rules, options.strict)
 
-    commit_range = loaded.range
-    is_pull_request = commit_range.merge and not commit_range.steps
-    is_behind_base = commit_range.fork.tip != commit_range.fork.base
-    if is_pull_request and is_behind_base and policies.head.waivers:
+    commit_range = loaded.range.before_merging or loaded.range
+    if commit_range.merge and commit_range.is_behind_base and policies.head.waivers:
         # Imported here, so that the commit hook does not pay for it.
         from recursive_gate.gate.waiver_advice import revoke_outdated_waivers
 
@@ -277,7 +311,7 @@ def _touched_folders(
 def _describe_comparison(
     loaded: LoadedRange, store: RunStore, head: StoredSide, changes: list[Change]
 ) -> Compared:
-    commit_range = loaded.range
+    commit_range = loaded.range.before_merging or loaded.range
     summary = store.summarize(head.record)
     code_paths: set[str] = set()
     for change in changes:

@@ -58,9 +58,21 @@ def _findings_at_head(store: RunStore, loaded: LoadedRange) -> list[Finding]:
     for finding in head_findings:
         if finding.fingerprint not in base_fingerprints:
             findings.append(finding)
-        elif not RULES[finding.rule].report_once:
+        elif not RULES[finding.rule].report_once and _holds_on_branch(store, loaded, finding):
             findings.append(finding._replace(inherited=True))
     return findings
+
+
+def _holds_on_branch(store: RunStore, loaded: LoadedRange, finding: Finding) -> bool:
+    """Return False for a finding that a branch only gets by being merged with its base.
+
+    The branch could not repair it.
+    """
+    branch = loaded.range.before_merging
+    if branch is None:
+        return True
+    records = [store.history.at(commit) for commit in branch.tips]
+    return finding.fingerprint in _findings_by_fingerprint(store, records, finding.folder or "")
 
 
 def _findings_by_fingerprint(store: RunStore, records: list[Record], folder: str) -> _ByFingerprint:

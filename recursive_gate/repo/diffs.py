@@ -116,9 +116,10 @@ class Diffs:
         return dict(zip(paths, patches, strict=False))
 
     def close(self) -> None:
-        """End the git processes."""
+        """End the git processes. Another request starts a new one."""
         for process in self._processes.values():
             process.close()
+        self._processes.clear()
 
     def _add_to_cache(self, pair: _TreePair, deltas: list[Delta]) -> None:
         if pair not in self._cache and len(deltas) < self._cache_space:

@@ -135,6 +135,14 @@ class Git:
         self._env = dict(_BASE_ENV)
         self._env.update(env or {})
 
+    def add_object_directory(self, folder: str) -> None:
+        """Let the commands that start from now on read the objects in another folder too."""
+        name = "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+        folders = [folder]
+        if os.environ.get(name):
+            folders.append(os.environ[name])
+        self._env[name] = os.pathsep.join(folders)
+
     def run(
         self,
         *args: str,
@@ -152,7 +160,7 @@ class Git:
         handle = self._execute(args, command_env)
         stdout, stderr = handle.proc.communicate(stdin)
         if handle.proc.returncode not in accept:
-            raise git_error(args[0], decode(stderr))
+            raise git_error(_command_name(args), decode(stderr))
         return decode(stdout)
 
     def lines(self, *args: str) -> Iterator[str]:
@@ -231,6 +239,13 @@ class Process:
         with contextlib.suppress(OSError, ValueError):
             self._input.write(requests)
             self._input.flush()
+
+
+def _command_name(args: Sequence[str]) -> str:
+    """Return the first argument that is not a setting, such as `-c core.splitIndex=false`."""
+    while args[0] == "-c":
+        args = args[2:]
+    return args[0]
 
 
 def git_error(command: str, stderr: str) -> GateError:

@@ -96,24 +96,26 @@ def non_merge_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple
     return [(commit.id, deltas) for commit, deltas in with_changes(repo, non_merges)]
 
 
-def written_by_merge(merge: Snapshot, first: str | None, others: Sequence[str]) -> list[Delta]:
-    """Return what a merge itself writes or drops. `first` and `others` are its parents.
+def own_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple[str, list[Delta]]]:
+    """Return the id of each commit, with what it writes itself.
 
-    A file that both sides changed counts as one of those two changes, and not as a third.
+    For a merge, that leaves out what it takes in. A merge that writes nothing is left out.
     """
-    repo = merge.repo
-    deltas = {delta.path: delta for delta in merge.changes_since(first)}
-    for other in others:
-        merge_base = None
-        if first:
-            merge_base = repo.merge_base(other, [first])
-        our_paths = {delta.path for delta in repo.changes(merge_base, first)}
+    plain_changes = dict(non_merge_changes(repo, commits))
+    changes = []
+    for commit in commits:
+        if commit.id in plain_changes:
+            changes.append((commit.id, plain_changes[commit.id]))
+            continue
+        deltas = merge_edits(Snapshot(repo, commit.id), commit.first_parent, commit.parents[1:])
+        if deltas:
+            changes.append((commit.id, deltas))
+    return changes
 
-        for theirs in repo.changes(merge_base, other):
-            merged_file = theirs.old
-            if theirs.path in deltas:
-                merged_file = deltas.pop(theirs.path).new
-            # Only their side changed the file, so a clean merge would have taken their version.
-            if theirs.path not in our_paths and merged_file != theirs.new:
-                deltas[theirs.path] = Delta(theirs.path, theirs.new, merged_file)
-    return sorted(deltas.values(), key=lambda delta: delta.path)
+
+def merge_edits(merge: Snapshot, first: str | None, others: Sequence[str]) -> list[Delta]:
+    """Return what a merge itself writes or drops. `first` and `others` are its parents."""
+    # Imported here, so that the commit hook loads it only on a branch that has a merge.
+    from recursive_gate.repo.merges import written_by_merge
+
+    return written_by_merge(merge, first, others)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from recursive_gate.files import UNCOMMITTED
+from recursive_gate.files import UNCOMMITTED, join
 from recursive_gate.repo.git import decode, encode
 from recursive_gate.repo.renames import RENAME_LIMIT, find_renames
 from recursive_gate.repo.repository import Repository
@@ -109,6 +110,45 @@ def later_names(repo: Repository, tip: str, paths: Collection[str]) -> dict[str,
                 still_missing[path] = new_name
         pending = still_missing
     return present_names
+
+
+def names_in_renamed_folders(repo: Repository, tip: str, paths: Collection[str]) -> dict[str, str]:
+    """Return where each path would be at `tip`, if a folder around it is gone by being renamed.
+
+    The path need never have existed: git moves a branch's new files along with their folder.
+    """
+    tree = Snapshot(repo, tip)
+    new_folders: dict[str, str | None] = {}
+    new_paths = {}
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder and folder.isprintable() and not tree.file(folder):
+            if folder not in new_folders:
+                new_folders[folder] = _later_folder(repo, tip, folder)
+            new_folder = new_folders[folder]
+            if new_folder is not None:
+                new_paths[path] = join(new_folder, path.removeprefix(f"{folder}/"))
+                break
+            folder = folder.rpartition("/")[0]
+    return new_paths
+
+
+def _later_folder(repo: Repository, tip: str, folder: str) -> str | None:
+    """Return the folder that now has most of the files which a removed folder last held."""
+    commits = repo.walks.commits_touching(["--first-parent", "--max-count=1"], [tip], [folder])
+    if not commits:
+        return None
+    before = Snapshot(repo, repo.objects.commit(commits[0]).first_parent)
+    old_paths = [path for path, _ in before.files_under(folder)]
+
+    targets: Counter[str] = Counter()
+    for old_path, new_path in later_names(repo, tip, old_paths).items():
+        rest = old_path.removeprefix(folder)
+        if f"/{new_path}".endswith(rest):
+            targets[f"/{new_path}".removesuffix(rest).lstrip("/")] += 1
+    if not targets:
+        return None
+    return targets.most_common(1)[0][0]
 
 
 def _last_renames(repo: Repository, tip: str, paths: set[str]) -> dict[str, str]:

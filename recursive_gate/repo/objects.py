@@ -161,9 +161,10 @@ class Objects:
         self._promisor.fetch_trees(revisions, ancestors=True)
 
     def close(self) -> None:
-        """End the git process."""
+        """End the git process. Another read starts a new one."""
         if self._process:
             self._process.close()
+            self._process = None
 
     def _request(self, names: Iterable[str]) -> None:
         if self._process is None:

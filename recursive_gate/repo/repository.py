@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import Delta
@@ -14,6 +15,9 @@ from recursive_gate.repo.git import Git, decode, to_os_path
 from recursive_gate.repo.objects import Commit, Objects
 from recursive_gate.repo.partial_clone import Promisor
 from recursive_gate.repo.walks import Walks
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
 
 UNSHALLOW_REMEDY = (
     "fetch the history with `git fetch --unshallow`, or check out with fetch-depth: 0"
@@ -80,6 +84,8 @@ class Repository:
         self.objects = Objects(self.git, id_bytes, self.shallow, self._promisor)
         self.diffs = Diffs(self.git)
         self.walks = Walks(self.git, self._promisor)
+        # The folder for objects that the gate itself writes. See `scratch.py`.
+        self.scratch: TemporaryDirectory[str] | None = None
 
     def _absolute_git_variables(self) -> dict[str, str]:
         """Return absolute values for the location variables that are set.
@@ -102,9 +108,11 @@ class Repository:
         return settings
 
     def close(self) -> None:
-        """End the long-lived git processes."""
+        """End the long-lived git processes, and delete the temporary objects."""
         self.objects.close()
         self.diffs.close()
+        if self.scratch:
+            self.scratch.cleanup()
 
     def object_id(self, kind: str, content: bytes) -> str:
         """Return the id that git would give an object, such as a "blob", with this content."""

@@ -174,6 +174,21 @@ def test_a_first_push_after_adopting_require_run(pushing):
     pushing.git("push", "origin", f"{adopted}:refs/heads/main")
 
 
+@pytest.mark.parametrize("late_file", [CONFIG, ".recursive-gate-waivers.yaml"])
+def test_a_first_push_is_excused_only_up_to_its_first_configuration(pushing, late_file):
+    pushing.write(CONFIG, "require-run: [app/]\n")
+    pushing.land()
+    pushing.finish()
+    pushing.code("app/legacy.py")
+    pushing.land()
+    if late_file == CONFIG:
+        pushing.remove(CONFIG)
+        pushing.land()
+    pushing.write(late_file, "require-run: [app/]\n" if late_file == CONFIG else "version: 1\nwaivers: []\n")
+    pushing.land()
+    refused(pushing, "push", "origin", "main", saying="diff-unlisted")
+
+
 @pytest.mark.parametrize("rewrite", [True, False])
 def test_a_forced_push_to_a_branch_is_warned_of_a_seal_that_it_replaces(pushing, rewrite):
     pushing.git("push", "origin", "main")

@@ -27,16 +27,16 @@ LOOK_BACK = 20
 def whole_range(store: RunStore, loaded: LoadedRange, head: StoredSide) -> Step:
     """Return the net change of the range as one step."""
     commit_range = loaded.range
+    branch = commit_range.before_merging or commit_range
     commit = UNCOMMITTED
-    if commit_range.head.is_commit and commit_range.head.commit:
-        commit = commit_range.head.commit
+    if branch.head.is_commit and branch.head.commit:
+        commit = branch.head.commit
 
     def load_commits() -> CommitDeltas:
-        # During a merge, the uncommitted files only repeat what the incoming commits changed.
-        uncommitted: list[Delta] = []
-        if not commit_range.incoming:
-            uncommitted = list(commit_range.head.uncommitted.values())
-        return [*graph.non_merge_changes(store.repo, loaded.commits), (UNCOMMITTED, uncommitted)]
+        uncommitted = list(branch.head.uncommitted.values())
+        if branch.incoming:
+            uncommitted = graph.merge_edits(branch.head, branch.head.commit, branch.incoming)
+        return [*graph.own_changes(store.repo, loaded.commits), (UNCOMMITTED, uncommitted)]
 
     return Step(
         store.locator,
@@ -53,13 +53,13 @@ def _net_deltas(repo: Repository, commit_range: CommitRange) -> list[Delta]:
     """Return what will change on the base branch when the range lands."""
     fork = commit_range.fork
     if commit_range.landed:
-        return graph.written_by_merge(commit_range.head, fork.base, commit_range.landed)
+        return graph.merge_edits(commit_range.head, fork.base, commit_range.landed)
 
     deltas = commit_range.head.changes_since(fork.base)
     if fork.tip == fork.base or not deltas:
         return deltas
 
-    # Leave out what the base branch has changed in the same way since the fork.
+    # The result of the merge is not known. Leave out what the base branch has changed alike.
     landed = {(delta.path, delta.new) for delta in repo.changes(fork.base, fork.tip)}
     return [delta for delta in deltas if (delta.path, delta.new) not in landed]
 
@@ -110,7 +110,7 @@ class _FirstParentCutter:
             if len(commit.parents) > 1:
                 # What this merge takes in has been judged, just above or where it landed.
                 snapshot = Snapshot(repo, commit.id)
-                deltas = graph.written_by_merge(snapshot, commit.first_parent, commit.parents[1:])
+                deltas = graph.merge_edits(snapshot, commit.first_parent, commit.parents[1:])
             yield self._plain_step(commit, deltas)
 
     def _plain_step(self, commit: Commit, deltas: list[Delta]) -> Step:
@@ -124,7 +124,7 @@ class _FirstParentCutter:
             merge.id,
             deltas,
             _sides_of(self._store, merge),
-            partial(graph.non_merge_changes, self._store.repo, merged),
+            partial(graph.own_changes, self._store.repo, [*merged, merge]),
             is_merge=True,
             may_hold_several=self._may_hold_several(merge, merged),
         )

@@ -69,7 +69,7 @@ def _combine_plain_commits(attempt: _Attempt) -> _Attempt:
 def passes_only_as_steps(attempt: GroupingAttempt, store: RunStore) -> bool:
     """Return whether a pull request is a release that fails only because it is taken whole."""
     loaded = attempt.loaded
-    commit_range = loaded.range
+    commit_range = loaded.range.before_merging or loaded.range
     if commit_range.steps or not commit_range.merge or not commit_range.head.is_commit:
         return False
     if attempt.passes():
