@@ -82,6 +82,24 @@ def merged_by_each(chain: Sequence[Commit], commits: Sequence[Commit]) -> dict[s
     return merged_by
 
 
+def fork_points(chain: Sequence[Commit], merged_by: dict[str, list[Commit]]) -> dict[str, str]:
+    """Return the merge base of each merge whose branch left the chain once, and never caught up.
+
+    That is most merges, and it saves asking git about each.
+    """
+    on_chain = {commit.first_parent for commit in chain}
+    forks = {}
+    for merge in chain:
+        merged = merged_by.get(merge.id, [])
+        outside: set[str] = set()
+        for commit in merged:
+            outside.update(commit.parents)
+        outside.difference_update(commit.id for commit in merged)
+        if len(merge.parents) == 2 and len(outside) == 1 and outside <= on_chain:
+            forks[merge.id] = outside.pop()
+    return forks
+
+
 def with_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple[Commit, list[Delta]]]:
     """Return each commit with its diff against its first parent.
 
@@ -113,9 +131,11 @@ def own_changes(repo: Repository, commits: Sequence[Commit]) -> list[tuple[str, 
     return changes
 
 
-def merge_edits(merge: Snapshot, first: str | None, others: Sequence[str]) -> list[Delta]:
-    """Return what a merge itself writes or drops. `first` and `others` are its parents."""
+def merge_edits(
+    merge: Snapshot, first: str | None, others: Sequence[str], fork: str | None = None
+) -> list[Delta]:
+    """Return what a merge itself writes or drops. See `merges.written_by_merge`."""
     # Imported here, so that the commit hook loads it only on a branch that has a merge.
     from recursive_gate.repo.merges import written_by_merge
 
-    return written_by_merge(merge, first, others)
+    return written_by_merge(merge, first, others, fork)

@@ -72,14 +72,17 @@ def merged_snapshot(head: Snapshot, incoming: Sequence[str], target: str) -> Sna
     return Snapshot(repo, head.commit, deltas, head.label)
 
 
-def written_by_merge(merge: Snapshot, first: str | None, others: Sequence[str]) -> list[Delta]:
+def written_by_merge(
+    merge: Snapshot, first: str | None, others: Sequence[str], fork: str | None
+) -> list[Delta]:
     """Return what a merge itself writes or drops. `first` and `others` are its parents.
 
     That is how it differs from git's automatic merge. Where git cannot redo the merge, because it
     is too old or there are over two parents, a file that both sides changed is left out.
+    `fork` is the parents' merge base, if the caller knows it.
     """
     repo = merge.repo
-    one_sided, has_shared_files = _compare_whole_files(merge, first, others)
+    one_sided, has_shared_files = _compare_whole_files(merge, first, others, fork)
     if not one_sided and not has_shared_files:
         return []
     if first is None or len(others) != 1:
@@ -102,7 +105,7 @@ def written_by_merge(merge: Snapshot, first: str | None, others: Sequence[str]) 
 
 
 def _compare_whole_files(
-    merge: Snapshot, first: str | None, others: Sequence[str]
+    merge: Snapshot, first: str | None, others: Sequence[str], fork: str | None
 ) -> tuple[list[Delta], bool]:
     """Return a merge's edits to files that at most one side changed, and whether both changed any.
 
@@ -112,8 +115,8 @@ def _compare_whole_files(
     deltas = {delta.path: delta for delta in merge.changes_since(first)}
     has_shared_files = False
     for other in others:
-        merge_base = None
-        if first:
+        merge_base = fork
+        if first and not fork:
             merge_base = repo.merge_base(other, [first])
         our_paths = {delta.path for delta in repo.changes(merge_base, first)}
 

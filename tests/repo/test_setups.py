@@ -111,7 +111,7 @@ def test_a_conflicted_merge_has_no_staged_verdict_until_it_is_resolved(project):
         project.check(staged=True)
     assert project.check().ok
     project.write("app/report.py", "RESOLVED = True\n")
-    assert everything(project.staged()) == []
+    assert everything(project.staged()) == [("diff-after-lock", "app/report.py")]
 
 
 @pytest.mark.parametrize(

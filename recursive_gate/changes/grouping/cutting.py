@@ -7,7 +7,6 @@ commit. `earlier_steps` adds the commits from before the range that its file lis
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 from recursive_gate.changes.ranges import CommitRange, LoadedRange
 from recursive_gate.changes.sides import StoredSide
@@ -98,10 +97,11 @@ class _FirstParentCutter:
         repo = self._store.repo
         chain = graph.first_parent_chain(commits)
         merged_by = graph.merged_by_each(chain, commits)
+        forks = graph.fork_points(chain, merged_by)
         for commit, deltas in graph.with_changes(repo, chain):
             merged = merged_by.get(commit.id)
             if merged:
-                merge_step = self._merge_step(commit, deltas, merged)
+                merge_step = self._merge_step(commit, deltas, merged, forks.get(commit.id))
                 if not self._should_unfold(merge_step, commit, merged):
                     yield merge_step
                     continue
@@ -118,13 +118,24 @@ class _FirstParentCutter:
         sides = _sides_of(self._store, commit)
         return Step(self._store.locator, commit.id, deltas, sides, is_import=is_import)
 
-    def _merge_step(self, merge: Commit, deltas: list[Delta], merged: list[Commit]) -> Step:
+    def _merge_step(
+        self, merge: Commit, deltas: list[Delta], merged: list[Commit], fork: str | None
+    ) -> Step:
+        def load_commits() -> CommitDeltas:
+            repo = self._store.repo
+            snapshot = Snapshot(repo, merge.id)
+            edits = graph.merge_edits(snapshot, merge.first_parent, merge.parents[1:], fork)
+            commits = graph.own_changes(repo, merged)
+            if edits:
+                commits.append((merge.id, edits))
+            return commits
+
         return Step(
             self._store.locator,
             merge.id,
             deltas,
             _sides_of(self._store, merge),
-            partial(graph.own_changes, self._store.repo, [*merged, merge]),
+            load_commits,
             is_merge=True,
             may_hold_several=self._may_hold_several(merge, merged),
         )
