@@ -7,9 +7,11 @@ more than 400 MB. Give the names of shapes to run only those.
 
 from __future__ import annotations
 
+import multiprocessing
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import FLOOR, Cost, Job, once
@@ -72,10 +74,10 @@ SHAPES = {
     "headed scenarios": (f"{LOCKED}## Scenarios\n", "### S\n- a: FAIL\n### T\n- a: PASS\n"),
     "scenario rows": (f"{LOCKED}## Scenarios\n|Check|Result|\n|-|-|\n", "|Sign in|FAIL, so|\n"),
     "a pasted log": (
-        f"{LOCKED}## Log\n```\n",
-        "ok 12 - signs in with a password " * 3 + "\u2705\n",
+        f"{LIST}```\n",
+        "R1 passed evidence/a.log " * 7 + "\u2705\n",
     ),
-    "a pasted log of emoji": (f"{LIST}```\n", "R1 passed evidence/a.log " * 4 + "\U0001f389\n"),
+    "a pasted log of emoji": (f"{LIST}```\n", "R1 passed evidence/a.log " * 3 + "\U0001f389\n"),
     "pasted paths": (f"{LIST}```\n", "M src/a.py\n"),
 }
 
@@ -113,10 +115,13 @@ def worst_cost(text: str) -> Cost:
     """Return the most time and the most memory that any one reading of the text takes."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "document.md").write_text(text, encoding="utf-8")
-        costs = []
+        jobs = []
         for reading in READINGS:
             command = [sys.executable, str(PARSERS), reading, "document.md"]
-            costs.append(once(Job(command, Path(folder), exits=(0,))))
+            jobs.append(Job(command, Path(folder), exits=(0,)))
+        # A process starts with the peak memory of its parent, so a small one must start them.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as starter:
+            costs = list(starter.map(once, jobs))
     return Cost(*map(max, zip(*costs, strict=True)))
 
 

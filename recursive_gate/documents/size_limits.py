@@ -12,7 +12,9 @@ from recursive_gate.errors import Unreadable
 # Each heading, list item, table row, code fence and line of a paragraph counts as one block.
 BLOCK_LIMIT = 20_000
 PROSE_LIMIT = 1 << 20  # The characters outside code fences.
-LINE_LIMIT = 200_000  # The lines of any kind.
+LINE_LIMIT = 100_000  # The lines of any kind.
+# With one emoji in it, Python stores every character of a text in four bytes.
+EMOJI_TEXT_LIMIT = 8 << 20
 
 
 def check_size_limits(text: str) -> None:
@@ -20,6 +22,9 @@ def check_size_limits(text: str) -> None:
     line_count = text.count("\n")
     if line_count < BLOCK_LIMIT and len(text) <= PROSE_LIMIT:
         return
+
+    if len(text) > EMOJI_TEXT_LIMIT and max(text) > "\uffff":
+        raise Unreadable("it is larger than the limit of 8 MiB for a text with emoji")
 
     # The first item stands for line 0, so that the blocks get their usual line numbers.
     lines = ["", *text.split("\n", LINE_LIMIT)[:LINE_LIMIT]]

@@ -15,12 +15,13 @@ def read(body):
     [
         ("a\n---\n" * 300_000, "20,000 blocks"),
         ("a\n" * 20_001, "20,000 blocks"),
-        ("```\n" + "\n" * 200_000 + "```", "200,000 lines"),
+        ("```\n" + "\n" * 100_000 + "```", "100,000 lines"),
+        ("```\n" + "\U0001f389" + "a" * (8 << 20) + "\n```", "8 MiB"),
         ("word " * 220_000, "1 MiB"),
         ("- " + "`a.py` or so " * 20_001, "20,000 paths"),
         ("- `a.py`, `b.py`\n" * 10_001, "20,000 paths"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_refusal_names_its_limit(body, limit):
     document = read(body)

@@ -8,6 +8,7 @@ from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, net_change
 from recursive_gate.gate import evidence
 from recursive_gate.gate.judge import Judgement
+from recursive_gate.gate.policies import choose_policies
 from recursive_gate.model.change import Change, FileStatus
 from recursive_gate.model.review import Review, RunlessCommit, group_by_run
 from recursive_gate.runs.paths import is_workflow_file
@@ -16,6 +17,7 @@ from recursive_gate.views.brief.addenda import describe_addendum, find_added_add
 from recursive_gate.views.brief.attention import collect_attention
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.views.brief.files import add_line_counts, describe_files
+from recursive_gate.views.brief.redactions import withhold_corrections, withhold_diffs
 from recursive_gate.views.brief.runs import (
     FinalRuns,
     describe_runs,
@@ -35,12 +37,15 @@ def add_review(judgement: Judgement) -> Judgement:
 
 def _build_review(judgement: Judgement) -> Review:
     changes = judgement.changes
+    redacted = evidence.possibly_redacted(choose_policies(judgement.loaded, notes=[]))
     context = _gather_context(judgement)
+    context = context._replace(addenda=withhold_corrections(context.addenda, redacted))
+    attention = collect_attention(context, judgement.report.warnings)
     return Review(
         runs=tuple(context.runs),
         files=tuple(sorted(context.files, key=lambda file: file.path)),
         addenda=tuple(describe_addendum(addendum) for addendum in context.addenda),
-        attention=tuple(collect_attention(context, judgement.report.warnings)),
+        attention=tuple(withhold_diffs(attention, redacted)),
         runless=tuple(_runless_commits(changes)),
         policy=tuple(_policy_blobs(judgement.loaded)),
         has_locks=_uses_lock_headers(changes),
