@@ -8,6 +8,7 @@ from typing import NamedTuple
 from recursive_gate.approvals.approvers import Approvers, identify_signer
 from recursive_gate.approvals.statements import ApprovalStatement, read_statement
 from recursive_gate.approvals.verifier import verifier_for
+from recursive_gate.documents.text import sha256
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, basename
 from recursive_gate.model.approval import (
@@ -54,6 +55,7 @@ def check_signature(
         approver = identify_signer(session, signed, approvers)
         statement = read_statement(signed.message)
         _require_same_document(statement, document, record)
+        _require_same_meaning(session, statement, document)
     except Unreadable as error:
         invalid = document._replace(state=ApprovalState.INVALID, cause=error.cause)
         return SignatureResult(invalid, statement=None)
@@ -80,6 +82,36 @@ def _require_same_document(
         raise Unreadable(f"it was made for {statement.run}, and this run is a copy")
 
 
+def with_text_hashes(
+    session: Session, statement: ApprovalStatement, member: Member
+) -> ApprovalStatement:
+    """Return the statement, bound to all that a document without a lock header says."""
+    if member.form is None or not _exact_hash(member):
+        return statement
+    meaning = session.texts.meaning_hash(member.form, member.version.blob)
+    return statement._replace(text_hash=_exact_hash(member), meaning_hash=meaning)
+
+
+def _require_same_meaning(
+    session: Session, statement: ApprovalStatement, document: DocumentApproval
+) -> None:
+    """Raise Unreadable if the text has the digest that was signed, but says something else."""
+    assert document.run
+    member = document.run.member_at(document.path)
+    # The exact hash comes first, so that an unchanged text need not be parsed.
+    if not statement.meaning_hash or member is None or statement.text_hash == _exact_hash(member):
+        return
+    if with_text_hashes(session, statement, member).meaning_hash != statement.meaning_hash:
+        raise Unreadable("it was made for another text")
+
+
+def _exact_hash(member: Member) -> str:
+    """Return a hash of the sealed part and the amendments, or "" if they were not parsed."""
+    if member.document is None or not member.document.outline.sealed_hash:
+        return ""
+    return sha256(member.document.outline.sealed_hash + member.document.outline.appended_hash)
+
+
 def _name_without_number(folder: str) -> str:
     return _NUMBER_PREFIX.sub("", basename(folder))
 
@@ -89,6 +121,11 @@ def _another_folder_has_text(record: Record, folder: str, digest: str) -> bool:
         # Searching `texts` first avoids loading folders that cannot have the text.
         if path == folder or digest[:8] not in lazy_folder.digest_prefixes:
             continue
-        if any(version.digest == digest for version in lazy_folder.folder.files.values()):
-            return True
+        other = lazy_folder.folder
+        for name, version in other.files.items():
+            # A sealed text that has been formatted is still signed under the digest of its seal.
+            seal = other.seals.get(name)
+            is_formatted = bool(version.blob and seal and seal.blob == version.blob)
+            if version.digest == digest or (is_formatted and other.seals[name].digest == digest):
+                return True
     return False

@@ -73,11 +73,17 @@ class ApprovalStatement(NamedTuple):
     code: dict[str, ApprovedFile]
     # The commit that the code was compared with. It tells two approvals of the same code apart.
     base: str = ""
+    # Without lock headers, `digest` leaves some characters out. These cover the rest: a hash of the
+    # exact text, and one that survives a formatter. Older statements have neither.
+    text_hash: str = ""
+    meaning_hash: str = ""
 
     def text(self) -> str:
         """Return the JSON text that is signed."""
         fields = {"version": VERSION, **self._asdict()}
         fields["code"] = {path: _file_to_json(file) for path, file in sorted(self.code.items())}
+        if not self.meaning_hash:
+            del fields["text_hash"], fields["meaning_hash"]
         return json.dumps(fields, indent=2) + "\n"
 
 
@@ -94,6 +100,8 @@ def read_statement(text: str) -> ApprovalStatement:
             digest=str(fields["digest"]),
             code={path: _file_from_json(entry) for path, entry in fields["code"].items()},
             base=str(fields.get("base", "")),
+            text_hash=str(fields.get("text_hash", "")),
+            meaning_hash=str(fields.get("meaning_hash", "")),
         )
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise Unreadable("what it signs is not an approval") from None

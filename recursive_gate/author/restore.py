@@ -180,7 +180,8 @@ def _is_waived(workspace: Workspace, run: Run, member: Member) -> bool:
         if not rule.shows_edit:
             continue
         finding = rule.about_document(run, member, "", "", detail=member.rewritten_amendments)
-        if finding.fingerprint in waived:
+        former = rule.finding(member.edited_at, "", "", content=member.version.digest)
+        if finding.fingerprint in waived or former.fingerprint in waived:
             return True
     return False
 

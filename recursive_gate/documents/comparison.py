@@ -13,6 +13,7 @@ from recursive_gate.documents.cross_references import without_own_numbers
 from recursive_gate.documents.forms import Comparison, Form
 from recursive_gate.documents.normalization import wording
 from recursive_gate.documents.parts import Parts, is_placeholder
+from recursive_gate.documents.text import sha256
 from recursive_gate.errors import Unreadable
 
 if TYPE_CHECKING:
@@ -25,10 +26,7 @@ PARSING_LIMIT = 500_000
 def compare(old: Parts, new: Parts) -> Comparison:
     """Return what `new` keeps of `old`, which is the sealed version."""
     form = old.form
-    old_text, new_text = old.sealed_text, new.sealed_text
-    if form.links_to:
-        old_text, new_text = without_own_numbers(old.ranges, new.ranges, old_text, new_text)
-
+    old_text, new_text = _sealed_texts(old, new)
     old_blocks, new_blocks = _comparable_appended_blocks(old, new)
     comparison = Comparison(
         keeps_text=_says_the_same(old_text, new_text, form),
@@ -45,21 +43,44 @@ def compare(old: Parts, new: Parts) -> Comparison:
 
 
 def subtle_change(old: Parts, new: Parts) -> str:
-    """Return the kind of allowed edit that may still change the meaning, or "" if there is none.
+    """Return what an allowed edit changed, if that may still change the meaning, or else "".
 
-    The texts must otherwise say the same. Example: "code or a table", for a line of sealed Python
-    that lost its indentation.
+    Example: "the white space or a box in code or a table", for Python that lost its indentation.
     """
+    old_text, new_text = _sealed_texts(old, new)
+    # Amendments that are new have no earlier version to differ from.
+    if not new.appended_text.startswith(old.appended_text.rstrip()):
+        old_text += f"\n\n{old.appended_text}"
+        new_text += f"\n\n{new.appended_text}"
+    if old_text.strip() == new_text.strip():
+        return ""
+
     try:
-        before = _render(old.sealed_text, old.form)
-        after = _render(new.sealed_text, new.form)
+        before = _render(old_text, old.form)
+        after = _render(new_text, new.form)
     except Unreadable:
-        return "text that is too large to parse"
-    if before.code_and_cells != after.code_and_cells:
-        return "boxes or white space in code or a table"
-    if before.external_links != after.external_links:
+        return "the white space or a box"
+    if not _is_subsequence(before.code_and_cells, after.code_and_cells):
+        return "the white space or a box in code or a table"
+    if not _is_subsequence(before.external_links, after.external_links):
         return "a link to another site"
     return ""
+
+
+def meaning_hash(parts: Parts) -> str:
+    """Return a hash of the sealed part and the amendments that a formatter does not change."""
+    text = "\n\n".join((parts.sealed_text, *parts.amendment_blocks))
+    try:
+        rendering = _render(text, parts.form)
+    except Unreadable:
+        return sha256(wording(text))
+    return sha256("\n".join((rendering.text, *sorted(rendering.hidden))))
+
+
+def _sealed_texts(old: Parts, new: Parts) -> tuple[str, str]:
+    if old.form.links_to:
+        return without_own_numbers(old.ranges, new.ranges, old.sealed_text, new.sealed_text)
+    return old.sealed_text, new.sealed_text
 
 
 def _says_the_same(old: str, new: str, form: Form) -> bool:

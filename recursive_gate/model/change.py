@@ -6,12 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
-from recursive_gate.documents.document import Entry, Listing
+from recursive_gate.documents.document import Document, Entry, Listing
+from recursive_gate.documents.forms import Comparison
 from recursive_gate.documents.receipts import Receipt
 from recursive_gate.files import Delta, File, Tree
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.coverage import Claim
-from recursive_gate.runs.locator import Locator
+from recursive_gate.runs.locator import Locator, PathLocation
 from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.runs.settings import Settings
@@ -22,6 +23,12 @@ RunMember = tuple[Run, Member]
 
 class Texts(Protocol):
     """Reads and parses blobs for the rules. Each result is cached."""
+
+    def document(self, location: PathLocation, file: File) -> Document:
+        """Return a file parsed as the kind of document that belongs at `location`."""
+
+    def compare(self, location: PathLocation, sealed_blob: str, file: File) -> Comparison:
+        """Return what `file` keeps of an earlier version of the document."""
 
     def listing(self, blob: str, addendum: bool, headings: tuple[str, ...]) -> Listing:
         """Return a document's file list."""

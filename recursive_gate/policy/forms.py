@@ -19,7 +19,7 @@ from recursive_gate.policy.fields import (
     scalar_nodes,
 )
 
-SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-link")
+SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-append", "may-link", "status-names")
 FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "plans-files")
 
 # These are written as one word, such as `seal: commit`.
@@ -43,6 +43,8 @@ def read_form(fields: Mapping, role: str, files: Sequence[str], ids: tuple[str, 
         called=optional_scalar(fields, "called") or _default_noun(role),
         sections=_titles(fields, "sections"),
         may_change=_titles(fields, "may-change"),
+        may_append=_titles(fields, "may-append"),
+        status_names=_status_names(fields),
         links_to=_linkable_ids(fields, ids),
         lists=_titles(fields, "lists"),
         lists_when=_statuses(fields, "lists-when"),
@@ -66,6 +68,16 @@ def _default_noun(role: str) -> str:
 def _titles(fields: Mapping, key: str) -> tuple[str, ...]:
     """Return the headings or tags under `key`. A tag may be written with its angle brackets."""
     return tuple(str(item).strip().strip("<>") for item in scalar_nodes(fields, key))
+
+
+def _status_names(fields: Mapping) -> tuple[str, ...]:
+    names = []
+    for item in scalar_nodes(fields, "status-names"):
+        name = _WORD_SEPARATOR.sub(" ", item.lower()).strip()
+        if not name:
+            raise InvalidValue(item, f"`{item}` is no name for a status", "write it like Statut")
+        names.append(name)
+    return tuple(names)
 
 
 def _linkable_ids(fields: Mapping, ids: tuple[str, ...]) -> tuple[str, ...]:

@@ -128,12 +128,13 @@ def _read_layout(name: Any, node: Any) -> Layout:
         _reject_event_only_keys(fields, _EVENT_ONLY_LAYOUT_KEYS)
 
     roots = _read_roots(fields, what, allow_wildcards=seals_by_event)
-    archive = _read_archive(fields, name, roots, allow_wildcards=seals_by_event)
+    archive, *other_archives = _read_archives(fields, name, roots, allow_wildcards=seals_by_event)
     layout = Layout(
         name=str(name),
         roots=roots,
         phases=_read_phases(required(fields, "phases", what), what, ids, seals_by_event),
         archive=archive,
+        other_archives=tuple(other_archives),
         anywhere=flag(fields, "anywhere"),
         # No package lives in a hidden folder, so only the other roots may hold code as well.
         shared_roots=tuple(root for root in roots if not root.startswith(".")),
@@ -192,18 +193,21 @@ def _read_roots(fields: Mapping, what: str, *, allow_wildcards: bool) -> tuple[s
     return tuple(_read_folder(item, allow_wildcards) for item in items)
 
 
-def _read_archive(
+def _read_archives(
     fields: Mapping, name: Any, roots: tuple[str, ...], *, allow_wildcards: bool
-) -> str:
-    if "archive" in fields:
-        archive = _read_folder(fields["archive"], allow_wildcards)
+) -> list[str]:
+    if "archive" not in fields:
+        archives = [DEFAULT_ARCHIVE_PREFIX + re.sub(_UNSAFE_IN_FOLDER_NAME, "-", name)]
+    elif allow_wildcards and isinstance(fields["archive"], list) and fields["archive"]:
+        archives = [_read_folder(item, allow_wildcards) for item in fields["archive"]]
     else:
-        archive = DEFAULT_ARCHIVE_PREFIX + re.sub(_UNSAFE_IN_FOLDER_NAME, "-", name)
+        archives = [_read_folder(fields["archive"], allow_wildcards)]
 
-    if archive in roots:
-        cause = f"`{archive}` is both a root and the archive"
-        raise InvalidValue(fields.get("archive", name), cause, "name another folder")
-    return archive
+    for archive in archives:
+        if archive in roots:
+            cause = f"`{archive}` is both a root and the archive"
+            raise InvalidValue(fields.get("archive", name), cause, "name another folder")
+    return archives
 
 
 def _read_folder(node: Any, allow_wildcards: bool) -> str:

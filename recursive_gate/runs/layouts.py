@@ -67,6 +67,8 @@ class Layout(NamedTuple):
     phases: tuple[Phase, ...]
     # One more root, to which finished runs move.
     archive: str
+    # Further folders to which the workflow's own commands move finished runs.
+    other_archives: tuple[str, ...] = ()
     # Whether its roots may be in any subfolder, as in a monorepo.
     anywhere: bool = False
     # The roots that may hold code as well as runs, such as a package of the same name.
@@ -77,7 +79,7 @@ class Layout(NamedTuple):
     has_gates: bool = False
     # The file of the phase that may declare a workflow version.
     profile_in: str = ""
-    # Patterns for a run's name. If empty, any name will do.
+    # Patterns for a run's name. If empty, any name will do. One that starts with `!` excludes.
     ids: tuple[str, ...] = ()
     # In a layout without lock headers: how any other Markdown in a run's folder is read.
     others: Phase | None = None
@@ -93,6 +95,10 @@ class Layout(NamedTuple):
     def sealing(self) -> Sealing:
         """How its documents seal. All the phases of a layout seal in the same way."""
         return sealing_for(self.phases[0].form)
+
+    @property
+    def archives(self) -> tuple[str, ...]:
+        return (self.archive, *self.other_archives)
 
     @property
     def takes_code(self) -> bool:

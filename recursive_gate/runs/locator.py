@@ -110,7 +110,7 @@ class Locator:
         """
         anywhere_by_folder: dict[str, bool] = {}
         for layout in self.settings.layouts:
-            for root in (*layout.roots, layout.archive):
+            for root in (*layout.roots, *layout.archives):
                 folder = root
                 if "*" in root:
                     folder = root.partition("*")[0].rpartition("/")[0]

@@ -121,7 +121,7 @@ class WildcardRootFinder(RunFinder):
             home=match["home"] or "",
             root=self.root,
             is_shared=self.root in self._layout.shared_roots,
-            is_archive=self.root == self._layout.archive,
+            is_archive=self.root in self._layout.archives,
             layout=self._layout,
         )
         yield location, name
@@ -132,7 +132,7 @@ class WildcardRootFinder(RunFinder):
             return None
         folder = path[: match.end("entry")]
         # The archive may be inside the root, as `openspec/changes/archive` is. It is not a run.
-        if f"/{folder}".endswith(f"/{self._layout.archive}"):
+        if any(f"/{folder}".endswith(f"/{archive}") for archive in self._layout.archives):
             return None
         return folder, match["rest"][1:]
 
@@ -154,4 +154,8 @@ class WildcardRootFinder(RunFinder):
     def _is_run_id(self, name: str) -> bool:
         if not self._layout.ids:
             return True
-        return any(fnmatchcase(name.lower(), pattern) for pattern in self._layout.ids)
+        # As in a .gitignore file, the last pattern that matches decides.
+        for pattern in reversed(self._layout.ids):
+            if fnmatchcase(name.lower(), pattern.removeprefix("!")):
+                return not pattern.startswith("!")
+        return False

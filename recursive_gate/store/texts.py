@@ -181,6 +181,18 @@ class TextStore:
             return Comparison(is_identical=True)
         return self._compare_texts(form, sealed_blob, file.blob)
 
+    def meaning_hash(self, form: Form, blob: str) -> str:
+        """Return a hash of what a readable document without a lock header says."""
+        key = f"meaning {blob} {_form_digest(form)}"
+        meaning: str | None = self._cache.get(key)
+        if meaning is None:
+            from recursive_gate.documents.comparison import meaning_hash
+            from recursive_gate.documents.parts import Parts
+
+            meaning = meaning_hash(Parts(self._decode(blob), form))
+            self._save(blob, key, meaning)
+        return meaning
+
     def _compare_texts(self, form: Form, sealed_blob: str, blob: str) -> Comparison:
         key = f"comparison {sealed_blob} {blob} {_form_digest(form)}"
         comparison: Comparison | None = self._comparisons.get(key) or self._cache.get(key)

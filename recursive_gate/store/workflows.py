@@ -36,7 +36,7 @@ def workflows_in(session: Session, tree: Tree, settings: Settings) -> list[str]:
     """
     folders = set()
     for layout in _disabled_layouts(session, settings):
-        for root in (*layout.roots, layout.archive):
+        for root in (*layout.roots, *layout.archives):
             folders.add(root.partition("/*")[0])
 
     paths = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recursive_gate.approvals.approved_code import describe_code_for_statement
-from recursive_gate.approvals.document_signatures import unsigned_approval
+from recursive_gate.approvals.document_signatures import unsigned_approval, with_text_hashes
 from recursive_gate.approvals.earlier_versions import was_finished
 from recursive_gate.approvals.pull_requests import code_needing_approval
 from recursive_gate.approvals.statements import ApprovalStatement
@@ -87,6 +87,7 @@ def build_approval_request(workspace: Workspace, path: str) -> ApprovalRequest:
     statement = ApprovalStatement(
         run.folder, member.label, approval.role, approval.digest, covered, fork.base or ""
     )
+    statement = with_text_hashes(workspace.session, statement, member)
     uncommitted = [delta.path for delta in code if delta.path in workspace.snapshot.uncommitted]
     return ApprovalRequest(
         path=member.path,

@@ -12,6 +12,7 @@ from recursive_gate.rules.hashes import locks
 from recursive_gate.rules.messages import restore_or_keep_advice
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.addendum_numbers import next_free_name
+from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import command, quote, rename
 
@@ -22,9 +23,25 @@ def _check_sealed_texts_are_unchanged(run: Run, texts: Texts) -> Iterator[Findin
         if not member.altered or member.document is None:
             continue
         if member.sealing.has_lock_header:
-            yield _edit_with_lock_header(run, member)
+            finding = _edit_with_lock_header(run, member)
         else:
-            yield _edit_without_lock_header(run, member)
+            finding = _edit_without_lock_header(run, member)
+        yield _as_before_the_move(member, finding)
+
+
+def _as_before_the_move(member: Member, finding: Finding) -> Finding:
+    """Return the finding, with its former fingerprint if the edited document has since moved.
+
+    A waiver of the edit then still holds. So does one that took the move for a deletion.
+    """
+    if not member.edited_at:
+        return finding
+    assert member.seal
+    edit = LOCKED_EDITED.finding(member.edited_at, "", "", content=member.version.digest)
+    deletion = LOCKED_DELETED.finding(member.edited_at, "", "", content=member.seal.digest)
+    return finding._replace(
+        fingerprint=edit.fingerprint, yields_to=finding.yields_to or deletion.fingerprint
+    )
 
 
 def _edit_with_lock_header(run: Run, member: Member) -> Finding:
@@ -114,7 +131,19 @@ def _check_sealed_documents_exist(run: Run, texts: Texts) -> Iterator[Finding]:
         sealing = member.sealing
         message = f"{sealing.noun(member)} was deleted after {sealing.moment(member)}"
         hint = command("restore", member.path)
+        archive = _workflows_own_archive(run)
+        if archive:
+            hint = f"put it back, and archive finished work in {archive}/ instead: {hint}"
         yield _absence_finding(LOCKED_DELETED, run, member, message, hint)
+
+
+def _workflows_own_archive(run: Run) -> str:
+    """Return the folder to which the workflow's own commands could have moved the run, or ""."""
+    if run.layout is None or run.is_archived or run.sealing.has_lock_header:
+        return ""
+    if run.layout.archive.startswith(DEFAULT_ARCHIVE_PREFIX):
+        return ""
+    return join(run.home, run.layout.archive.partition("/*")[0])
 
 
 def _absence_finding(rule: Rule, run: Run, member: Member, message: str, hint: str) -> Finding:

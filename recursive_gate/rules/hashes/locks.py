@@ -63,6 +63,10 @@ def fault_finding(run: Run, member: Member) -> Finding | None:
     )
     if not member.altered:
         return finding
+    if member.edited_at:
+        # A waiver from before the document moved still covers this text.
+        former = rule.finding(member.edited_at, "", "", content=member.version.digest)
+        finding = finding._replace(yields_to=former.fingerprint)
     return add_restore_advice(run, member, finding._replace(hint_if_unsealed=hint))
 
 

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.forms import Trigger
 from recursive_gate.errors import closest_match
-from recursive_gate.files import join
-from recursive_gate.model.change import Texts
+from recursive_gate.files import STEM, File, basename, join
+from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.kinds import STRAY
-from recursive_gate.runs.locator import SUBFOLDERS
+from recursive_gate.runs.kinds import PHASE, STRAY
+from recursive_gate.runs.layouts import Layout, Phase
+from recursive_gate.runs.locator import SUBFOLDERS, PathLocation
+from recursive_gate.runs.lookalikes import lookalike_phases
+from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import quote, rename, waive
 
@@ -88,10 +92,50 @@ def _intended_subfolder(run: Run, subfolder: str, name: str) -> str:
     return closest_match(subfolder, SUBFOLDERS, 0.7) or "evidence"
 
 
+def _check_documents_belong_to_runs(change: Change) -> Iterator[Finding]:
+    """Yield a finding for each file that looks like a workflow's document, but is in no run."""
+    for path, delta in change.deltas.items():
+        if delta.new is None:
+            continue
+        for layout, phase in lookalike_phases(change.locator, path):
+            if _reads_like_document(change, path, delta.new, phase):
+                yield _runless_document_finding(path, layout, phase)
+                break
+
+
+def _reads_like_document(change: Change, path: str, file: File, phase: Phase) -> bool:
+    assert phase.form
+    if matches(change.settings.ignored, path):
+        return False
+    if phase.form.trigger is not Trigger.STATUS:
+        return True  # Its name is all that there is to go by.
+
+    location = PathLocation(path.rpartition("/")[0], basename(path), PHASE, phase.role, phase.form)
+    document = change.texts.document(location, file)
+    return document.outline.has_sealed_part and phase.form.seals_under(document.status)
+
+
+def _runless_document_finding(path: str, layout: Layout, phase: Phase) -> Finding:
+    assert phase.form
+    name = f"NAME/{phase.file}"
+    if not layout.has_folders:
+        name = phase.file.replace(STEM, "NAME")
+    hint = f"rename it to {layout.roots[0]}/{name}"
+    if layout.ids:
+        hint += f", with a NAME like {layout.ids[0]}"
+    return DOC_MISFILED.finding(
+        path,
+        f"it looks like a {phase.form.called} of {layout.name}, "
+        "but its name or folder fits no run, so nothing checks it",
+        f"{hint}; or add its name or folder to your own layout, under `ids` or `root`",
+    )
+
+
 DOC_MISFILED = Rule(
     id="doc-misfiled",
     group="order",
     default=Level.WARNING,
-    summary="A locked document is in a folder that its run does not have",
+    summary="A document has a name or a folder under which nothing checks it",
     check_run=_check_documents_are_in_known_folders,
+    check_change=_check_documents_belong_to_runs,
 )

@@ -34,7 +34,7 @@ class EventSealing(Sealing):
         finders = []
         for layout in layouts:
             # The archive is tried first, because it may be inside a root.
-            for root in (layout.archive, *layout.roots):
+            for root in (*layout.archives, *layout.roots):
                 finders.append(WildcardRootFinder(root, layout))
         return finders
 
@@ -93,6 +93,9 @@ class EventSealing(Sealing):
 
         form = _form(member)
         status = member.document.status or "not set"
+        if member.locked and form.lists_when and not member.document.outline.list_digest:
+            # It has no place for a list. The last status is the one that every such document has.
+            return f"finish the work, and set its status to {form.lists_when[-1]} (it is {status})"
         if member.locked and form.lists_when:
             return f"list its files, and set its status to {form.lists_when[0]} (it is {status})"
         if form.trigger is Trigger.STATUS:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 
 from recursive_gate.documents import edits
+from recursive_gate.documents.forms import Comparison
 from recursive_gate.files import REGULAR, STEM, File, basename, join
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
@@ -54,13 +55,25 @@ def _items_in_change(change: Change) -> Iterator[Attention]:
             continue
 
         surviving_paths.add(old_member.path)
-        if change.files and old_member.version.digest != member.version.digest:
+        comparison = _compare(change, old_member, member)
+        if change.files and not comparison.keeps_text:
             yield _rewritten_item(change, run, old_member, member)
-        elif not member.altered and _amendments(member) - _amendments(old_member):
+        elif not member.altered and _gains_amendment(comparison, old_member, member):
             yield _amended_item(change, run, old_member, member)
 
     if change.files:
         yield from _deleted_items(change, surviving_paths)
+
+
+def _compare(change: Change, old_member: Member, member: Member) -> Comparison:
+    location = change.locator.locate(member.path)
+    assert location
+    return change.texts.compare(location, old_member.version.blob, member.version.file)
+
+
+def _gains_amendment(comparison: Comparison, old_member: Member, member: Member) -> bool:
+    is_only_formatted = comparison.keeps_amendments and not comparison.adds_amendments
+    return not is_only_formatted and bool(_amendments(member) - _amendments(old_member))
 
 
 def _agreed_version_at_base(change: Change, run: Run, member: Member) -> Member | None:

@@ -14,6 +14,7 @@ from recursive_gate.views.brief.not_done import unwritten_files
 from recursive_gate.views.brief.policy_files import changed_policy_files
 from recursive_gate.views.brief.requirements import unmet_requirements
 from recursive_gate.views.brief.results import failed_tests, failed_verifications
+from recursive_gate.views.brief.subtle_edits import subtle_edits
 from recursive_gate.views.brief.testing import removed_tests, untested_files
 from recursive_gate.views.brief.unplanned import files_without_run, unplanned_files
 from recursive_gate.views.brief.warnings import other_warnings
@@ -28,6 +29,7 @@ SOURCES: tuple[Callable[[BriefContext], Iterable[Attention]], ...] = (
     unwritten_files,
     corrections_by_addenda,
     changes_to_agreed_text,
+    subtle_edits,
     removed_tests,
     follow_ups,
     changed_policy_files,
