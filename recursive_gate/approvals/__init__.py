@@ -12,6 +12,7 @@ the only module that the commit hook always imports. It loads the others when th
     candidate_diffs      lists the diffs that an approver may have seen before a rebase
     earlier_signatures   says whether a signature has landed before, and so is spent
     earlier_versions     finds what a document was at the base, wherever it stood
+    waived_changes       checks that a signed waiver is for this change, and is not spent
     approvers            decides whose signatures count
     statements, waivers  define the messages that are signed
     verifier, ssh        verify and make signatures, with ssh-keygen

@@ -12,7 +12,7 @@ from recursive_gate.policy.config import Waiver
 from recursive_gate.repo import side_branch
 from recursive_gate.repo.repository import Repository
 from recursive_gate.store.session import Session
-from recursive_gate.wording import quote
+from recursive_gate.wording import list_first_few, quote
 
 
 def commit_waivers_to_branch(
@@ -29,10 +29,12 @@ def commit_waivers_to_branch(
     old_file = session.commit_snapshot(parent).file(WAIVERS_FILE)
     if old_file:
         old_content = session.texts.data(old_file.blob)
-    content = with_waivers(old_content, waivers)
+    landed = session.lenient_policy(session.commit_snapshot(fork.tip)).waivers
+    content = with_waivers(old_content, waivers, landed)
 
     first = waivers[0]
-    message = f"Waive {first.rule} for {first.path}\n\n{first.reason}\n"
+    paths = list(dict.fromkeys(waiver.path for waiver in waivers))
+    message = f"Waive {first.rule} for {list_first_few(paths, 3)}\n\n{first.reason}\n"
     side_branch.commit_file(repo, branch, parent, WAIVERS_FILE, content, message)
     return [
         f"committed the waiver alone to the branch {branch}, on top of {fork.label}",

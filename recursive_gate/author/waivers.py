@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from recursive_gate.approvals.waivers import signed_waiver
 from recursive_gate.author.disk import WritePlan
@@ -12,7 +12,7 @@ from recursive_gate.documents.text import DATA_LIMIT, to_text
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import WAIVERS_FILE
 from recursive_gate.gate.report import Report
-from recursive_gate.policy.config import Waiver
+from recursive_gate.policy.config import WaivedChange, Waiver
 from recursive_gate.policy.waivers_file import (
     PREAMBLE,
     read_waivers,
@@ -69,19 +69,33 @@ def waivers_for(findings: Sequence[Finding], reason: str, expires: str) -> list[
     return waivers
 
 
-def with_signature(waiver: Waiver, signer: Signer) -> Waiver:
-    """Return the waiver with an approver's signature."""
+def with_signature(waiver: Waiver, finding: Finding, base: str | None, signer: Signer) -> Waiver:
+    """Return the waiver with an approver's signature.
+
+    If the finding is about code, the waiver also records its change, which starts from `base`.
+    """
+    if finding.bound:
+        changes = tuple(WaivedChange.of(delta) for delta in finding.bound)
+        waiver = waiver._replace(changes=changes, base=base or "")
     purpose, message, _ = signed_waiver(waiver)
     return waiver._replace(signature=signer.sign(purpose, message).signature)
 
 
 def waive(
-    plan: WritePlan, report: Report, findings: Sequence[Finding], new: Sequence[Waiver]
+    plan: WritePlan,
+    report: Report,
+    findings: Sequence[Finding],
+    new: Sequence[Waiver],
+    landed: Collection[Waiver],
 ) -> None:
-    """Plan to add `new`, the waivers for `findings`, which all have the same rule and path."""
-    _plan_waivers(plan, report, new)
+    """Plan to add `new`, the waivers for `findings`, which all have the same rule.
+
+    `landed` are the waivers of the base branch.
+    """
+    _plan_waivers(plan, report, new, landed)
     first = new[0]
-    plan.messages.append(f"waived {first.rule} for {first.path}, as it stands, in {WAIVERS_FILE}")
+    for path in dict.fromkeys(waiver.path for waiver in new):
+        plan.messages.append(f"waived {first.rule} for {path}, as it stands, in {WAIVERS_FILE}")
 
     is_inherited = all(finding.inherited for finding in findings)
     if report.kind == "check" and not first.signature and not is_inherited:
@@ -91,22 +105,31 @@ def waive(
         )
 
 
-def with_waivers(data: bytes | None, new: Sequence[Waiver]) -> bytes:
-    """Return the waivers file `data` with `new` added. Its comment lines move to the top."""
-    by_fingerprint = {}
-    for waiver in (*read_waivers(data or b""), *new):
-        by_fingerprint[waiver.fingerprint] = waiver
+def with_waivers(data: bytes | None, new: Sequence[Waiver], landed: Collection[Waiver]) -> bytes:
+    """Return the waivers file `data` with `new` added. Its comment lines move to the top.
+
+    A new waiver replaces an old one of the same finding, except one that an audit still needs: a
+    signed one that has `landed`, and is for another change.
+    """
+    new_by_fingerprint = {waiver.fingerprint: waiver for waiver in new}
+    waivers = set(new)
+    for old in read_waivers(data or b""):
+        rival = new_by_fingerprint.get(old.fingerprint)
+        if rival is None or (old.signature and old in landed and rival.base != old.base):
+            waivers.add(old)
 
     comments = []
     for line in _lines(data):
         if _is_comment(line) and line not in PREAMBLE:
             comments.append(f"{line.strip()}\n")
-    return with_line_ends_of(data, "".join(comments) + write_waivers(by_fingerprint.values()))
+    return with_line_ends_of(data, "".join(comments) + write_waivers(waivers))
 
 
-def _plan_waivers(plan: WritePlan, report: Report, new: Sequence[Waiver]) -> None:
+def _plan_waivers(
+    plan: WritePlan, report: Report, new: Sequence[Waiver], landed: Collection[Waiver] = ()
+) -> None:
     data = plan.read(WAIVERS_FILE)
-    content = with_waivers(data, new)
+    content = with_waivers(data, new, landed)
 
     # Rewriting the file loses any comment at the end of a line.
     if any(_has_trailing_comment(line) for line in _lines(data)):

@@ -25,7 +25,7 @@ from recursive_gate.policy import verdict
 from recursive_gate.policy.config import Policy
 from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.rules.catalog import RULES
-from recursive_gate.rules.finding import ERROR, Finding
+from recursive_gate.rules.finding import Finding
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
 from recursive_gate.store.runs import RunStore
@@ -170,23 +170,9 @@ def _combine_findings(
 
     @cache
     def raw_findings(settings: Settings) -> list[Finding]:
-        return _deduplicate([*loosened, *states.findings(settings), *evaluation.findings(settings)])
+        return [*loosened, *states.findings(settings), *evaluation.findings(settings)]
 
     return raw_findings
-
-
-def _deduplicate(findings: Iterable[Finding]) -> list[Finding]:
-    """Return the most serious finding for each fingerprint. In a tie, the first one wins."""
-    by_fingerprint: dict[str, Finding] = {}
-    for finding in findings:
-        previous = by_fingerprint.get(finding.fingerprint)
-        if previous is None or _seriousness(finding) > _seriousness(previous):
-            by_fingerprint[finding.fingerprint] = finding
-    return list(by_fingerprint.values())
-
-
-def _seriousness(finding: Finding) -> tuple[bool, bool]:
-    return finding.severity == ERROR, not finding.resolved_in
 
 
 def _apply_policies(

@@ -6,13 +6,14 @@ relaxing the rules for itself.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from recursive_gate.changes.ranges import LoadedRange
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta
 from recursive_gate.policy import verdict
-from recursive_gate.policy.config import Policy
+from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.rules.diff.workflow_files import workflow_changed_finding
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
@@ -32,22 +33,31 @@ class Policies(NamedTuple):
 
     head: Policy
     base: Policy
+    covers_change: verdict.CoversChange
 
     def apply(self, source: FindingSource, rules: frozenset[str], strict: bool) -> list[Finding]:
         """Return the findings that remain once both policies are applied."""
-        under_head = _apply_policy(self.head, source, rules)
+        under_head = self._apply_one(self.head, source, rules)
         if self.head == self.base:
             return under_head
-        under_base = _apply_policy(self.base, source, rules)
+        under_base = self._apply_one(self.base, source, rules)
         return verdict.combine_with_base(under_head, under_base, strict)
 
+    def _apply_one(
+        self, policy: Policy, source: FindingSource, rules: frozenset[str]
+    ) -> list[Finding]:
+        settings = policy.config.settings
+        findings = verdict.apply(policy, source(settings), rules, self.covers_change)
+        if settings.refuses_runless:
+            return findings
+        return [_downgrade_if_separate_work(finding) for finding in findings]
 
-def _apply_policy(policy: Policy, source: FindingSource, rules: frozenset[str]) -> list[Finding]:
-    settings = policy.config.settings
-    findings = verdict.apply(policy, source(settings), rules)
-    if settings.refuses_runless:
-        return findings
-    return [_downgrade_if_separate_work(finding) for finding in findings]
+
+def _covers_change(loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta]) -> bool:
+    # Imported here, so that only a signed waiver pays for it.
+    from recursive_gate.approvals.waived_changes import covers_change
+
+    return covers_change(loaded, waiver, deltas)
 
 
 def _downgrade_if_separate_work(finding: Finding) -> Finding:
@@ -63,11 +73,12 @@ def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
     session = loaded.session
     commit_range = loaded.range
     fork = commit_range.fork
+    covers_change = partial(_covers_change, loaded)
 
     if commit_range.policy_from is not None:
         notes.append(f"judged under the policy of {commit_range.policy_from} alone")
         policy = _trusted_policy(session, commit_range.policy_from, commit_range.head)
-        return Policies(head=policy, base=policy)
+        return Policies(policy, policy, covers_change)
 
     head_policy = session.policy(commit_range.head)
     notes += _ineffective_pattern_notes(head_policy.config.settings)
@@ -75,7 +86,7 @@ def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
 
     # History that has landed is judged by its latest policy, so that later waivers count.
     if fork.tip is None or (commit_range.is_audit and loaded.has_landed):
-        return Policies(head=head_policy, base=head_policy)
+        return Policies(head_policy, head_policy, covers_change)
 
     # The commits that a pull merges in were judged where they landed, policy changes included.
     base_tip = fork.tip
@@ -85,7 +96,8 @@ def choose_policies(loaded: LoadedRange, notes: list[str]) -> Policies:
 
     if base_tip != fork.base and not commit_range.is_forced:
         head_policy = _policy_after_merge(loaded, head_policy, base_policy)
-    return Policies(head=head_policy, base=_add_signed_waivers(session, base_policy, head_policy))
+    base_policy = _add_signed_waivers(session, base_policy, head_policy)
+    return Policies(head_policy, base_policy, covers_change)
 
 
 def _trusted_policy(session: Session, revision: str, head: Snapshot) -> Policy:

@@ -15,6 +15,7 @@ from recursive_gate.wording import list_first_few, waive
 
 _HOTFIX_NOTE = "for a hotfix, an approver can sign a waiver, which counts in this same change"
 _OUTDATED_NOTE = "a waiver is for a file's exact content, and this one would not fit what lands"
+_OTHER_CHANGE_NOTE = "its signed waiver was for another change; an approver can sign it anew"
 _UNSIGNED_NOTE = "unsigned, a waiver must land before the change that it excuses"
 
 
@@ -57,6 +58,11 @@ def add_waiver_hints(
     """Return the findings, with advice on those that a signed or landed waiver would excuse."""
     can_sign = bool(policies.base.config.approvers) and not commit_range.is_audit
 
+    signed_waivers = {}
+    for waiver in policies.base.waivers:
+        if waiver.signature and not is_past_date(waiver.expires):
+            signed_waivers[waiver.rule, waiver.fingerprint] = waiver
+
     new_waivers = {}
     for waiver in set(policies.head.waivers) - set(policies.base.waivers):
         if not is_past_date(waiver.expires):
@@ -64,17 +70,21 @@ def add_waiver_hints(
 
     with_hints = []
     for finding in findings:
-        new_waiver = new_waivers.get((finding.rule, finding.fingerprint))
-        with_hints.append(_add_waiver_hint(finding, new_waiver, commit_range, can_sign))
+        key = (finding.rule, finding.fingerprint)
+        if finding.waived or finding.note == _OUTDATED_NOTE:
+            with_hints.append(finding)
+        elif can_sign and key in signed_waivers and key not in new_waivers:
+            note = f"{_OTHER_CHANGE_NOTE}: {_waive_command(signed_waivers[key])} --key"
+            with_hints.append(finding._replace(note=note))
+        else:
+            new_waiver = new_waivers.get(key)
+            with_hints.append(_add_waiver_hint(finding, new_waiver, commit_range, can_sign))
     return with_hints
 
 
 def _add_waiver_hint(
     finding: Finding, new_waiver: Waiver | None, commit_range: CommitRange, can_sign: bool
 ) -> Finding:
-    if finding.waived or finding.note == _OUTDATED_NOTE:
-        return finding
-
     # The usual hint would undo the very edit that is being waived, which may be a redaction.
     if new_waiver and can_sign:
         sign_command = f"{_waive_command(new_waiver)} --key"

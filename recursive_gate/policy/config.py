@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from recursive_gate.files import Delta, File
 from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.runs.settings import Settings
 
@@ -35,6 +36,25 @@ class Config(NamedTuple):
         return (rule, OFF) in self.severities
 
 
+class WaivedChange(NamedTuple):
+    """The change of one file that an approver signed a waiver for."""
+
+    path: str
+    # Each is a mode and a blob id, such as "100644 8ab686e...", or "none" for no file.
+    old: str
+    new: str
+
+    @classmethod
+    def of(cls, delta: Delta) -> WaivedChange:
+        return cls(delta.path, _describe_file(delta.old), _describe_file(delta.new))
+
+
+def _describe_file(file: File | None) -> str:
+    if file is None:
+        return "none"
+    return f"{file.mode} {file.blob}"
+
+
 class Waiver(NamedTuple):
     """Permission for one finding to pass."""
 
@@ -46,6 +66,10 @@ class Waiver(NamedTuple):
     expires: str = ""
     # An approver's signature over every other field.
     signature: str = ""
+    # For a signed waiver about code: what it covers, and the commit that the change starts from.
+    # Release 0.2.0 wrote neither.
+    changes: tuple[WaivedChange, ...] = ()
+    base: str = ""
 
 
 class Policy(NamedTuple):

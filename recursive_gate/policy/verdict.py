@@ -3,73 +3,98 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from recursive_gate.files import Delta
 from recursive_gate.policy.config import Policy, Waiver
 from recursive_gate.rules.diff.workflow_files import WORKFLOW_CHANGED
 from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.rules.rule import per_file_fingerprints
 from recursive_gate.wording import count, list_first_few
 
-# Waivers by their rule and fingerprint.
-_WaiverIndex = dict[tuple[str, str], Waiver]
+# Says whether a signed waiver is for some changes of code. See `approvals.waived_changes`.
+CoversChange = Callable[[Waiver, Sequence[Delta]], bool]
 
 _CANNOT_EXCUSE_ITSELF = (
     "this change's own configuration or waiver cannot excuse it: land that first"
 )
 
 
-def apply(policy: Policy, findings: Iterable[Finding], selected: frozenset[str]) -> list[Finding]:
+def apply(
+    policy: Policy,
+    findings: Iterable[Finding],
+    selected: frozenset[str],
+    covers_change: CoversChange,
+) -> list[Finding]:
     """Return the findings of the `selected` rules, with their severities and waivers applied.
 
-    Only one finding is returned for each cause.
+    `findings` are oldest first. Only one is returned for each cause.
     """
-    waivers = _unexpired_waivers(policy)
+    waivers = _Waivers(policy, covers_change)
     by_fingerprint: dict[str, Finding] = {}
     for finding in findings:
         severity = policy.config.severity_of(finding)
         if severity == OFF or finding.rule not in selected:
             continue
-        # Only an error replaces an earlier finding with the same fingerprint.
-        if finding.fingerprint in by_fingerprint and severity != ERROR:
-            continue
 
         if severity != finding.severity:
             finding = finding._replace(severity=severity)
-        waiver = _find_waiver(finding, waivers)
+        waiver = waivers.find(finding)
         if waiver:
             finding = finding._replace(waived=True, reason=waiver.reason)
-        by_fingerprint[finding.fingerprint] = finding
+
+        previous = by_fingerprint.get(finding.fingerprint)
+        if previous is None or _seriousness(finding) > _seriousness(previous):
+            by_fingerprint[finding.fingerprint] = finding
 
     results = []
     for finding in by_fingerprint.values():
         if not _is_superseded(finding, by_fingerprint):
-            results.append(_apply_waiver_of_same_cause(finding, waivers))
+            results.append(_apply_waiver_of_same_cause(finding, waivers.unexpired))
     return results
 
 
-def _unexpired_waivers(policy: Policy) -> _WaiverIndex:
-    waivers = {}
-    for waiver in policy.waivers:
-        if not is_past_date(waiver.expires):
-            waivers[waiver.rule, waiver.fingerprint] = waiver
-    return waivers
+def _seriousness(finding: Finding) -> tuple[bool, bool, bool]:
+    return not finding.waived, finding.severity == ERROR, not finding.resolved_in
 
 
-def _find_waiver(finding: Finding, waivers: _WaiverIndex) -> Waiver | None:
-    if not waivers:
-        return None
-    waiver = waivers.get((finding.rule, finding.fingerprint))
-    if waiver:
+class _Waivers:
+    """Finds the waiver for each finding. A signed one about code serves only one commit."""
+
+    def __init__(self, policy: Policy, covers_change: CoversChange) -> None:
+        self._covers_change = covers_change
+        self._used_in: dict[Waiver, str] = {}
+        self.unexpired = [waiver for waiver in policy.waivers if not is_past_date(waiver.expires)]
+        self._by_finding: dict[tuple[str, str], list[Waiver]] = {}
+        for waiver in self.unexpired:
+            self._by_finding.setdefault((waiver.rule, waiver.fingerprint), []).append(waiver)
+
+    def find(self, finding: Finding) -> Waiver | None:
+        if not self.unexpired:
+            return None
+        waiver = self._use(finding, finding.fingerprint, finding.bound)
+        if waiver:
+            return waiver
+
+        # Files that a pull request waived one by one become a single finding once they have landed.
+        # That finding is waived if every one of its files is.
+        for fingerprint, delta in zip(per_file_fingerprints(finding), finding.bound, strict=True):
+            waiver = self._use(finding, fingerprint, [delta])
+            if waiver is None:
+                return None
         return waiver
 
-    # Files that a pull request waived one by one become a single finding once they have landed.
-    # That finding is waived if every one of its files is.
-    for fingerprint in per_file_fingerprints(finding):
-        waiver = waivers.get((finding.rule, fingerprint))
-        if waiver is None:
-            return None
-    return waiver
+    def _use(self, finding: Finding, fingerprint: str, deltas: Sequence[Delta]) -> Waiver | None:
+        for waiver in self._by_finding.get((finding.rule, fingerprint), ()):
+            if not waiver.signature or not deltas:
+                return waiver
+            if not self._covers_change(waiver, deltas):
+                continue
+            if not finding.commit:
+                return waiver
+            if self._used_in.setdefault(waiver, finding.commit) == finding.commit:
+                return waiver
+        return None
 
 
 def _is_superseded(finding: Finding, by_fingerprint: dict[str, Finding]) -> bool:
@@ -80,14 +105,14 @@ def _is_superseded(finding: Finding, by_fingerprint: dict[str, Finding]) -> bool
     return other.severity == ERROR or finding.severity != ERROR
 
 
-def _apply_waiver_of_same_cause(finding: Finding, waivers: _WaiverIndex) -> Finding:
+def _apply_waiver_of_same_cause(finding: Finding, waivers: Iterable[Waiver]) -> Finding:
     """Return the finding, marked as waived if the finding that would supersede it has a waiver.
 
     A waiver covers its cause, even when only the other rule that reports that cause is selected.
     """
     if finding.waived or not finding.yields_to:
         return finding
-    for waiver in waivers.values():
+    for waiver in waivers:
         if waiver.fingerprint == finding.yields_to:
             return finding._replace(waived=True, reason=waiver.reason)
     return finding

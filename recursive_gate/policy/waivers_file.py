@@ -9,7 +9,7 @@ from typing import Any
 
 from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.files import WAIVERS_FILE
-from recursive_gate.policy.config import Waiver
+from recursive_gate.policy.config import WaivedChange, Waiver
 from recursive_gate.policy.fields import (
     InvalidValue,
     choice,
@@ -29,11 +29,12 @@ PREAMBLE = (
     "delete an entry to withdraw it.\n"
 )
 
-# Earlier releases read only version 1, so version 2 is written only if a waiver is signed.
+# The lowest version that can hold the waivers is written, so that earlier releases can read it.
 _PLAIN_VERSION = "1"
 _SIGNED_VERSION = "2"
+_CHANGES_VERSION = "3"
 
-_WAIVER_KEYS = ("rule", "path", "fingerprint", "reason", "expires", "signature")
+_WAIVER_KEYS = ("rule", "path", "fingerprint", "reason", "expires", "base", "changes", "signature")
 
 # A path that YAML cannot mistake for anything else, such as `.recursive/run/01-login/plan.md`.
 _PATH_SAFE_WITHOUT_QUOTES = re.compile(r"\.?[A-Za-z][\w.-]*(?:/[\w.-]+)+", re.ASCII)
@@ -57,8 +58,8 @@ def _parse_file(node: Any) -> tuple[Waiver, ...]:
 
 
 def _check_version(node: Any) -> None:
-    if scalar(node, "`version`") not in (_PLAIN_VERSION, _SIGNED_VERSION):
-        supported = f"{_PLAIN_VERSION} and {_SIGNED_VERSION}"
+    if scalar(node, "`version`") not in (_PLAIN_VERSION, _SIGNED_VERSION, _CHANGES_VERSION):
+        supported = f"{_PLAIN_VERSION} to {_CHANGES_VERSION}"
         cause = f"this release reads format versions {supported}, not {node}"
         raise InvalidValue(node, cause, "upgrade recursive-gate")
 
@@ -72,7 +73,18 @@ def _parse_waiver(node: Any) -> Waiver:
     rule_node = required(fields, "rule", "a waiver")
     signature = optional_scalar(fields, "signature")
     rule = choice(rule_node, "`rule`", RULES)
-    return Waiver(path, rule, fingerprint, reason, expires, signature)
+    changes = tuple(_parse_change(item) for item in sequence(fields.get("changes"), "`changes`"))
+    base = optional_scalar(fields, "base")
+    return Waiver(path, rule, fingerprint, reason, expires, signature, changes, base)
+
+
+def _parse_change(node: Any) -> WaivedChange:
+    fields = mapping(node, "a waiver's change", WaivedChange._fields)
+    return WaivedChange(
+        path=_required_scalar(fields, "path"),
+        old=_required_scalar(fields, "old"),
+        new=_required_scalar(fields, "new"),
+    )
 
 
 def _required_scalar(fields: Mapping, key: str) -> str:
@@ -103,6 +115,8 @@ def write_waivers(waivers: Iterable[Waiver]) -> str:
     version = _PLAIN_VERSION
     if any(waiver.signature for waiver in ordered):
         version = _SIGNED_VERSION
+    if any(waiver.changes for waiver in ordered):
+        version = _CHANGES_VERSION
 
     lines = [f"version: {version}"]
     if ordered:
@@ -115,21 +129,31 @@ def write_waivers(waivers: Iterable[Waiver]) -> str:
 
 
 def _format_waiver(waiver: Waiver) -> list[str]:
-    path = waiver.path
-    if not _PATH_SAFE_WITHOUT_QUOTES.fullmatch(path):
-        path = _quote(path)
-
     lines = [
         f"  - rule: {waiver.rule}",
-        f"    path: {path}",
+        f"    path: {_format_path(waiver.path)}",
         f"    fingerprint: {_quote(waiver.fingerprint)}",
         f"    reason: {_quote(waiver.reason)}",
     ]
     if waiver.expires:
         lines.append(f"    expires: {waiver.expires}")
+    if waiver.base:
+        lines.append(f"    base: {_quote(waiver.base)}")
+    if waiver.changes:
+        lines.append("    changes:")
+    for change in waiver.changes:
+        lines.append(f"      - path: {_format_path(change.path)}")
+        lines.append(f"        old: {_quote(change.old)}")
+        lines.append(f"        new: {_quote(change.new)}")
     if waiver.signature:
         lines.append(f"    signature: {_quote(waiver.signature)}")
     return lines
+
+
+def _format_path(path: str) -> str:
+    if _PATH_SAFE_WITHOUT_QUOTES.fullmatch(path):
+        return path
+    return _quote(path)
 
 
 def replace_invalid_utf8(path: str) -> str:

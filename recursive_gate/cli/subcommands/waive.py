@@ -10,15 +10,17 @@ from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.author.signing import Signer
 from recursive_gate.author.waiver_branch import commit_waivers_to_branch
 from recursive_gate.cli.boundary import print_lines
-from recursive_gate.cli.options import base_option, complete_from, directory_option, path_argument
+from recursive_gate.cli.options import base_option, complete_from, directory_option
 from recursive_gate.cli.waiving import (
     audit_option,
     expires_option,
     validate_reason,
     workflow_lint_notes,
 )
+from recursive_gate.policy.config import Waiver
 from recursive_gate.repo.snapshot import require_work_tree
 from recursive_gate.rules.catalog import RULES, require_rule
+from recursive_gate.rules.finding import Finding
 from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.approvals import unlanded_workspace
 from recursive_gate.views.workspace import Workspace, to_repo_path
@@ -26,7 +28,9 @@ from recursive_gate.views.workspace import Workspace, to_repo_path
 
 @click.command()
 @click.argument("rule", shell_complete=complete_from(RULES))
-@path_argument
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
+)
 @click.option(
     "--reason", required=True, callback=validate_reason, help="Why, for whoever reviews the waiver."
 )
@@ -49,7 +53,7 @@ from recursive_gate.views.workspace import Workspace, to_repo_path
 @directory_option
 def waive(
     rule: str,
-    path: str,
+    paths: tuple[str, ...],
     reason: str,
     expires: str,
     key: str | None,
@@ -58,14 +62,14 @@ def waive(
     base: str | None,
     directory: str,
 ) -> None:
-    """Waive one finding as it stands in the working tree.
+    """Waive a rule's findings for some paths, as they stand in the working tree.
 
     A waiver for a new fault counts once it has landed on the default branch, or at once if an approver signs it.
 
     \b
     Examples:
       recursive-gate waive locked-edited RUN/02-to-be-plan.md --reason "Removes a leaked token" --branch redact
-      recursive-gate waive diff-no-run src/app.py --reason "Hotfix for the outage" --key ~/.ssh/approver
+      recursive-gate waive diff-no-run src/app.py src/db.py --reason "Hotfix for the outage" --key ~/.ssh/approver
     """  # noqa: E501
     require_rule(rule)
 
@@ -82,19 +86,22 @@ def waive(
                 report = audit_in(session, AuditRequest())
             else:
                 report = workspace.report(merge=True)
-            findings = waivers.findings_to_waive(
-                report, rule, to_repo_path(session, directory, path)
-            )
+            findings = []
+            for path in dict.fromkeys(to_repo_path(session, directory, path) for path in paths):
+                findings += waivers.findings_to_waive(report, rule, path)
             new_waivers = waivers.waivers_for(findings, reason, expires)
 
             if key is not None:
                 signer = Signer(workspace, key, directory)
-                new_waivers = [waivers.with_signature(waiver, signer) for waiver in new_waivers]
+                new_waivers = _signed(workspace, new_waivers, findings, signer, in_history)
                 print_lines(f"signed by {signer.name}", *signer.caveats())
 
             if branch is None:
                 plan = WritePlan(session.repo)
-                waivers.waive(plan, report, findings, new_waivers)
+                base_policy = session.lenient_policy(
+                    session.commit_snapshot(workspace.range.fork.tip)
+                )
+                waivers.waive(plan, report, findings, new_waivers, base_policy.waivers)
                 print_lines(*plan.apply_writes(), *workflow_lint_notes(workspace))
             else:
                 print_lines(
@@ -102,3 +109,20 @@ def waive(
                 )
 
     with_session(directory, write_waivers)
+
+
+def _signed(
+    workspace: Workspace,
+    unsigned: list[Waiver],
+    findings: list[Finding],
+    signer: Signer,
+    in_history: bool,
+) -> list[Waiver]:
+    """Return the waivers with signatures. Each is for the finding at the same index."""
+    signed = []
+    for waiver, finding in zip(unsigned, findings, strict=True):
+        base = workspace.range.fork.tip
+        if in_history and finding.commit:
+            base = workspace.session.repo.objects.commit(finding.commit).first_parent
+        signed.append(waivers.with_signature(waiver, finding, base, signer))
+    return signed

@@ -1,0 +1,95 @@
+"""Checks that a signed waiver about code is used for the change that it was signed for.
+
+A finding's fingerprint holds only a file's new content. That is enough for an unsigned waiver,
+which has to land first. A signed one is for one change, from one content and mode to another, and
+is spent once that change has landed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from recursive_gate.approvals.waivers import as_read_back, signed_waiver
+from recursive_gate.changes.ranges import LoadedRange
+from recursive_gate.files import WAIVERS_FILE, Delta, File
+from recursive_gate.policy.config import WaivedChange, Waiver
+from recursive_gate.repo.file_versions import commits_changing
+from recursive_gate.repo.first_parent_log import first_parent_commits_changing
+from recursive_gate.store.session import Session
+
+
+def covers_change(loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta]) -> bool:
+    """Return whether a signed waiver is for these changes, and was not spent before the range."""
+    if waiver.changes:
+        signed_changes = set(waiver.changes)
+        if not all(_is_signed(loaded, signed_changes, delta) for delta in deltas):
+            return False
+
+    base = loaded.range.fork.base
+    return base is None or not _is_spent(loaded.session, waiver, deltas, base)
+
+
+def _is_signed(loaded: LoadedRange, signed_changes: set[WaivedChange], delta: Delta) -> bool:
+    path = as_read_back(delta.path)
+    if WaivedChange.of(Delta(path, delta.old, delta.new)) in signed_changes:
+        return True
+    for old in _possible_starts(loaded, delta.path):
+        if WaivedChange.of(Delta(path, old, delta.new)) in signed_changes:
+            return True
+    return False
+
+
+def _possible_starts(loaded: LoadedRange, path: str) -> list[File | None]:
+    """Return what a file held before each plain commit that changes it in a push or an audit.
+
+    git does not record at which of those a rebased branch began.
+    """
+    commit_range = loaded.range
+    if not commit_range.steps or not commit_range.head.commit:
+        return []
+
+    options = ["--first-parent", "--no-merges"]
+    if commit_range.fork.base:
+        options.append(f"^{commit_range.fork.base}")
+    repo = loaded.session.repo
+    commits = repo.walks.commits_touching(options, [commit_range.head.commit], [path])
+
+    files = []
+    for commit in repo.objects.commits(commits):
+        files.append(loaded.session.commit_snapshot(commit.first_parent).file(path))
+    return files
+
+
+def _is_spent(session: Session, waiver: Waiver, deltas: Sequence[Delta], tip: str) -> bool:
+    """Return whether a commit up to `tip` has given the files this content, since the signing."""
+    if waiver.changes:
+        since: str | None = waiver.base
+    else:
+        arrival = _first_commit_with(session, waiver, tip)
+        if arrival is None:
+            return False
+        since = session.repo.objects.commit(arrival).first_parent
+    if since == tip:
+        return False
+
+    for commit in commits_changing(session.repo, [delta.path for delta in deltas], tip, since):
+        snapshot = session.commit_snapshot(commit)
+        if all(_blob(snapshot.file(delta.path)) == _blob(delta.new) for delta in deltas):
+            return True
+    return False
+
+
+def _first_commit_with(session: Session, waiver: Waiver, tip: str) -> str | None:
+    """Return the commit that first brought a signed waiver to the branch that ends at `tip`."""
+    message = signed_waiver(waiver).message
+    for commit in first_parent_commits_changing(session.repo, tip, WAIVERS_FILE):
+        for other in session.lenient_policy(session.commit_snapshot(commit)).waivers:
+            if other.signature and signed_waiver(other).message == message:
+                return commit
+    return None
+
+
+def _blob(file: File | None) -> str | None:
+    if file is None:
+        return None
+    return file.blob
