@@ -48,6 +48,10 @@ _NUMBER_THEN_NAME = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# How runners give the size of a run: "12 examples, 0 failures" or "Tests run: 12, Failures: 0".
+_RUNNER_TOTAL = re.compile(rf"({_NUMBER}) (?:{_COUNTED}|runs),|Tests run: ({_NUMBER}),")
+# Tests that crashed, which runners count apart: "38 passed, 2 errors" or "Failures: 0, Errors: 2".
+_RUNNER_ERRORS = re.compile(rf"(?:ed|failures), ({_NUMBER}) errors?\b|, [Ee]rrors[:=] ?({_NUMBER})")
 # "All tests pass", which has no count.
 _ALL_PASS = re.compile(
     rf"\ball (?:\w++ ){{0,2}}?{_COUNTED} (?:are |now |still )?{any_of(vocabulary.PASSED)}\b",
@@ -244,14 +248,7 @@ def _read_fields(fields: dict[str, _Line]) -> Iterator[tuple[_Line, RecordedTest
 
 def _read_sentence(line: _Line) -> RecordedTests | None:
     """Return the result in a line such as "2 failed, 38 passed in 1.2s", if it has one."""
-    counts: dict[str, int] = {}
-    matches = [*_NAME_THEN_NUMBER.finditer(line.text)] or _NUMBER_THEN_NAME.finditer(line.text)
-    for match in matches:
-        name = next(name for name in ("passed", "failed", "skipped", "total") if match[name])
-        counts[name] = counts.get(name, 0) + _to_int(match["number"])
-        if match.groupdict().get("out_of"):
-            counts["total"] = counts.get("total", 0) + _to_int(match["out_of"])
-
+    counts = _counts_in(line.text)
     if "passed" in counts or (counts.get("failed") and not _REPAIRED.search(line.text)):
         return _from_counts(counts, line.number)._replace(text=line.text)
     if _NOT_RUN.search(line.text):
@@ -259,6 +256,24 @@ def _read_sentence(line: _Line) -> RecordedTests | None:
     if _ALL_PASS.search(line.text):
         return RecordedTests(Outcome.PASSED, line.number, text=line.text)
     return None
+
+
+def _counts_in(text: str) -> dict[str, int]:
+    """Return the counts in a sentence, by their names."""
+    counts: dict[str, int] = {}
+    matches = [*_NAME_THEN_NUMBER.finditer(text)] or _NUMBER_THEN_NAME.finditer(text)
+    for match in matches:
+        name = next(name for name in ("passed", "failed", "skipped", "total") if match[name])
+        counts[name] = counts.get(name, 0) + _to_int(match["number"])
+        if match.groupdict().get("out_of"):
+            counts["total"] = counts.get("total", 0) + _to_int(match["out_of"])
+
+    if counts and (errors := _RUNNER_ERRORS.search(text)):
+        counts["failed"] = counts.get("failed", 0) + _to_int(errors[1] or errors[2])
+    if "failed" in counts and "passed" not in counts and (total := _RUNNER_TOTAL.search(text)):
+        not_passed = counts["failed"] + counts.get("skipped", 0)
+        counts["passed"] = max(_to_int(total[1] or total[2]) - not_passed, 0)
+    return counts
 
 
 def _to_int(number: str) -> int:

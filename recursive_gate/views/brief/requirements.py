@@ -2,40 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
-from recursive_gate.model.review import Attention, Kind
+from recursive_gate.model.review import Attention, Kind, ReviewedRun
 from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.views.brief.context import BriefContext, is_finished
+from recursive_gate.wording import list_first_few
 
 _MAX_TITLE_LENGTH = 70
+_MAX_OPEN_ITEMS = 3
+_MAX_IDS_NAMED = 12
 
-# How a message ends, where "is" and the status would not explain it.
+# How a message goes on after one requirement and after several, if not with "is" and the status.
 _PREDICATES = {
-    RequirementStatus.OPEN: "is still open",
-    RequirementStatus.FAILED: "failed",
-    RequirementStatus.DROPPED: "was dropped",
-    RequirementStatus.UNTRACED: "is not mentioned after the plan",
-    RequirementStatus.UNREADABLE: "has a status that cannot be read",
+    RequirementStatus.OPEN: ("is still open", "are still open"),
+    RequirementStatus.FAILED: ("failed", "failed"),
+    RequirementStatus.DROPPED: ("was dropped", "were dropped"),
+    RequirementStatus.UNTRACED: ("is untraced", "are untraced"),
+    RequirementStatus.UNREADABLE: ("has an unreadable status", "have an unreadable status"),
 }
 
 
 def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
-    """Yield an item for each such requirement, unless the run had already ended that way."""
+    """Yield an item for each cause of an unmet requirement, unless the run had already ended so."""
     for run in context.runs:
         unmet = [requirement for requirement in run.trace if requirement.needs_attention]
-        lands_code = context.is_landing and bool(context.files_of(run.folder))
-        if not unmet or not (lands_code or is_finished(context.runs_at_head[run.folder])):
+        if not unmet:
+            continue
+        if not is_finished(context.runs_at_head[run.folder]) and not _lands_work(context, run):
             continue
 
         old_statuses = _final_statuses_at_base(context, run.folder)
-        for requirement in unmet:
-            if old_statuses.get(requirement.id) is not requirement.status:
-                message = _describe(requirement)
-                yield Attention(
-                    Kind.REQUIREMENT, requirement.path, message, run.folder, line=requirement.line
-                )
+        news = [one for one in unmet if old_statuses.get(one.id) is not one.status]
+        for group in _group_by_cause(news):
+            first = group[0]
+            message = _describe(group)
+            yield Attention(Kind.REQUIREMENT, first.path, message, run.folder, line=first.line)
+
+
+def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
+    files = context.files_of(run.folder)
+    if not context.is_landing or not files:
+        return False
+    # A story that is only being written, beside code that is none of its own, has not begun.
+    if run.folder in context.runs_at_base or any(file.listed_in or file.planned for file in files):
+        return True
+    return any(one.status is not RequirementStatus.OPEN for one in run.trace)
 
 
 def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
@@ -46,19 +60,41 @@ def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, Req
     return {requirement.id: requirement.status for requirement in requirements}
 
 
-def _describe(requirement: TracedRequirement) -> str:
-    """Return a sentence such as 'R2 Lockout is deferred: "no time"'."""
-    title = requirement.title.rstrip(".")
-    if len(title) > _MAX_TITLE_LENGTH:
-        title = f"{title[:_MAX_TITLE_LENGTH].rstrip()}..."
+def _group_by_cause(unmet: Sequence[TracedRequirement]) -> list[list[TracedRequirement]]:
+    """Group the requirements that have one status for one reason, such as one open task."""
+    groups: dict[tuple[RequirementStatus, str], list[TracedRequirement]] = {}
+    for requirement in unmet:
+        groups.setdefault((requirement.status, requirement.reason), []).append(requirement)
 
-    words = [requirement.id]
-    if title and title != requirement.id:
-        words.append(title)
-    words.append(_PREDICATES.get(requirement.status, f"is {requirement.status}"))
-    sentence = " ".join(words)
-    if not requirement.reason:
+    # A run that lands in parts has dozens of open tasks, and that is one thing to know.
+    open_keys = [key for key in groups if key[0] is RequirementStatus.OPEN]
+    if len(open_keys) <= _MAX_OPEN_ITEMS:
+        return list(groups.values())
+    others = [group for key, group in groups.items() if key not in open_keys]
+    return [*others, [one for one in unmet if one.status is RequirementStatus.OPEN]]
+
+
+def _describe(group: Sequence[TracedRequirement]) -> str:
+    """Return a sentence such as 'R2 Lockout is deferred: "no time"'."""
+    first = group[0]
+    singular, plural = _PREDICATES.get(first.status, (f"is {first.status}", f"are {first.status}"))
+    if len(group) == 1:
+        sentence = f"{_name(first)} {singular}"
+    else:
+        sentence = f"{list_first_few([one.id for one in group], _MAX_IDS_NAMED)} {plural}"
+
+    if not first.reason or any(one.reason != first.reason for one in group):
         return sentence
-    if requirement.status.is_stated:
-        return f'{sentence}: "{requirement.reason}"'
-    return f"{sentence}: {requirement.reason}"
+    if first.status.is_stated:
+        return f'{sentence}: "{first.reason}"'
+    return f"{sentence}: {first.reason}"
+
+
+def _name(requirement: TracedRequirement) -> str:
+    """Return the id and the title. A title that is cut short is set off by brackets."""
+    title = requirement.title.rstrip(".")
+    if not title or title == requirement.id:
+        return requirement.id
+    if len(title) > _MAX_TITLE_LENGTH:
+        title = f"({textwrap.shorten(title, _MAX_TITLE_LENGTH, placeholder='...')})"
+    return f"{requirement.id} {title}"

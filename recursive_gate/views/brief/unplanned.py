@@ -21,14 +21,20 @@ _LOCK_FILES_BY_MANIFEST = {
 
 def unplanned_files(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each file that its run's plan does not name."""
-    # A package manager's lock file is expected to change if the same run changes its manifest.
-    expected = set()
+    # A package manager's lock file is expected to change if its manifest does.
+    lock_files: set[str] = set()
     for file in context.files:
-        for lock_file in _LOCK_FILES_BY_MANIFEST.get(basename(file.path), ()):
-            expected.add((file.folder, lock_file))
+        lock_files.update(_LOCK_FILES_BY_MANIFEST.get(basename(file.path), ()))
 
+    # Runs that land together share files, and one plan that names a file is enough.
+    settled = {file.path for file in context.files if file.planned}
     for file in context.files:
-        if file.planned is False and (file.folder, basename(file.path)) not in expected:
+        if (
+            file.planned is False
+            and file.path not in settled
+            and basename(file.path) not in lock_files
+        ):
+            settled.add(file.path)
             message = f"this file was {file.change}, and the plan of {file.run} does not name it"
             yield Attention(Kind.UNPLANNED, file.path, message, file.folder)
 
