@@ -9,6 +9,7 @@ code has a status, such as LISTED or NO_RUN. Read `build.py` first. It runs thes
     backports.py          excuses files that repeat a landed change   -> StepFiles
     build.py itself       marks the files that `require-run` names    -> StepFiles
     resolutions.py        notes the faults that a later list resolves -> StepFiles
+    likely_runs.py        finds the run that last listed runless code -> StepFiles
 
 Before them, merge_result.py gives a pull request the files that merging it would produce.
 

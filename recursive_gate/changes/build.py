@@ -52,14 +52,15 @@ def build_range(store: RunStore, loaded: LoadedRange, head: StoredSide) -> Built
     backports = Backports(loaded, partial(_files_in_other_range, store, loaded))
     results = [backports.mark(result) for result in results]
     results = [_mark_required(store, result, require_run[result.step]) for result in results]
+    results = [_excuse_if_no_run_takes_code(store, result) for result in results]
     results = mark_resolved(results, head)
+    results = _add_likely_runs(store, loaded, results)
 
-    nearest_run = _nearest_run(store, head, results)
     changes = []
     for result in results:
         if not result.step.is_past:
             values = require_run[result.step]
-            changes.append(_make_change(store, loaded.range, head, result, values, nearest_run))
+            changes.append(_make_change(store, loaded.range, head, result, values))
     return BuiltRange(changes, steps, [result.files for result in results])
 
 
@@ -182,19 +183,62 @@ def _mark_required(store: RunStore, result: StepFiles, values: _RequireRunValues
     return result._replace(files=files)
 
 
-def _nearest_run(store: RunStore, head: StoredSide, results: list[StepFiles]) -> Run | None:
-    """Return the run that code without a run most likely belongs to, if there is such code."""
-    if not any(_has_code_without_run(result) for result in results):
-        return None
-    summary = store.summarize(head.record)
-    folders = summary.awaiting_code or summary.summarised
-    if not folders:
-        return None
-    return head.run(max(folders))
+def _excuse_if_no_run_takes_code(store: RunStore, result: StepFiles) -> StepFiles:
+    """Where no workflow has runs for code, such as decision records alone, code needs none.
+
+    The exception is code for which the configuration asks for a run all the same.
+    """
+    settings = store.settings
+    if settings.refuses_runless or any(layout.takes_code for layout in settings.layouts):
+        return result
+
+    files = []
+    for file in result.files:
+        if file.status is FileStatus.NO_RUN and not file.required:
+            file = file._replace(status=FileStatus.NEEDS_NO_LIST)
+        files.append(file)
+    return result._replace(files=files)
 
 
-def _has_code_without_run(result: StepFiles) -> bool:
-    return any(file.status is FileStatus.NO_RUN for file in result.files)
+def _add_likely_runs(
+    store: RunStore, loaded: LoadedRange, results: list[StepFiles]
+) -> list[StepFiles]:
+    """Give each file without a run the run that last listed it, in the range or before."""
+    last_runs = _likely_runs_at_base(store, loaded, results)
+    with_runs = []
+    for result in results:
+        files = []
+        for file in result.files:
+            if file.status is FileStatus.LISTED and not file.is_broad:
+                last_runs[file.path] = file.claims[-1].run
+            elif file.status is FileStatus.NO_RUN:
+                file = file._replace(likely_run=last_runs.get(file.path))
+            files.append(file)
+        with_runs.append(result._replace(files=files))
+    return with_runs
+
+
+def _likely_runs_at_base(
+    store: RunStore, loaded: LoadedRange, results: list[StepFiles]
+) -> dict[str, Run | None]:
+    commit_range = loaded.range
+    is_landing = commit_range.merge or commit_range.steps
+    paths = []
+    for result in results:
+        for file in result.files:
+            # Only a plan can name a new file, and a plan excuses code until it is landing.
+            if file.status is FileStatus.NO_RUN and (file.delta.old or is_landing):
+                paths.append(file.path)
+
+    has_addenda = any(layout.sealing.uses_addenda for layout in store.settings.layouts)
+    if not paths or not has_addenda or not commit_range.fork.base:
+        return {}
+
+    # Imported here, because most commits have no such file.
+    from recursive_gate.changes.likely_runs import likely_runs
+
+    base = StoredSide.at(store, commit_range.fork.base)
+    return likely_runs(store, loaded.session.cache, base, paths)
 
 
 def _make_change(
@@ -203,7 +247,6 @@ def _make_change(
     head: StoredSide,
     result: StepFiles,
     require_run: _RequireRunValues,
-    nearest_run: Run | None,
 ) -> Change:
     step = result.step
     active_intervals = [interval for interval in result.intervals if _activates(step, interval)]
@@ -237,7 +280,7 @@ def _make_change(
         workflow_files={path: _is_listed(path, result.intervals) for path in step.workflow_files},
         added_documents=tuple(step.added_documents),
         active_runs=tuple(step.active_runs),
-        unmatched=tuple(_unmatched_claims(step, active_intervals)),
+        unmatched=tuple(_unmatched_claims(store, commit_range, step, active_intervals)),
         final_runs=final_runs,
         commit_positions=positions,
         merge=commit_range.merge or step.is_merge,
@@ -245,7 +288,6 @@ def _make_change(
         texts=store.texts,
         locator=store.locator,
         settings=store.settings,
-        nearest_run=nearest_run,
         must_be_complete=must_be_complete,
         may_hold_several=step.may_hold_several,
         replaced=replaced,
@@ -256,18 +298,27 @@ def _activates(step: Step, interval: RunInterval) -> bool:
     return any(run in step.active_runs for run in interval.states.values())
 
 
-def _unmatched_claims(step: Step, intervals: list[RunInterval]) -> list[Claim]:
+def _unmatched_claims(
+    store: RunStore, commit_range: CommitRange, step: Step, intervals: list[RunInterval]
+) -> list[Claim]:
     """Return the entries of the step's own lists that match no file that their run changed."""
     own_lists = {member for _, member in step.lists}
     if not own_lists:
         return []
 
-    claims = []
+    unmatched = {}
     for interval in intervals:
         for claim in interval.coverage.unmatched:
             if claim.member in own_lists:
-                claims.append(claim)
-    return claims
+                unmatched[claim] = interval
+    if not unmatched:
+        return []
+
+    # Imported here, because most lists match their change.
+    from recursive_gate.changes.removed_files import RemovedFiles
+
+    removed = RemovedFiles(commit_range, store.locator, step, list(unmatched))
+    return [claim for claim in unmatched if not removed.explains(claim, unmatched[claim])]
 
 
 def _is_listed(path: str, intervals: list[RunInterval]) -> bool:

@@ -43,6 +43,16 @@ class CommitOrder:
             return False
         return later_edits[0].old == self._steps[-1].head.tree.file(path)
 
+    def deletion_position(self, path: str) -> int | None:
+        """Return the position of the last commit that changes a file, if it deletes the file."""
+        edits = self._edits_by_path.get(path)
+        if not edits:
+            return None
+        position, delta = edits[-1]
+        if delta.new:
+            return None
+        return position
+
     @cached_property
     def _edits_by_path(self) -> dict[str, list[tuple[int, Delta]]]:
         edits: dict[str, list[tuple[int, Delta]]] = {}

@@ -128,7 +128,22 @@ class UnlistedCode:
             if next_runs:
                 file = file._replace(status=FileStatus.UNDER_WAY, runs=tuple(next_runs))
                 return DueFile(self._step, file)
-        return self._judge_missing_entry(file, must_list)
+        return self._judge_missing_entry(file, self._without_doubtful(must_list))
+
+    def _without_doubtful(self, intervals: list[RunInterval]) -> list[RunInterval]:
+        """Return the runs that surely had to list the step's code, or all of them if none did.
+
+        Where lists are optional, a commit often drafts the next story too. That story's list, which
+        comes much later with code of its own, does not put this commit's fault in doubt.
+        """
+        if any(interval.run.sealing.requires_file_list for interval in intervals):
+            return intervals
+        certain = []
+        for interval in intervals:
+            due_step = interval.due_step(self._step)
+            if due_step and (due_step is self._step or not due_step.code):
+                certain.append(interval)
+        return certain or intervals
 
     def _is_other_work(self, file: OwnedFile, interval: RunInterval) -> bool:
         if interval.run.sealing.requires_file_list:

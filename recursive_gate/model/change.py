@@ -78,7 +78,7 @@ class FileStatus(Enum):
 
     LISTED = auto()  # A file list covers it.
     BACKPORTED = auto()  # It repeats a change that a landed run lists.
-    NEEDS_NO_LIST = auto()  # Its run needs no file list.
+    NEEDS_NO_LIST = auto()  # Its run needs no file list, or no workflow has runs for code.
     IMPORTED = auto()  # It came with the repository's first commit.
     UNDER_WAY = auto()  # Its run is unfinished, and it is not landing yet.
     UNSUMMARISED = auto()  # It is landing, and its run has no locked summary.
@@ -97,7 +97,7 @@ class OwnedFile(NamedTuple):
     delta: Delta  # The net change over `steps`.
     status: FileStatus
     steps: tuple[str, ...]  # The commits of the steps that changed it, oldest first.
-    commits: tuple[str, ...]  # The non-merge commits that changed it. Empty if no run is near.
+    commits: tuple[str, ...]  # The commits that wrote to it. Empty if no run is near.
     runs: tuple[Run, ...] = ()  # The runs that list it, or that should.
     claims: tuple[Claim, ...] = ()  # The entries that cover it, oldest first.
     other_name: str = ""  # The name that the claims give, if it was renamed.
@@ -107,6 +107,7 @@ class OwnedFile(NamedTuple):
     after_lock: bool = False  # It changed after its lists were sealed.
     before_plan: bool = False  # It changed before its run's plan was locked.
     resolved_in: str | None = None  # The commit of a later list that resolves the fault.
+    likely_run: Run | None = None  # If it has no run: the one that last listed it, for the hint.
 
     @property
     def path(self) -> str:
@@ -153,8 +154,6 @@ class Change(NamedTuple):
     texts: Texts
     locator: Locator
     settings: Settings
-    # The run that code without a run most likely belongs to.
-    nearest_run: Run | None = None
     # It is a step under `require-run`, where a plain commit may be a squashed pull request.
     must_be_complete: bool = False
     # It merges changes that may have landed one by one.

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from recursive_gate.files import REGULAR, SUBMODULE, File
 from recursive_gate.repo.git import WITHOUT_INDEX, as_lines
 from recursive_gate.repo.repository import Repository
-from recursive_gate.repo.scratch_objects import create_object_directory, write_unstored_blobs
+from recursive_gate.repo.scratch import write_unstored_blobs, writing_env
 
 # The old and the new version of a file. Either is None if the file does not exist then.
 Versions = tuple[File | None, File | None]
@@ -65,8 +64,7 @@ def _numstat(repo: Repository, old_blobs: dict[int, str], new_blobs: dict[int, s
         entries += [f"{REGULAR} blob {blob}\t{position}" for position, blob in side.items()]
         entries.append("")
 
-    with tempfile.TemporaryDirectory() as scratch:
-        env = create_object_directory(repo, scratch)
-        write_unstored_blobs(repo, blobs, env)
-        trees = repo.git.run("mktree", "--batch", "--missing", stdin=as_lines(entries), env=env)
-        return repo.git.run(*_NUMSTAT, *trees.split(), env=env | WITHOUT_INDEX)
+    write_unstored_blobs(repo, blobs)
+    stdin = as_lines(entries)
+    trees = repo.git.run("mktree", "--batch", "--missing", stdin=stdin, env=writing_env(repo))
+    return repo.git.run(*_NUMSTAT, *trees.split(), env=WITHOUT_INDEX)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from recursive_gate.files import Delta, File
-from recursive_gate.repo.git import encode
 from recursive_gate.repo.repository import Repository
-from recursive_gate.repo.scratch_objects import create_object_directory, write_unstored_blobs
 
 # A limit is needed because git compares every added file with every deleted file that it could
 # not pair by identical content or by name.
@@ -53,31 +49,16 @@ def _detect_renames(
     blobs = [file.blob for file in files if file.is_regular]
     repo.objects.prefetch(repo.objects.without_unstored(blobs))
 
-    with tempfile.TemporaryDirectory() as scratch:
-        env = create_object_directory(repo, scratch)
-        write_unstored_blobs(repo, blobs, env)
-        old_tree = _write_tree(repo, deleted, os.path.join(scratch, "old"), env)
-        new_tree = _write_tree(repo, added, os.path.join(scratch, "new"), env)
-        options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
-        output = repo.git.run("diff-tree", *options, old_tree, new_tree, env=env)
+    # Imported here, because few commits both add and delete files.
+    from recursive_gate.repo.scratch import write_tree
+
+    old_tree = write_tree(repo, deleted, repo.empty_tree)
+    new_tree = write_tree(repo, added, repo.empty_tree)
+    options = ("-r", "-z", "--name-status", "-M", f"-l{RENAME_LIMIT}", "--diff-filter=R")
+    output = repo.git.run("diff-tree", *options, old_tree, new_tree)
 
     # Each rename has three fields: the status, the old path and the new path.
     fields = output.split("\0")
     old_paths = fields[1::3]
     new_paths = fields[2::3]
     return dict(zip(new_paths, old_paths, strict=True))
-
-
-def _write_tree(
-    repo: Repository, files: Mapping[str, File], index_file: str, env: Mapping[str, str]
-) -> str:
-    """Write a tree of these files through a temporary index, and return its id."""
-    entries = []
-    for path, file in files.items():
-        if file.blob.strip("0"):  # An uncommitted submodule has an id of zeros.
-            entries.append(f"{file.mode} {file.blob}\t{path}\0")
-
-    env = {**env, "GIT_INDEX_FILE": index_file}
-    stdin = encode("".join(entries))
-    repo.git.run("update-index", "--no-split-index", "-z", "--index-info", stdin=stdin, env=env)
-    return repo.git.run("write-tree", "--missing-ok", env=env).strip()

@@ -44,7 +44,7 @@ def writing_env(repo: Repository) -> dict[str, str]:
 def write_tree(repo: Repository, files: Mapping[str, File | None], start: str) -> str:
     """Write the tree `start` with these files set, and return its id. None deletes a file."""
     env = writing_env(repo)
-    _write_unstored_blobs(repo, [file.blob for file in files.values() if file], env)
+    write_unstored_blobs(repo, [file.blob for file in files.values() if file])
 
     entries = []
     for path, file in files.items():
@@ -72,7 +72,9 @@ def write_commit(repo: Repository, tree: str, parents: Iterable[str]) -> str:
     return repo.git.run(*arguments, env=writing_env(repo) | _IDENTITY).strip()
 
 
-def _write_unstored_blobs(repo: Repository, blobs: list[str], env: Mapping[str, str]) -> None:
+def write_unstored_blobs(repo: Repository, blobs: list[str]) -> None:
+    """Write those of the blobs that are not in git's database, such as uncommitted files."""
+    env = writing_env(repo)
     paths = []
     contents = []
     for blob in blobs:

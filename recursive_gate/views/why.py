@@ -181,13 +181,68 @@ class _OriginFinder:
                 origins.append(self._origin_without_run(owner, touch))
 
         for owner, owner_touches in touches_by_owner.items():
-            for folder in reversed(owner.folders):
-                run_touches = self._touches_of_run(owner, folder, owner_touches)
-                if run_touches:
-                    origins.append(self._origin_in_run(owner, folder, run_touches))
+            origins += self._origins_of_owner(owner, owner_touches)
 
         origins.sort(key=lambda origin: self._age(origin.touches[0]), reverse=True)
         return _merge_adjacent(origins)
+
+    def _origins_of_owner(self, owner: CachedOwner, touches: list[FileCommit]) -> list[Origin]:
+        """Share out commits among the runs that own them. No run gets one from before it began."""
+        origins = []
+        credited = set()
+        for folder in reversed(owner.folders):
+            run_touches = []
+            for touch in self._touches_of_run(owner, folder, touches):
+                if self._had_begun(owner, folder, touch.commit):
+                    run_touches.append(touch)
+            if run_touches:
+                origins.append(self._origin_in_run(owner, folder, run_touches))
+                credited.update(run_touches)
+
+        for touch in touches:
+            if touch not in credited:
+                origins.append(self._origin_before_run(touch))
+        return origins
+
+    def _had_begun(self, owner: CachedOwner, folder: str, commit: str) -> bool:
+        """Return whether a commit has any document of the run, wherever it has moved since."""
+        side = StoredSide.at(self._store, commit)
+        run = self._find_run(folder, [self._owner_index.landing_commit(commit), *owner.commits])
+        if run is None or side.tree.file(folder):
+            return True
+        if any(side.tree.file(join(folder, member.name)) for member in run.members):
+            return True
+
+        # Only now is the commit's record needed, which takes longer.
+        for old_folder, _ in side.record.lazy_folders():
+            if not self._head.tree.file(old_folder):
+                old_run = side.run(old_folder)
+                if old_run and self._head.final_folder(old_run) == run.folder:
+                    return True
+        return False
+
+    def _origin_before_run(self, touch: FileCommit) -> Origin:
+        """Return the origin of a commit that only a later run lists.
+
+        It is the run whose documents the commit changes, if there is exactly one.
+        """
+        repo = self._store.repo
+        folders = set()
+        for delta in repo.changes(repo.objects.commit(touch.commit).first_parent, touch.commit):
+            location = self._store.locator.locate(delta.path)
+            if location and delta.new:
+                folders.add(location.folder)
+
+        if len(folders) == 1:
+            folder = folders.pop()
+            run = self._find_run(folder, [touch.commit])
+            if run and run.takes_code:
+                status = FileStatus.UNSUMMARISED
+                if run.has_locked("summary") or not run.sealing.requires_file_list:
+                    status = FileStatus.UNLISTED
+                owner = CachedOwner(status, (touch.commit,), (folder,), (), None)
+                return self._origin_in_run(owner, folder, [touch])
+        return self._origin_without_run(None, touch)
 
     def _age(self, touch: FileCommit) -> tuple[int, int]:
         """Return a key that sorts commits in the order that they landed."""

@@ -9,7 +9,7 @@ from recursive_gate.files import join
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
-from recursive_gate.rules.messages import restore_or_keep_advice
+from recursive_gate.rules.messages import addendum_command_hint, restore_or_keep_advice
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.addendum_numbers import next_free_name
 from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
@@ -134,7 +134,23 @@ def _check_sealed_documents_exist(run: Run, texts: Texts) -> Iterator[Finding]:
         archive = _workflows_own_archive(run)
         if archive:
             hint = f"put it back, and archive finished work in {archive}/ instead: {hint}"
-        yield _absence_finding(LOCKED_DELETED, run, member, message, hint)
+        finding = _absence_finding(LOCKED_DELETED, run, member, message, hint)
+        if run.takes_code and not run.exists and not archive:
+            finding = _with_revert_recipe(run, finding)
+        yield finding
+
+
+def _with_revert_recipe(run: Run, finding: Finding) -> Finding:
+    """Add advice for a run that is gone as a whole, which is what `git revert` of a run does."""
+    summary = run.member_for("summary")
+    if summary is None or not run.sealing.uses_addenda:
+        return finding._replace(note="to revert a run, revert its code and keep its documents")
+
+    list_code = addendum_command_hint(summary.path, "--unlisted", *run.sealing.addendum_options)
+    return finding._replace(
+        hint=command("restore", run.folder),
+        note=f"to revert a run, restore it and then list the reverted code, {list_code}",
+    )
 
 
 def _workflows_own_archive(run: Run) -> str:
