@@ -318,7 +318,12 @@ def _shared_length(path: str, other: str) -> int:
 
 
 def _as_defined(definition: Definition, path: str) -> TracedRequirement:
-    status, reason = RequirementStatus.OPEN, ""
-    if definition.dropped_under:
-        status, reason = RequirementStatus.DROPPED, definition.dropped_under
-    return TracedRequirement(definition.id, definition.title, status, reason, path, definition.line)
+    requirement = TracedRequirement(
+        definition.id, definition.title, RequirementStatus.OPEN, "", path, definition.line
+    )
+    if not definition.dropped_under:
+        return requirement
+    # Removing it is what the run set out to do, so that is no unfinished work.
+    return requirement._replace(
+        status=RequirementStatus.DROPPED, reason=definition.dropped_under, is_telling=False
+    )

@@ -47,7 +47,8 @@ class TracedRequirement(NamedTuple):
     line: int
     files: tuple[str, ...] = ()  # From the top of the repository.
     evidence: tuple[str, ...] = ()
-    # False if its status only says that nothing cites it, in a run where that is normal.
+    # False if its status is to be expected: nothing cites it in a run where that is normal, or
+    # removing it is the purpose of the run.
     is_telling: bool = True
 
     @property

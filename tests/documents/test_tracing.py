@@ -55,7 +55,7 @@ def statement(lines, heading="Requirement Completion Status"):
         (
             "openspec",
             "### Requirement: Lock out\nIt SHALL lock.\n\n#### Scenario: Five",
-            {"Lock out": "It SHALL lock."},
+            {"Lock out": ""},
         ),
     ],
 )
@@ -132,6 +132,10 @@ def test_what_is_no_status(heading, lines):
     assert statement(lines, heading) is None
 
 
+def test_a_deferral_counts_in_any_section():
+    assert statement("- R2 (Lockout): Deferred to v2", "Gaps").status == "deferred"
+
+
 def test_paths_come_from_the_fields_and_the_items_under_them():
     found = statement(
         "- R2\n  - Status: verified\n  - Files:\n    - `a.py:12`\n    - b/c.py\n  - Evidence: [log](e/x.log)"
@@ -142,7 +146,7 @@ def test_paths_come_from_the_fields_and_the_items_under_them():
 def test_a_task_cites_what_its_details_cite_or_else_what_stands_above_it():
     text = (
         "- [x] 1. Count\n  - [ ]* 1.1 Store\n  - [-] 1.2 Reset\n    - _Requirements: 1.2_\n  - _Requirements: 1.1_\n"
-        "- [X] 2. Tidy\n\n## Mail (Requirement 2.1)\n\n### Steps\n\n- [x] Send\n- [a link](x)\n"
+        "- [X] 2. Tidy\n\n## Mail (Requirement 2.1)\n\n### Steps\n\n- [x] Send\n- [x](a-link)\n- [P] a tag\n"
     )
     tasks = read_tasks(Markdown(text), FORMS["kiro"], ["1.1", "1.2", "2.1"])
     assert [(task.is_ticked, task.ids) for task in tasks] == [

@@ -1,23 +1,27 @@
 """`trace`, and the other readers of a run's requirements: `why`, `export`, `lock` and the rule."""
 
 import json
+import re
 
+import jsonschema
 import pytest
+import yaml
 from markdown_it import MarkdownIt
-
-import recursive_gate
-from tests.support.project import (
+from project import (
     CONFIG,
     FOLDER,
     NEXT,
     PLAN,
     QA,
     REQUIREMENTS,
+    ROOT,
     SUMMARY,
     SUMMARY_ADDENDUM,
     TESTS,
     file_list,
 )
+
+import recursive_gate
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +31,7 @@ LOG = f"{FOLDER}/evidence/green.log"
 R1 = "- R1 | Status: verified | Changed Files: `/app/report.py` | Verification Evidence: `evidence/green.log`\n"
 DEFERRED = "- R2 | Status: deferred | Rationale: no time\n"
 STORY = "_bmad-output/implementation-artifacts/1-2-dates.md"
+SCHEMA = "recursive_gate/policy/schema.json"
 PHASE = ".planning/phases/01-export"
 
 
@@ -268,3 +273,16 @@ def test_openspec(project):
     spec += "## REMOVED Requirements\n\n### Requirement: Local\n"
     project.write(f"{change}/specs/export/spec.md", spec)
     assert statuses(project) == {"UTC": "untraced", "Local": "dropped"}
+    assert not any(one.needs_attention for one in traced(project).values())
+
+
+def test_the_examples_of_the_manual(landed):
+    page = (ROOT / "docs/trace.md").read_text()
+    examples = dict(re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", page))
+    assert landed.run("python", "-c", examples["python"]).stdout == "07-export R1 mentioned False\n"
+
+    jsonschema.validate(yaml.safe_load(examples["yaml"]), json.loads((ROOT / SCHEMA).read_text()))
+    landed.write(CONFIG, examples["yaml"])
+    landed.write("docs/work/one/stories.md", "- US-1: Export\n")
+    landed.write("docs/work/one/tasks.md", "- [x] Write it (US-1)\n")
+    assert statuses(landed, run="one") == {"US-1": "implemented"}

@@ -29,7 +29,7 @@ class Definition(NamedTuple):
     """One requirement, where it is defined."""
 
     id: str
-    title: str
+    title: str  # Empty if it goes by its name.
     line: int
     end_line: int  # The first line after its text.
     text: str  # All of it, as written.
@@ -70,7 +70,7 @@ def read_definitions(markdown: Markdown, form: RequirementForm) -> list[Definiti
             end = _end_of_item(lines, start.line, limit)
         definition = Definition(
             start.id,
-            _title(start, lines[start.line : end]),
+            "" if form.is_named else _title(start, lines[start.line : end]),
             start.line,
             end,
             "\n".join(markdown.lines[start.line : end]).rstrip(),

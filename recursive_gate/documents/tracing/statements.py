@@ -239,9 +239,12 @@ def _statement(entry: _Entry, ids: list[str], is_on_requirements: bool) -> State
     if promised:
         status, remark = _labelled_status(promised[0])
         rank += 1
-    elif is_on_requirements:
+    else:
         unlabelled = [field.value for field in fields if not field.label]
         status, remark = _unlabelled_status(_values(fields, _STATUS_LABEL) + unlabelled)
+        # Elsewhere, "R2: FAIL" may be the red step of a test. But a deferral is always final.
+        if not is_on_requirements and status != "deferred":
+            status, remark = "", ""
 
     reason = ""
     if status == UNREADABLE:

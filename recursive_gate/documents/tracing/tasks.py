@@ -12,8 +12,9 @@ from recursive_gate.documents.tracing.citations import cited_ids, split_subject
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words.requirements import CLOSED_UNDONE
 
-# "- [x] Count the tries" or "2. [ ] Send the mail". Kiro marks an optional task as "- [ ]* ".
-_BOX = re.compile(r"[ \t]*+(?:[-*+]|[0-9]{1,9}+[.)])[ \t]++\[(?P<mark>[^\]]?)\](?!\()(?:\\?\* )?")
+# "- [x] Count the tries" or "2. [ ] Send the mail". Kiro marks an optional task as "- [ ]* ", and
+# one under way as "- [-]". Another letter makes no box: spec-kit explains a tag with "- [P] is".
+_BOX = re.compile(r"[ \t]*+(?:[-*+]|[0-9]{1,9}+[.)])[ \t]++\[(?P<mark>[xX\W]?)\](?!\()(?:\\?\* )?")
 # "DEFERRED", "(deferred to story 2)" or " - skipped: no device", but not "log skipped rows".
 _CLOSED_UNDONE = re.compile(
     rf"\b{any_of(CLOSED_UNDONE).upper()}\b"
