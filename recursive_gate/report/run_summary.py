@@ -48,7 +48,8 @@ def _describe_requirements(requirements: Sequence[TracedRequirement]) -> str:
 
 def _describe_files(files: Sequence[ReviewedFile]) -> str:
     if not files:
-        return "No code in this change"
+        # Its code may have been committed apart from its documents.
+        return "No code in this range is tied to it"
     lines = total_lines(files)
     if lines:
         return f"{count(len(files), 'file')}, {lines}"
