@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from generate import importing
+from generate import PHASES, document, importing
 from timing import GATE, Bench, Job, Row
 
+RUN = ".recursive/run/01-export"
 FILES = 500
 TEST_FILES = 100
 FUNCTIONS_PER_FILE = 20
@@ -15,11 +16,11 @@ FUNCTIONS_PER_FILE = 20
 
 def rows(bench: Bench) -> Iterator[Row]:
     folder = bench.repository("brief", build)
-    check = [GATE, "check", "--base", "main", "--head", "work", "--merge", "--format"]
-    # The JSON report has the brief, and the text report does not.
+    options = ["--base", "main", "--head", "work", "--merge"]
+    # In text, `review` is `check` with the brief.
     for cache, cold in (("warm", False), ("cold", True)):
-        with_brief = Job([*check, "json"], folder, cold=cold)
-        without_brief = Job([*check, "text"], folder, cold=cold)
+        with_brief = Job([GATE, "review", *options], folder, exits=(0,), cold=cold)
+        without_brief = Job([GATE, "check", *options], folder, exits=(0,), cold=cold)
         ratio = bench.ratio(with_brief, without_brief)
         work = f"A check of {FILES} changed files with the brief, {cache} cache"
         yield Row(work, ratio, "times one without it", 1.3)
@@ -32,9 +33,11 @@ def build(folder: Path) -> None:
     with importing(folder, FILES) as history:
         old = {path: source(path, FUNCTIONS_PER_FILE) for path in paths}
         start = history.commit("main", "Add the code", old, history.start())
-        _, run = history.run("01-export", start)
         new = {path: source(path, FUNCTIONS_PER_FILE + 1) for path in paths}
-        history.commit("work", "Change every file", run | new, start)
+        for phase in PHASES:
+            listed = paths if phase.role == "summary" else []
+            new[f"{RUN}/{phase.file}"] = document(RUN, phase, listed, history.rng)
+        history.commit("work", "Change every file", new, start)
 
 
 def source(path: str, functions: int) -> str:

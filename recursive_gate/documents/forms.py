@@ -62,6 +62,8 @@ class Form(NamedTuple):
     lists_when: tuple[str, ...] = ()
     # Whether it names the files that the work is going to change.
     plans_files: bool = False
+    # The headings under which its tasks name those files, if it has no file list.
+    plan_sections: tuple[str, ...] = ()
     # Whether its text is never parsed, because it only matters that it changed.
     is_unread: bool = False
 

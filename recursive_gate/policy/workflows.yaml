@@ -47,6 +47,7 @@ bmad:
       sections: [Story, User Story, Acceptance Criteria, frozen-after-approval, intent-contract]
       lists: [File List]
       lists-when: [review, in-review, ready-for-review, implementation-complete, completed, done]
+      plans-files-under: [Tasks & Acceptance]
   requirements: {numbered-under: [Acceptance Criteria], label: AC, prefix: AC, tasks: "*.md"}
 
 openspec:

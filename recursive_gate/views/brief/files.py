@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from recursive_gate.changes.sides import StoredSide
@@ -86,9 +87,10 @@ def _listing_documents(run: Run, files: Sequence[OwnedFile], head: StoredSide) -
 
     A document that names the file is preferred to one that covers it with a broad entry.
     """
+    final_folder = functools.cache(head.final_folder)
     documents = {}
     for file in files:
-        claims = [claim for claim in file.claims if head.final_folder(claim.run) == run.folder]
+        claims = [claim for claim in file.claims if final_folder(claim.run) == run.folder]
         if claims:
             best_claim = min(claims, key=lambda claim: claim.is_broad)
             documents[file.path] = join(run.folder, best_claim.member.name)

@@ -21,13 +21,13 @@ def planned_files(run: Run, head: StoredSide, texts: Texts) -> list[Claim]:
 
 
 def _paths_in_tasks(plan: Member, texts: Texts) -> tuple[Entry, ...]:
-    if plan.form is None:
+    if plan.form is None or not plan.form.plan_sections:
         return ()
     # A document with a file list is held to that list, and its tasks name files only in passing.
     if plan.document is None or not plan.document.readable or plan.document.outline.list_digest:
         return ()
     text = texts.text(File(plan.version.mode, plan.version.blob))
-    return read_task_paths(text, ("Tasks & Acceptance",))
+    return read_task_paths(text, plan.form.plan_sections)
 
 
 def added_to_plan(run: Run, head: StoredSide) -> list[Claim]:

@@ -25,10 +25,13 @@ class FinalRuns:
     def __init__(self, head: StoredSide) -> None:
         self._head = head
         self._by_folder: dict[str, Run] = {}
+        self._final_folders: dict[Run, str] = {}
 
     def final(self, run: Run) -> Run:
         """Return the run as it is at the head. If it is gone there, return it as first seen."""
-        folder = self._head.final_folder(run)
+        if run not in self._final_folders:
+            self._final_folders[run] = self._head.final_folder(run)
+        folder = self._final_folders[run]
         if folder not in self._by_folder:
             run_at_head = self._head.run(folder)
             if run_at_head and run_at_head.exists:

@@ -7,6 +7,7 @@ language, and says nothing about assertions.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 _NEVER = r"(?!)"
@@ -141,11 +142,22 @@ def language_of(path: str) -> Language | None:
     return None
 
 
+def case_names(source: str, language: Language) -> Counter[str]:
+    """Return how often a file declares each name. This is far quicker than `read_suite`."""
+    return Counter(match["name"] for match in _find(language.case, _code_of(source, language)))
+
+
+def has_markers(source: str, language: Language) -> bool:
+    """Return whether anything in a file skips a test, or is an "only"."""
+    markers = f"{language.skip}|{language.conditional_skip}|{language.only}"
+    return bool(_find(markers, _code_of(source, language)))
+
+
 def read_suite(source: str, language: Language) -> Suite:
     """Return the tests that a file declares."""
-    code = re.sub(language.hidden, "", source.replace("\r\n", "\n"), flags=re.MULTILINE)
-    case_matches = {match.start(): match for match in _find(language.case, code)}
-    other_starts = [match.start() for match in _find(language.other, code)]
+    code = _code_of(source, language)
+    case_matches = {match.start() + 1: match for match in _find(language.case, code)}
+    other_starts = [match.start() + 1 for match in _find(language.other, code)]
 
     # Each declaration reaches from its first annotation to that of the next one.
     declarations = sorted({*case_matches, *other_starts})
@@ -170,9 +182,15 @@ def read_suite(source: str, language: Language) -> Suite:
     return Suite(tuple(cases), skipped_groups, len(_find(language.only, code)))
 
 
+def _code_of(source: str, language: Language) -> str:
+    """Return the source without what is not code, and with a newline before every line."""
+    return "\n" + re.sub(language.hidden, "", source.replace("\r\n", "\n"), flags=re.MULTILINE)
+
+
 def _find(pattern: str, code: str) -> list[re.Match[str]]:
-    """Return the matches that begin a line, after any indentation."""
-    return list(re.finditer(rf"^[ \t]*+(?:{pattern})", code, re.MULTILINE))
+    """Return the matches that begin a line, after any indentation. Each starts at the newline."""
+    # The engine finds a literal newline much faster than it finds `^`.
+    return list(re.finditer(rf"\n[ \t]*+(?:{pattern})", code, re.MULTILINE))
 
 
 def _start_of_annotations(code: str, declaration: int) -> int:

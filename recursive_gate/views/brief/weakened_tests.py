@@ -10,7 +10,15 @@ from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.files import Delta, File
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.views.brief.context import BriefContext
-from recursive_gate.views.brief.test_cases import Case, Suite, language_of, read_suite
+from recursive_gate.views.brief.test_cases import (
+    Case,
+    Language,
+    Suite,
+    case_names,
+    has_markers,
+    language_of,
+    read_suite,
+)
 from recursive_gate.views.brief.testing import is_test
 from recursive_gate.wording import count, list_first_few
 
@@ -21,6 +29,15 @@ _MIN_SHARE_OF_WORDS = 0.5
 # Each lost test is compared with each new one. Beyond this, only equal names or bodies are paired.
 _MAX_COMPARISONS = 250_000
 _MAX_TESTS_NAMED = 3
+
+
+class _ChangedSource(NamedTuple):
+    """The text of one file before and after the range."""
+
+    delta: Delta
+    language: Language
+    old: str
+    new: str
 
 
 class _ChangedSuite(NamedTuple):
@@ -48,19 +65,26 @@ def weakened_tests(context: BriefContext) -> Iterator[Attention]:
     if not any(delta.old and delta.new for delta in deltas):
         return
 
-    suites = _read_suites(context, deltas)
+    suites = []
+    other_sources = []
+    for source in _read_sources(context, deltas):
+        if _may_be_weakened(source):
+            suites.append(_parse(source))
+        else:
+            other_sources.append(source)
+
+    # The other files are parsed only if a test may have moved to or from one of them.
     earlier_versions = _pair_tests(suites)
-    surviving = set(earlier_versions.values())
+    if not any(_describe(suite, earlier_versions) for suite in suites):
+        return
+    earlier_versions = _pair_tests([*suites, *map(_parse, other_sources)])
+
     folders = {file.path: file.folder for file in context.files}
     for suite in suites:
-        path = suite.delta.path
-        if suite.delta.old and suite.delta.new:
-            lost = [test for test in _tests(path, suite.old) if test not in surviving]
-            changes = [*_describe_lost(lost), *_describe_markers(suite, earlier_versions)]
-            if changes:
-                yield Attention(
-                    Kind.TESTS_WEAKENED, path, ", and ".join(changes), folders.get(path)
-                )
+        message = _describe(suite, earlier_versions)
+        if message:
+            path = suite.delta.path
+            yield Attention(Kind.TESTS_WEAKENED, path, message, folders.get(path))
 
 
 def _code_deltas(context: BriefContext) -> Iterator[Delta]:
@@ -79,29 +103,43 @@ def _may_hold_tests(path: str) -> bool:
     return (is_test(path) or path.endswith(".rs")) and language_of(path) is not None
 
 
-def _read_suites(context: BriefContext, deltas: Sequence[Delta]) -> list[_ChangedSuite]:
+def _read_sources(context: BriefContext, deltas: Sequence[Delta]) -> list[_ChangedSource]:
     """Return both versions of each file, read in one batch. Very large files are left out."""
     blobs: set[str] = set()
     for delta in deltas:
         blobs.update(file.blob for file in (delta.old, delta.new) if file and file.is_regular)
     contents = dict(context.head.tree.repo.objects.blobs(sorted(blobs), DATA_LIMIT))
 
-    def read(path: str, file: File | None) -> Suite | None:
-        language = language_of(path)
-        if file is None or not file.is_regular or language is None:
-            return Suite()
+    def read(file: File | None) -> str | None:
+        if file is None or not file.is_regular:
+            return ""
         content = contents[file.blob]
         if content is None:
             return None
-        return read_suite(content.decode("utf-8-sig", "replace"), language)
+        return content.decode("utf-8-sig", "replace")
 
-    suites = []
+    sources = []
     for delta in deltas:
-        old = read(delta.path, delta.old)
-        new = read(delta.path, delta.new)
-        if old is not None and new is not None:
-            suites.append(_ChangedSuite(delta, old, new))
-    return suites
+        language = language_of(delta.path)
+        old = read(delta.old)
+        new = read(delta.new)
+        if language and old is not None and new is not None:
+            sources.append(_ChangedSource(delta, language, old, new))
+    return sources
+
+
+def _may_be_weakened(source: _ChangedSource) -> bool:
+    """Return False for a file that keeps every name and skips nothing, as most do."""
+    if source.delta.old is None or source.delta.new is None:
+        return False
+    if case_names(source.old, source.language) - case_names(source.new, source.language):
+        return True
+    return has_markers(source.new, source.language)
+
+
+def _parse(source: _ChangedSource) -> _ChangedSuite:
+    old = read_suite(source.old, source.language)
+    return _ChangedSuite(source.delta, old, read_suite(source.new, source.language))
 
 
 def _tests(path: str, suite: Suite) -> list[_Test]:
@@ -183,6 +221,13 @@ def _share(first: set[str], second: set[str]) -> float:
 
 
 # Messages
+
+
+def _describe(suite: _ChangedSuite, earlier_versions: dict[_Test, _Test]) -> str:
+    """Return how a file's tests were weakened, or "" if they were not."""
+    surviving = {test for test in earlier_versions.values() if test.path == suite.delta.path}
+    lost = [test for test in _tests(suite.delta.path, suite.old) if test not in surviving]
+    return ", and ".join([*_describe_lost(lost), *_describe_markers(suite, earlier_versions)])
 
 
 def _describe_lost(lost: Sequence[_Test]) -> Iterator[str]:
