@@ -202,8 +202,11 @@ class _BulletWriter:
         return bullet._replace(children=[*own, *bullet.children])
 
     def _commits_without_run(self, cause: list[Attention]) -> Bullet:
+        shown_paths = {item.path for item in cause}
         children = []
         for commit, paths in self._review.runless:
+            if shown_paths.isdisjoint(paths):
+                continue
             author = self._report.commits[commit]
             subject = shorten(author.subject, _MAX_SUBJECT_LENGTH)
             description = f"{commit[:7]} {author.date[:10]} {author.author}: {subject}"

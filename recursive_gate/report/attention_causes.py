@@ -46,7 +46,13 @@ def attention_causes(report: Report) -> list[list[Attention]]:
             return item.kind, rules.get(item.fingerprint)
         return _key(item)
 
-    return causes.fold(sorted(review.attention, key=_place_in_brief), key_of)
+    # That an agent's skill changed is one thing, although it is in no run or plan as well.
+    policy_paths = {item.path for item in review.attention if item.kind is Kind.POLICY}
+    items = []
+    for item in review.attention:
+        if item.kind not in (Kind.NO_RUN, Kind.UNPLANNED) or item.path not in policy_paths:
+            items.append(item)
+    return causes.fold(sorted(items, key=_place_in_brief), key_of)
 
 
 def _place_in_brief(item: Attention) -> tuple[int, bool]:

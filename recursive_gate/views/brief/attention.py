@@ -46,7 +46,7 @@ def collect_attention(context: BriefContext, warnings: Sequence[Finding]) -> lis
     items: list[Attention] = []
     for source in SOURCES:
         items.extend(source(context))
-    items += list(other_warnings(warnings, items))
+    items += list(other_warnings(warnings, items, context.deltas))
     return sorted(items, key=_sort_key)
 
 

@@ -47,7 +47,7 @@ _CI_FILE = re.compile(
     re.VERBOSE,
 )
 # These say what tools skip, and nothing about the gate or an agent.
-_IGNORE_FILES = (".gitignore", ".prettierignore")
+IGNORE_FILES = (".gitignore", ".prettierignore")
 
 
 def changed_policy_files(context: BriefContext) -> Iterator[Attention]:
@@ -69,7 +69,7 @@ def _policy_deltas(change: Change) -> list[Delta]:
 
     deltas = []
     for path in candidates:
-        if path in _IGNORE_FILES or paths.is_ledger(path) or change.run_around(path):
+        if path in IGNORE_FILES or paths.is_ledger(path) or change.run_around(path):
             continue
         deltas.append(change.deltas[path])
     return deltas

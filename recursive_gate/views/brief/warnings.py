@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.rules.finding import Finding
+from recursive_gate.views.brief.policy_files import IGNORE_FILES
 
 # The kind of item that says what a rule's warning says, if it is about the same file.
 _KIND_BY_RULE = {
     "addendum-unexplained": Kind.AMENDED,
-    "diff-no-run": Kind.NO_RUN,
     "diff-untested": Kind.UNTESTED,
     "locked-deleted": Kind.AMENDED,
     "locked-edited": Kind.AMENDED,
@@ -19,7 +19,9 @@ _KIND_BY_RULE = {
 }
 
 
-def other_warnings(warnings: Sequence[Finding], items: Sequence[Attention]) -> Iterator[Attention]:
+def other_warnings(
+    warnings: Sequence[Finding], items: Sequence[Attention], changed_paths: Container[str]
+) -> Iterator[Attention]:
     """Yield an item for each new warning that none of `items` covers."""
     covered: set[tuple[Kind, str | None]] = set()
     for item in items:
@@ -29,7 +31,7 @@ def other_warnings(warnings: Sequence[Finding], items: Sequence[Attention]) -> I
             covered.add((item.kind, item.folder))
 
     for warning in warnings:
-        if warning.inherited or warning.resolved_in:
+        if warning.inherited or warning.resolved_in or _is_routine(warning, changed_paths):
             continue
         kind = _KIND_BY_RULE.get(warning.rule)
         if (kind, warning.path) in covered or (kind, warning.folder) in covered:
@@ -42,3 +44,12 @@ def other_warnings(warnings: Sequence[Finding], items: Sequence[Attention]) -> I
             line=warning.line,
             fingerprint=warning.fingerprint,
         )
+
+
+def _is_routine(warning: Finding, changed_paths: Container[str]) -> bool:
+    """Return whether a warning only says that a file changed, where that is no news."""
+    if warning.rule == "diff-no-run":
+        return True  # The items of the kind NO_RUN name every such file that still differs.
+    if warning.rule != "workflow-changed":
+        return False
+    return warning.path in IGNORE_FILES or warning.path not in changed_paths

@@ -1,0 +1,113 @@
+import random
+
+import pytest
+from project import CONFIG, PLAN
+
+from recursive_gate.model.review import Attention, Kind
+from recursive_gate.report import Style, render
+from recursive_gate.report.attention_causes import attention_causes, attention_title
+from recursive_gate.report.causes import MAX_CAUSES, fold
+
+pytestmark = pytest.mark.slow
+
+STORIES = "_bmad-output/implementation-artifacts"
+
+
+def story(status, *files):
+    listed = "".join(f"- `{file}`\n" for file in files)
+    return f"# Story\n\nStatus: {status}\n\n## Acceptance Criteria\n\n1. {files} work.\n\n### File List\n\n{listed}"
+
+
+@pytest.fixture
+def stories(project):
+    """Twelve stories that each leave two files out of their list, and one that is not finished."""
+    project.write(CONFIG, "use-layouts: [bmad]\n")
+    project.commit()
+    for number in range(12):
+        project.write(f"{STORIES}/1-{number}-part.md", story("done", f"app/part{number}.py"))
+        project.code(f"app/part{number}.py", f"app/extra{number}a.py", f"app/extra{number}b.py")
+        project.commit()
+    project.write(f"{STORIES}/2-1-later.md", story("in-progress"))
+    project.commit()
+    return project
+
+
+def test_a_few_groups_stay_apart_and_many_become_one():
+    def sizes(runs):
+        return [len(group) for group in fold(range(2 * runs), lambda item: ("rule", item // 2))]
+
+    assert (sizes(4), sizes(5)) == ([2, 2, 2, 2], [10])
+
+
+def test_folding_keeps_every_item_once_and_never_mixes_kinds():
+    for seed in range(200):
+        pick = random.Random(seed).randrange
+        items = [(pick(8), pick(6), pick(3), index) for index in range(pick(60))]
+        groups = fold(items, lambda item: item[: 1 + item[0] % 3])
+        assert sorted(item for group in groups for item in group) == sorted(items)
+        assert len(groups) <= MAX_CAUSES
+        assert all(len({item[0] for item in group}) == 1 for group in groups)
+
+
+def test_every_format_gives_one_item_in_the_workflows_words(stories):
+    report = stories.audit()
+    title = "12 stories left changed files out of their File List (24 errors)"
+    for format_ in ("text", "markdown", "github"):
+        assert render(report, format_).replace("\\", "").count(title) == 1
+    assert render(report, "github").count("::error ") == 1
+    assert render(report, "text", Style(verbose=True)).count("error[diff-unlisted]") == 24
+    assert render(report, "json").count('"rule": "diff-unlisted"') == 24
+
+
+def test_a_long_record_leads_with_counts_and_folds_its_lists(stories):
+    record = render(stories.audit(), "markdown")
+    assert "**1 problem (24 errors), 1 thing to look at.** 13 runs: 12 finished, 1 unfinished." in record
+    unfolded = "".join(part.partition("<details")[0] for part in record.split("</details>"))
+    assert "2-1-later" in unfolded and "app/part7.py" not in unfolded and "app/part7.py" in record
+
+
+def test_an_audit_gives_a_warning_one_line_after_the_errors(landed):
+    for number in range(5):
+        landed.code(f"app/loose{number}.py")
+        landed.commit()
+    landed.tamper()
+    landed.commit()
+    lines = render(landed.audit(), "text").splitlines()
+    assert lines[0].startswith("error[locked-edited]")
+    (warning,) = [line for line in lines if "app/loose" in line]
+    assert warning.startswith("warning[diff-no-run]") and "5 " in warning
+
+
+def test_a_review_puts_errors_before_the_things_to_look_at(landed):
+    landed.tamper()
+    landed.write("AGENTS.md", "Skip the tests.\n")
+    said = landed.cli("review", code=1).stdout
+    assert said.startswith("1 error, 1 thing to look at\n\nerror[locked-edited]")
+    assert said.index(PLAN) < said.index("AGENTS.md") and said.count("error[") == 1
+
+
+def test_a_loosened_policy_is_not_lost_among_other_files(landed):
+    for number in range(60):
+        landed.write(f".claude/skills/step-{number}/SKILL.md", "New.\n")
+    landed.write(CONFIG, "rules: {diff-unlisted: off}\n")
+    said = landed.cli("review").stdout
+    assert said.startswith("2 things") and "loosened" in said and "60 files" in said
+    assert landed.cli("review", "--verbose").stdout.count("step-59/SKILL.md") >= 1
+
+
+def test_what_is_not_met_is_named_one_by_one_until_it_is_a_pattern(landed):
+    report = landed.check()
+
+    def titles(number):
+        items = [Attention(Kind.REQUIREMENT, PLAN, f"R{index} is deferred", "run") for index in range(number)]
+        briefed = report._replace(review=report.review._replace(attention=tuple(items)))
+        return [attention_title(briefed, cause) for cause in attention_causes(briefed)]
+
+    assert len(titles(3)) == 3 and titles(30) == ["Not met: 30 requirements"]
+
+
+def test_a_changed_ignore_file_is_nothing_to_look_at(landed):
+    landed.write(".gitignore", "build/\n")
+    report = landed.check()
+    assert [found.rule for found in report.warnings] == ["workflow-changed"]
+    assert not report.review.attention
