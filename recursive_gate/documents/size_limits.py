@@ -14,7 +14,7 @@ BLOCK_LIMIT = 20_000
 PROSE_LIMIT = 1 << 20  # The characters outside code fences.
 LINE_LIMIT = 100_000  # The lines of any kind.
 # With one emoji in it, Python stores every character of a text in four bytes.
-EMOJI_TEXT_LIMIT = 8 << 20
+NON_ASCII_LIMIT = 6 << 20
 
 
 def check_size_limits(text: str) -> None:
@@ -23,8 +23,8 @@ def check_size_limits(text: str) -> None:
     if line_count < BLOCK_LIMIT and len(text) <= PROSE_LIMIT:
         return
 
-    if len(text) > EMOJI_TEXT_LIMIT and max(text) > "\uffff":
-        raise Unreadable("it is larger than the limit of 8 MiB for a text with emoji")
+    if len(text) > NON_ASCII_LIMIT and not text.isascii():
+        raise Unreadable("it is larger than the limit of 6 MiB for a text that is not all ASCII")
 
     # The first item stands for line 0, so that the blocks get their usual line numbers.
     lines = ["", *text.split("\n", LINE_LIMIT)[:LINE_LIMIT]]
