@@ -39,16 +39,5 @@ def was_finished(base: Side, run: Run) -> bool:
         earlier = earlier_version(base, run, member)
         if earlier:
             old_run, _ = earlier
-            return is_finished(old_run)
+            return old_run.is_finished
     return False
-
-
-def is_finished(run: Run) -> bool:
-    """Return whether a run's documents say that its work is over."""
-    if run.next is not None:
-        return False
-    summary = run.member_for("summary")
-    if summary and summary.document and summary.form and summary.form.lists_when:
-        return summary.form.is_done_under(summary.document.status)
-    # Where every phase is optional, a run that has only begun waits for nothing either.
-    return any(member.locked for member in run.members)

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from recursive_gate.author import unlisted_files
+from recursive_gate.author import unlisted_files, workflow_lint
 from recursive_gate.author.addendum_names import next_addendum
 from recursive_gate.author.addendum_template import render_addendum
 from recursive_gate.author.amendments import amend
@@ -44,6 +44,9 @@ def addendum(
     Return the path of the new addendum, or None if the correction needs no file of its own.
     """
     location = workspace.store.locator.locate(path)
+    if location and contents.unlisted:
+        _require_not_abandoned(workspace, location.folder)
+
     if location and not location.sealing.uses_addenda:
         _plan_amendment(workspace, plan, path, contents)
         return None
@@ -54,6 +57,12 @@ def addendum(
             return _plan_partial_list(workspace, plan, run, contents)
 
     return _plan_correction(workspace, plan, path, contents)
+
+
+def _require_not_abandoned(workspace: Workspace, folder: str) -> None:
+    run = workspace.store.run(workspace.record, folder)
+    if run and run.is_abandoned:
+        raise Refusal(f"{run.id} is abandoned, so it covers no more code", "start a new run")
 
 
 def _plan_amendment(
@@ -169,6 +178,8 @@ def _plan_correction(
     # writes, the edit is then in both files, and not in neither.
     plan.write_first(new_path, with_line_ends_of(original, text))
     plan.messages += _correction_messages(workspace, run, phase, new_path, correction.listed)
+    new_files = _entries_in_no_list(workspace, run, tuple(correction.listed))
+    plan.messages += workflow_lint.notes_on_new_files(run, new_files)
     return new_path
 
 

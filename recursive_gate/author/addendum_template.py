@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Run
 
@@ -15,12 +17,13 @@ def render_addendum(
     scope: str,
     sections: dict[str, str],
     is_complete: bool,
+    more_fields: Sequence[str] = (),
 ) -> str:
     """Return a draft addendum to `phase`, to be saved at `path`.
 
     `source` is the path of the document that it is about. `sections` maps titles to bodies, and
     empty bodies are left out. An incomplete addendum has failing gates, so it cannot be locked
-    until someone finishes it.
+    until someone finishes it. `more_fields` are lines to add to the header.
     """
     if is_complete:
         checkbox, verdict = "[x]", "PASS"
@@ -33,7 +36,7 @@ def render_addendum(
         "Coverage Gate": f"Coverage: {verdict}",
         "Approval Gate": f"Approval: {verdict}",
     }
-    lines = _header_lines(run, phase, path, source, scope)
+    lines = [*_header_lines(run, phase, path, source, scope), *more_fields]
     for title, body in all_sections.items():
         if body:
             lines += ["", f"## {title}", "", body]

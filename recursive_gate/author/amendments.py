@@ -61,6 +61,13 @@ def amend(
         plan.messages.append(f"added to the Amendments of {member.path}")
 
 
+def append_paragraph(plan: WritePlan, member: Member, paragraph: str) -> None:
+    """Plan to add a paragraph to a readable document's Amendments, whether or not it is sealed."""
+    data = plan.read(member.path)
+    amended = _append_amendment(member, to_text(data or b""), paragraph)
+    plan.write(member.path, with_line_ends_of(data, amended))
+
+
 def _require_amendable(member: Member, message: str, from_edit: bool, lists_files: bool) -> None:
     form = member.form
     assert form

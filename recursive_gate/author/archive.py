@@ -1,22 +1,23 @@
-"""The `archive` command, which moves a whole finished run to its layout's archive folder."""
+"""The `archive` command, which moves a finished or abandoned run to its layout's archive folder."""
 
 from __future__ import annotations
 
 import os
 from pathlib import Path
 
+from recursive_gate.author import workflow_lint
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.files import basename, join
 from recursive_gate.repo import tracked_files
 from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
-from recursive_gate.runs.run import Run, find_run_folders
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, list_first_few
+from recursive_gate.wording import command
 
 
 def archive(workspace: Workspace, name: str) -> list[str]:
     """Move the run with this id, number or folder, and stage the move. Return the messages."""
-    run = _find_run(workspace, name)
+    run = workspace.find_run(name)
     assert run.layout
     if run.is_archived:
         return [f"{run.folder} is already archived"]
@@ -27,20 +28,9 @@ def archive(workspace: Workspace, name: str) -> list[str]:
     target = join(run.home, f"{run.layout.archive}/{basename(run.folder)}")
     _require_usable_target(workspace, target)
 
+    lint_notes = workflow_lint.notes_on_archiving(workspace, run)
     tracked_files.move(workspace.session.repo, run.folder, target)
-    return [f"moved {run.folder} to {target}, with its seals", "next: git commit"]
-
-
-def _find_run(workspace: Workspace, name: str) -> Run:
-    """Return the run that `name` means. An archived run counts only if no other matches."""
-    runs = {run.folder: run for run in workspace.store.runs(workspace.record)}
-    folders = find_run_folders(runs, name)
-    unarchived = [folder for folder in folders if not runs[folder].is_archived]
-    if unarchived:
-        folders = unarchived
-    if len(folders) > 1:
-        raise GateError(f"{name} could be {list_first_few(folders)}", "name the run by its folder")
-    return runs[folders[0]]
+    return [f"moved {run.folder} to {target}, with its seals", *lint_notes, "next: git commit"]
 
 
 def _require_archivable_layout(run: Run) -> None:
@@ -57,10 +47,11 @@ def _require_archivable_layout(run: Run) -> None:
 
 
 def _require_finished(run: Run) -> None:
-    if run.next:
+    if run.next and not run.is_abandoned:
+        abandon = command("abandon", run.folder)
         raise Refusal(
             f"{run.id} is not finished: {run.next.file} is not sealed",
-            "see `recursive-gate status`",
+            f"finish it; or, if it never will be, land this first: {abandon} --message WHY",
         )
 
     for member in run.members:

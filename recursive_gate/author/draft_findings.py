@@ -84,6 +84,9 @@ def _reword_for_draft(finding: Finding, path: str) -> Finding:
     """Return the finding with a message and a hint that suit a document that can be edited."""
     if finding.path != path and finding.rule != "diff-unlisted":
         return finding
+    # No edit supplies a signature, so its own hint stands.
+    if RULES[finding.rule].needs_approver:
+        return finding
 
     message = finding.message.replace(" is locked, but ", " cannot be locked while ")
     message = message.replace(" is locked over ", " cannot be locked over ")

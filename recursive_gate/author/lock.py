@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from recursive_gate.author import workflow_lint
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.draft_findings import report_on_draft
 from recursive_gate.author.draft_requirements import warn_of_unread_requirements
@@ -76,6 +77,9 @@ def lock(
 
     if member.kind == PHASE and member.role == "qa":
         _warn_of_unread_results(plan, path, locked, strict)
+    if member.kind == PHASE and member.role == "requirements":
+        missing = workflow_lint.missing_from_requirements(workspace, run, to_text(locked))
+        _warn_of_workflow_lint(plan, path, missing, strict)
     warn_of_unread_requirements(plan, run, member, locked, workspace.session.texts, strict)
 
     if discards_text(draft):
@@ -107,6 +111,19 @@ def _warn_of_unread_results(plan: WritePlan, path: str, locked: bytes, strict: b
     plan.messages.append(
         f"   = fix: before you commit it, {form}, then run: {command('lock', path)}"
     )
+
+
+def _warn_of_workflow_lint(plan: WritePlan, path: str, missing: list[str], strict: bool) -> None:
+    """Say if recursive-mode's own scripts would refuse a document, while it can still be edited."""
+    if not missing:
+        return
+    lines = ", ".join(f"`{line}`" for line in missing)
+    problem = f"recursive-mode's own lock script and lint refuse {path}: it lacks {lines}"
+    fix = f"add what it lacks, then run: {command('lock', path)}"
+    if strict:
+        raise Refusal(problem, fix)
+    plan.messages.append(f"warning: {problem}")
+    plan.messages.append(f"   = fix: before you commit it, {fix}")
 
 
 def _require_lockable(member: Member, path: str) -> None:

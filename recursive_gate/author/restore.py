@@ -1,4 +1,4 @@
-"""The `restore` command, which puts sealed texts back, with the receipts that were lost with them.
+"""The `restore` command, which puts sealed texts back, with whatever was lost with them.
 
 `addendum --from-edit` restores a document too, and uses the functions here to do so.
 """
@@ -9,39 +9,70 @@ from collections.abc import Iterator
 
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import with_line_ends_of
+from recursive_gate.author.lost_files import deleted_documents, last_text, restore_lost_files
 from recursive_gate.documents.document import Document
 from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal, Unreadable
-from recursive_gate.files import REGULAR, File, join
+from recursive_gate.files import REGULAR, File, basename, join
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command
+from recursive_gate.wording import command, count, list_first_few
 
 
 def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
-    """Plan to restore one document, or every altered document in a folder."""
-    for run, member in _members_to_restore(workspace, path):
+    """Plan to restore one document, or every altered document in a run or in another folder.
+
+    The other files of a run, which need no plan, are brought back at once.
+    """
+    named_run = None
+    if not workspace.store.locator.locate(path) and workspace.runs_named(path):
+        named_run = workspace.find_run(path)
+
+    to_restore = _members_to_restore(workspace, path, named_run)
+    for run, member in to_restore:
         _require_sealed(member)
         restore_member(workspace, plan, run, member)
-    if not plan.writes:
+
+    whole_runs = [run for run, member in to_restore if member in deleted_documents(run)]
+    if named_run:
+        whole_runs = [named_run]
+    lost_files = []
+    for run in dict.fromkeys(whole_runs):
+        lost_files += restore_lost_files(workspace, run)
+
+    if lost_files:
+        names = list_first_few([basename(lost_file) for lost_file in lost_files])
+        plan.messages.append(f"restored and staged {count(len(lost_files), 'other file')}: {names}")
+    elif not plan.writes:
         plan.messages.append(f"{path or 'every document'} already holds its sealed text")
 
 
-def _members_to_restore(workspace: Workspace, path: str) -> list[tuple[Run, Member]]:
-    prefix = join(path, "")
-    has_sealed_documents = False
+def _members_to_restore(
+    workspace: Workspace, path: str, named_run: Run | None
+) -> list[tuple[Run, Member]]:
+    if named_run:
+        sealed = [(named_run, member) for member in named_run.members if member.seal]
+    else:
+        sealed = _sealed_members_under(workspace, join(path, ""))
+        if not sealed:
+            return [workspace.find(path)]
+
     altered = []
+    for run, member in sealed:
+        assert member.seal
+        if member.altered and not member.seal.moved_to:
+            altered.append((run, member))
+    return altered
+
+
+def _sealed_members_under(workspace: Workspace, prefix: str) -> list[tuple[Run, Member]]:
+    sealed = []
     for run in _runs_overlapping(workspace, prefix):
         for member in run.members:
             if member.seal and member.path.startswith(prefix):
-                has_sealed_documents = True
-                if member.altered and not member.seal.moved_to:
-                    altered.append((run, member))
-
-    if has_sealed_documents:
-        return altered
-    return [workspace.find(path)]
+                sealed.append((run, member))
+    return sealed
 
 
 def _runs_overlapping(workspace: Workspace, prefix: str) -> list[Run]:
@@ -101,6 +132,9 @@ def _restore_text(workspace: Workspace, plan: WritePlan, run: Run, member: Membe
     present = None
     if member.document and member.document.readable:
         present = texts.data(member.version.blob)
+    elif member.document is None and not member.sealing.has_lock_header:
+        # The parts that never seal, such as a story's status and file list, come back too.
+        present = last_text(workspace, run, member.path)
     if member.altered:
         plan.back_up(member.path)
     plan.write(member.path, _restored_content(member, approved or b"", present))

@@ -107,7 +107,7 @@ class Step:
         """Return the runs that the step works on, as they stand after it."""
         runs = []
         for run, member in self.added_documents:
-            if member.sealing.activates_run(member):
+            if member.sealing.activates_run(member) and not run.is_abandoned:
                 runs.append(run)
         return list(dict.fromkeys(runs))
 

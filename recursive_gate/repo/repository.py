@@ -181,6 +181,10 @@ class Repository:
         # A rebase that squashes commits leaves the same file.
         return bool(self.read_state_file("SQUASH_MSG")) and not self._ref_being_rebased()
 
+    def is_reverting(self) -> bool:
+        """Return whether `git revert` has changed files, and has not committed them yet."""
+        return bool(self.read_state_file("REVERT_HEAD"))
+
     def merge_heads(self) -> list[str]:
         """Return the commits that are being merged into HEAD."""
         names = self.read_state_file("MERGE_HEAD").split()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import File
-from recursive_gate.repo.git import encode
+from recursive_gate.repo.git import LITERAL_PATHS, encode
 from recursive_gate.repo.repository import Repository
 
 # The tags of `git ls-files -v` for skip-worktree (S), assume-unchanged (h), and both (s).
@@ -69,6 +69,21 @@ def stage(repo: Repository, paths: Sequence[str]) -> list[str]:
     options = ("--add", "--remove", "--replace", "-z", "--stdin")
     repo.git.run("update-index", *options, stdin=_nul_terminated(to_stage))
     return ignored
+
+
+def check_out(repo: Repository, commit: str, paths: Sequence[str]) -> None:
+    """Write these files as `commit` has them, on disk and in the index."""
+    options = ("--ignore-skip-worktree-bits", "--pathspec-from-file=-", "--pathspec-file-nul")
+    stdin = _nul_terminated(paths)
+    repo.git.run(
+        "restore",
+        f"--source={commit}",
+        "--staged",
+        "--worktree",
+        *options,
+        stdin=stdin,
+        env=LITERAL_PATHS,
+    )
 
 
 def _ignored_paths(repo: Repository, paths: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.files import Delta
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.report.terminal import Palette, clean
-from recursive_gate.rules.record.approvals import describe_approval_problem
+from recursive_gate.rules.record.approvals import approve_target, describe_approval_problem
 from recursive_gate.views.approvals import ApprovalContents, ApprovalRequest
 from recursive_gate.wording import command, count, list_first_few
 
@@ -16,15 +16,14 @@ _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def pending_approval_lines(approvals: Sequence[DocumentApproval]) -> Iterator[str]:
-    """List the documents that need approval, then the command for the first that can be signed."""
+    """List the documents that need approval, then the command for those that can be signed."""
     for approval in approvals:
         yield approval.path
         yield f"  {describe_approval_problem(approval)}"
 
-    for approval in approvals:
-        if approval.digest:
-            yield f"next: {command('approve', approval.path)}"
-            break
+    targets = [approve_target(approval, approvals) for approval in approvals if approval.digest]
+    if targets:
+        yield f"next: {command('approve', *dict.fromkeys(targets))}"
 
 
 def request_summary_lines(request: ApprovalRequest) -> Iterator[str]:

@@ -133,7 +133,7 @@ def _most_urgent(runs: Sequence[RunStatus]) -> list[RunStatus]:
     ranked = sorted(runs, key=urgency, reverse=True)
     chosen = ranked[:_MIN_ROWS]
     for run in ranked[_MIN_ROWS:_MAX_ROWS]:
-        if run.stage is not Stage.COMPLETE:
+        if run.stage not in (Stage.COMPLETE, Stage.ABANDONED):
             chosen.append(run)
     return [run for run in runs if run in chosen]
 
@@ -162,7 +162,7 @@ def _totals(status: ProjectStatus, shown_count: int) -> str:
     runs_by_stage = Counter(run.stage for run in status.runs)
     counts = []
     for stage in Stage:
-        if runs_by_stage[stage] or stage is not Stage.UNSEALED:
+        if runs_by_stage[stage] or stage not in (Stage.UNSEALED, Stage.ABANDONED):
             counts.append(f"{runs_by_stage[stage]} {stage}")
 
     line = f"{count(len(status.runs), 'run')}: {', '.join(counts)}"
@@ -222,7 +222,7 @@ def _next_cell(run: RunStatus, paint: Palette) -> str:
         return paint(f"unsealed: {count(faulty_count, 'faulty lock')}", "yellow")
 
     if not run.next:
-        cell = paint("complete", "dim")
+        cell = paint(run.stage, "dim")
     elif run.has_lock_headers:
         cell = clean(run.next)
     else:
@@ -286,6 +286,8 @@ def _finding_lines(run: RunStatus, finding: Finding, colour: str, paint: Palette
 
 
 def _closing_line(run: RunStatus) -> str:
+    if run.is_abandoned:
+        return "abandoned: it covers no more code"
     if run.action:
         return f"next: {clean(run.action)}"
     if run.has_lock_headers:

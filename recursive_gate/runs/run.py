@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.documents.forms import Comparison
@@ -360,6 +360,22 @@ class Run:
         return self.sealing.next_phase(self, waiting)
 
     @property
+    def is_finished(self) -> bool:
+        """Whether its documents say that its work is done."""
+        if not self.exists or self.next is not None:
+            return False
+        summary = self.member_for("summary")
+        if summary and summary.document and summary.form and summary.form.lists_when:
+            return summary.form.is_done_under(summary.document.status)
+        # Where every phase is optional, a run that has only begun waits for nothing either.
+        return any(member.locked for member in self.members)
+
+    @cached_property
+    def is_abandoned(self) -> bool:
+        """Whether a document records that it will not be finished. `next` stays as it was."""
+        return any(member.sealing.abandons_run(member) for member in self.members)
+
+    @property
     def unfinished(self) -> bool:
         """Whether the run may still change more code."""
         return self.sealing.is_unfinished(self)
@@ -394,12 +410,13 @@ class Run:
 
     @property
     def went_to_archive(self) -> bool:
-        """Whether the run was finished, and then moved to an archive as a whole."""
+        """Whether the run was finished or abandoned, and then moved to an archive as a whole."""
         targets = {member.seal.moved_to for member in self.members if member.seal}
         if len(targets) != 1 or self.exists:
             return False
         for phase in self.layout_phases:
-            if self.is_waiting_for(phase) and phase.file not in self._faulty_locks:
+            is_incomplete = self.is_waiting_for(phase) and phase.file not in self._faulty_locks
+            if is_incomplete and not self.is_abandoned:
                 return False
         location = self._locator.run_location(targets.pop())
         return location is not None and location.is_archive

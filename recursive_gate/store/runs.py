@@ -125,7 +125,7 @@ class RunStore:
 
         awaiting_code: tuple[str, ...] = ()
         summarised: tuple[str, ...] = ()
-        if run.exists and run.phase_for("summary") is not None:
+        if run.exists and not run.is_abandoned and run.phase_for("summary") is not None:
             if run.has_locked("summary"):
                 summarised = (run.folder,)
             elif run.has_locked("plan"):

@@ -71,6 +71,12 @@ def pending_approvals(workspace: Workspace) -> list[DocumentApproval]:
     return pending
 
 
+def pending_approvals_in(workspace: Workspace, run: Run) -> list[DocumentApproval]:
+    """Return the missing approvals of one run that block this change."""
+    pending = pending_approvals(workspace)
+    return [approval for approval in pending if approval.run and approval.run.folder == run.folder]
+
+
 def build_approval_request(workspace: Workspace, path: str) -> ApprovalRequest:
     """Return the request to approve the document at `path`. Raise `Refusal` if it is not ready."""
     run, member = workspace.find(path)

@@ -28,6 +28,7 @@ class Stage(StrEnum):
     UNDER_WAY = "under way"
     BLOCKED = "blocked"  # It has an error that is not waived.
     UNSEALED = "unsealed"  # A phase says that it is locked, but its lock is not valid.
+    ABANDONED = "abandoned"
 
 
 class RunStatus(NamedTuple):
@@ -47,6 +48,7 @@ class RunStatus(NamedTuple):
     is_active: bool  # Whether the current change is work on this run.
     is_touched: bool  # Whether its working tree has changed it since the default branch.
     is_archived: bool
+    is_abandoned: bool
     has_lock_headers: bool
     worktree: str | None = None  # The working tree that holds it, if not the current one.
 
@@ -54,6 +56,8 @@ class RunStatus(NamedTuple):
     def stage(self) -> Stage:
         if self.errors:
             return Stage.BLOCKED
+        if self.is_abandoned:
+            return Stage.ABANDONED
         if any(phase.state is State.FAULTY for phase in self.phases):
             return Stage.UNSEALED
         if self.next:
@@ -167,6 +171,7 @@ def _run_statuses(workspace: Workspace) -> list[RunStatus]:
                 is_active=run.folder in active_folders,
                 is_touched=run.folder in report.touched,
                 is_archived=run.is_archived,
+                is_abandoned=run.is_abandoned,
                 has_lock_headers=run.sealing.has_lock_header,
             )
         )
@@ -182,6 +187,8 @@ def _group_by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]
 
 def _next_action(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str]:
     """Return the file name of the next phase and what to do about it, or (None, "")."""
+    if run.is_abandoned:
+        return None, ""
     if not run.sealing.has_lock_header:
         if run.next is None:
             return None, ""

@@ -17,8 +17,9 @@ from recursive_gate.gate.report import Report
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.change import Change, FileStatus
 from recursive_gate.repo.snapshot import Snapshot, index_snapshot, staged_paths
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Member, Run, find_run_folders
 from recursive_gate.store.session import Session
+from recursive_gate.wording import list_first_few
 
 # How alike a mistyped name and a document's name must be, from 0 to 1, to suggest the document.
 _MIN_SIMILARITY = 0.6
@@ -126,6 +127,36 @@ class Workspace:
         if os.path.lexists(os.path.join(self.session.repo.top, path)):
             raise GateError(f"{path} is not a document that git will commit", "check .gitignore")
         raise self._not_found_error(path, run)
+
+    def find_run(self, name: str) -> Run:
+        """Return the run with this id, number or folder. If there is not one, raise `GateError`."""
+        runs = self.runs_named(name)
+        if not runs:
+            # This raises the error that suggests the nearest name.
+            find_run_folders([run.folder for run in self.store.runs(self.record)], name)
+            raise GateError(f"there is no run {name}", "see `recursive-gate status`")
+        if len(runs) > 1:
+            folders = list_first_few([run.folder for run in runs])
+            raise GateError(f"{name} could be {folders}", "name the run by its folder")
+        return runs[0]
+
+    def runs_named(self, name: str) -> list[Run]:
+        """Return the runs with this id, number or folder.
+
+        One that is archived or deleted counts only if no other matches.
+        """
+        try:
+            folders = find_run_folders(dict(self.record.lazy_folders()), name)
+        except GateError:
+            return []
+
+        runs = []
+        for folder in folders:
+            run = self.store.run(self.record, folder)
+            if run and run.layout and self._head.final_folder(run) == folder:
+                runs.append(run)
+        current_runs = [run for run in runs if run.exists and not run.is_archived]
+        return current_runs or runs
 
     def _not_found_error(self, path: str, run: Run | None) -> GateError:
         """Return the error for a path that is not a document. `run` is the run that it is in."""

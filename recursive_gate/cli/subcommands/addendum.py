@@ -20,6 +20,7 @@ from recursive_gate.wording import command
 
 @click.command()
 @path_argument
+@click.argument("more_entries", metavar="", nargs=-1)
 @click.option(
     "--from-edit", is_flag=True, help="Move an edit of PATH into the addendum, and restore PATH."
 )
@@ -27,8 +28,8 @@ from recursive_gate.wording import command
 @click.option(
     "--retract",
     multiple=True,
-    metavar="ENTRY",
-    help="Withdraw a file that a list names by mistake.",
+    metavar="ENTRY...",
+    help="Withdraw files that a list names by mistake.",
 )
 @click.option(
     "-m", "--message", default="", help="Why the work changed course. A terminal asks for it."
@@ -38,6 +39,7 @@ from recursive_gate.wording import command
 @directory_option
 def addendum(
     path: str,
+    more_entries: tuple[str, ...],
     from_edit: bool,
     unlisted: bool,
     retract: tuple[str, ...],
@@ -56,7 +58,10 @@ def addendum(
 
     With a locked plan and no summary yet, the last of these lets a part of the work land.
     """  # noqa: E501
-    retract = tuple(entry for entry in retract if entry.strip())
+    # click gives an option one value, so it takes `--retract a b` for an option and an argument.
+    if more_entries and not retract:
+        raise click.UsageError(f"Got unexpected extra argument ({more_entries[0]})")
+    retract = tuple(entry for entry in (*retract, *more_entries) if entry.strip())
     has_generated_content = from_edit or unlisted or bool(retract)
     if not message.strip():
         if then_lock and not has_generated_content:

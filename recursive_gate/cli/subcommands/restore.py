@@ -14,13 +14,15 @@ from recursive_gate.cli.writing import plan_and_write
 @base_option
 @directory_option
 def restore(path: str, base: str | None, directory: str) -> None:
-    """Put back the sealed text of a document, or of all in a folder.
+    """Put back the sealed text of a document, or of all in a run or a folder.
 
-    What it replaces is saved in the git directory first.
+    What it replaces is saved in the git directory first. A run also gets back its evidence and
+    signatures, so after `git revert --no-commit` this keeps the whole record.
 
     \b
     Examples:
       recursive-gate restore .recursive/run/07-login/02-to-be-plan.md
+      recursive-gate restore 07-login
       recursive-gate restore .recursive
     """
     plan_and_write(directory, base, path, plan_restore)

@@ -5,7 +5,7 @@ The package `approvals/` has already verified the signatures. These rules report
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recursive_gate.files import basename
 from recursive_gate.model.approval import CODE_ROLES, ApprovalState, DocumentApproval
@@ -73,12 +73,27 @@ def describe_approval_problem(approval: DocumentApproval) -> str:
     return approval.cause
 
 
+def approve_target(approval: DocumentApproval, approvals: Sequence[DocumentApproval]) -> str:
+    """Return what to give `approve`: the document, or its run if more of `approvals` wait there."""
+    run = approval.run
+    if run is None or run.layout is None or not run.layout.has_folders:
+        return approval.path
+    for other in approvals:
+        if other.is_fault and other.path != approval.path and run.contains_path(other.path):
+            return run.folder
+    return approval.path
+
+
 def _approve_hint(change: Change, approval: DocumentApproval) -> str:
     # The only signed thing outside a run is a waiver.
     if approval.run is None:
         return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
 
-    approve = command("approve", approval.path)
+    # What waits in a run is worked out for a change that has not landed.
+    target = approval.path
+    if not change.commit:
+        target = approve_target(approval, change.approvals)
+    approve = command("approve", target)
     covers_code = approval.role in CODE_ROLES or approval.state is ApprovalState.OUTDATED
     if change.commit and covers_code and approval.code and approval.base:
         # Once the code has landed, it is no longer a change against the default branch.

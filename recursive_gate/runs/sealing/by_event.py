@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recursive_gate.documents.forms import Form, Trigger
 from recursive_gate.runs.run_locations import RunFinder, WildcardRootFinder
-from recursive_gate.runs.sealing.strategy import Sealing
+from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, Sealing
 
 if TYPE_CHECKING:
     from recursive_gate.documents.document import Document
@@ -148,6 +148,11 @@ class EventSealing(Sealing):
 
     def activates_run(self, member: Member) -> bool:
         return True
+
+    def abandons_run(self, member: Member) -> bool:
+        # Amendments are kept without their white space.
+        label = f"{ABANDONED_LABEL}:".replace(" ", "")
+        return any(block.startswith(label) for block in member.amendments)
 
     def has_new_file_list(self, before: Member, after: Member) -> bool:
         if before.document is None or after.document is None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run_locations import FixedRootFinder, RunFinder
-from recursive_gate.runs.sealing.strategy import Sealing
+from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, Sealing
 from recursive_gate.wording import command
 
 if TYPE_CHECKING:
@@ -136,6 +136,11 @@ class HeaderSealing(Sealing):
         if member.document is None:
             return False
         return activates_run(member.kind, _phase_role(member), member.document)
+
+    def abandons_run(self, member: Member) -> bool:
+        if member.kind != ADDENDUM or member.locked_document is None:
+            return False
+        return ABANDONED_LABEL.lower().replace(" ", "") in member.locked_document.fields
 
     def has_new_file_list(self, before: Member, after: Member) -> bool:
         return True

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from recursive_gate.runs.run import Member, Run
     from recursive_gate.runs.run_locations import RunFinder
 
+# The label of the header field, or of the amendment, that `abandon` writes.
+ABANDONED_LABEL = "Run abandoned"
+
 
 class Sealing(ABC):
     """Answers every question that depends on how a layout seals its documents."""
@@ -109,6 +112,10 @@ class Sealing(ABC):
     @abstractmethod
     def activates_run(self, member: Member) -> bool:
         """Return whether a change that adds this document is work on its run."""
+
+    @abstractmethod
+    def abandons_run(self, member: Member) -> bool:
+        """Return whether the document records that its run will not be finished."""
 
     @abstractmethod
     def has_new_file_list(self, before: Member, after: Member) -> bool:
