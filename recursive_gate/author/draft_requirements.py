@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.documents import header
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.text import to_text
 from recursive_gate.documents.tracing.definitions import read_definitions
 from recursive_gate.documents.tracing.statements import UNREADABLE, decisive, read_statements

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS
 from recursive_gate.documents.markdown import FIELD_PREFIX, Markdown
-from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS
 
 # A range of ids: "R1-R3" is ("R", 1, 3), and "R5" is ("R", 5, 5).
 Mention = tuple[str, int, int]

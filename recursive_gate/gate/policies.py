@@ -13,7 +13,7 @@ from typing import NamedTuple
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta
 from recursive_gate.policy import verdict
-from recursive_gate.policy.config import Policy, Waiver
+from recursive_gate.policy.config import Config, Policy, Waiver
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.rules.diff.workflow_files import workflow_changed_finding
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
@@ -185,10 +185,33 @@ def find_loosened_policy(loaded: LoadedRange, policies: Policies) -> list[Findin
     head = loaded.range.head
     merge_base = loaded.range.fork.base
     old_policy = session.lenient_policy(session.commit_snapshot(merge_base))
-    descriptions = describe_loosening(old_policy, session.policy(head))
+    new_policy = session.policy(head)
+    if _is_first_adoption(session, merge_base, old_policy):
+        # Nothing was checked before, so choosing what to check takes nothing away.
+        old_policy = _with_workflows_of(new_policy, old_policy)
+    descriptions = describe_loosening(old_policy, new_policy)
 
     findings = []
     for delta in head.changes_since(merge_base):
         if delta.path in descriptions:
             findings.append(workflow_changed_finding(delta, descriptions[delta.path]))
     return findings
+
+
+def _is_first_adoption(session: Session, base: str | None, policy: Policy) -> bool:
+    """Return whether the base has no setting, no waiver, and no run of the default layouts."""
+    if policy != Policy(Config(), ()):
+        return False
+    store = session.store(policy.config.settings)
+    return not store.runs(store.history.at(base))
+
+
+def _with_workflows_of(adopted: Policy, policy: Policy) -> Policy:
+    """Return `policy` with the other's layouts, moment of sealing, and waivers for old errors."""
+    settings = adopted.config.settings
+    if settings.layouts == policy.config.settings.layouts:
+        return policy
+    chosen = policy.config.settings._replace(
+        layouts=settings.layouts, seal_at_merge=settings.seal_at_merge
+    )
+    return Policy(policy.config._replace(settings=chosen), adopted.waivers)

@@ -10,9 +10,9 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
 from recursive_gate.documents import header, requirements
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.header import ParsedDocument, field_name
 from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.definitions import Definition, read_definitions
 from recursive_gate.documents.tracing.statements import read_statements

@@ -53,6 +53,7 @@ _LAYOUT_KEYS = (
     "instructions",
     "rules",
     "requirements",
+    "markers",
 )
 _PHASE_KEYS = ("file", "role", "optional", *FORM_KEYS)
 
@@ -144,6 +145,7 @@ def _read_layout(name: Any, node: Any) -> Layout:
         instructions=_read_patterns(fields, "instructions"),
         severities=tuple(read_severities(read_rules(fields)).items()),
         requirements=read_requirement_form(fields.get("requirements")),
+        markers=tuple(str(item).strip("/") for item in scalar_nodes(fields, "markers")),
     )
     if own_requirements:
         check_task_file(own_requirements, layout)

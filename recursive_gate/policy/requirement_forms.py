@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS, RequirementForm
 from recursive_gate.documents.markdown import normalize_words
-from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS, RequirementForm
 from recursive_gate.documents.strict_yaml import Mapping
 from recursive_gate.errors import closest_match
 from recursive_gate.policy.fields import InvalidValue, flag, mapping, optional_scalar, scalar_nodes

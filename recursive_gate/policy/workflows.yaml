@@ -5,6 +5,7 @@
 # out those in .codex/, because every file there is the workflow's already.
 
 gsd:
+  markers: [.planning, ".*/get-shit-done"]
   root: [.planning/phases/*, .planning/quick/*, .planning/workstreams/*/phases/*, .planning/workstreams/*/quick/*]
   archive: [.planning/milestones/*/*, .planning/milestones/*/phases/*]
   ids: ["*[0-9]*"]
@@ -30,6 +31,7 @@ gsd:
     verified-in: "*VERIFICATION.md"
 
 bmad:
+  markers: [_bmad]
   root: [_bmad-output/implementation-artifacts, _bmad-output/implementation-artifacts/stories,
     _bmad-output/specs/*/stories]
   # A number may have a few letters before it, as in se1-2-login or supp-1-login.
@@ -51,6 +53,7 @@ bmad:
   requirements: {numbered-under: [Acceptance Criteria], label: AC, prefix: AC, tasks: "*.md"}
 
 openspec:
+  markers: [openspec/config.yaml, openspec/project.md, openspec/changes, openspec/specs]
   root: openspec/changes
   archive: openspec/changes/archive
   anywhere: true
@@ -65,6 +68,7 @@ openspec:
   requirements: {label: Requirement, dropped-under: [REMOVED Requirements], tasks: tasks.md, seldom-cited: true}
 
 adr:
+  markers: [.adr-dir]
   root: [docs/adr, doc/adr, docs/adrs, docs/decisions, docs/architecture/decisions, doc/architecture/decisions,
     docs/adr/*, docs/decisions/*, docs/ADR, adr]
   ids: ["[0-9]*", "adr[0-9]*", "adr[-_][0-9]*"]
@@ -79,6 +83,7 @@ adr:
       may-link: true
 
 spec-kit:
+  markers: [.specify]
   root: specs
   ids: ["[0-9]*"]
   instructions: [/.specify/, "/.*/skills/speckit*", "/.*/command*/speckit*", "/.*/prompts/speckit*", "/.*/agent*/speckit*",
@@ -92,6 +97,7 @@ spec-kit:
   requirements: {ids: ["FR-#", "NFR-#"], tasks: tasks.md, seldom-cited: true}
 
 kiro:
+  markers: [.kiro]
   root: .kiro/specs
   anywhere: true
   own-files: ["**/.kiro/specs/"]

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from recursive_gate.documents.forms import Form
-from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS, RequirementForm
+from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS, Form, RequirementForm
 from recursive_gate.files import STEM
 from recursive_gate.runs.patterns import Pattern
 from recursive_gate.runs.sealing import sealing_for
@@ -90,6 +89,8 @@ class Layout(NamedTuple):
     # Pairs of a rule's id and the severity that it has in this layout's runs.
     severities: tuple[tuple[str, str], ...] = ()
     requirements: RequirementForm = DEFAULT_REQUIREMENTS
+    # Globs for what its tool's installer writes. They show the workflow before its first run does.
+    markers: tuple[str, ...] = ()
 
     @property
     def sealing(self) -> Sealing:

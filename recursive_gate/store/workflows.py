@@ -29,6 +29,19 @@ def workflows_among(session: Session, paths: Iterable[str], settings: Settings) 
     return [layout.name for layout in layouts if layout.name in detected]
 
 
+def installed_workflows(session: Session, settings: Settings) -> list[str]:
+    """Return the names of the disabled layouts whose tool has left one of its marker files."""
+    # Imported here, because only `init` needs it.
+    from glob import glob
+
+    names = []
+    for layout in _disabled_layouts(session, settings):
+        # This asks the disk, because teams often have git ignore what an installer writes.
+        if any(glob(marker, root_dir=session.repo.top) for marker in layout.markers):
+            names.append(layout.name)
+    return names
+
+
 def workflows_in(session: Session, tree: Tree, settings: Settings) -> list[str]:
     """Return the names of the disabled layouts that have a document in `tree`.
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS
 from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.requirement_form import DEFAULT_REQUIREMENTS
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.definitions import read_definitions
 from recursive_gate.documents.tracing.statements import decisive, read_statements

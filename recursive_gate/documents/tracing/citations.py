@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from recursive_gate.documents import requirements
-from recursive_gate.documents.requirement_form import RequirementForm
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.tracing.definitions import NUMBER
 
 # What joins the ends of a range, and the items of a list.

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recursive_gate.documents import requirements
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.markdown import Markdown, Section, normalize_words
-from recursive_gate.documents.requirement_form import RequirementForm
 
 # "2" or "2.4"
 NUMBER = r"[0-9]{1,6}+(?:\.[0-9]{1,6}+)?+"

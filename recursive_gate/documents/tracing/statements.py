@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from recursive_gate.documents.block_syntax import split_cells
 from recursive_gate.documents.blocks import BlockKind
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.logical_lines import LogicalLine, logical_lines
 from recursive_gate.documents.markdown import PUNCTUATION, Markdown, Section, normalize_words
-from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.tracing.citations import cited_ids, split_subject
 from recursive_gate.documents.tracing.paths import possible_paths
 from recursive_gate.documents.words import any_of

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.tracing.citations import cited_ids, split_subject
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words.requirements import CLOSED_UNDONE

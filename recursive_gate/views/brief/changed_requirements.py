@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recursive_gate.documents import edits
+from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.requirement_form import RequirementForm
 from recursive_gate.documents.tracing.definitions import Definition, read_definitions
 from recursive_gate.files import Delta, File
 from recursive_gate.model.change import Change
