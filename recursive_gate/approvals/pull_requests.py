@@ -27,6 +27,7 @@ from recursive_gate.model.approval import (
 )
 from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.layouts import Phase
+from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.store.session import Session
 
@@ -160,6 +161,12 @@ class PullRequestCheck:
         else:
             result = SignatureResult(document, statement=None)
 
+        # An older statement has only the digest, which some edits leave as it is.
+        has_only_digest = result.statement is not None and not result.statement.meaning_hash
+        is_new = self._adds_signature(document.signature)
+        if has_only_digest and not is_new and self._is_reworded_under_same_digest(member):
+            result = SignatureResult(document, statement=None)
+
         if result.approval.is_fault:
             # Bind the finding to the code, so that a waiver of it does not let other code in.
             approval = result.approval._replace(code=tuple(self._code.values()))
@@ -196,7 +203,23 @@ class PullRequestCheck:
         _, old_member = earlier
         if not old_member.sealing.is_ready_to_sign(old_member):
             return True
-        return signed_digest(old_member) != signed_digest(member)
+        if signed_digest(old_member) != signed_digest(member):
+            return True
+        return self._is_reworded_under_same_digest(member)
+
+    def _is_reworded_under_same_digest(self, member: Member) -> bool:
+        """Return whether the document has its digest at the base, but says something else."""
+        if member.form is None:
+            return False
+        earlier = earlier_version(self._base, self._run, member)
+        if earlier is None:
+            return False
+        _, old_member = earlier
+        if signed_digest(old_member) != signed_digest(member):
+            return False
+        location = PathLocation(self._run.folder, member.name, member.kind, form=member.form)
+        texts = self._session.texts
+        return not texts.compare(location, old_member.version.blob, member.version.file).keeps_seal
 
     def _signature_file(self, path: str) -> File | None:
         if path in self._signatures:

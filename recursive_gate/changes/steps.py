@@ -127,7 +127,7 @@ class Step:
         # Without lock headers, a document may be moved or edited long after its work. Its old
         # list says nothing about the code of that change.
         if self.deltas[member.path].old is None:
-            return not (member.seal and self.base.record.has_digest(member.version.digest))
+            return not (member.seal and self._base_has_same_list(member))
         old_run = self.base.run(run.folder)
         if old_run is None:
             return True
@@ -135,6 +135,23 @@ class Step:
         if old_member is None or not old_run.counts_file_list_of(old_member):
             return True
         return member.sealing.has_new_file_list(old_member, member)
+
+    def _base_has_same_list(self, member: Member) -> bool:
+        """Return whether the base has a document with this sealed text and file list, anywhere."""
+        assert member.document
+        digest = member.version.digest
+        for folder, lazy_folder in self.base.record.lazy_folders():
+            # Searching the prefixes first avoids loading folders that cannot have the text.
+            if digest[:8] not in lazy_folder.digest_prefixes:
+                continue
+            old_run = self.base.run(folder)
+            assert old_run
+            for old_member in old_run.members:
+                if old_member.document is None or old_member.version.digest != digest:
+                    continue
+                if old_member.document.outline.list_digest == member.document.outline.list_digest:
+                    return True
+        return False
 
     def adds_phase(self, run: Run) -> bool:
         """Return whether the step adds a phase document of the run, and not only addenda."""

@@ -282,7 +282,11 @@ def _move_seal(builder: RecordBuilder, path: str, name: str, target: str) -> Non
         beside = tuple(phase for phase in copy.locked_phases if phase in seal.locked_phases)
         target_folder.seals[name] = copy._replace(locked_phases=beside)
     else:
-        target_folder.seals[name] = seal
+        # In a merge, only the branch that moved an edited document knows where it was edited.
+        inherited = target_folder.seals.get(name, seal)
+        target_folder.seals[name] = seal._replace(
+            moved_edit=inherited.moved_edit or seal.moved_edit
+        )
 
     # A final seal stays final.
     if (path, name) not in builder.provisional:

@@ -18,7 +18,7 @@ from recursive_gate.runs.settings import Settings
 
 pytestmark = pytest.mark.slow
 
-PRETTIER = TOOLS / "workflows/node_modules/.bin/prettier"
+PRETTIER = TOOLS / "prettier/node_modules/.bin/prettier"
 LOCATOR = Locator(Settings(layouts=bundled_layouts()))
 WORDS = ["lock", "five", "tries", "owner", "mail", "never", "account", "caf\u00e9", "row_size", "queue"]
 CODE = ["tries >= 5", "> limit", "* 2", "_private = rows[0]", "status: pending", "---", "a | b"]

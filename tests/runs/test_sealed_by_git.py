@@ -1,9 +1,10 @@
 """Formatting, moves, signatures and misnamed files in the layouts that git alone seals."""
 
+import json
 import sys
 
 import pytest
-from approvers import requiring
+from approvers import requiring, signatures
 from project import CONFIG, FOLDER, MOVED, PLAN, errors, everything, rules
 
 pytestmark = pytest.mark.slow
@@ -61,8 +62,7 @@ def test_each_edit_that_the_digest_misses_needs_its_own_waiver(decided):
     decided.land()
     assert decided.check().ok
     edit(decided, ADR, "= 5", ">>= 5")
-    (found,) = decided.check().errors
-    assert "+>>= 5" in found.diff
+    assert errors(decided.check()) == [("locked-edited", ADR)]
     decided.cli("restore", ADR)
     assert decided.check().ok
 
@@ -101,6 +101,44 @@ def test_a_signed_story_may_be_formatted_once_it_has_landed(project):
     edit(project, path, "2. ", "1. ")
     project.code("app/report.py")
     assert errors(project.at_merge()) == []
+
+
+def test_a_signature_with_only_a_digest_does_not_cover_an_edit_that_keeps_the_digest(project):
+    path = "openspec/changes/lockout/design.md"
+    lead = requiring(project, "plan", "use-layouts: [openspec]\n")
+    project.write(path, STORY)
+    project.commit()
+    lead.approve(path)
+
+    (file,) = signatures(project)
+    statement = json.loads(file.read_text().partition("-----BEGIN")[0])
+    del statement["text_hash"], statement["meaning_hash"]
+    message = json.dumps(statement | {"version": 1}) + "\n"
+    sign = ("ssh-keygen", "-Y", "sign", "-f", lead.key, "-n", "recursive-gate-approval")
+    file.write_text(message + project.run(*sign, stdin=message).stdout)
+    assert errors(project.at_merge()) == []
+    project.land()
+
+    edit(project, path, ">= 5", "= 5")
+    assert errors(project.at_merge()) == [("approval-missing", path)]
+    lead.approve(path)
+    assert errors(project.at_merge()) == []
+
+
+def test_a_story_with_the_criteria_of_another_has_its_own_file_list(project):
+    done = STORY.replace("ready-for-dev", "done") + "\n## File List\n\n- app/report.py\n"
+    project.code("app/report.py")
+    use(project, "bmad", {f"{STORIES}/1-1-part.md": done})
+    project.write(f"{STORIES}/1-2-part.md", done.replace("report", "legacy"))
+    project.code("app/legacy.py", "app/extra.py")
+    assert errors(project.at_merge()) == [("diff-unlisted", "app/extra.py")]
+
+
+def test_a_rejected_record_waits_for_nothing(project):
+    use(project, "adr", {ADR: RECORD.replace("Accepted", "Proposed")})
+    assert "set its status" in project.cli("status").stdout
+    edit(project, ADR, "Proposed", "Rejected 2026-06-27")
+    assert "set its status" not in project.cli("status").stdout
 
 
 def test_a_waived_edit_stays_waived_when_its_record_moves(decided):
