@@ -25,3 +25,11 @@ def other_worktrees(repo: Repository) -> Iterator[str]:
             continue
         if not os.path.samefile(folder, repo.top):
             yield folder
+
+
+def main_worktree(repo: Repository) -> str:
+    """Return the working tree that holds the `.git` folder. If none does, return this one."""
+    folder, name = os.path.split(os.path.realpath(repo.common_dir))
+    if name == ".git":
+        return folder
+    return repo.top

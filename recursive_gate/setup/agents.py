@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 from recursive_gate.errors import GateError
+from recursive_gate.repo.linked_worktrees import main_worktree
 from recursive_gate.setup.editor import Editor, append_paragraph
 from recursive_gate.setup.texts import NOTE_HEADING, NOTES
 
@@ -23,11 +25,14 @@ _STOP_COMMAND = "recursive-gate hook stop"
 _GUARD_LINE = f"{_GUARD_COMMAND}; test $? -ne 2; exit $((2*$?))"
 _STOP_LINE = f"{_STOP_COMMAND}; exit 0"
 
-# The entry that an earlier release wrote. It is replaced, because it does not see shell commands.
-_OUTDATED_ENTRY = {
-    "matcher": "Edit|MultiEdit|Write|NotebookEdit",
-    "hooks": [{"type": "command", "command": _GUARD_COMMAND}],
-}
+# The entries that earlier releases wrote. They are replaced, because each misses some tools.
+_OUTDATED_ENTRIES = (
+    {
+        "matcher": "Edit|MultiEdit|Write|NotebookEdit",
+        "hooks": [{"type": "command", "command": _GUARD_COMMAND}],
+    },
+    {"command": _GUARD_LINE, "matcher": "Write|Delete|Shell"},
+)
 
 _SHELL_TOOLS = frozenset(("Bash", "bash", "Shell", "run_shell_command"))
 
@@ -58,7 +63,11 @@ class Agent(NamedTuple):
     guard: AgentHook
     stop: AgentHook
     required_settings: Mapping[str, Any] = {}
-    next_step: str = ""  # What the user must do once the hooks are written.
+    trust_step: str = ""  # What a user must do before the agent loads a project's hooks.
+    off_switch: tuple[str, Any] = ("disableAllHooks", True)  # A dotted key, and its value.
+    # An uncommitted file that the agent reads from the main checkout, wherever it is started.
+    local_settings_file: str = ""
+    reads_main_worktree: bool = False  # Whether a linked worktree's own settings are ignored.
 
 
 def _handler(command: str, **fields: str) -> dict[str, Any]:
@@ -79,6 +88,7 @@ AGENTS = {
             },
         ),
         stop=AgentHook("Stop", {"hooks": [_handler(_STOP_LINE)]}),
+        local_settings_file=".claude/settings.local.json",
     ),
     "codex": Agent(
         "Codex",
@@ -95,15 +105,23 @@ AGENTS = {
             },
         ),
         stop=AgentHook("Stop", {"hooks": [_handler(_STOP_LINE, commandWindows=_STOP_COMMAND)]}),
-        next_step="in Codex, open /hooks and trust the two new hooks; it skips them until then",
+        trust_step=(
+            "in Codex, trust this folder, then open /hooks and trust the two hooks; "
+            "unattended, in a trusted folder, pass --dangerously-bypass-hook-trust"
+        ),
+        reads_main_worktree=True,
     ),
     "cursor": Agent(
         "Cursor",
         marker_paths=(".cursor", ".cursorrules"),
         instruction_files=(SHARED_INSTRUCTIONS,),
         settings_file=".cursor/hooks.json",
-        guard=AgentHook("preToolUse", {"command": _GUARD_LINE, "matcher": "Write|Delete|Shell"}),
+        guard=AgentHook(
+            "preToolUse",
+            {"command": _GUARD_LINE, "matcher": "Write|StrReplace|ApplyPatch|Delete|Shell"},
+        ),
         stop=AgentHook("stop", {"command": _STOP_LINE, "loop_limit": 1}),
+        trust_step="in Cursor, trust this workspace; unattended, pass --trust",
         required_settings={"version": 1},
     ),
     "copilot": Agent(
@@ -123,6 +141,10 @@ AGENTS = {
             ),
         ),
         stop=AgentHook("agentStop", _handler(_STOP_LINE)),
+        trust_step=(
+            "start Copilot CLI in the repository's top folder, and trust it; "
+            "unattended, pass --trust-folder"
+        ),
         required_settings={"version": 1},
     ),
     "gemini": Agent(
@@ -135,8 +157,14 @@ AGENTS = {
             {"matcher": "write_file|replace|run_shell_command", "hooks": [_handler(_GUARD_LINE)]},
         ),
         stop=AgentHook("AfterAgent", {"hooks": [_handler(_STOP_LINE)]}),
+        trust_step=(
+            "start Gemini CLI in the repository's top folder, and trust it; "
+            "unattended, set GEMINI_CLI_TRUST_WORKSPACE=true, since --skip-trust runs no hooks"
+        ),
+        off_switch=("hooksConfig.enabled", False),
     ),
 }
+LOCAL_SETTINGS_FILES = {agent.local_settings_file for agent in AGENTS.values()}
 
 
 def detect(editor: Editor) -> list[str]:
@@ -154,6 +182,29 @@ def has_hooks(editor: Editor, name: str) -> bool:
     return settings is not None and _STOP_COMMAND.encode() in settings
 
 
+def calls_gate(settings_text: str) -> bool:
+    """Return whether an agent's settings have either of the gate's hooks."""
+    return _GUARD_COMMAND in settings_text or _STOP_COMMAND in settings_text
+
+
+def has_current_hooks(agent: Agent, settings_text: str) -> bool:
+    """Return whether the settings have both hooks, so that `init` would leave them as they are."""
+    return _with_hooks(agent, settings_text) == settings_text
+
+
+def find_off_switch(agent: Agent, settings_text: str) -> str | None:
+    """Return the key with which the settings switch off all the agent's hooks, or None."""
+    dotted_key, off_value = agent.off_switch
+    value: Any = _parse_settings(agent, settings_text)
+    for key in dotted_key.split("."):
+        if not isinstance(value, dict):
+            return None
+        value = value.get(key)
+    if value is off_value:
+        return dotted_key
+    return None
+
+
 def plan_notes(editor: Editor, names: Iterable[str], note: str) -> None:
     """Plan to add the note to AGENTS.md, and to the instructions of each named agent."""
     add_note = partial(_with_note, note)
@@ -167,8 +218,19 @@ def plan_hooks(editor: Editor, name: str) -> None:
     """Plan to add the guard and the stop hook to the agent's settings."""
     agent = AGENTS[name]
     editor.edit(agent.settings_file, partial(_with_hooks, agent))
-    if agent.next_step and agent.settings_file in editor.plan.writes:
-        editor.next_steps.append(agent.next_step)
+    if agent.local_settings_file and os.path.samefile(editor.repo.top, main_worktree(editor.repo)):
+        local_agent = agent._replace(settings_file=agent.local_settings_file)
+        editor.edit(agent.local_settings_file, partial(_with_hooks, local_agent))
+        _plan_to_ignore(editor, agent.local_settings_file)
+
+
+def _plan_to_ignore(editor: Editor, path: str) -> None:
+    """Plan to keep a file out of commits, in this clone only."""
+    exclude_file = os.path.join(editor.repo.common_dir, "info", "exclude")
+    content = editor.plan.read(exclude_file) or b""
+    line = f"/{path}".encode()
+    if line not in content.splitlines():
+        editor.plan.write(exclude_file, b"\n".join([*content.splitlines(), line, b""]))
 
 
 def _with_note(note: str, text: str) -> str:
@@ -221,8 +283,7 @@ def _add_hook(agent: Agent, hooks: dict[str, Any], hook: AgentHook, command: str
     entries = hooks.setdefault(hook.event, [])
     if not isinstance(entries, list):
         raise _settings_error(agent, f"`{hook.event}` is not a list")
-    if _OUTDATED_ENTRY in entries:
-        entries.remove(_OUTDATED_ENTRY)
+    entries[:] = [entry for entry in entries if entry not in _OUTDATED_ENTRIES]
 
     for existing in entries:
         if command in json.dumps(existing) and not _misses_shell(existing, hook.entry):
@@ -249,5 +310,5 @@ def _misses_shell(existing: Any, new: dict[str, Any]) -> bool:
 def _settings_error(agent: Agent, cause: str) -> GateError:
     return GateError(
         f"{agent.settings_file} cannot be added to: {cause}",
-        f"correct it, or run init without hooks for {agent.title}",
+        f"correct {agent.settings_file}, or run init without hooks for {agent.title}",
     )

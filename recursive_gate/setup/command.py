@@ -1,21 +1,23 @@
-"""The steps of `init`: choose, plan, write, install the hook, try it, and say what is left."""
+"""The steps of `init`: choose, plan, write, install the hook, check, and say what is left."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import shlex
 from collections.abc import Callable
+from functools import partial
 
 from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.repo import tracked_files
-from recursive_gate.setup import managers, trial
+from recursive_gate.setup import agents, managers
+from recursive_gate.setup.doctor.checks import run_checks
+from recursive_gate.setup.doctor.result import Status
 from recursive_gate.setup.editor import Editor
 from recursive_gate.setup.managers import Manager
 from recursive_gate.setup.options import InitConsole, InitOptions
 from recursive_gate.setup.project import ProjectChoices, ProjectPlanner
 from recursive_gate.setup.questions import Questionnaire
-from recursive_gate.store.session import Session
+from recursive_gate.store.session import Session, with_session
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import list_first_few
 
@@ -33,7 +35,7 @@ def run_init(
 
         editor = Editor(Workspace(session), WritePlan(session.repo))
         manager = managers.choose(editor, options.hooks)
-        hook_id = _plan_files(editor, manager, options, console)
+        _plan_files(editor, manager, options, console)
 
         messages = _write_files(editor, options.dry_run)
         if manager:
@@ -43,27 +45,24 @@ def run_init(
         console.tell(*messages)
 
         if not options.dry_run:
-            if manager:
-                _try_commit_hook(editor, manager, hook_id, console)
+            _check_result(editor, options, console)
             editor.next_steps += _commit_steps(editor, commit_notes)
-        console.tell(*(f"next: {step}" for step in editor.next_steps))
+        console.tell(*(f"next: {step}" for step in dict.fromkeys(editor.next_steps)))
 
 
 def _plan_files(
     editor: Editor, manager: Manager | None, options: InitOptions, console: InitConsole
-) -> str:
-    """Ask the questions and plan every edit. Return the gate's hook id in pre-commit or prek."""
+) -> None:
+    """Ask the questions and plan every edit."""
     questions = Questionnaire(editor, options, console)
     settings = questions.choose_settings()
     agent_names = questions.choose_agents()
 
     choices = ProjectChoices(manager, options.ci, agent_names, settings, options.source)
-    planner = ProjectPlanner(editor, choices)
-    planner.plan()
+    ProjectPlanner(editor, choices).plan()
 
     # This comes last, because the new configuration decides which errors there are.
     questions.offer_baseline()
-    return planner.hook_id
 
 
 def _write_files(editor: Editor, dry_run: bool) -> list[str]:
@@ -93,9 +92,7 @@ def _install_hooks(editor: Editor, manager: Manager, dry_run: bool) -> list[str]
 
     command = managers.find_command(manager, repo)
     if command is None:
-        steps = managers.install_arguments(manager, repo)
-        calls = [shlex.join([manager.value, *arguments]) for arguments in steps]
-        editor.next_steps.append(f"install {manager.value}, and run: {' && '.join(calls)}")
+        editor.next_steps.append(managers.install_step(manager, repo))
         return []
 
     if dry_run:
@@ -104,18 +101,24 @@ def _install_hooks(editor: Editor, manager: Manager, dry_run: bool) -> list[str]
     return [f"installed the commit hooks with {manager.value}"]
 
 
-def _try_commit_hook(editor: Editor, manager: Manager, hook_id: str, console: InitConsole) -> None:
-    problem = trial.find_hook_problem(editor.repo, manager, hook_id)
-    if problem:
-        console.warn(f"warning: the commit hook does not run the gate yet: {problem}")
-        editor.next_steps.append("put the commit hook right, and run init again to try it")
-    else:
-        console.tell("tried the commit hook: it runs the gate")
+def _check_result(editor: Editor, options: InitOptions, console: InitConsole) -> None:
+    """Run `doctor`'s checks on what was asked for. Each fix becomes a next step."""
+    # A new session, because this one has not seen the files and git settings that were written.
+    check_all = partial(run_checks, hooks=options.hooks, ci=options.ci)
+    for check in with_session(editor.repo.top, check_all, cache=False):
+        if check.status is Status.OK:
+            console.tell(check.message)
+        elif check.status is Status.PROBLEM:
+            console.warn(f"warning: {check.message}")
+            editor.next_steps.append(check.fix)
+        elif check.subject == "trust":
+            editor.next_steps.append("; ".join(filter(None, (check.message, check.fix))))
 
 
 def _commit_steps(editor: Editor, commit_notes: Callable[[Workspace], list[str]]) -> list[str]:
     """Return the next steps for the files that were written to the working tree."""
     paths = [path for path in editor.plan.writes if not os.path.isabs(path)]
+    paths = [path for path in paths if path not in agents.LOCAL_SETTINGS_FILES]
     if not paths:
         return []
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.formatting import with_line_ends_of
@@ -27,6 +28,16 @@ class Editor:
             if self.plan.exists(path):
                 return path
         return None
+
+    def read(self, path: str) -> str:
+        """Return a file's text as it is now, following any link. A missing file has none."""
+        file = Path(self.repo.top, path)
+        if file.is_file():
+            return file.read_text(encoding="utf-8-sig", errors="replace")
+        if file.is_symlink() or os.path.isabs(path) or not self.plan.exists(path):
+            return ""
+        # It is outside a sparse checkout.
+        return (self.plan.read(path) or b"").decode("utf-8-sig", errors="replace")
 
     def edit(self, path: str, transform: Callable[[str], str]) -> None:
         """Plan to replace a file's text with `transform(text)`. A missing file has an empty text.

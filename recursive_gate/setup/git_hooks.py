@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from recursive_gate.author.disk import WritePlan
+from recursive_gate.repo.repository import Repository
 from recursive_gate.setup.editor import Editor
 from recursive_gate.setup.texts import COMMIT_HOOKS, HOOK_COMMAND, hook_script
 
@@ -21,7 +22,7 @@ def plan_scripts(editor: Editor, folder: Path, *, is_husky: bool) -> None:
     repo = editor.repo
     folder = folder.resolve()
     is_in_git_dir = folder.is_relative_to(Path(repo.common_dir).resolve())
-    if not is_in_git_dir and not folder.is_relative_to(repo.top):
+    if not belongs_to(repo, folder):
         editor.next_steps.append(
             f"core.hooksPath is {folder}, outside this repository: "
             f"add `{HOOK_COMMAND} pre-commit` to its pre-commit hook"
@@ -34,6 +35,12 @@ def plan_scripts(editor: Editor, folder: Path, *, is_husky: bool) -> None:
         if not is_in_git_dir:
             path = file.relative_to(repo.top).as_posix()
         _plan_script(editor, file, path, is_husky)
+
+
+def belongs_to(repo: Repository, folder: Path) -> bool:
+    """Return whether a hooks folder is in the working tree or the git directory."""
+    homes = (Path(repo.top), Path(repo.common_dir).resolve())
+    return any(folder.resolve().is_relative_to(home) for home in homes)
 
 
 def _plan_script(editor: Editor, file: Path, path: str, is_husky: bool) -> None:

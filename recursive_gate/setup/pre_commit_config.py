@@ -86,12 +86,11 @@ def with_gate(text: str, source: Source | None) -> str:
     return _insert_after(text, _last_leaf(repos), lines, repos.start_mark.column)
 
 
-def exclude_from_formatters(text: str, pattern: str) -> tuple[str, list[str]]:
+def exclude_from_formatters(text: str, pattern: str) -> str:
     """Add `pattern` to the `exclude` of each formatter. Other hooks still see every file.
 
-    Return the new text, and the ids of the formatters that must be edited by hand.
+    A formatter that cannot safely be edited is left as it is, for `doctor` to name.
     """
-    not_edited = []
     # Work from the end, so that an edit does not shift the positions of the remaining hooks.
     for hook in reversed(_hooks(text)):
         hook_id = _hook_id(hook)
@@ -102,12 +101,8 @@ def exclude_from_formatters(text: str, pattern: str) -> tuple[str, list[str]]:
         if exclude is None:
             text = _add_exclude(text, hook, pattern)
         elif pattern not in exclude.value:
-            extended = _extend_exclude(text, hook, exclude, pattern)
-            if extended is None:
-                not_edited.append(hook_id)
-            else:
-                text = extended
-    return text, not_edited
+            text = _extend_exclude(text, hook, exclude, pattern) or text
+    return text
 
 
 def _add_exclude(text: str, hook: Any, pattern: str) -> str:

@@ -41,23 +41,20 @@ def with_gate(text: str, source: Source | None) -> str:
     return f"{existing}\n\n{addition}".lstrip("\n")
 
 
-def exclude_from_formatters(text: str, pattern: str) -> tuple[str, list[str]]:
+def exclude_from_formatters(text: str, pattern: str) -> str:
     """Add `pattern` to the `exclude` of each formatter. Other hooks still see every file.
 
-    Return the new text, and the ids of the formatters that must be edited by hand.
+    A formatter that cannot safely be edited is left as it is, for `doctor` to name.
     """
     document = _parse(text)
-    not_edited = []
     for hook in _hooks(document):
         exclude = hook.get("exclude", "")
         if hook.get("id") not in FORMATTERS or pattern in exclude:
             continue
+        # It may be a glob, which cannot be combined with a regular expression.
         if isinstance(exclude, str):
             hook["exclude"] = f"{exclude}|{pattern}".lstrip("|")
-        else:
-            # It is a glob, which cannot be combined with a regular expression.
-            not_edited.append(str(hook["id"]))
-    return tomlkit.dumps(document), not_edited
+    return tomlkit.dumps(document)
 
 
 def _parse(text: str) -> tomlkit.TOMLDocument:

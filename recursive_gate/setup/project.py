@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import contextlib
 from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple, Protocol
@@ -11,6 +11,8 @@ from recursive_gate.changes.branches import usual_branch
 from recursive_gate.errors import GateError
 from recursive_gate.setup import (
     agents,
+    ci_jobs,
+    formatters,
     git_hooks,
     lefthook_config,
     managers,
@@ -23,30 +25,13 @@ from recursive_gate.setup.editor import Editor, append_paragraph
 from recursive_gate.setup.managers import Manager
 from recursive_gate.setup.source import Source
 
-WORKFLOWS_FOLDER = ".github/workflows"
-WORKFLOW_FILE = f"{WORKFLOWS_FOLDER}/recursive-gate.yml"
-
-# The files that list hooks for pre-commit or prek, in the order in which prek looks for them.
-_HOOK_LIST_FILES = (prek_config.FILE, pre_commit_config.FILE, pre_commit_config.YML_FILE)
-
-_PRETTIER_SUFFIXES = ("json", "json5", "yaml", "yml", "toml", "js", "cjs", "mjs", "ts")
-# Any of these shows that a project uses Prettier.
-_PRETTIER_FILES = (
-    ".prettierignore",
-    ".prettierrc",
-    *(f".prettierrc.{suffix}" for suffix in _PRETTIER_SUFFIXES),
-    *(f"prettier.config.{suffix}" for suffix in _PRETTIER_SUFFIXES),
-)
-
 
 class _HookListSyntax(Protocol):
     """What the modules `pre_commit_config` and `prek_config` have in common."""
 
-    def gate_hook_ids(self, text: str) -> list[str]: ...
-
     def with_gate(self, text: str, source: Source | None) -> str: ...
 
-    def exclude_from_formatters(self, text: str, pattern: str) -> tuple[str, list[str]]: ...
+    def exclude_from_formatters(self, text: str, pattern: str) -> str: ...
 
 
 class ProjectChoices(NamedTuple):
@@ -67,8 +52,7 @@ class ProjectPlanner:
         self._workspace = editor.workspace
         self._choices = choices
 
-        # `plan` updates these two from the files as they will be.
-        self.hook_id = "recursive-gate"  # The gate's id in pre-commit or prek.
+        # `plan` updates this from the configuration as it will be.
         self._layouts = self._workspace.policy.config.settings.layouts
 
     def plan(self) -> None:
@@ -87,10 +71,10 @@ class ProjectPlanner:
         for name in choices.agents:
             agents.plan_hooks(editor, name)
 
-        if self._has_hashed_documents() and editor.first_existing(_PRETTIER_FILES):
-            editor.edit(".prettierignore", self._with_prettier_exclusions)
+        if self._has_hashed_documents() and formatters.uses_prettier(editor):
+            editor.edit(formatters.PRETTIER_IGNORE_FILE, self._with_prettier_exclusions)
         if choices.ci:
-            editor.edit(WORKFLOW_FILE, self._with_workflow)
+            editor.edit(ci_jobs.WORKFLOW_FILE, self._with_workflow)
 
     def _has_hashed_documents(self) -> bool:
         """Return whether any layout has lock headers. Only then does a formatter do harm."""
@@ -99,26 +83,14 @@ class ProjectPlanner:
     def _plan_hook_lists(self) -> None:
         """Add the gate for pre-commit or prek, and keep their formatters off locked documents."""
         editor = self._editor
-        file_for_gate = self._hook_list_for_gate()
-        for path in _HOOK_LIST_FILES:
+        file_for_gate = managers.hook_list_file(editor, self._choices.manager)
+        for path in managers.HOOK_LIST_FILES:
             if path == file_for_gate:
                 editor.edit(path, partial(self._with_gate_listed, _syntax_of(path)))
             elif self._has_hashed_documents() and editor.plan.exists(path):
-                try:
+                # The gate does not need this file, so a fault in it is left for `doctor` to name.
+                with contextlib.suppress(GateError):
                     editor.edit(path, partial(self._with_formatter_exclusions, _syntax_of(path)))
-                except GateError as error:
-                    # The gate does not need this file, so a fault in it stops nothing.
-                    editor.next_steps.append(
-                        f"{error.cause}, so keep its formatters off the run folders yourself"
-                    )
-
-    def _hook_list_for_gate(self) -> str | None:
-        """Return the file that pre-commit or prek will read, if one of them is to run the gate."""
-        if self._choices.manager is Manager.PRE_COMMIT:
-            return pre_commit_config.FILE
-        if self._choices.manager is Manager.PREK:
-            return self._editor.first_existing(_HOOK_LIST_FILES) or pre_commit_config.FILE
-        return None
 
     def _plan_other_managers(self) -> None:
         editor = self._editor
@@ -132,18 +104,13 @@ class ProjectPlanner:
 
     def _with_gate_listed(self, syntax: _HookListSyntax, text: str) -> str:
         text = syntax.with_gate(text, self._choices.source)
-        self.hook_id = min(syntax.gate_hook_ids(text))
         if self._has_hashed_documents():
             text = self._with_formatter_exclusions(syntax, text)
         return text
 
     def _with_formatter_exclusions(self, syntax: _HookListSyntax, text: str) -> str:
-        alternatives = "|".join(re.escape(folder) for folder in self._hashed_folders())
-        pattern = f"(^|/)({alternatives})/"
-        text, not_edited = syntax.exclude_from_formatters(text, pattern)
-        for hook_id in not_edited:
-            self._editor.next_steps.append(f"add {pattern} to the `exclude` of the hook {hook_id}")
-        return text
+        pattern = formatters.exclude_pattern(self._hashed_folders())
+        return syntax.exclude_from_formatters(text, pattern)
 
     def _with_prettier_exclusions(self, text: str) -> str:
         existing_lines = text.split("\n")
@@ -155,46 +122,20 @@ class ProjectPlanner:
         return append_paragraph(text, "\n".join(lines) + "\n")
 
     def _hashed_folders(self) -> list[str]:
-        """Return the folders that hold documents with lock headers, and their archives."""
-        roots = {".recursive/run"}
-        for run in self._workspace.store.runs(self._workspace.record):
-            if run.location and run.sealing.has_lock_header:
-                roots.add(run.location.root)
-
-        # A root that may be anywhere counts only if it has a run: `rlm` is a common package name.
-        layouts = [layout for layout in self._layouts if layout.sealing.has_lock_header]
-        for layout in layouts:
-            if not layout.anywhere:
-                roots.add(layout.roots[0])
-
-        archives = set()
-        for layout in layouts:
-            if layout.archive and layout.roots[0] in roots:
-                archives.add(layout.archive)
-        return sorted(roots | archives)
+        return formatters.hashed_folders(self._workspace, self._layouts)
 
     def _with_workflow(self, text: str) -> str:
         """Return the GitHub workflow, which is new only if no workflow runs the gate yet."""
-        next_steps = self._editor.next_steps
-        if not text and not self._any_workflow_runs_gate():
-            text = texts.workflow(self._action_reference(), self._default_branch())
-            next_steps.append(
-                "make the job `recursive-gate` a required check in the branch's protection rules"
-            )
-        if texts.UNKNOWN_ACTION in text:
-            next_steps.append(
-                f"in {WORKFLOW_FILE}, "
-                "replace OWNER with the GitHub account that hosts recursive-gate"
-            )
-        return text
+        if text or self._any_workflow_runs_gate():
+            return text
+        self._editor.next_steps.append(
+            "make the job `recursive-gate` a required check in the branch's protection rules"
+        )
+        return texts.workflow(self._action_reference(), self._default_branch())
 
     def _any_workflow_runs_gate(self) -> bool:
-        plan = self._editor.plan
-        for path in plan.files_in(WORKFLOWS_FOLDER):
-            content = plan.read(path)
-            if content and b"recursive-gate" in content:
-                return True
-        return False
+        paths = self._editor.plan.files_in(ci_jobs.WORKFLOWS_FOLDER)
+        return any(ci_jobs.calls_gate(self._editor.read(path)) for path in paths)
 
     def _action_reference(self) -> str:
         source = self._choices.source

@@ -10,6 +10,8 @@ from recursive_gate.runs.layouts import Layout
 COMMIT_HOOKS = ("pre-commit", "pre-merge-commit")
 # A hook calls this with its own name. Finding it in a file shows that the gate is installed there.
 HOOK_COMMAND = "recursive-gate hook"
+# Repairs most faults of a set-up. It leaves CI alone, since the project may not be on GitHub.
+INIT_COMMAND = "recursive-gate init --no-ci"
 # The workflow's `uses:` when the gate's own repository is not known to be on GitHub.
 UNKNOWN_ACTION = "OWNER/recursive-gate@main"
 

@@ -105,6 +105,22 @@ def test_the_released_guard_entry_is_brought_up_to_date(project):
     assert "Bash" in entry["matcher"] and '\n\t"hooks"' in project.read(".claude/settings.json")
 
 
+def test_the_released_entry_for_cursor_gains_the_patch_tools(project):
+    old = {"command": "recursive-gate guard; test $? -ne 2; exit $((2*$?))", "matcher": "Write|Delete|Shell"}
+    project.write(".cursor/hooks.json", json.dumps({"version": 1, "hooks": {"preToolUse": [old]}}))
+    init(project, "--agent", "cursor")
+    (entry,) = json.loads(project.read(".cursor/hooks.json"))["hooks"]["preToolUse"]
+    assert {"StrReplace", "ApplyPatch", "Write", "Delete", "Shell"} == set(entry["matcher"].split("|"))
+
+
+def test_claude_also_gets_local_hooks_that_stay_out_of_commits(project):
+    project.write(".claude/settings.local.json", '{"model": "x"}')
+    assert "git ignores" not in init(project, "--agent", "claude").stdout
+    shared = json.loads(project.read(".claude/settings.json"))
+    assert json.loads(project.read(".claude/settings.local.json")) == {"model": "x"} | shared
+    assert "local" not in project.git("status", "--porcelain", "--untracked-files=all")
+
+
 @pytest.mark.parametrize("text", ["// A comment\n{}", "[]", '{"hooks": []}', '{"hooks": {"AfterAgent": 1}}'])
 def test_settings_that_cannot_be_merged_are_named_and_nothing_is_written(project, text):
     project.write(".gemini/settings.json", text)
@@ -125,11 +141,11 @@ def test_what_init_wrote_needs_no_run_but_code_beside_it_does(project):
 def test_a_sparse_checkout_loses_nothing_that_is_not_on_disk(project):
     project.write(".claude/settings.json", '{"model": "x"}')
     project.write(".github/copilot-instructions.md", "Be brief.\n")
-    project.write(".github/workflows/ci.yml", "# Runs recursive-gate.\n")
+    project.write(".github/workflows/ci.yml", "on: push\njobs: {gate: {steps: [run: recursive-gate check]}}\n")
     project.land()
     project.git("sparse-checkout", "set", "app")
     said = project.cli("init", "--hooks", "none", "--guard").stdout
-    assert "updated .claude/settings.json" in said and "workflows" not in said
+    assert "updated .claude/settings.json" in said and "recursive-gate.yml" not in said
     assert json.loads(project.read(".claude/settings.json"))["model"] == "x"
     assert project.read(".github/copilot-instructions.md").startswith("Be brief.\n")
 

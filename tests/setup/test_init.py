@@ -125,7 +125,7 @@ def test_the_hook_is_added_to_any_shape_of_file(text):
 
 def test_a_shared_exclude_is_left_to_its_owner():
     text = "repos:\n- hooks:\n  - id: flake8\n    exclude: &skip ^vendor/\n  - id: prettier\n    exclude: *skip\n"
-    assert exclude_from_formatters(text, "runs/") == (text, ["prettier"])
+    assert exclude_from_formatters(text, "runs/") == text
 
 
 @pytest.mark.parametrize("script", ["#!/bin/sh\ntouch ran\nexit 0\n", "#!/usr/bin/env python\nopen('ran', 'w')\n"])
@@ -224,7 +224,7 @@ def test_a_project_with_only_another_workflow_is_told_nothing_of_locks(project):
 def test_a_broken_list_of_hooks_stops_init_only_if_the_gate_goes_in_it(project):
     project.write(PRE_COMMIT, "repos: [\n")
     assert PRE_COMMIT in project.cli("init", code=2).stderr
-    assert f"{PRE_COMMIT} is not valid YAML" in project.cli("init", "--hooks", "plain").stdout
+    assert f"{PRE_COMMIT} cannot be read" in project.cli("init", "--hooks", "plain").stderr
 
 
 def test_a_baseline_covers_the_old_faults_of_a_layout_that_is_turned_on_with_it(project):

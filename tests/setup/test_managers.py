@@ -163,9 +163,9 @@ def test_a_lefthook_file_that_cannot_safely_be_added_to_is_named(text):
     ],
 )
 def test_the_gate_is_added_to_any_shape_of_prek_file(text):
-    written, by_hand = prek_config.exclude_from_formatters(prek_config.with_gate(text, None), PLAN)
+    written = prek_config.exclude_from_formatters(prek_config.with_gate(text, None), PLAN)
     *theirs, ours = tomllib.loads(written)["repos"]
-    assert ours["hooks"][0]["entry"] == "recursive-gate hook pre-commit" and by_hand == []
+    assert ours["hooks"][0]["entry"] == "recursive-gate hook pre-commit"
     excludes = [repo["hooks"][0]["exclude"] for repo in theirs]
     assert excludes == [f"^vendor/|{PLAN}" if "vendor" in text else PLAN] * text.count("builtin")
 

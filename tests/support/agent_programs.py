@@ -15,7 +15,7 @@ KEY = "dummy"
 
 def write_setting(home, path, text):
     file = Path(home, path)
-    file.parent.mkdir(exist_ok=True)
+    file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text)
 
 
@@ -89,6 +89,9 @@ class Gemini:
             "privacy": {"usageStatisticsEnabled": False},
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
         }
+        existing = Path(home, ".gemini/settings.json")
+        if existing.exists():
+            settings |= json.loads(existing.read_text())
         write_setting(home, ".gemini/settings.json", json.dumps(settings))
         return [NODE, PACKAGES / ".bin/gemini", "-p", PROMPT, "-m", "gemini-2.5-pro", "--yolo"], {
             "GEMINI_API_KEY": KEY,
