@@ -123,6 +123,17 @@ def test_a_self_hosted_server(landed):
     assert "locked-edited" in landed.run("git", "push", str(server.path), "work:main").stderr
 
 
+@pytest.mark.parametrize("has_hook_folder", [True, False])
+def test_the_server_recipe_replaces_no_hook(project, has_hook_folder):
+    server = project.clone("server.git", "--bare")
+    server.write("hooks/pre-receive", "Theirs.\n")
+    if has_hook_folder:
+        server.write("hooks/pre-receive.d/gitea", "")
+    done = server.run("sh", "-ec", blocks("docs/enforcing.md", "A self-hosted server", "sh")[0], GATE=str(ROOT))
+    assert server.read("hooks/pre-receive") == "Theirs.\n"
+    assert (server.path / "hooks/pre-receive.d/recursive-gate").exists() == has_hook_folder == (done.returncode == 0)
+
+
 @pytest.mark.parametrize("manager", ["prek", "lefthook", "husky"])
 def test_another_hook_manager_refuses_a_commit_that_only_deletes(landed, tool, tmp_path, monkeypatch, manager):
     monkeypatch.setenv("PATH", str(TOOLS / "node_modules/.bin"), prepend=":")
