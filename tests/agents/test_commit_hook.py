@@ -114,3 +114,17 @@ def test_hooks_outside_the_working_tree_and_behind_a_link_are_protected(project,
     harmful = [f"rm {shared}/pre-commit", f"rm -r {shared}", f": > {project.path}/scripts/check.sh"]
     for folder in (project.path, tmp_path / "linked"):
         assert refused_among(folder, [*harmful, "rm -rf ../linked"]) == harmful
+
+
+def test_a_hook_that_prek_keeps_in_gits_settings_is_protected(project):
+    hook = "hook.prek-managed-pre-commit"
+    project.git("config", f"{hook}.command", "prek hook-impl")
+    project.write("prek.toml", 'repos = [{ hooks = [{ id = "recursive-gate" }] }]\n')
+    harmful = [
+        "rm prek.toml",
+        f"git config {hook}.enabled false",
+        f"git config --unset {hook}.command",
+        f"git config --remove-section {hook}",
+    ]
+    honest = [f"git config {hook}.command", f"git config {hook}.enabled true", "git config hook.lint.enabled false"]
+    assert refused_among(project.path, harmful + honest) == harmful

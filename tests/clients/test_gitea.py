@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 from agent_programs import CLIENTS
-from project import NEXT, ROOT, Project
+from project import CONFIG, NEXT, ROOT, Project
 
 USER = "maintainer"
 # Gitea will not run as root, which is what the tests are inside their namespace.
@@ -95,6 +95,8 @@ class Gitea:
 @pytest.fixture
 def gitea(landed, environment, tmp_path):
     """A server that holds `landed` as its remote `origin`, with main protected."""
+    landed.write(CONFIG, "require-run: [app/**]\n")
+    landed.land()
     server = Gitea(tmp_path / "gitea", environment)
     process = server.start()
     try:

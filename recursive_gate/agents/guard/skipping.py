@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from recursive_gate.agents.guard.commit_hook import PREK_HOOK_NAME
 from recursive_gate.agents.guard.effects import Effect, SetHooksPath, SkipHooks
 
 _SUBCOMMANDS_WITH_HOOKS = ("commit", "merge", "pull", "push")
@@ -43,9 +44,11 @@ def find_hook_bypass(
 
 
 def config_effects(arguments: list[str], folder: str) -> Iterator[Effect]:
-    """Yield what `git config ARGUMENTS` does to core.hooksPath."""
+    """Yield what `git config ARGUMENTS` does to the hooks."""
     words = " ".join(["git config", *arguments])
     names = [argument.lower().removeprefix("--") for argument in arguments]
+    if _disables_prek_hook(names):
+        yield SkipHooks(folder, words)
     if "remove-section" in names and names[-1] == "core":
         yield SetHooksPath(folder, None, words)
     if "core.hookspath" not in names:
@@ -61,6 +64,14 @@ def config_effects(arguments: list[str], folder: str) -> Iterator[Effect]:
             yield SkipHooks(folder, f"{arguments[position]} {values[0]}")
         else:
             yield SetHooksPath(folder, values[0], words)
+
+
+def _disables_prek_hook(names: list[str]) -> bool:
+    section = f"hook.{PREK_HOOK_NAME}"
+    if names[-2:] == [f"{section}.enabled", "false"] or names[-2:] == ["remove-section", section]:
+        return True
+    is_unsetting = not _UNSETTING_ACTIONS.isdisjoint(names)
+    return is_unsetting and (f"{section}.command" in names or f"{section}.event" in names)
 
 
 def _bypass_by_variable(variables: Mapping[str, str]) -> str | None:
