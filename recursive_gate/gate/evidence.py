@@ -46,7 +46,8 @@ def add_diffs(session: Session, findings: Iterable[Finding], policies: Policies)
     redacted_paths = possibly_redacted(policies)
     detailed = []
     for finding in findings:
-        if finding.blobs and not finding.waived and finding.path not in redacted_paths:
+        is_redacted = finding.path in redacted_paths or finding.former_path in redacted_paths
+        if finding.blobs and not finding.waived and not is_redacted:
             finding = _add_diff(session, finding)
         detailed.append(finding)
     return detailed

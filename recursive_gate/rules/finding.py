@@ -48,6 +48,8 @@ class Finding(NamedTuple):
     blobs: tuple[str, ...] = ()
     # In a layout without lock headers, this says which parts of those texts are sealed.
     form: Form | None = None
+    # Where an edited document stood before it moved.
+    former_path: str = ""
     # The fingerprint of another finding that reports the same cause better.
     yields_to: str = ""
     group: str = ""

@@ -129,6 +129,13 @@ class Member:
         return f"Amendments {' '.join(self.document.outline.amendments)}"
 
     @property
+    def former_path(self) -> str:
+        """The path from which it moved with a text that is not the sealed one, or ""."""
+        if self.seal is None or self.seal.moved_edit is None:
+            return ""
+        return self.seal.moved_edit.former_path
+
+    @property
     def edited_at(self) -> str:
         """The path that it had when it got its present text, if that was before a move, or ""."""
         if self.seal is None or self.seal.moved_edit is None:

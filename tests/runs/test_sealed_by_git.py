@@ -152,6 +152,10 @@ def test_a_waived_edit_stays_waived_when_its_record_moves(decided):
         decided.land()
     assert decided.audit("main").ok
 
+    # The waived edit may have removed a secret, so no diff shows the sealed text.
+    edit(decided, "docs/decisions/0003-queue.md", "No more", "More")
+    assert "One queue" not in decided.cli("check", "--verbose", code=1).stdout
+
 
 @pytest.mark.parametrize("commits_between", [False, True])
 def test_a_move_neither_hides_an_edit_nor_is_called_a_deletion(decided, commits_between):

@@ -86,6 +86,7 @@ def _edit_without_lock_header(run: Run, member: Member) -> Finding:
         _describe_edit_without_lock_header(member),
         command("restore", member.path),
         detail=member.rewritten_amendments,
+        former_path=member.former_path,
         sealed_in=member.seal.commit or None,
     )
     if not member.document.readable:

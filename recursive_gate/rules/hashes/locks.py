@@ -101,7 +101,9 @@ def add_restore_advice(run: Run, member: Member, finding: Finding) -> Finding:
     """Return the finding with what it needs to show the edit of a sealed text, and to undo it."""
     assert member.seal and member.document
     finding = finding._replace(
-        sealed_in=member.seal.commit or None, hint=command("restore", member.path)
+        sealed_in=member.seal.commit or None,
+        hint=command("restore", member.path),
+        former_path=member.former_path,
     )
     if not member.document.readable:
         return finding
