@@ -40,6 +40,14 @@ def _describe_requirements(requirements: Sequence[TracedRequirement]) -> str:
     if set(statuses) <= {RequirementStatus.MENTIONED}:
         return f"{total}, with no status recorded"
 
+    # Where tasks seldom cite ids, "2 of 11 implemented" would read as nine that are missing.
+    uncited = len(requirements) - statuses.total()
+    if uncited:
+        parts = [
+            f"{statuses[status]:,} {status}" for status in RequirementStatus if statuses[status]
+        ]
+        return f"{total}: {', '.join(parts)}, {uncited:,} that no task cites"
+
     first, *others = [status for status in RequirementStatus if status in statuses]
     parts = [f"{statuses[first]:,} of {total} {first}"]
     parts += [f"{statuses[status]:,} {status}" for status in others]

@@ -8,18 +8,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from recursive_gate.documents import edits
 from recursive_gate.documents.forms import RequirementForm
-from recursive_gate.documents.markdown import Markdown
-from recursive_gate.documents.tracing.definitions import Definition, read_definitions
 from recursive_gate.files import Delta, File
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.runs.patterns import matches
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.wording import list_first_few
+
+if TYPE_CHECKING:
+    from recursive_gate.documents.tracing.definitions import Definition
 
 _DEFINING_ROLES = ("requirements", "plan")
 _MAX_REQUIREMENTS_NAMED = 3
@@ -31,7 +32,7 @@ _WORD = re.compile(r"[^\W_]++|[<>=\u2264\u2265]")
 
 
 # A requirement before and after a change. The second is None if it was removed.
-_Versions = tuple[Definition, Definition | None]
+_Versions = tuple["Definition", "Definition | None"]
 
 
 class _ChangedDocument(NamedTuple):
@@ -149,6 +150,10 @@ def _without_explained(
 
 
 def _definitions(change: Change, file: File | None, form: RequirementForm) -> list[Definition]:
+    # Imported here, so that a brief with a warm cache seldom loads the readers.
+    from recursive_gate.documents.markdown import Markdown
+    from recursive_gate.documents.tracing.definitions import read_definitions
+
     if file is None:
         return []
     return read_definitions(Markdown(change.texts.text(file)), form)

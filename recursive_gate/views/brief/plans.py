@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import Entry
-from recursive_gate.documents.task_paths import read_task_paths
 from recursive_gate.files import File
 from recursive_gate.model.change import Texts
 from recursive_gate.model.coverage import Claim
@@ -26,6 +25,10 @@ def _paths_in_tasks(plan: Member, texts: Texts) -> tuple[Entry, ...]:
     # A document with a file list is held to that list, and its tasks name files only in passing.
     if plan.document is None or not plan.document.readable or plan.document.outline.list_digest:
         return ()
+
+    # Imported here, so that the brief of any other workflow does not load the list readers.
+    from recursive_gate.documents.task_paths import read_task_paths
+
     text = texts.text(File(plan.version.mode, plan.version.blob))
     return read_task_paths(text, plan.form.plan_sections)
 

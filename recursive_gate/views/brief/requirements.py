@@ -5,11 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from recursive_gate.documents.markdown import normalize_words
 from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
 from recursive_gate.model.review import Attention, Kind, ReviewedRun
-from recursive_gate.model.tracing import trace_requirements
-from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext, is_finished
 from recursive_gate.wording import list_first_few
 
@@ -30,13 +27,10 @@ _PREDICATES = {
 def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each cause of an unmet requirement, unless the run had already ended so."""
     for run in context.runs:
-        run_at_head = context.runs_at_head[run.folder]
-        unmet = [
-            one for one in run.trace if one.needs_attention and not _is_removal(run_at_head, one)
-        ]
+        unmet = [requirement for requirement in run.trace if requirement.needs_attention]
         if not unmet:
             continue
-        if not is_finished(run_at_head) and not _lands_work(context, run):
+        if not is_finished(context.runs_at_head[run.folder]) and not _lands_work(context, run):
             continue
 
         old_statuses = _final_statuses_at_base(context, run.folder)
@@ -45,13 +39,6 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
             first = group[0]
             message = _describe(group)
             yield Attention(Kind.REQUIREMENT, first.path, message, run.folder, line=first.line)
-
-
-def _is_removal(run: Run, requirement: TracedRequirement) -> bool:
-    """Return whether the run set out to remove it, as under OpenSpec's "REMOVED Requirements"."""
-    if run.layout is None or requirement.status is not RequirementStatus.DROPPED:
-        return False
-    return normalize_words(requirement.reason).startswith(run.layout.requirements.dropped_under)
 
 
 def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
@@ -67,6 +54,10 @@ def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
 def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
     if not context.was_finished(folder):
         return {}
+
+    # Imported here, so that a brief with a warm cache seldom loads the readers.
+    from recursive_gate.model.tracing import trace_requirements
+
     run = context.runs_at_base[folder]
     requirements = trace_requirements(run, context.changes[0].base, context.texts)
     return {requirement.id: requirement.status for requirement in requirements}

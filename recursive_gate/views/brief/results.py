@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
-from recursive_gate.documents import header
 from recursive_gate.documents.recorded_tests import Outcome, RecordedTests
-from recursive_gate.documents.results_reader import read_recorded_tests
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import File, basename
 from recursive_gate.model.change import Texts
@@ -15,6 +14,9 @@ from recursive_gate.model.review import Attention, Kind
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.brief.context import BriefContext
+
+if TYPE_CHECKING:
+    from recursive_gate.documents.header import ParsedDocument
 
 # The statuses that mean a failure, in a report on several runs such as GSD's `01-VERIFICATION.md`.
 _FAILED_STATUSES = ("gaps_found", "failed")
@@ -56,6 +58,9 @@ def _may_state_result(run: Run, member: Member) -> bool:
 
 
 def _read_result(member: Member, texts: Texts) -> RecordedTests | None:
+    # Imported here, so that a brief with a warm cache seldom loads the readers.
+    from recursive_gate.documents.results_reader import read_recorded_tests
+
     assert member.document
     is_about_tests = member.role == "tests" or member.kind == ADDENDUM
     parsed = _parse(File(member.version.mode, member.version.blob), texts)
@@ -66,7 +71,10 @@ def _read_result(member: Member, texts: Texts) -> RecordedTests | None:
     return None
 
 
-def _parse(file: File, texts: Texts) -> header.ParsedDocument | None:
+def _parse(file: File, texts: Texts) -> ParsedDocument | None:
+    # Imported here, so that a brief with a warm cache seldom loads the readers.
+    from recursive_gate.documents import header
+
     try:
         return header.parse(texts.text(file))
     except Unreadable:

@@ -9,11 +9,10 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.files import Delta, basename
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
-from recursive_gate.model.change import Change, OwnedFile, Texts
+from recursive_gate.model.change import Change, OwnedFile
 from recursive_gate.model.review import Approval, Qa, ReviewedRun
-from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.runs.run import Run, document_label
-from recursive_gate.views.brief.results import last_test_result
+from recursive_gate.views.brief.outcomes import RunOutcome, read_outcomes
 
 # Each run's changed files, oldest first. The key None has the files that belong to no run.
 FilesByRun = dict[Run | None, list[OwnedFile]]
@@ -94,16 +93,12 @@ def describe_runs(
             runs_at_head.append(run_at_head)
 
     approvals = approvals_by_run(judgement.loaded, head, runs_at_head, judgement.changes)
-    texts = judgement.store.texts
-    for run in runs:
-        reviewed = _describe_run(run, approvals.get(run.folder, []), head, texts)
-        yield reviewed._replace(tests=last_test_result(run, runs_at_base.get(run.folder), texts))
+    for run, outcome in zip(runs, read_outcomes(judgement, runs, runs_at_base), strict=True):
+        yield _describe_run(run, approvals.get(run.folder, []), outcome)
 
 
-def _describe_run(
-    run: Run, approvals: list[DocumentApproval], head: StoredSide, texts: Texts
-) -> ReviewedRun:
-    requirements = trace_requirements(run, head, texts)
+def _describe_run(run: Run, approvals: list[DocumentApproval], outcome: RunOutcome) -> ReviewedRun:
+    requirements = outcome.trace
     qa_member = run.member_for("qa")
     reviewed = ReviewedRun(
         id=run.id or basename(run.folder),
@@ -113,6 +108,7 @@ def _describe_run(
         approvals=tuple(_valid_approvals(approvals)),
         titles=tuple((requirement.id, requirement.title) for requirement in requirements),
         trace=requirements,
+        tests=outcome.tests,
         qa_path=qa_member.path if qa_member else None,
         is_queued=_is_queued(run),
     )
