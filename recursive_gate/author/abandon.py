@@ -13,7 +13,7 @@ from recursive_gate.errors import GateError, Refusal
 from recursive_gate.gate.report import Report
 from recursive_gate.runs import addendum_numbers
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL
+from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, ABANDONED_TOPIC
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, list_first_few
 
@@ -66,7 +66,7 @@ def _plan_addendum(
     assert member.phase
 
     # The name has a topic, so that recursive-mode's lint asks no other document to mention it.
-    first_name = f"addenda/{member.phase.stem}.abandoned.addendum-01.md"
+    first_name = f"addenda/{member.phase.stem}{ABANDONED_TOPIC}addendum-01.md"
     taken = [addendum.name for addendum in run.addenda]
     name = first_name
     if name in taken:

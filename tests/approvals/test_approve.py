@@ -43,6 +43,45 @@ def test_with_no_path_it_lists_what_waits(project):
     assert CODE in project.cli("approve").stdout
 
 
+def test_a_run_stands_for_all_that_waits_in_it(project):
+    lead = requiring(project, "requirements, plan, qa")
+    project.git("config", "user.signingKey", str(lead.key))
+    project.plan()
+    project.lock(PLAN_ADDENDUM)
+    project.code(CODE)
+    assert f"{QA} needs approval too" in project.cli("approve", "07").stdout
+    assert len(signatures(project)) == 3
+    project.git("clean", "-fdq", f"{FOLDER}/approvals")
+    project.finish()
+    hint = project.at_merge().errors[0].hint
+    assert hint.endswith(f"approve {FOLDER}") and project.cli("approve").stdout.endswith(f"approve {FOLDER}\n")
+    project.follow(hint)
+    assert project.at_merge().ok and len(signatures(project)) == 4
+    assert "nothing waits" in project.cli("approve", "07-export", cwd="app").stdout
+
+
+def test_several_documents_are_signed_together_or_not_at_all(project):
+    lead = requiring(project, "plan, qa")
+    project.finish()
+    project.cli("approve", PLAN, "README.md", "--key", str(lead.key), code=2)
+    assert on_a_terminal(project, b"y\nn\n", "approve", PLAN, QA, "--key", str(lead.key))[0] == 1
+    assert not signatures(project)
+    project.cli("approve", PLAN, QA, PLAN, "--key", str(lead.key))
+    assert project.at_merge().ok
+
+
+def test_locking_what_needs_a_signature_points_to_approve(project):
+    lead = requiring(project, "plan")
+    project.git("config", "user.signingKey", str(lead.key))
+    project.plan()
+    lead.approve(PLAN)
+    project.land()
+    shown = project.cli("addendum", PLAN, "--lock", "--message", "R2 moves to the next run.").stdout
+    (fix,) = [line for line in shown.splitlines() if "fix:" in line]
+    project.follow(fix)
+    assert project.at_merge().ok
+
+
 def test_on_a_terminal_it_shows_everything_and_asks(project):
     lead = requiring(project, "plan, qa")
     project.finish()

@@ -1,6 +1,7 @@
 """Keys, signatures that do not hold, and what verifying costs."""
 
 import base64
+import hashlib
 import os
 import shutil
 import subprocess
@@ -90,6 +91,79 @@ def test_a_hardware_tokens_public_key_has_opensshs_fingerprint(project, tool):
     assert public_key(line).fingerprint == project.run(tool("ssh-keygen"), "-lf", "-", stdin=line).stdout.split()[1]
 
 
+def test_a_key_type_that_only_ssh_keygen_reads(project):
+    lead, authority = Person(project), Person(project, "authority")
+    assert project.run("ssh-keygen", "-q", "-s", authority.key, "-I", "lead", lead.public_file).returncode == 0
+    certificate = lead.key.with_name(f"{lead.key.name}-cert.pub")
+    project.cli("init", "--hooks", "none", "--approver", f"lead={certificate}", "--require-approval", "plan")
+    project.land()
+    project.finish()
+    lead.approve(PLAN)
+    assert "-cert-v01@openssh.com" in project.read(CONFIG) and project.at_merge().ok
+
+
+def field(data):
+    return len(data).to_bytes(4) + data
+
+
+class Token:
+    """A FIDO token, made in software from OpenSSH's PROTOCOL.u2f."""
+
+    KIND = b"sk-ssh-ed25519@openssh.com"
+
+    def __init__(self, project, openssl):
+        self.folder, self.openssl = project.path.parent, openssl
+        self.run("genpkey", "-algorithm", "ed25519", "-out", "token")
+        self.key = field(self.KIND) + field(self.run("pkey", "-in", "token", "-pubout", "-outform", "DER")[-32:])
+        self.key += field(b"ssh:")
+        self.name = "token"
+        self.public = f"{self.KIND.decode()} {base64.b64encode(self.key).decode()}"
+
+    def run(self, *arguments):
+        return subprocess.run([self.openssl, *arguments], cwd=self.folder, check=True, capture_output=True).stdout
+
+    def sign_again(self, file, *, touched):
+        message = file.read_text().partition(BEGIN)[0]
+        about = field(b"recursive-gate-approval") + field(b"") + field(b"sha512")
+        signed = b"SSHSIG" + about + field(hashlib.sha512(message.encode()).digest())
+        state = bytes([touched]) + (1).to_bytes(4)
+        (self.folder / "data").write_bytes(hashlib.sha256(b"ssh:").digest() + state + hashlib.sha256(signed).digest())
+        raw = self.run("pkeyutl", "-sign", "-rawin", "-inkey", "token", "-in", "data")
+        blob = b"SSHSIG" + (1).to_bytes(4) + field(self.key) + about + field(field(self.KIND) + field(raw) + state)
+        file.write_text(f"{message}{BEGIN}\n{base64.encodebytes(blob).decode()}-----END SSH SIGNATURE-----\n")
+
+
+def test_a_token_must_be_touched_unless_the_base_says_otherwise(project, tool):
+    lead, token = Person(project), Token(project, tool("openssl"))
+    project.write(CONFIG, trusting(lead, token, roles="plan"))
+    project.land()
+    project.finish()
+    lead.approve(PLAN)
+    token.sign_again(signatures(project)[0], touched=True)
+    assert project.at_merge().ok
+    token.sign_again(signatures(project)[0], touched=False)
+    (finding,) = project.at_merge().errors
+    assert finding.rule == "approval-invalid" and "require-touch: false" in finding.message
+
+    project.write(CONFIG, trusting(lead, token, roles="plan", more="require-touch: false\n"))
+    report = project.at_merge()
+    assert errors(report) == [("approval-invalid", PLAN)] and "require-touch" in report.warnings[0].message
+    project.land()
+    assert project.audit().ok
+
+
+def test_gits_signing_program_is_used_except_for_a_named_private_key(project, lead, tmp_path):
+    vault = tmp_path / "vault"
+    vault.write_text("#!/bin/sh\necho 'no such key in the vault' >&2\n")
+    vault.chmod(0o755)
+    project.git("config", "gpg.ssh.program", str(vault))
+    project.git("config", "user.signingKey", str(lead.key))
+    for options in ((), ("--key", str(lead.public_file))):
+        assert "no such key in the vault" in project.cli("approve", PLAN, *options, code=2).stderr
+    lead.approve(PLAN)
+    assert project.at_merge().ok
+
+
 def test_a_key_with_a_passphrase(project, tmp_path):
     lead = requiring(project, "plan", passphrase="open sesame")
     project.finish()
@@ -129,6 +203,7 @@ def test_a_key_that_only_an_agent_holds_is_named_in_each_way_that_git_takes(proj
     ("value", "cause"),
     [
         ("{data}", "key type"),
+        ("ssh-unheard-of {data}", "key type"),
         ("ssh-rsa {data}", "cut short or damaged"),
         ("ssh-ed25519 {short}", "cut short or damaged"),
         ("ssh-ed25519 AAAA...", "cut short or damaged"),

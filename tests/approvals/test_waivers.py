@@ -24,7 +24,7 @@ def test_a_hotfix_lands_in_one_pull_request_by_the_command_that_its_refusal_name
     project.follow(finding.note)
     assert_every_way(project)
     assert project.check(policy_from="main").ok
-    assert "version: 2" in project.read(WAIVERS)
+    assert "version: 3" in project.read(WAIVERS)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,8 @@ def test_a_hotfix_lands_in_one_pull_request_by_the_command_that_its_refusal_name
         (f"path: {CODE}", "path: app/other.py"),
         ("rule: diff-no-run", "rule: diff-unlisted"),
         ('fingerprint: "', 'fingerprint: "0'),
+        ('base: "', 'base: "0'),
+        ('old: "100644', 'old: "100755'),
         ('signature: "', 'signature: "\u00e9'),
     ],
 )
@@ -66,6 +68,84 @@ def test_a_redaction_lands_in_one_pull_request(landed):
     landed.tamper()
     lead.waive("locked-edited", PLAN)
     assert_every_way(landed)
+    assert "version: 2" in landed.read(WAIVERS)
+
+
+@pytest.mark.parametrize("then", ["the old content", "other content"])
+def test_it_is_spent_once_its_change_has_landed(project, lead, then):
+    before, hotfix = project.git("show", f"main:{CODE}") + "\n", project.read(CODE)
+    lead.waive("diff-no-run", CODE)
+    project.land()
+    project.finish(CODE)
+    project.write(CODE, before if then == "the old content" else "FIXED = True\n")
+    project.land()
+
+    project.write(CODE, hotfix)
+    assert_every_way(project, *REFUSED)
+    lead.waive("diff-no-run", CODE)
+    assert_every_way(project)
+    assert project.read(WAIVERS).count("signature:") == 2
+
+
+def test_one_that_lands_ahead_waits_for_its_change(project, lead):
+    lead.waive("diff-no-run", CODE, "--branch", "ahead")
+    project.commit()
+    project.git("branch", "-f", "main", "ahead")
+    project.git("rebase", "-q", "main")
+    assert_every_way(project)
+
+
+def test_it_does_not_cover_another_mode_until_it_is_signed_anew(project, lead):
+    project.git("config", "user.signingKey", str(lead.key))
+    lead.waive("diff-no-run", CODE)
+    (project.path / CODE).chmod(0o755)
+    assert_every_way(project, *REFUSED)
+    project.follow(project.at_merge().errors[0].note)
+    assert project.at_merge().ok and project.read(WAIVERS).count("signature:") == 1
+
+
+def test_it_does_not_cover_overwriting_newer_work(project, lead):
+    lead.waive("diff-no-run", CODE)
+    hotfix, waivers = project.read(CODE), project.read(WAIVERS)
+    project.git("stash", "-qu")
+    project.finish(CODE)
+    project.write(CODE, "FIXED = True\n")
+    project.land()
+    project.write(CODE, hotfix)
+    project.write(WAIVERS, waivers)
+    assert_every_way(project, *REFUSED)
+
+
+def test_a_hotfix_that_was_signed_after_each_of_two_commits_lands_every_way(project, lead):
+    lead.waive("diff-no-run", CODE)
+    project.commit()
+    project.code(CODE)
+    lead.waive("diff-no-run", CODE)
+    assert_every_way(project)
+
+
+def test_one_for_a_fault_in_history_does_not_let_it_happen_again(project, lead):
+    before, fault = project.git("show", f"main:{CODE}") + "\n", project.read(CODE)
+    project.land()
+    project.finish(CODE)
+    project.write(CODE, before)
+    project.land()
+    lead.waive("diff-no-run", CODE, "--audit")
+    assert_every_way(project)
+    project.land()
+    project.write(CODE, fault)
+    assert errors(project.at_merge()) == REFUSED
+
+
+def test_several_paths_are_waived_together_or_not_at_all(project, lead):
+    odd = "app/caf\u00e9: #1.py"
+    project.code(odd)
+    project.remove("app/legacy.py")
+    options = ("--reason", "An outage", "--key", str(lead.key))
+    assert "README.md has no" in project.cli("waive", "diff-no-run", CODE, "README.md", *options, code=1).stderr
+    assert not (project.path / WAIVERS).exists()
+    project.cli("waive", "diff-no-run", CODE, odd, "app/legacy.py", CODE, *options)
+    assert_every_way(project)
 
 
 def test_an_unsigned_waiver_stays_version_1_and_its_hint_signs_it(project, lead):

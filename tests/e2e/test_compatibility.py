@@ -30,7 +30,7 @@ from pathlib import Path
 import click
 import pytest
 import yaml
-from project import PLAN, ROOT, Project, errors
+from project import PLAN, ROOT, Project, errors, file_list
 from tools import absent
 
 import recursive_gate
@@ -129,6 +129,22 @@ def test_signatures_and_waivers_hold_for_the_change_that_they_were_made_for(seco
         assert {found.fingerprint for found in report.waived} >= set(verdict["waived"])
     signed = [approval.path for run in pull_request.review.runs for approval in run.approvals if approval.by]
     assert sorted(signed) == then["signed"]
+
+
+def test_a_signed_waiver_holds_for_no_later_change(second_server, tmp_path):
+    project = checkout(second_server, tmp_path, "signed-hotfix/landed", "signed-hotfix/landed")
+    hotfix = project.read("app/report.py")
+    (project.path / "app/new.py").chmod(0o755)
+    assert errors(project.check()) == [("diff-no-run", "app/new.py")]
+
+    project.git("checkout", "main~", "--", "app/report.py")
+    project.finish("app/new.py", summary=file_list("app/new.py", "app/report.py"))
+    project.land()
+    assert project.audit().ok
+    project.write("app/report.py", hotfix)
+    assert errors(project.at_merge()) == [("diff-no-run", "app/report.py")]
+    project.land()
+    assert errors(project.audit()) == [("diff-no-run", "app/report.py")]
 
 
 def test_the_installed_hooks_pass_honest_work_and_stop_a_rewrite(server, tmp_path):

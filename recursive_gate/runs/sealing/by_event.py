@@ -150,9 +150,13 @@ class EventSealing(Sealing):
         return True
 
     def abandons_run(self, member: Member) -> bool:
+        amendments = member.amendments
+        if member.seal and member.document is None:
+            amendments = member.seal.amendments
+
         # Amendments are kept without their white space.
         label = f"{ABANDONED_LABEL}:".replace(" ", "")
-        return any(block.startswith(label) for block in member.amendments)
+        return any(block.startswith(label) for block in amendments)
 
     def has_new_file_list(self, before: Member, after: Member) -> bool:
         if before.document is None or after.document is None:

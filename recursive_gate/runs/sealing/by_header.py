@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run_locations import FixedRootFinder, RunFinder
-from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, Sealing
+from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, ABANDONED_TOPIC, Sealing
 from recursive_gate.wording import command
 
 if TYPE_CHECKING:
@@ -138,6 +138,8 @@ class HeaderSealing(Sealing):
         return activates_run(member.kind, _phase_role(member), member.document)
 
     def abandons_run(self, member: Member) -> bool:
+        if member.seal and member.seal.moved_to and member.document is None:
+            return ABANDONED_TOPIC in member.name  # Only its name is left in this folder.
         if member.kind != ADDENDUM or member.locked_document is None:
             return False
         return ABANDONED_LABEL.lower().replace(" ", "") in member.locked_document.fields

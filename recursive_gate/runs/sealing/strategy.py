@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # The label of the header field, or of the amendment, that `abandon` writes.
 ABANDONED_LABEL = "Run abandoned"
+# The topic in the name of that addendum.
+ABANDONED_TOPIC = ".abandoned."
 
 
 class Sealing(ABC):
