@@ -34,7 +34,8 @@ def check_ci(editor: Editor) -> Iterator[Check]:
         return
 
     fix = "run: recursive-gate init"
-    if is_on_gitlab or editor.plan.exists(ci_jobs.GITLAB_FILE):
+    has_workflows = editor.plan.exists(ci_jobs.WORKFLOWS_FOLDER)
+    if is_on_gitlab or (editor.plan.exists(ci_jobs.GITLAB_FILE) and not has_workflows):
         fix = f"add the GitLab job from the manual's docs/ci.md to {ci_jobs.GITLAB_FILE}"
     elif editor.plan.exists(ci_jobs.WORKFLOW_FILE):
         fix = f"remove {ci_jobs.WORKFLOW_FILE}, and run: recursive-gate init"
