@@ -125,7 +125,7 @@ def worst_cost(text: str) -> Cost:
     return Cost(*map(max, zip(*costs, strict=True)))
 
 
-def measure(name: str, floor: float) -> bool:
+def measure(name: str) -> bool:
     """Print the row of one shape, and return whether it keeps to the targets."""
     start, unit = SHAPES[name]
     largest = (DOCUMENT_LIMIT - len(start) - 20) // len(unit.encode())
@@ -135,6 +135,8 @@ def measure(name: str, floor: float) -> bool:
 
     sizes = {within_all, within_size, largest}
     costs = {repeats: worst_cost(document(start, unit, repeats)) for repeats in sizes}
+    # F is taken anew for each shape, since a machine's speed drifts over a long run.
+    floor = statistics.median(once(Job(FLOOR, Path.cwd())).processor_seconds for _ in range(5))
     times = {repeats: cost.processor_seconds / floor for repeats, cost in costs.items()}
     megabytes = max(cost.megabytes for cost in costs.values())
     kilobytes = len(document(start, unit, within_all).encode()) // 1000
@@ -152,11 +154,10 @@ def main() -> int:
     if unknown:
         raise SystemExit(f"no shape is called {unknown[0]!r}; there are: {', '.join(SHAPES)}")
 
-    floor = statistics.median(once(Job(FLOOR, Path.cwd())).processor_seconds for _ in range(7))
-    print(f"F = {floor * 1000:.0f} ms; at most {MAX_F} F and {MAX_MEGABYTES} MB\n")
+    print(f"At most {MAX_F} F and {MAX_MEGABYTES} MB\n")
     print("| Shape | Largest that is read | Its time | Most time at any size | Most memory |")
     print("|---|---|---|---|---|")
-    kept_to_targets = [measure(name, floor) for name in names]
+    kept_to_targets = [measure(name) for name in names]
     return int(not all(kept_to_targets))
 
 

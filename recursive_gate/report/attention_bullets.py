@@ -80,6 +80,11 @@ class _BulletWriter:
         if len(cause) == 1:
             return self._message(cause[0], self._in_run(cause))
 
+        if kind is Kind.TESTS_WEAKENED and len({item.message for item in cause}) == 1:
+            files = abbreviated_list([item.path for item in cause])
+            message = shorten(cause[0].message, _MAX_MESSAGE_LENGTH)
+            return Bullet([Bold(LABELS[kind]), " in ", *files, f": in each, {message}"])
+
         in_one_run = bool(self._in_run(cause))
         children = []
         for item in cause:

@@ -28,7 +28,6 @@ LABELS = {
 _KIND_ORDER = {kind: index for index, kind in enumerate(Kind)}
 # What the items of a kind are counted as. For the other kinds, it is the files that are counted.
 _COUNTED_AS = {
-    Kind.REQUIREMENT: "requirement",
     Kind.TESTS_FAILED: "result",
     Kind.AMENDED: "change",
     Kind.FOLLOW_UP: "run",
@@ -46,13 +45,23 @@ def attention_causes(report: Report) -> list[list[Attention]]:
             return item.kind, rules.get(item.fingerprint)
         return _key(item)
 
+    items = [item for item in _without_repeats(review) if not item.is_minor]
+    return causes.fold(sorted(items, key=_place_in_brief), key_of)
+
+
+def minor_paths(review: Review) -> list[str]:
+    """Return the files in no run that are worth naming, but are no thing to look at."""
+    return [item.path for item in _without_repeats(review) if item.is_minor]
+
+
+def _without_repeats(review: Review) -> list[Attention]:
     # That an agent's skill changed is one thing, although it is in no run or plan as well.
     policy_paths = {item.path for item in review.attention if item.kind is Kind.POLICY}
     items = []
     for item in review.attention:
         if item.kind not in (Kind.NO_RUN, Kind.UNPLANNED) or item.path not in policy_paths:
             items.append(item)
-    return causes.fold(sorted(items, key=_place_in_brief), key_of)
+    return items
 
 
 def _place_in_brief(item: Attention) -> tuple[int, bool]:
@@ -61,7 +70,7 @@ def _place_in_brief(item: Attention) -> tuple[int, bool]:
 
 def _key(item: Attention) -> causes.Key:
     if item.kind in (Kind.REQUIREMENT, Kind.TESTS_FAILED, Kind.TESTS_WEAKENED):
-        return item.kind, item.folder, (item.path, item.message)
+        return item.kind, item.folder, item.message
     if item.kind is Kind.AMENDED and item.source:
         return item.kind, item.folder, item.path  # Each addendum gives a reason of its own.
     if item.kind is Kind.POLICY:
@@ -73,8 +82,9 @@ def _key(item: Attention) -> causes.Key:
 def count_attention(report: Report) -> str:
     """Return a phrase such as "2 things to look at". With none, say what was compared."""
     review = report.review or Review()
-    if review.attention:
-        return f"{count(len(attention_causes(report)), 'thing')} to look at"
+    cause_count = len(attention_causes(report))
+    if cause_count:
+        return f"{count(cause_count, 'thing')} to look at"
 
     files = count(len({file.path for file in review.files}), "changed file")
     if review.runs:
@@ -93,7 +103,9 @@ def extent(report: Report, cause: Sequence[Attention]) -> str:
     if kind is Kind.WARNING:
         return _describe_warnings(warnings_of(report, cause))
 
-    if kind in _COUNTED_AS:
+    if kind is Kind.REQUIREMENT:
+        text = count(sum(item.requirement_count for item in cause), "requirement")
+    elif kind in _COUNTED_AS:
         text = count(len(cause), _COUNTED_AS[kind])
     else:
         text = count(len({item.path for item in cause}), "file")

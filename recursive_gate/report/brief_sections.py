@@ -13,7 +13,7 @@ from recursive_gate.model.review import (
     total_lines,
 )
 from recursive_gate.report.attention_bullets import quote_reason
-from recursive_gate.report.attention_causes import count_attention
+from recursive_gate.report.attention_causes import attention_causes, count_attention, minor_paths
 from recursive_gate.report.bullets import (
     Bold,
     Bullet,
@@ -40,7 +40,7 @@ _MAX_TITLE_LENGTH = 70
 def headline(report: Report, verbose: bool) -> str:
     """Return a count of the causes, such as "2 errors, 1 thing to look at"."""
     parts = count_blocking(report, verbose)
-    if report.review and (report.review.attention or not parts):
+    if report.review and (attention_causes(report) or not parts):
         parts.append(count_attention(report))
     return ", ".join(parts).capitalize()
 
@@ -161,12 +161,16 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
     return Bullet(spans)
 
 
-def ignored_bullets(review: Review) -> list[Bullet]:
-    """Return a bullet with the changed files that `ignore-paths` hides, if there are any."""
-    if not review.ignored:
-        return []
-    title = ["Not checked, because of ", Code("ignore-paths"), ": "]
-    return [Bullet([*title, *abbreviated_list(list(review.ignored))])]
+def aside_bullets(review: Review) -> list[Bullet]:
+    """Return a bullet for minor files in no run, and one for those that `ignore-paths` hides."""
+    bullets = []
+    minor = minor_paths(review)
+    if minor:
+        bullets.append(Bullet(["Prose, settings or tests in no run: ", *abbreviated_list(minor)]))
+    if review.ignored:
+        title = ["Not checked, because of ", Code("ignore-paths"), ": "]
+        bullets.append(Bullet([*title, *abbreviated_list(list(review.ignored))]))
+    return bullets
 
 
 def other_addenda_bullet(review: Review) -> Bullet | None:

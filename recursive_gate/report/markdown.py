@@ -112,14 +112,14 @@ def _build_sections(
     old_lines = finding_groups.summarize_old_findings(findings.old)
     is_long = brief_sections.is_long(review) and not verbose
     runs = brief_sections.run_bullets(review)
-    ignored = brief_sections.ignored_bullets(review)
+    asides = brief_sections.aside_bullets(review)
     sections = _ReportSections(
         opening=brief_sections.headline(report, verbose),
         totals="",
         errors=finding_bullets(report, errors, verbose),
         unfinished=[],
         attention=attention_bullets(report, verbose, folded=is_long),
-        runs=runs + ignored,
+        runs=runs + asides,
         folded_runs=[],
         files_label=_files_label(review, addenda),
         files=files,
@@ -131,7 +131,7 @@ def _build_sections(
         return sections
     return sections._replace(
         totals=brief_sections.totals(review),
-        unfinished=brief_sections.unfinished_bullets(review) + ignored,
+        unfinished=brief_sections.unfinished_bullets(review) + asides,
         runs=[],
         folded_runs=runs,
     )

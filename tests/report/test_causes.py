@@ -111,3 +111,13 @@ def test_a_changed_ignore_file_is_nothing_to_look_at(landed):
     report = landed.check()
     assert [found.rule for found in report.warnings] == ["workflow-changed"]
     assert not report.review.attention
+
+
+def test_files_in_no_run_are_a_thing_to_look_at_only_with_source_code(landed):
+    landed.code("docs/notes.md", "tests/test_more.py")
+    said = landed.cli("review").stdout
+    assert "to look at" not in said and "in no run: docs/notes.md, tests/test_more.py" in said
+    assert [item.kind for item in landed.check().review.attention] == ["no-run", "no-run"]
+
+    landed.code("app/more.py")
+    assert landed.cli("review").stdout.startswith("1 thing to look at\n\n- In no run: app/more.py, docs/")

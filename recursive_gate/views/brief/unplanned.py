@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from recursive_gate.files import basename
 from recursive_gate.model.change import FileStatus
+from recursive_gate.model.entry_paths import is_source
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.views.brief.context import BriefContext
+from recursive_gate.views.brief.testing import is_test
 
 _LOCK_FILES_BY_MANIFEST = {
     "package.json": ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"),
@@ -45,6 +47,14 @@ def files_without_run(context: BriefContext) -> Iterator[Attention]:
     for change in context.changes:
         runless_paths.update(owned.path for owned in change.files_with_status(FileStatus.NO_RUN))
 
-    for file in context.files:
-        if file.run is None and file.path in runless_paths:
-            yield Attention(Kind.NO_RUN, file.path, f"this file was {file.change} outside any run")
+    files = [file for file in context.files if file.run is None and file.path in runless_paths]
+    is_minor = not any(_is_product_code(context, file.path) for file in files)
+    for file in files:
+        message = f"this file was {file.change} outside any run"
+        yield Attention(Kind.NO_RUN, file.path, message, is_minor=is_minor)
+
+
+def _is_product_code(context: BriefContext, path: str) -> bool:
+    delta = context.deltas.get(path)
+    file = delta and (delta.new or delta.old)
+    return bool(file and is_source(path, file)) and not is_test(path)
