@@ -75,7 +75,7 @@ SHAPES = {
     "scenario rows": (f"{LOCKED}## Scenarios\n|Check|Result|\n|-|-|\n", "|Sign in|FAIL, so|\n"),
     "a pasted log": (
         f"{LIST}```\n",
-        "R1 passed evidence/a.log " * 7 + "\n",
+        "R1 passed evidence/a.log, and so on too\n",
     ),
     "a pasted log of emoji": (f"{LIST}```\n", "R1 passed evidence/a.log " * 3 + "\U0001f389\n"),
     "pasted paths": (f"{LIST}```\n", "M src/a.py\n"),

@@ -7,14 +7,13 @@ pasted log in a code fence is cheap, so it may be far larger than the rest.
 from __future__ import annotations
 
 from recursive_gate.documents.blocks import BlockKind, BlockReader
+from recursive_gate.documents.text import TEXT_LIMIT, TOO_LARGE
 from recursive_gate.errors import Unreadable
 
 # Each heading, list item, table row, code fence and line of a paragraph counts as one block.
 BLOCK_LIMIT = 20_000
 PROSE_LIMIT = 1 << 20  # The characters outside code fences.
 LINE_LIMIT = 100_000  # The lines of any kind.
-# With one emoji in it, Python stores every character of a text in four bytes.
-NON_ASCII_LIMIT = 6 << 20
 
 
 def check_size_limits(text: str) -> None:
@@ -23,8 +22,8 @@ def check_size_limits(text: str) -> None:
     if line_count < BLOCK_LIMIT and len(text) <= PROSE_LIMIT:
         return
 
-    if len(text) > NON_ASCII_LIMIT and not text.isascii():
-        raise Unreadable("it is larger than the limit of 6 MiB for a text that is not all ASCII")
+    if len(text) > TEXT_LIMIT:
+        raise Unreadable(TOO_LARGE)
 
     # The first item stands for line 0, so that the blocks get their usual line numbers.
     lines = ["", *text.split("\n", LINE_LIMIT)[:LINE_LIMIT]]

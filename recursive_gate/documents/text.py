@@ -8,7 +8,9 @@ import re
 
 from recursive_gate.errors import Unreadable
 
-DOCUMENT_LIMIT = 16 << 20  # The size of a Markdown document.
+DOCUMENT_LIMIT = 16 << 20  # The size of a file that is loaded at all, such as to restore it.
+TEXT_LIMIT = 4 << 20  # The length of a Markdown document that is parsed.
+TOO_LARGE = "it is larger than the limit of 4 MiB"
 DATA_LIMIT = 1 << 20  # The size of YAML or JSON.
 DEPTH_LIMIT = 50  # How deeply lists, YAML and JSON can nest.
 BOM = "\ufeff"

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from recursive_gate.documents.document import Document, Entry, Listing, unreadable_document
 from recursive_gate.documents.forms import Comparison, Form
 from recursive_gate.documents.receipts import Receipt, read_receipt
-from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, sha256, to_text
+from recursive_gate.documents.text import DATA_LIMIT, DOCUMENT_LIMIT, TOO_LARGE, sha256, to_text
 from recursive_gate.errors import Unreadable
 from recursive_gate.files import REGULAR, SUBMODULE, File, join
 from recursive_gate.repo.repository import Repository
@@ -140,7 +140,7 @@ class TextStore:
 
     def _parse_document(self, blob: str, data: bytes | None, reading: _Reading) -> Document:
         if data is None:
-            return unreadable_document(blob, "it is larger than the limit of 16 MiB")
+            return unreadable_document(blob, TOO_LARGE)
         if isinstance(reading, Form):
             from recursive_gate.documents.outline_limits import read_within_limits
 

@@ -38,7 +38,14 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
         for group in _group_by_cause(news):
             first = group[0]
             message = _describe(group)
-            yield Attention(Kind.REQUIREMENT, first.path, message, run.folder, line=first.line)
+            yield Attention(
+                Kind.REQUIREMENT,
+                first.path,
+                message,
+                run.folder,
+                line=first.line,
+                requirement_count=len(group),
+            )
 
 
 def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
