@@ -7,6 +7,7 @@ compared as parsed Markdown.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from recursive_gate.documents.cross_references import without_own_numbers
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from recursive_gate.documents.rendering import Rendering
 
 # In a longer text only boxes and white space may change, because parsing it would take too long.
-PARSING_LIMIT = 500_000
+PARSING_LIMIT = 200_000
 
 
 def compare(old: Parts, new: Parts) -> Comparison:
@@ -123,6 +124,8 @@ def _is_subsequence(old: Sequence[str], new: Sequence[str]) -> bool:
     return all(block in remaining for block in old)
 
 
+# Repairing an edit compares several attempts with the same sealed text.
+@lru_cache(maxsize=8)
 def _render(text: str, form: Form) -> Rendering:
     """Return the parsed text, or raise Unreadable if it is beyond the parser's limits."""
     if len(text) > PARSING_LIMIT:

@@ -20,7 +20,15 @@ from recursive_gate.errors import Unreadable
 
 # The parser silently drops whatever is nested deeper than this.
 _MAX_NESTING = 100
-_PARSER = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+
+
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Take `file:` links and the like for links too. Nothing here becomes a page."""
+        return True
+
+
+_PARSER = _Parser("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
 
 # Stands on both sides of the name of a piece of markup. No document has one, so none can fake it.
 _MARK = "\0"

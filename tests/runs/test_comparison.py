@@ -128,6 +128,7 @@ def test_only_a_record_may_repair_a_link():
     link = "See [the notes](https://old.example/notes)."
     assert not keeps_seal(STORY, *versions(STORY, link, link.replace("old", "new")))
     assert not keeps_seal(ADR, *versions(ADR, link, link.replace("the notes", "the rules")))
+    assert keeps_seal(ADR, *versions(ADR, "[notes](file:///home/ann/notes.md)", "[notes](../notes.md)"))
     old, new = versions(ADR, link, link.replace("old", "new"))
     assert keeps_seal(ADR, old, new)
     assert subtle_change(Parts(old, ADR), Parts(new, ADR)) == "a link to another site"
