@@ -112,12 +112,22 @@ def _find_owners(store: RunStore, loaded: LoadedRange, head: StoredSide) -> list
     else:
         steps = [cutting.whole_range(store, loaded, head)]
     if steps:
-        steps = cutting.earlier_steps(store, steps) + steps
+        earlier_steps = cutting.earlier_steps(store, steps)
+        if commit_range.only_touched_runs:
+            # Imported here and below, because most repositories read every run.
+            from recursive_gate.changes.touched_runs import require_runs_of_steps
+
+            require_runs_of_steps(store, earlier_steps)
+        steps = earlier_steps + steps
     chain = StepChain(steps)
 
     # This has to look at every run, so it is put off until an unlisted file needs it.
     @cache
     def awaiting_code() -> list[Run]:
+        if commit_range.only_touched_runs:
+            from recursive_gate.changes.touched_runs import require_runs_awaiting_code
+
+            require_runs_awaiting_code(store, loaded)
         runs = [head.run(folder) for folder in store.summarize(head.record).awaiting_code]
         return [run for run in runs if run]
 
@@ -137,8 +147,12 @@ def _passes_alone(commit_range: CommitRange, step: Step) -> bool:
 def _files_in_other_range(
     store: RunStore, loaded: LoadedRange, other: CommitRange
 ) -> list[OwnedFile]:
+    other_loaded = LoadedRange(loaded.session, other)
+    if loaded.range.only_touched_runs:
+        store = other_loaded.store(store.settings)
+
     files = []
-    for result in _find_owners(store, LoadedRange(loaded.session, other), load_head(store, other)):
+    for result in _find_owners(store, other_loaded, load_head(store, other)):
         files += result.files
     return files
 
@@ -212,7 +226,9 @@ def _add_likely_runs(
             if file.status is FileStatus.LISTED and not file.is_broad:
                 last_runs[file.path] = file.claims[-1].run
             elif file.status is FileStatus.NO_RUN:
-                file = file._replace(likely_run=last_runs.get(file.path))
+                run = last_runs.get(file.path)
+                if run and not run.is_abandoned:
+                    file = file._replace(likely_run=run)
             files.append(file)
         with_runs.append(result._replace(files=files))
     return with_runs

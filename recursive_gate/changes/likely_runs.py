@@ -18,7 +18,7 @@ from recursive_gate.repo.git import encode
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.run import Run
-from recursive_gate.store import codec, unfollowed
+from recursive_gate.store import unfollowed
 from recursive_gate.store.cache import Cache
 from recursive_gate.store.runs import RunStore
 
@@ -58,6 +58,7 @@ class _DocumentSearch:
         self._store = store
         self._cache = cache
         self._base = base
+        self._documents_digest = unfollowed.documents_digest(store, base.tree)
 
     def run_for(self, path: str) -> Run | None:
         key = f"likely run {self._documents_digest} {path!a}"
@@ -70,13 +71,6 @@ class _DocumentSearch:
         if self._store.history.in_scope(folder):
             return self._base.run(folder)
         return unfollowed.run_as_written(self._store, self._base.tree, folder)
-
-    @cached_property
-    def _documents_digest(self) -> str:
-        """Return a hash that stays the same for as long as no document changes."""
-        tree = self._base.tree
-        roots = [tree.file(root) for root in unfollowed.root_folders(self._store, tree)]
-        return codec.digest(ascii((roots, self._store.settings)))
 
     def _search(self, path: str) -> str:
         """Return the folder of the best document that names the path, or "" if there is none."""

@@ -24,7 +24,7 @@ from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
 from recursive_gate.store.runs import RunStore
-from recursive_gate.store.scope import Scope, Scopes
+from recursive_gate.store.scope import Scope
 from recursive_gate.store.session import Session
 
 # The fork of a range that has no base, and so covers all of history.
@@ -67,6 +67,10 @@ class CommitRange(NamedTuple):
     unfolded: frozenset[str] = frozenset()
     # The range as it was asked for, if `head` is now the result of merging it into its base.
     before_merging: CommitRange | None = None
+    # `old-errors: ignore` applies, so only the runs that the range touches are read.
+    only_touched_runs: bool = False
+    # With `only_touched_runs`: the other runs that turned out to matter. See `MoreRunsNeeded`.
+    also_read: frozenset[str] = frozenset()
 
     @property
     def excluded(self) -> str | None:
@@ -98,6 +102,14 @@ class CommitRange(NamedTuple):
         return self.is_push and self.fork.tip != self.fork.base
 
 
+class MoreRunsNeeded(Exception):
+    """The verdict depends on runs that were left unread. The caller starts again with them."""
+
+    def __init__(self, scope: set[str]) -> None:
+        super().__init__()
+        self.scope = scope
+
+
 class LoadedRange:
     """A `CommitRange` with its commits, which are read from git on first use."""
 
@@ -120,29 +132,44 @@ class LoadedRange:
         loaded.range = self.range._replace(unfolded=self.range.unfolded | merges)
         return loaded
 
+    def with_only_touched_runs(self, also_read: frozenset[str]) -> LoadedRange:
+        """Return a copy that reads the runs which the range touches, and those in `also_read`."""
+        loaded = copy(self)
+        loaded.range = self.range._replace(only_touched_runs=True, also_read=also_read)
+        if self.range.before_merging:
+            branch = self.range.before_merging._replace(only_touched_runs=True, also_read=also_read)
+            loaded.range = loaded.range._replace(before_merging=branch)
+        loaded._stores = {}
+        return loaded
+
     def store(self, settings: Settings) -> RunStore:
         """Return a store that follows each workflow folder the range starts with or touches."""
         if settings not in self._stores:
             full_store = self.session.store(settings)
-            store = full_store.for_scope(self._scope(full_store.scopes))
+            store = full_store.for_scope(self._scope(full_store))
             self._stores[settings] = store
             if self.range.steps:
                 store.history.load_all(self.commits, self.progress)
         return self._stores[settings]
 
-    def _scope(self, scopes: Scopes) -> Scope:
+    def _scope(self, store: RunStore) -> Scope:
         commit_range = self.range
         if commit_range.focus:
             return commit_range.focus.scope
         fork = commit_range.fork
         if fork.base is None:
             return None
+        if commit_range.only_touched_runs:
+            # Imported here, because most repositories read every run.
+            from recursive_gate.changes.touched_runs import touched_scope
+
+            return touched_scope(store, self)
 
         ends = []
         for commit in (fork.base, fork.tip, commit_range.replaces, *commit_range.tips):
             if commit and commit not in ends:
                 ends.append(commit)
-        return scopes.scope_for(ends, self.commits, commit_range.head.uncommitted)
+        return store.scopes.scope_for(ends, self.commits, commit_range.head.uncommitted)
 
     @cached_property
     def mainline(self) -> frozenset[str]:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from recursive_gate.approvals.checking import start_verifying
-from recursive_gate.changes.ranges import CommitRange, LoadedRange
+from recursive_gate.changes.ranges import CommitRange, LoadedRange, MoreRunsNeeded
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.errors import GateError
 from recursive_gate.gate import evidence
@@ -30,6 +30,7 @@ from recursive_gate.runs.settings import Settings
 from recursive_gate.store.history import Progress
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
+from recursive_gate.wording import count
 
 
 class Options(NamedTuple):
@@ -39,6 +40,7 @@ class Options(NamedTuple):
     strict: bool = False  # Whether warnings fail too.
     policy_from: str | None = None  # The one revision whose policy is trusted.
     review: bool = False  # Whether the API fills in `Report.review`.
+    with_old_errors: bool = False  # Whether to report them even under `old-errors: ignore`.
 
 
 class Judgement(NamedTuple):
@@ -91,12 +93,29 @@ def _fails_on_file_that_base_changed(judgement: Judgement) -> bool:
 
 
 def _judge_loaded(loaded: LoadedRange, options: Options) -> Judgement:
-    session = loaded.session
+    """Choose the policies, and judge the range on as few runs as they allow."""
     commit_range = loaded.range
     notes = [*commit_range.notes, *_check_clone_depth(loaded)]
-
-    # Choose the policies.
     policies = choose_policies(loaded, notes)
+
+    may_ignore = commit_range.fork.base and not commit_range.is_audit
+    if options.with_old_errors or not may_ignore or not policies.head.config.ignores_old_errors:
+        return _judge_under(loaded, policies, options, notes)
+
+    also_read: frozenset[str] = frozenset()
+    while True:
+        try:
+            narrowed = loaded.with_only_touched_runs(also_read)
+            return _judge_under(narrowed, policies, options, list(notes))
+        except MoreRunsNeeded as needed:
+            also_read |= needed.scope
+
+
+def _judge_under(
+    loaded: LoadedRange, policies: Policies, options: Options, notes: list[str]
+) -> Judgement:
+    session = loaded.session
+    commit_range = loaded.range
     settings = policies.head.config.settings
     if commit_range.steps and policies.head.config.approvers:
         start_verifying(loaded)
@@ -118,6 +137,7 @@ def _judge_loaded(loaded: LoadedRange, options: Options) -> Judgement:
     head = evaluation.head(settings)
     changes = evaluation.changes(settings)
     notes += _unused_waiver_notes(loaded, policies.head, raw_findings(settings), options)
+    notes += _old_error_notes(loaded, policies, raw_findings, options)
     notes += _suggest_steps_for_release(evaluation, store)
     notes += _missing_workflow_notes(loaded, settings, head)
     report = Report(
@@ -179,7 +199,13 @@ def _apply_policies(
     loaded: LoadedRange, policies: Policies, raw_findings: FindingSource, options: Options
 ) -> list[Finding]:
     """Return the findings to report, with their final severities and waivers."""
-    findings = policies.apply(raw_findings, options.rules, options.strict)
+
+    def counted_findings(settings: Settings) -> list[Finding]:
+        if not loaded.range.only_touched_runs:
+            return raw_findings(settings)
+        return [finding for finding in raw_findings(settings) if not finding.inherited]
+
+    findings = policies.apply(counted_findings, options.rules, options.strict)
 
     commit_range = loaded.range.before_merging or loaded.range
     if commit_range.merge and commit_range.is_behind_base and policies.head.waivers:
@@ -213,21 +239,45 @@ def _enabled_rules(policy: Policy, options: Options) -> frozenset[str]:
     return frozenset(rule for rule in options.rules if not policy.config.is_off(rule))
 
 
+def _old_error_notes(
+    loaded: LoadedRange, policies: Policies, raw_findings: FindingSource, options: Options
+) -> list[str]:
+    """Return a note if `old-errors: ignore` hides errors in a run that the range changes."""
+    commit_range = loaded.range
+    if not commit_range.only_touched_runs:
+        return []
+    changed = {delta.path for delta in commit_range.head.changes_since(commit_range.fork.base)}
+    locator = loaded.store(policies.head.config.settings).locator
+    folders = {location.folder for location in map(locator.locate, changed) if location}
+
+    old_errors = 0
+    for finding in policies.apply(raw_findings, options.rules, strict=False):
+        if finding.inherited and finding.folder in folders and verdict.blocks(finding, False):
+            old_errors += 1
+    if not old_errors:
+        return []
+    return [
+        f"ignored {count(old_errors, 'old error')} in what this changes; see `recursive-gate audit`"
+    ]
+
+
 def _unused_waiver_notes(
     loaded: LoadedRange, policy: Policy, findings: list[Finding], options: Options
 ) -> Iterable[str]:
     """Return notes about the waivers that match no finding, where this range can tell."""
     store = loaded.store(policy.config.settings)
-    waivers = tuple(waiver for waiver in policy.waivers if not _needs_audit(store, waiver.path))
+    waivers = tuple(
+        waiver for waiver in policy.waivers if not _needs_audit(loaded, store, waiver.path)
+    )
     rules = _fully_checked_rules(loaded.range, _enabled_rules(policy, options))
     return verdict.stale_waiver_notes(policy._replace(waivers=waivers), findings, rules)
 
 
-def _needs_audit(store: RunStore, path: str) -> bool:
+def _needs_audit(loaded: LoadedRange, store: RunStore, path: str) -> bool:
     """Return whether `path` belongs to a run whose history only an audit follows."""
     if store.history.in_scope(path):
         return False
-    return any(store.locator.run_locations(f"{path}/"))
+    return loaded.range.only_touched_runs or any(store.locator.run_locations(f"{path}/"))
 
 
 def _fully_checked_rules(commit_range: CommitRange, rules: frozenset[str]) -> frozenset[str]:
@@ -261,7 +311,9 @@ def _missing_workflow_notes(
     loaded: LoadedRange, settings: Settings, head: StoredSide
 ) -> Iterable[str]:
     """If a check finds no runs, return a note about any workflow that the settings overlook."""
-    if loaded.range.is_audit or loaded.store(settings).summarize(head.record).runs:
+    if loaded.range.is_audit or loaded.range.only_touched_runs:
+        return []
+    if loaded.store(settings).summarize(head.record).runs:
         return []
 
     # Imported here, because a repository with runs never needs it.

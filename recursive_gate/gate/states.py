@@ -47,12 +47,14 @@ def _findings_at_head(store: RunStore, loaded: LoadedRange) -> list[Finding]:
         base_record = store.history.at(commit_range.fork.tip)
     else:
         base_record = store.history.at(commit_range.fork.base)
+    # What a `git pull` brings has landed, so its errors are old too.
+    base_records = [base_record, *(store.history.at(commit) for commit in commit_range.landed)]
 
     head_findings = store.summarize(head_record).findings
     folders = {finding.folder for finding in head_findings if finding.folder is not None}
     base_fingerprints: set[str] = set()
     for folder in folders:
-        base_fingerprints.update(_findings_by_fingerprint(store, [base_record], folder))
+        base_fingerprints.update(_findings_by_fingerprint(store, base_records, folder))
 
     findings = []
     for finding in head_findings:

@@ -13,6 +13,13 @@ from recursive_gate.repo.partial_clone import Promisor
 
 _PARENTS_FIRST = ("--topo-order", "--reverse")
 
+# A walk reads each tree once, so git's large caches only cost memory: 170 MB in place of 50.
+_SMALL_CACHES = (
+    *("-c", "core.deltaBaseCacheLimit=16m"),
+    *("-c", "core.packedGitWindowSize=1m"),
+    *("-c", "core.packedGitLimit=16m"),
+)
+
 
 class Search(NamedTuple):
     """The part of history that starts at the first commit to touch some paths.
@@ -69,7 +76,10 @@ class Walks:
 
         arguments = [*options, *tips, "--stdin", "--", *argument_paths]
         stdin = as_lines(["--", *stdin_paths])
-        return self._git.run("rev-list", *arguments, stdin=stdin, env=LITERAL_PATHS).split()
+        output = self._git.run(
+            *_SMALL_CACHES, "rev-list", *arguments, stdin=stdin, env=LITERAL_PATHS
+        )
+        return output.split()
 
     def _run_search(self, tips: Sequence[str], paths: frozenset[str]) -> Search:
         matches = self.commits_touching(["--full-history", *_PARENTS_FIRST], tips, paths)

@@ -81,6 +81,9 @@ class History:
         unknown = [commit for commit in dict.fromkeys(commits) if not self._load_cached(commit)]
         if not unknown:
             return
+        if self._scope == frozenset():
+            self._records.update(dict.fromkeys(unknown, _EMPTY_RECORD))
+            return
 
         ancestry = self._walk_to_known_records(unknown)
         if ancestry is None:

@@ -28,7 +28,6 @@ class RecordSummary(NamedTuple):
     sealed: int = 0
     runs: int = 0
     awaiting_code: tuple[str, ...] = ()  # The folders of runs with a sealed plan and no summary.
-    summarised: tuple[str, ...] = ()  # The folders of runs with a sealed summary.
 
 
 class RunStore:
@@ -124,12 +123,9 @@ class RunStore:
                 sealed += 1
 
         awaiting_code: tuple[str, ...] = ()
-        summarised: tuple[str, ...] = ()
-        if run.exists and not run.is_abandoned and run.phase_for("summary") is not None:
-            if run.has_locked("summary"):
-                summarised = (run.folder,)
-            elif run.has_locked("plan"):
-                awaiting_code = (run.folder,)
+        lacks_summary = run.phase_for("summary") is not None and not run.has_locked("summary")
+        if run.exists and not run.is_abandoned and lacks_summary and run.has_locked("plan"):
+            awaiting_code = (run.folder,)
 
         return RecordSummary(
             findings=tuple(findings_in_run(run, self.texts)),
@@ -137,7 +133,6 @@ class RunStore:
             sealed=sealed,
             runs=int(run.exists),
             awaiting_code=awaiting_code,
-            summarised=summarised,
         )
 
     def _load_run(self, lazy_folder: LazyFolder) -> Run:
@@ -161,12 +156,10 @@ class RunStore:
 def _combine(summaries: Iterable[RecordSummary]) -> RecordSummary:
     findings: list[Finding] = []
     awaiting_code: list[str] = []
-    summarised: list[str] = []
     documents = sealed = runs = 0
     for summary in summaries:
         findings.extend(summary.findings)
         awaiting_code.extend(summary.awaiting_code)
-        summarised.extend(summary.summarised)
         documents += summary.documents
         sealed += summary.sealed
         runs += summary.runs
@@ -176,5 +169,4 @@ def _combine(summaries: Iterable[RecordSummary]) -> RecordSummary:
         sealed=sealed,
         runs=runs,
         awaiting_code=tuple(awaiting_code),
-        summarised=tuple(summarised),
     )

@@ -5,13 +5,22 @@ That is enough to say where a run stands, and its cost does not depend on the le
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
+from recursive_gate.documents.text import DOCUMENT_LIMIT
 from recursive_gate.files import STEM, Delta, File, basename
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.locator import PathLocation
+from recursive_gate.runs.record import Record
 from recursive_gate.runs.run import Run
+from recursive_gate.store import codec
+from recursive_gate.store.cache import Cache
 from recursive_gate.store.runs import RunStore
+
+# "Status: `LOCKED`" near the top of a document. Any other way to write it only costs a parse.
+_LOCKED_STATUS = rb"(?m)^Status: `?LOCKED\b"
+_HEADER_BYTES = 1000
 
 
 def root_folders(store: RunStore, tree: Snapshot) -> list[str]:
@@ -21,6 +30,12 @@ def root_folders(store: RunStore, tree: Snapshot) -> list[str]:
     if scope is None:
         return [""]
     return sorted(scope)
+
+
+def documents_digest(store: RunStore, tree: Snapshot) -> str:
+    """Return a hash for cache keys, which stays the same for as long as no document changes."""
+    roots = [(root, tree.file(root)) for root in root_folders(store, tree)]
+    return codec.digest(ascii((roots, store.settings)))
 
 
 def documents_with_roles(
@@ -46,15 +61,50 @@ def documents_with_roles(
 
 def run_as_written(store: RunStore, tree: Snapshot, folder: str) -> Run | None:
     """Return the run in a folder as if all its documents had just been committed."""
-    directory = folder
-    if folder.endswith(STEM):
-        directory = folder.rpartition("/")[0]
+    whole_store = store.for_scope(None)
+    return whole_store.run(_record_as_written(whole_store, tree, {folder}), folder)
+
+
+def awaiting_code(store: RunStore, cache: Cache, tree: Snapshot) -> tuple[str, ...]:
+    """Return the folders of the runs that have an agreed plan and no summary."""
+    key = f"awaiting code {documents_digest(store, tree)}"
+    folders: tuple[str, ...] | None = cache.get(key)
+    if folders is None:
+        whole_store = store.for_scope(None)
+        record = _record_as_written(whole_store, tree, _maybe_awaiting_code(store, tree))
+        folders = whole_store.summarize(record).awaiting_code
+        cache.put(key, folders)
+    return folders
+
+
+def _maybe_awaiting_code(store: RunStore, tree: Snapshot) -> set[str]:
+    """Return the folders that have a plan, but for those whose summary plainly has a lock."""
+    folders = set()
+    folders_by_summary = {}
+    for location, file in documents_with_roles(store, tree, ("plan", "summary")):
+        if location.role == "plan":
+            folders.add(location.folder)
+        elif location.role == "summary" and location.sealing.has_lock_header:
+            folders_by_summary[file.blob] = location.folder
+
+    for blob, content in store.repo.objects.blobs(list(folders_by_summary), DOCUMENT_LIMIT):
+        if content and re.search(_LOCKED_STATUS, content[:_HEADER_BYTES]):
+            folders.discard(folders_by_summary[blob])
+    return folders
+
+
+def _record_as_written(store: RunStore, tree: Snapshot, folders: set[str]) -> Record:
+    directories = set()
+    for folder in folders:
+        if folder.endswith(STEM):
+            directories.add(folder.rpartition("/")[0])
+        else:
+            directories.add(folder)
 
     additions = []
-    for path, file in tree.files_under(directory):
-        location = store.locator.locate(path)
-        if location and location.folder == folder:
-            additions.append(Delta(path, None, file))
-
-    whole_store = store.for_scope(None)
-    return whole_store.run(whole_store.history.record_after([], additions), folder)
+    for directory in sorted(directories):
+        for path, file in tree.files_under(directory):
+            location = store.locator.locate(path)
+            if location and location.folder in folders:
+                additions.append(Delta(path, None, file))
+    return store.history.record_after([], additions)

@@ -76,7 +76,7 @@ class Workspace:
         commit_range = self.range
         if merge:
             commit_range = commit_range._replace(merge=True)
-        return judge(self.session, commit_range, Options()).report
+        return judge(self.session, commit_range, Options(with_old_errors=True)).report
 
     def approvals_by_folder(self, runs: list[Run]) -> dict[str, list[DocumentApproval]]:
         """Map each run's folder to its approvals, both those signed and those still needed."""

@@ -16,7 +16,7 @@ from recursive_gate.wording import waive
 
 # A copy with a new header can only be found by reading the other run. Look at this many earlier
 # runs, so that the cost does not grow with the repository.
-_RECENT_RUNS = 5
+RECENT_RUNS = 5
 
 
 def _check_phases_are_not_copied(change: Change) -> Iterator[Finding]:
@@ -111,7 +111,7 @@ def _candidate_folders(change: Change, run: Run, document: Document) -> list[str
 
     candidates = named + with_same_text
     if document.body_digest:
-        candidates += sorted(earlier)[-_RECENT_RUNS:]
+        candidates += sorted(earlier)[-RECENT_RUNS:]
     return list(dict.fromkeys(candidates))
 
 
