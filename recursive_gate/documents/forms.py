@@ -44,6 +44,8 @@ class Form(NamedTuple):
     trigger: Trigger = Trigger.NEVER
     # The statuses that seal it, in lower case with hyphens.
     statuses: tuple[str, ...] = ()
+    # The statuses that end it without a seal, such as "rejected".
+    dropped_when: tuple[str, ...] = ()
     # The file name of the phase that a SIBLING or TICKED trigger watches.
     sibling: str = ""
     # The headings or tags of the parts that seal. If empty, the whole document seals.
@@ -70,6 +72,10 @@ class Form(NamedTuple):
     def seals_under(self, status: str) -> bool:
         """Return whether this status seals the document."""
         return _starts_with_any(status, self.statuses)
+
+    def is_dropped_under(self, status: str) -> bool:
+        """Return whether this status says that the document will never be agreed."""
+        return _starts_with_any(status, self.dropped_when)
 
     def lists_under(self, status: str) -> bool:
         """Return whether the document's file lists count while it has this status."""

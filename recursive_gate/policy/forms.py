@@ -20,7 +20,7 @@ from recursive_gate.policy.fields import (
 )
 
 SEAL_KEYS = ("seal", "called", "sections", "may-change", "may-append", "may-link", "status-names")
-FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "plans-files", "plans-files-under")
+FORM_KEYS = (*SEAL_KEYS, "lists", "lists-when", "dropped-when", "plans-files", "plans-files-under")
 
 # These are written as one word, such as `seal: commit`.
 _PLAIN_SEALS = ("header", Trigger.COMMIT.value, Trigger.ARCHIVE.value, Trigger.NEVER.value)
@@ -47,6 +47,7 @@ def read_form(fields: Mapping, role: str, files: Sequence[str], ids: tuple[str, 
         status_names=_status_names(fields),
         links_to=_linkable_ids(fields, ids),
         lists=_titles(fields, "lists"),
+        dropped_when=_statuses(fields, "dropped-when"),
         lists_when=_statuses(fields, "lists-when"),
         plans_files=flag(fields, "plans-files"),
         plan_sections=_titles(fields, "plans-files-under"),

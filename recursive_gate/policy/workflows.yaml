@@ -81,6 +81,7 @@ adr:
       seal: {status: [accepted, approved, superseded, partly-superseded, partially-superseded, deprecated]}
       may-change: [Date, Last updated, Supersedes, Superseded by, Amends, Amended by, Related ADRs, Related decisions]
       may-link: true
+      dropped-when: [rejected, withdrawn, declined, abandoned]
 
 spec-kit:
   markers: [.specify]

@@ -73,6 +73,8 @@ class EventSealing(Sealing):
         if member.document is None or not member.document.outline.has_sealed_part:
             return False
         form = _form(member)
+        if form.is_dropped_under(member.document.status):
+            return False
         if form.lists and not run.has_locked("summary"):
             return True
         will_seal = form.trigger is not Trigger.NEVER and not run.is_archived
