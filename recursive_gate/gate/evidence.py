@@ -7,7 +7,9 @@ from collections.abc import Iterable
 
 from recursive_gate.files import REGULAR, File
 from recursive_gate.gate.policies import Policies
+from recursive_gate.model.change import Change
 from recursive_gate.repo.objects import Author
+from recursive_gate.rules.addenda.seals import LOCKED_DELETED
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.store.session import Session
@@ -123,6 +125,31 @@ def _exclude_pattern(finding: Finding) -> str:
 def _escape(path: str) -> str:
     # A hyphen needs no backslash outside brackets, and reads better without one.
     return re.escape(path).replace("\\-", "-")
+
+
+def name_moves_out_of_runs(findings: list[Finding], changes: Iterable[Change]) -> list[Finding]:
+    """Return the findings, reworded where a "deleted" document has moved to a place in no run."""
+    gone = {finding.path for finding in findings if finding.rule == LOCKED_DELETED.id}
+    if not gone:
+        return findings
+
+    new_paths = {}
+    for change in changes:
+        added = {delta.new: path for path, delta in change.deltas.items() if not delta.old}
+        for path in gone.intersection(change.deltas):
+            delta = change.deltas[path]
+            if delta.new is None and delta.old in added:
+                new_paths[path] = added[delta.old]
+
+    reworded = []
+    for finding in findings:
+        if finding.rule == LOCKED_DELETED.id and finding.path in new_paths:
+            new_path = new_paths[finding.path]
+            finding = finding._replace(
+                message=f"it was sealed, and moved to {new_path}, where no seal can follow it"
+            )
+        reworded.append(finding)
+    return reworded
 
 
 def add_forced_push_hint(finding: Finding, old_tip: str) -> Finding:

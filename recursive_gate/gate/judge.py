@@ -130,6 +130,7 @@ def _judge_under(
 
     # Decide which findings count, and explain them.
     findings = _apply_policies(loaded, policies, raw_findings, options)
+    findings = evidence.name_moves_out_of_runs(findings, evaluation.changes(settings))
     findings = _add_details(loaded, policies, findings)
 
     # Write the report.

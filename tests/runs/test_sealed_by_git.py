@@ -169,6 +169,12 @@ def test_a_move_neither_hides_an_edit_nor_is_called_a_deletion(decided, commits_
     assert errors(decided.at_merge()) == []
 
 
+def test_a_move_out_of_the_workflows_folders_is_refused_as_a_move(decided):
+    decided.git("mv", "doc/adr", "doc/old")
+    (found,) = decided.at_merge().errors
+    assert found.rule == "locked-deleted" and "moved to doc/old/0003-queue.md" in found.message
+
+
 def test_a_record_that_gives_way_to_another_is_deleted(decided):
     decided.remove(ADR)
     decided.write("doc/adr/0003-cache.md", RECORD.replace("queue", "cache"))
