@@ -119,3 +119,4 @@ class Story(NamedTuple):
     sign_off: SignOff | None
     by_git: bool  # Whether its layout has no lock headers.
     requirements: tuple[TracedRequirement, ...] = ()
+    is_abandoned: bool = False  # Its record says that it will not be finished.

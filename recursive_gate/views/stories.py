@@ -105,6 +105,7 @@ def _build_story(
         former_folders=tuple(former_folders),
         sign_off=read_sign_off(run.member_for("qa")),
         by_git=not run.sealing.has_lock_header,
+        is_abandoned=run.is_abandoned,
     )
 
 

@@ -93,7 +93,8 @@ class FileHistory:
                 nearest = file
         if nearest.runs:
             return None
-        commit = _commit_of(nearest)
+        # The commit that landed it is the one that the review lists as having no run.
+        commit = nearest.steps[-1]
         return FileRow(path, nearest.delta.action, Listed.NAMED, commit=commit, is_outside_run=True)
 
     def _changed_row(self, run: Run, changes: list[OwnedFile]) -> FileRow:

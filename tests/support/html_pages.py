@@ -1,5 +1,9 @@
-"""Opens reports in headless Chromium, and fails any test in which a page logs, throws or asks for anything."""
+"""Opens reports in a headless browser, and fails a test whose page logs, throws or asks for more.
 
+The browser is Chromium, or Firefox with RECURSIVE_GATE_TEST_BROWSER=firefox.
+"""
+
+import os
 import runpy
 from pathlib import Path
 
@@ -10,6 +14,12 @@ from tools import absent
 from recursive_gate.report import render
 
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+IS_FIREFOX = os.environ.get("RECURSIVE_GATE_TEST_BROWSER") == "firefox"
+
+
+def chromium_only(feature):
+    """Marks a test that needs something which Playwright cannot make Firefox do."""
+    return pytest.mark.skipif(IS_FIREFOX, reason=f"Playwright cannot {feature} in Firefox")
 
 
 @pytest.fixture(scope="module")
@@ -18,9 +28,22 @@ def browser(tool):
         from playwright.sync_api import sync_playwright
     except ImportError:
         absent("playwright is not installed")
-    chromium = tool("chromium")
+    program = tool("firefox-esr" if IS_FIREFOX else "chromium")
+    # Neither browser can look up a host.
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
+        if IS_FIREFOX:
+            # This channel drives an ordinary Firefox, over WebDriver BiDi.
+            launched = playwright.firefox.launch(
+                channel="moz-firefox",
+                executable_path=program,
+                firefox_user_prefs={"network.dns.disabled": True},
+            )
+        else:
+            launched = playwright.chromium.launch(
+                executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND"]
+            )
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
@@ -78,6 +101,16 @@ def demo(tmp_path_factory):
 def texts(within, selector):
     """The visible text of each match, on one line."""
     return [" ".join(text.split()) for text in within.locator(selector).all_inner_texts()]
+
+
+def rows(page, heading):
+    """The text of each cell, row by row, of the table in that section."""
+    title = page.get_by_role("heading", name=heading, exact=True)
+    table_rows = page.locator("section").filter(has=title).locator("tbody tr")
+    return table_rows.evaluate_all(
+        r"""(all) => all.map((row) => [...row.cells].map(
+            (cell) => cell.innerText.replace(/\s+/g, " ").trim()))"""
+    )
 
 
 def navigate(page, action):

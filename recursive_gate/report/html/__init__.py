@@ -19,7 +19,7 @@ from recursive_gate.report import Style, summary
 from recursive_gate.report.html.data import page_data
 
 _ASSETS = Path(__file__).parent
-_STYLES = ("base", "overview", "findings", "run", "review", "print")
+_STYLES = ("base", "overview", "findings", "run", "review", "requirements", "print")
 # The scripts share one scope, so each must follow those whose constants it reads while it loads.
 _SCRIPTS = (
     "dom",
@@ -27,6 +27,7 @@ _SCRIPTS = (
     "address",
     "place",
     "parts",
+    "paging",
     "filters",
     "compare",
     "rewrite",
@@ -34,6 +35,7 @@ _SCRIPTS = (
     "board",
     "overview",
     "timeline",
+    "requirements",
     "run",
     "changes",
     "review",

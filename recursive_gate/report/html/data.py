@@ -15,21 +15,46 @@ from recursive_gate.documents.shortening import is_shortened, limit_diff_lines, 
 from recursive_gate.files import STEM
 from recursive_gate.gate.evidence import DIFF_LINES, LINE_LENGTH
 from recursive_gate.gate.report import Report
-from recursive_gate.model.review import Attention, Review, ReviewedFile, ReviewedRun
-from recursive_gate.model.story import Story
-from recursive_gate.report import summary
-from recursive_gate.report.html.highlights import RULE_RANKS, display_level, top_highlights
-from recursive_gate.report.html.stages import failure_reasons, run_health, stage_names, stage_of
+from recursive_gate.model.requirements import TracedRequirement
+from recursive_gate.model.review import (
+    Attention,
+    Kind,
+    Review,
+    ReviewedFile,
+    ReviewedRun,
+    group_by_run,
+    total_lines,
+)
+from recursive_gate.model.story import FileRow, Story
+from recursive_gate.report import attention_causes, summary
+from recursive_gate.report.html.highlights import RULE_RANKS, display_level, highlights
+from recursive_gate.report.html.stages import (
+    end_stage_names,
+    failure_reasons,
+    run_health,
+    stage_names,
+    stage_of,
+)
+from recursive_gate.report.run_summary import summarize_run
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Rule
 from recursive_gate.version import __version__
 from recursive_gate.views.members import folder_on_disk
+from recursive_gate.wording import plural
 
 JsonObject = dict[str, Any]
 
 _COMMIT_PATH_BY_HOST = {"github.com": "/commit/", "gitlab.com": "/-/commit/"}
+# The messages of these kinds are all alike, so a list of them shows only the paths.
+_KINDS_THAT_ONLY_NAME_A_FILE = (
+    Kind.NOT_DONE,
+    Kind.TESTS_REMOVED,
+    Kind.UNTESTED,
+    Kind.UNPLANNED,
+    Kind.NO_RUN,
+)
 # How many characters of diffs the page may hold. There has to be a limit, because a formatter can
 # rewrite every document of every run.
 DIFF_BUDGET = 3_000_000
@@ -39,6 +64,7 @@ def page_data(report: Report) -> JsonObject:
     """Return all that the page shows of the report."""
     encoder = _PageEncoder(report)
     commits = [{"id": commit, **author._asdict()} for commit, author in report.commits.items()]
+    run_noun = _run_noun(report.stories)
     data = {
         "version": __version__,
         "kind": report.kind,
@@ -49,11 +75,13 @@ def page_data(report: Report) -> JsonObject:
         "head": encoder.commit_index(report.compared.head_commit),
         "commitAddress": commit_url_prefix(report.remote),
         "hasLocks": _has_lock_headers(report),
+        "runNoun": {"singular": run_noun, "plural": plural(run_noun)},
         "checks": [outcome._asdict() for outcome in summary.group_outcomes(report)],
         "notes": summary.notes_with_advice(report),
         "rules": [_rule_fields(report, rule) for rule in RULES.values()],
         "stages": stage_names(report.stories),
-        "highlights": [highlight._asdict() for highlight in top_highlights(report)],
+        "endStages": end_stage_names(report.stories),
+        "highlights": [highlight._asdict() for highlight in highlights(report)],
         "commits": _as_table(commits),
         "runs": encoder.runs(),
         # The findings come before the review, so that they get the diff budget first.
@@ -77,6 +105,19 @@ def _has_lock_headers(report: Report) -> bool:
     if report.stories:
         return not all(story.by_git for story in report.stories)
     return report.review is None or report.review.has_locks
+
+
+def _run_noun(stories: Sequence[Story]) -> str:
+    """Return the workflow's word for a run that is one document, such as "story", or else "run"."""
+    nouns = set()
+    for story in stories:
+        if story.folder.endswith(STEM) and story.members:
+            nouns.add(story.members[0].called)
+        else:
+            nouns.add("")
+    if len(nouns) == 1:
+        return nouns.pop() or "run"
+    return "run"
 
 
 def _rule_fields(report: Report, rule: Rule) -> JsonObject:
@@ -152,6 +193,8 @@ class _PageEncoder:
         if finding.run and finding.folder:
             name = _relative_to_run(finding.path, finding.folder)
 
+        commit = finding.commit or self._report.last_commits.get(finding.fingerprint)
+
         return {
             "id": finding.fingerprint,
             "rule": finding.rule,
@@ -166,11 +209,12 @@ class _PageEncoder:
             "reason": finding.reason,
             "files": files,
             "run": self.run_index(finding.folder),
-            "commit": self.commit_index(finding.commit),
+            "commit": self.commit_index(commit),
             "sealedIn": self.commit_index(finding.sealed_in),
             "resolvedIn": self.commit_index(finding.resolved_in),
             "rewrittenIn": self.commit_index(previous_rewrite),
             "diff": diff,
+            "sealsWhole": finding.form is None,
             "isCut": is_cut,
             "isWithheld": bool(finding.blobs) and not finding.diff,
             "blobs": blobs,
@@ -179,9 +223,9 @@ class _PageEncoder:
     def runs(self) -> list[JsonObject]:
         report = self._report
         stories = {story.folder: story for story in report.stories}
-        reviewed_runs = {}
-        if report.review:
-            reviewed_runs = {run.folder: run for run in report.review.runs}
+        review = report.review or Review()
+        reviewed_runs = {run.folder: run for run in review.runs}
+        files_by_folder = group_by_run(review.files)
         findings_by_run: dict[int | None, list[Finding]] = {}
         for finding in report.findings:
             findings_by_run.setdefault(self.run_index(finding.folder), []).append(finding)
@@ -195,16 +239,24 @@ class _PageEncoder:
                 "folder": folder_on_disk(folder),
                 "mark": run_health(findings, report.strict),
                 "reasons": failure_reasons(findings, report.strict),
+                "isFinished": False,
+                "requirements": [],
                 "story": None,
                 "review": None,
             }
             # In a monorepo, two runs can have the same id.
             if id_counts[run_id] > 1:
                 fields["name"] = folder.removesuffix(STEM)
-            if folder in stories:
-                fields["story"] = self._story_fields(stories[folder])
             if folder in reviewed_runs:
-                fields["review"] = _reviewed_run_fields(reviewed_runs[folder])
+                run = reviewed_runs[folder]
+                fields["review"] = _reviewed_run_fields(run, files_by_folder.get(folder, []))
+                fields["requirements"] = _requirement_table(run.trace, folder)
+                fields["isFinished"] = run.waits_for is None
+            if folder in stories:
+                story = stories[folder]
+                fields["story"] = self._story_fields(story)
+                fields["requirements"] = _requirement_table(story.requirements, folder)
+                fields["isFinished"] = story.next is None
             encoded.append(fields)
         return encoded
 
@@ -225,12 +277,22 @@ class _PageEncoder:
             "layout": story.layout,
             "byGit": story.by_git,
             "phase": story.phase,
-            "next": story.next,
+            "next": None if story.is_abandoned else story.next,
             "commits": [self.commit_index(commit) for commit in story.commits],
             "members": _as_table(members),
             "events": _as_table(events),
-            "files": _as_table(row._asdict() for row in story.files),
+            "files": _as_table(self._file_row_fields(row) for row in story.files),
             "deliveries": _as_table(deliveries),
+        }
+
+    def _file_row_fields(self, row: FileRow) -> JsonObject:
+        return {
+            "path": row.path,
+            "changed": row.changed,
+            "listed": row.listed,
+            "finding": row.finding,
+            "commit": self.commit_index(row.commit),
+            "isOutsideRun": row.is_outside_run,
         }
 
     def review(self, review: Review | None) -> JsonObject | None:
@@ -240,22 +302,38 @@ class _PageEncoder:
         commits_without_run = []
         for step in review.runless:
             commit = self.commit_index(step.commit)
-            commits_without_run.append({"commit": commit, "files": len(step.files)})
+            commits_without_run.append({"commit": commit, "paths": step.files})
+
+        causes = []
+        attention = []
+        for index, cause in enumerate(attention_causes.attention_causes(self._report)):
+            extent = attention_causes.extent(self._report, cause)
+            causes.append({"kind": cause[0].kind, "extent": extent, "size": len(cause)})
+            attention += [self._attention_fields(item, index) for item in cause]
+
         return {
-            "attention": _as_table(self._attention_fields(item) for item in review.attention),
+            "headline": attention_causes.count_attention(self._report),
+            "kindNames": attention_causes.LABELS,
+            "causes": causes,
+            "attention": _as_table(attention),
+            "ignored": review.ignored,
             "files": _as_table(self._file_fields(file) for file in review.files),
             "runless": _as_table(commits_without_run),
         }
 
-    def _attention_fields(self, item: Attention) -> JsonObject:
+    def _attention_fields(self, item: Attention, cause_index: int) -> JsonObject:
         shortened = limit_diff_width(limit_diff_lines(item.diff, DIFF_LINES), LINE_LENGTH)
         diff = self._spend_budget_on(tuple(shortened))
         return {
             "kind": item.kind,
+            "cause": cause_index,
             "path": item.path,
+            "name": _relative_to_run(item.path, item.folder or ""),
+            "line": item.line,
+            "hasDetails": item.kind not in _KINDS_THAT_ONLY_NAME_A_FILE,
             "message": item.message,
             "run": self.run_index(item.folder),
-            "source": item.source,
+            "source": _relative_to_run(item.source, item.folder or ""),
             "reason": item.reason,
             "diff": diff,
             "isCut": diff != item.diff,
@@ -266,6 +344,7 @@ class _PageEncoder:
             "path": file.path,
             "oldPath": file.old_path,
             "change": file.change,
+            "lines": total_lines([file]),
             "run": self.run_index(file.folder),
             "listedIn": _relative_to_run(file.listed_in or "", file.folder or ""),
             "planned": file.planned,
@@ -294,21 +373,28 @@ def _run_ids_by_folder(report: Report) -> dict[str, str]:
     return run_ids
 
 
-def _reviewed_run_fields(run: ReviewedRun) -> JsonObject:
-    titles = dict(run.titles)
-    requirements = []
-    for requirement_id in run.requirements:
-        requirements.append([requirement_id, titles.get(requirement_id, "")])
-    approvals = []
-    for approval in run.approvals:
-        approvals.append([_relative_to_run(approval.path, run.folder), approval.by])
+def _reviewed_run_fields(run: ReviewedRun, files: Sequence[ReviewedFile]) -> JsonObject:
+    return {"summary": summarize_run(run, files), "isSigned": bool(run.approvals)}
 
-    return {
-        "requirements": requirements,
-        "qaMode": run.qa.mode,
-        "signedOffBy": run.qa.signed_off_by,
-        "approvals": approvals,
-    }
+
+def _requirement_table(requirements: Iterable[TracedRequirement], folder: str) -> list[list[Any]]:
+    rows = []
+    for requirement in requirements:
+        fields = {
+            "id": requirement.id,
+            "title": requirement.title,
+            "status": requirement.status,
+            "reason": requirement.reason,
+            "isQuoted": requirement.status.is_stated,
+            "isTelling": requirement.is_telling,
+            "isUnfinished": requirement.needs_attention,
+            "name": _relative_to_run(requirement.path, folder),
+            "line": requirement.line,
+            "files": requirement.files,
+            "evidence": [_relative_to_run(path, folder) for path in requirement.evidence],
+        }
+        rows.append(fields)
+    return _as_table(rows)
 
 
 def _relative_to_run(path: str, run_folder: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from recursive_gate.model.story import Story
 from recursive_gate.policy.verdict import blocks
-from recursive_gate.report.html.highlights import RULE_RANKS, title_for
+from recursive_gate.report.html.highlights import RULE_RANKS
+from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 
 _STAGE_BY_ROLE = {
@@ -27,21 +28,30 @@ _PHASE_STAGES = tuple(dict.fromkeys(_STAGE_BY_ROLE.values()))
 # Layouts without lock headers have no such phases, so their unfinished runs share one stage.
 _UNDER_WAY = "Under way"
 _FINISHED = "Finished"
+_ABANDONED = "Abandoned"
 
 
 def stage_names(stories: Sequence[Story]) -> list[str]:
-    """Return the stages that the board needs for these runs, in order."""
+    """Return the stages that the board needs for unfinished runs, in order."""
     stages: list[str] = []
     if not stories or not all(story.by_git for story in stories):
         stages += _PHASE_STAGES
     if any(story.by_git for story in stories):
         stages.append(_UNDER_WAY)
-    stages.append(_FINISHED)
     return stages
+
+
+def end_stage_names(stories: Sequence[Story]) -> list[str]:
+    """Return the stages that the board needs for runs that have ended."""
+    if any(story.is_abandoned for story in stories):
+        return [_FINISHED, _ABANDONED]
+    return [_FINISHED]
 
 
 def stage_of(story: Story) -> str:
     """Return the stage that a run has reached."""
+    if story.is_abandoned:
+        return _ABANDONED
     if story.next is None:
         return _FINISHED
     if story.by_git:
@@ -66,11 +76,6 @@ def run_health(findings: Sequence[Finding], strict: bool) -> str:
 
 
 def failure_reasons(findings: Sequence[Finding], strict: bool) -> list[str]:
-    """Return a title for each rule that makes a run broken, the most serious first."""
-    by_rule: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if blocks(finding, strict):
-            by_rule.setdefault(finding.rule, []).append(finding)
-
-    rule_ids = sorted(by_rule, key=lambda rule_id: RULE_RANKS[rule_id])
-    return [title_for(by_rule[rule_id]) for rule_id in rule_ids]
+    """Return the summary of each rule that makes a run broken, the most serious first."""
+    rule_ids = {finding.rule for finding in findings if blocks(finding, strict)}
+    return [RULES[rule_id].summary for rule_id in sorted(rule_ids, key=RULE_RANKS.__getitem__)]

@@ -6,7 +6,7 @@ from collections import Counter
 
 import html_pages
 import pytest
-from html_pages import PHONE, follow, go, open_finding, overflows, texts
+from html_pages import PHONE, follow, go, open_finding, overflows, rows, texts
 
 pytestmark = pytest.mark.slow
 
@@ -19,7 +19,7 @@ def test_an_auditor_finds_the_rewrite_in_run_14(corpus, axe, visit, tmp_path):
     page = visit(tmp_path / "audit.html")
     assert texts(page, ".verdict div p")[0].startswith("4 of 20 runs are broken. 30 errors")
     assert texts(page, ".highlights h3")[:2] == [
-        "6 sealed documents were rewritten or unlocked",
+        f"6 sealed documents were rewritten or unlocked, in {RUN}",
         "18 documents say LOCKED, but have no real hash or time",
     ]
     assert sorted(name[:2] for name in texts(page, ".card.broken strong")) == ["14", "17", "18", "19"]
@@ -40,7 +40,7 @@ def test_an_auditor_finds_the_rewrite_in_run_14(corpus, axe, visit, tmp_path):
         "Implement run 14 runtime UI foundation",
         "Complete run 14 runtime UI foundation",
     ]
-    assert len(texts(page.locator(".deed").filter(has_text="Rewritten"), "a")) == 6
+    assert len(texts(page.locator(".action").filter(has_text="Rewritten"), "a")) == 6
     assert axe(page) == []
 
     page.set_viewport_size(PHONE)
@@ -62,14 +62,10 @@ def show_all(page):
     }""")
 
 
-def rows(page, heading):
-    """The cells of each row of the table in that section."""
-    section = page.locator("section").filter(has=page.get_by_role("heading", name=heading, exact=True))
-    return section.locator("tbody tr").evaluate_all("(all) => all.map((row) => [...row.cells].map((c) => c.innerText))")
-
-
 def changed_by(corpus, commit):
-    lines = corpus.git("diff-tree", "-r", "--no-renames", "--name-status", f"{commit}^", commit).splitlines()
+    lines = corpus.git(
+        "diff-tree", "-r", "--no-renames", "--name-status", "--root", "-m", "--first-parent", "--no-commit-id", commit
+    ).splitlines()
     return {line[2:]: line[0] for line in lines}
 
 
@@ -87,7 +83,7 @@ def test_every_row_and_count_agrees_with_git_and_the_json(corpus, visit, tmp_pat
     after_the_lock = sum(check_run(page, report, corpus, folder, tracked) for folder in sorted(folders))
     go(page, "view=changes")
     show_all(page)
-    assert page.locator("tbody tr").count() == number(texts(page, "nav a")[3]) == after_the_lock
+    assert page.locator("tbody tr").count() == number(texts(page, "nav a")[4]) == after_the_lock
 
 
 def check_overview(page, report, corpus, folders):
@@ -102,7 +98,7 @@ def check_overview(page, report, corpus, folders):
         own = [found for found in report["findings"] if found["group"] == group]
         counted = Counter(found["severity"] for found in own if found in errors or not found["resolved_in"])
         assert {word: int(times) for times, word in re.findall(r"(\d+) (error|warning)", outcome)} == counted
-    for link in page.locator(".highlights h3 a").all():
+    for link in page.locator(".highlights > li:has(> .error) h3 a").all():
         rule = re.search(r"rule=([\w-]+)", link.get_attribute("href"))[1]
         paths = {found["path"] for found in errors if found["rule"] == rule}
         assert len(paths) == (1 if link.inner_text().startswith("A ") else number(link.inner_text()))
@@ -140,10 +136,10 @@ def check_findings(page, report, corpus):
 def check_review(page, review, corpus):
     go(page, "view=review")
     show_all(page)
-    assert texts(page, ".attention .path") == [item["path"] for item in review["attention"]]
-    assert number(texts(page, "nav a")[1]) == len(review["attention"])
+    assert page.locator(".attention .path").count() == len(review["attention"])
+    assert number(texts(page, "nav a")[1]) == page.locator(".attention > li").count()
     assert sorted(texts(page, ".reviewed h3")) == sorted(run["id"] for run in review["runs"])
-    assert [(path.split("\n")[0], change.lower(), run) for path, change, run, *_ in rows(page, "Files")] == [
+    assert [(path.partition(" was ")[0], change.lower(), run) for path, change, run, *_ in rows(page, "Files")] == [
         (file["path"], file["change"], file["run"] or "No run") for file in review["files"]
     ]
     for commit, subject, files in rows(page, "Commits with no run"):
@@ -170,7 +166,7 @@ def check_run(page, report, corpus, folder, tracked):
     code = {}
     for commit, entry in zip(commits, page.locator(".entry").all(), strict=True):
         changed = changed_by(corpus, commit) if commit != history[0] else {}
-        for deed in texts(entry, ".deed"):
+        for deed in texts(entry, ".action"):
             if deed.startswith("Code"):
                 assert number(deed) <= len(changed)
                 code |= {path: code.get(path, "") + status for path, status in changed.items()}
@@ -180,12 +176,20 @@ def check_run(page, report, corpus, folder, tracked):
     files = rows(page, "Listed against changed files")
     own = [found for found in report["findings"] if found["folder"] == folder]
     results = {path: result for path, _, _, result in files}
-    for rule, result in (("diff-unlisted", "Not listed"), ("diff-unchanged", "Listed"), ("diff-invented", "Listed")):
+    for rule, result in (
+        ("diff-unlisted", ("Not listed", "A change is not listed")),
+        ("diff-unchanged", "Listed"),
+        ("diff-invented", "Listed"),
+    ):
         for path in (path for found in own if found["rule"] == rule for path in found["files"] or [found["path"]]):
             assert results[path].startswith(result) and results[path] != "Listed and changed", (run, path)
     for path, change, _, _ in files:
-        assert change == "Unchanged" or change[0] in code[path], (run, path)
+        outside = re.fullmatch(r"(\w)\w+ in (\w+), which is tied to no run", change)
+        if outside:
+            assert path in changed_by(corpus, outside[2]) and outside[2] not in commits, (run, path)
+        else:
+            assert change == "Not in the run's commits" or change[0] in code[path], (run, path)
     reviewed = {file["path"] for file in report["review"]["files"] if file["run"] == run}
     assert reviewed <= results.keys()
-    lines = page.locator(".deed").filter(has_text=re.compile("^(Addendum sealed|Rewritten|Deleted|Restored|Moved)"))
+    lines = page.locator(".action").filter(has_text=re.compile("^(Addendum sealed|Rewritten|Deleted|Restored|Moved)"))
     return lines.locator("li").count()

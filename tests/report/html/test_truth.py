@@ -4,7 +4,7 @@ import html_pages
 import pytest
 from approvers import requiring
 from html_pages import follow, go, navigate, open_finding, texts
-from project import ANALYSIS, CONFIG, FOLDER, MOVED, NEXT, PLAN, QA, REQUIREMENTS, SUMMARY_ADDENDUM, file_list
+from project import ANALYSIS, CONFIG, FOLDER, MOVED, NEXT, PLAN, QA, REQUIREMENTS, SUMMARY_ADDENDUM, file_list, rehashed
 
 pytestmark = pytest.mark.slow
 
@@ -43,8 +43,8 @@ def test_a_file_has_the_result_and_the_colour_that_the_gate_gave_it(project, vis
     project.land()
     assert file_rows(visit(project.audit(stories=True), RUN)) == [
         ("app/ghost.py", "Listed, but absent", "badge error"),
-        ("app/report.py", "Not listed", "badge error"),
-        ("app/legacy.py", "Listed, but unchanged", "badge warning"),
+        ("app/report.py", "A change is not listed", "badge error"),
+        ("app/legacy.py", "Listed, but changed outside the run", "badge warning"),
         ("app/excused.py", "Not listed, waived", "badge waived"),
         ("app/late.py", "Listed and changed", "badge ok"),
     ]
@@ -67,7 +67,7 @@ def test_each_author_of_two_rewrites_answers_for_their_own(landed, visit):
     landed.lock(PLAN, "R1: invoices download as PDF.\n")
     second = landed.commit()
     page = visit(landed.audit(stories=True))
-    assert texts(page, ".highlights h3") == ["A sealed document was rewritten or unlocked (2 times)"]
+    assert texts(page, ".highlights h3")[0].startswith("A sealed document was rewritten or unlocked (2 times)")
     go(page, f"{REWRITES}&q={second[:12]}")
     row = open_finding(page, "02-to-be-plan.md")
     assert [text[2:] for text in texts(row, "th")] == [f"As changed in {first[:7]}", f"As changed in {second[:7]}"]
@@ -101,8 +101,9 @@ def test_a_check_tells_its_own_errors_from_old_ones(landed, visit):
     assert texts(page, ".scope")[0].startswith(f"project {head} against main")
     assert texts(page, ".highlights h3") == [
         "A sealed document was rewritten or unlocked",
-        "2 sealed documents were rewritten or unlocked Before this change",
+        "2 sealed documents were rewritten or unlocked, in 07-export Before this change",
     ]
+    assert texts(page, ".check.error .outcome") == ["3 errors (2 errors from before this change)"]
     follow(page, "A sealed document was rewritten")
     assert [path.partition(":")[0] for path in texts(page, ".path")] == ["02-to-be-plan.md"]
 
@@ -125,7 +126,7 @@ def test_a_renamed_run_keeps_its_past_in_order_whatever_the_dates_say(project, v
     assert texts(page, ".card.broken strong") == ["08-export"]
     follow(page, "08-export")
     assert texts(page, ".entry h3") == [subject for subject, _ in steps]
-    assert texts(page, ".deed .badge") == ["Sealed", "Sealed", "Rewritten", "Restored", "Resolved", "Moved in"]
+    assert texts(page, ".action .badge") == ["Sealed", "Sealed", "Rewritten", "Restored", "Resolved", "Moved in"]
 
 
 def test_back_and_reload_keep_the_readers_place(project, visit):
@@ -145,6 +146,7 @@ def test_back_and_reload_keep_the_readers_place(project, visit):
     navigate(page, row.get_by_role("link", name="07-export").click)
     navigate(page, page.go_back)
     assert place() == before
+    assert texts(row, ":focus") == ["07-export"]
     page.evaluate("scrollBy(0, -200)")
     before = place()
     page.reload()
@@ -160,10 +162,10 @@ def test_the_page_of_a_check_leads_with_the_review(project, visit):
     page = visit(project.at_merge())
     assert texts(page, "h2")[0] == "2 things to look at"
     amended, unplanned = page.locator(".attention > li").all()
-    assert "Too hard for now." in texts(amended, ".told")[0]
+    assert "Too hard for now." in texts(amended, ".text")[0]
     assert texts(amended, "td:is(.removed, .added):not(.number)") == ["R1: five tries.", "R1: out of scope."]
-    assert texts(unplanned, ":is(.badge, .path)") == ["Unplanned", "app/auth.py"]
-    assert texts(page, ".reviewed dd")[0] == "R1 reports download as CSV."
+    assert texts(unplanned, ":is(.badge, .path)") == ["Not in the plan", "app/auth.py"]
+    assert texts(page, ".reviewed td")[0].startswith("R1 reports download as CSV")
 
 
 def test_a_workflow_with_no_locks_hears_of_none(project, visit):
@@ -187,8 +189,88 @@ def test_a_signature_is_told_from_a_sign_off_that_anyone_can_type(project, visit
     project.finish()
     project.lock(QA, "R1\n\nQA Execution Mode: human\n\n## User Sign-Off\n\n- Approved by: the product owner\n")
     project.commit()
+    (unsigned,) = texts(visit(project.at_merge()), ".reviewed .summary")
+    assert unsigned.endswith("(typed, not signed). No document of this run has a valid signature.")
     lead.approve(PLAN)
-    assert texts(visit(project.at_merge()), ".reviewed dd")[1:] == [
-        "Human; signed off by the product owner, in the document's own words",
-        f"02-to-be-plan.md by {lead.name}",
-    ]
+    (signed,) = texts(visit(project.at_merge()), ".reviewed .summary")
+    assert signed.endswith(f"Approved with the key of {lead.name}: 02-to-be-plan.md.")
+
+
+def test_back_returns_the_keyboards_focus(landed, visit):
+    page = visit(landed.audit(stories=True))
+    page.locator(".card").focus()
+    navigate(page, lambda: page.keyboard.press("Enter"))
+    assert texts(page, ":focus") == ["07-export"] == texts(page, "h1")
+    navigate(page, page.go_back)
+    assert texts(page, ".card:focus strong") == ["07-export"]
+
+
+def numbered_lines(page):
+    """Each line of the comparisons that has a number, as (side, number, text)."""
+    lines = []
+    for row in page.locator(".rewrite tbody tr:not(.gap)").all():
+        cells = row.locator("td").all_text_contents()
+        for side in (0, 1):
+            number = cells[2 * side].partition(" ")[0]
+            if number:
+                lines.append((side, int(number), cells[2 * side + 1]))
+    return lines
+
+
+def assert_numbers_are_the_files(page, old_text, new_text):
+    files = (old_text.splitlines(), new_text.splitlines())
+    for side, number, text in numbered_lines(page):
+        assert files[side][number - 1 : number] == [text], (side, number)
+
+
+def test_a_rewrite_has_the_line_numbers_of_both_files(landed, visit):
+    sealed = landed.read(PLAN)
+    landed.write(PLAN, rehashed(sealed.replace("## Details", "More.\n\n## Details") + "The end.\n"))
+    page = visit(landed.check(), REWRITES)
+    open_finding(page, "02-to-be-plan.md")
+    assert {side for side, _, _ in numbered_lines(page)} == {0, 1}
+    assert_numbers_are_the_files(page, sealed, landed.read(PLAN))
+
+
+def test_a_partly_sealed_text_gets_no_line_number_that_its_file_lacks(project, visit):
+    story = "_bmad-output/implementation-artifacts/1-2-export.md"
+    text = "# Export\n\nStatus: ready-for-dev\n\n## Dev Notes\n\n{}\n## Story\n\nI export {}.\n"
+    sealed, rewritten = text.format("", "CSV"), text.format("A note.\n\n" * 3, "PDF")
+    project.write(CONFIG, "use-layouts: [bmad]\n")
+    project.write(story, sealed)
+    project.land()
+    project.write(story, rewritten)
+    page = visit(project.check(), REWRITES)
+    open_finding(page, "1-2-export.md")
+    assert (1, 16, "I export PDF.") in numbered_lines(page)
+    assert_numbers_are_the_files(page, sealed, rewritten)
+
+
+def test_an_addendums_correction_gets_no_line_number_that_its_file_lacks(landed, visit):
+    sealed = landed.read(PLAN)
+    edited = sealed.replace("as CSV", "as PDF")
+    landed.write(PLAN, edited)
+    landed.cli("addendum", PLAN, "--from-edit", "--lock", "--message", "Easier to print.")
+    page = visit(landed.at_merge())
+    assert texts(page, ".rewrite ins") == ["PDF"]
+    assert_numbers_are_the_files(page, sealed, edited)
+
+
+def test_a_pull_requests_files_have_their_authors(project, visit):
+    for author, path in (("Ann", "app/a.py"), ("Bob", "app/b.py")):
+        project.code(path)
+        project.git("add", "-A")
+        project.git("commit", "-qm", "Work", f"--author={author} <author@example.invalid>")
+    project.code("app/uncommitted.py")
+    page = visit(project.check(base="main"), "#view=findings")
+    for label, path in (("Ann", "app/a.py"), ("Bob", "app/b.py"), ("Tied to no commit", "app/uncommitted.py")):
+        page.get_by_label("Author").select_option(label=label)
+        assert texts(page, ".path") == [path]
+
+
+def test_a_tile_that_is_red_only_for_old_errors_says_so(landed, visit):
+    landed.tamper()
+    landed.land()
+    landed.code("README.md")
+    page = visit(landed.at_merge())
+    assert texts(page, ".check.error .outcome") == ["1 error from before this change"]

@@ -113,3 +113,14 @@ def test_350_runs_make_a_small_page_that_is_drawn_in_parts(visit, tmp_path):
     assert page.locator("details").count() == 150
     page.get_by_role("searchbox").fill(last.commit)
     assert texts(page, ".path") == [last.path]
+
+
+def test_an_abandoned_run_is_neither_finished_nor_under_way(project, visit):
+    project.plan()
+    project.land()
+    project.cli("abandon", "07-export", "--message", "Nobody wants it.")
+    project.land()
+    page = visit(project.audit(stories=True))
+    assert texts(page, "[aria-label=Abandoned] strong") == ["07-export"]
+    follow(page, "07-export")
+    assert "Abandoned" in texts(page, "main")[0] and "next to lock" not in texts(page, "main")[0]

@@ -61,7 +61,7 @@ def test_the_board_puts_each_run_under_its_phase_with_its_mark(audit, visit):
 def test_a_timeline_tells_of_seals_a_deletion_and_its_repair(audit, demo, visit):
     page = visit(audit)
     follow(page, "04-order-export")
-    assert texts(page, ".deed") == [
+    assert texts(page, ".action") == [
         "Sealed 00-requirements.md",
         "Sealed 01-as-is.md 02-to-be-plan.md",
         "Sealed 03-implementation-summary.md",
@@ -74,7 +74,7 @@ def test_a_timeline_tells_of_seals_a_deletion_and_its_repair(audit, demo, visit)
     restored = f"2026-03-07 05:57 Restore the sealed analysis {short(demo, 'Restore the')} · maintainer"
     assert texts(page, ".timeline > li")[4].startswith(restored)
     go(page, "view=run&run=01-product-search")
-    assert "Addendum sealed addenda/02-to-be-plan.addendum-01.md" in texts(page, ".deed")
+    assert "Addendum sealed addenda/02-to-be-plan.addendum-01.md" in texts(page, ".action")
 
 
 def test_a_run_shows_listed_against_changed_files_and_leads_to_its_rewrite(audit, demo, visit):
@@ -142,7 +142,7 @@ def test_a_link_to_what_the_report_lacks_says_so(audit, visit):
 
 def test_the_keyboard_reaches_a_rewrite(audit, visit):
     page = visit(audit)
-    for _ in range(3):
+    for _ in range(4):
         page.keyboard.press("Tab")
     navigate(page, lambda: page.keyboard.press("Enter"))
     assert texts(page, ":focus") == ["Findings"]
@@ -176,7 +176,14 @@ def test_the_theme_follows_the_system_and_its_button_but_print_is_light_and_open
 def test_every_view_fits_and_is_accessible(audit, axe, visit, viewport, scheme):
     page = visit(audit, viewport=viewport, color_scheme=scheme)
     rewrite = next(found for found in audit.findings if found.diff).fingerprint
-    for view in ("q=0", f"view=findings&open={rewrite}", "view=changes", "view=review", f"view=run&run={LOGIN}"):
+    for view in (
+        "q=0",
+        f"view=findings&open={rewrite}",
+        "view=changes",
+        "view=review",
+        "view=unfinished",
+        f"view=run&run={LOGIN}",
+    ):
         go(page, view)
         assert not overflows(page), view
         assert axe(page) == [], view

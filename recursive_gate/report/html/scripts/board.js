@@ -12,75 +12,110 @@ const MEMBER_STATES = {
 function board() {
   if (!boardRuns.length) {
     const start = el("code", ".recursive/run/<id>/00-requirements.md");
-    return section("Runs", null, nothing("No runs yet. One starts with ", start, "."));
+    const howToStart = report.hasLocks && [" One starts with ", start, "."];
+    return section("Runs", null, emptyNotice("No runs yet.", howToStart));
   }
-  const byMark = grouped(boardRuns, (run) => run.mark);
+
+  const byMark = Map.groupBy(boardRuns, (run) => run.mark);
   const marks = Object.keys(MARK_TONES).filter((mark) => byMark.has(mark));
-  const filter = {
+  const totals = marks.map((mark) => `${figure(byMark.get(mark).length)} ${mark}`).join(", ");
+  const markFilter = {
     key: "mark",
     label: "State",
     choices: marks.map((mark) => [mark, capitalized(mark)]),
     keeps: (run, mark) => run.mark === mark,
   };
-  const wordsOf = (run) => [
+  const list = {
+    items: boardRuns,
+    noun: report.runNoun.singular,
+    plural: report.runNoun.plural,
+    wordsOf: cardWords,
+  };
+  const [bar, lanes] = filteredLists([list], [markFilter], boardLanes);
+
+  const heading = el("div.heading", el("h2", runsTitle()), el("p", totals), bar);
+  return el("section.board", heading, lanes, boardLegend());
+}
+
+function cardWords(run) {
+  return [
     runCard(run).textContent,
     run.story.stage,
     run.folder,
     run.findings.map((finding) => finding.rule),
-    run.story.commits.map(({ id }) => id),
+    run.story.commits.map((commit) => commit.id),
   ];
-  const [bar, lanes] = filtered({ items: boardRuns, noun: "run", filters: [filter], wordsOf, draw: boardLanes });
-  const totals = marks.map((mark) => `${figure(byMark.get(mark).length)} ${mark}`).join(", ");
-  const legend = Object.entries(
-    report.hasLocks
-      ? { sealed: "sealed", draft: "draft", faulty: "bad lock, rewritten or deleted" }
-      : { sealed: "sealed", draft: "not sealed", faulty: "rewritten or deleted" },
-  );
-  return el(
-    "section.board",
-    el("div.heading", el("h2", "Runs"), el("p", totals), bar),
-    lanes,
-    el("p.legend", "A mark for each phase:", legend.map(([state, text]) => el("span", el(`span.pip.${state}`), text))),
-  );
 }
 
-function boardLanes(some) {
-  const order = Object.keys(MARK_TONES);
-  // Ids count up, so the newest come first among equals.
-  const pressing = [...some].reverse().sort((one, other) => order.indexOf(one.mark) - order.indexOf(other.mark));
-  const byStage = grouped(pressing, (run) => run.story.stage);
-  const lane = (stage, first) => {
-    const cards = byStage.get(stage) ?? [];
-    return el(
-      cards.length ? "div.lane" : "div.lane.vacant",
-      { role: "group", "aria-label": stage },
-      el("h3", stage, " ", el("span.quiet", figure(cards.length))),
-      cards.length && pagedList("ul.cards", cards, first, runCard),
-    );
-  };
-  return [el("div.lanes", report.stages.slice(0, -1).map((stage) => lane(stage, report.hasLocks ? 5 : 12))), lane(report.stages.at(-1), 24)];
+function boardLegend() {
+  let meanings = { sealed: "sealed", draft: "not sealed", faulty: "rewritten or deleted" };
+  if (report.hasLocks) {
+    meanings = { sealed: "sealed", draft: "draft", faulty: "bad lock, rewritten or deleted" };
+  }
+
+  const entries = [];
+  for (const [state, meaning] of Object.entries(meanings)) {
+    entries.push(el("span", el(`span.pip.${state}`), meaning));
+  }
+  return el("p.legend", "A mark for each phase:", entries);
+}
+
+// Returns the stages of unfinished runs side by side, and below them those of runs that have ended.
+function boardLanes(someRuns) {
+  // Broken runs come first. Ids count up, so reversing puts the newest first among equals.
+  const marks = Object.keys(MARK_TONES);
+  const sorted = someRuns.toReversed();
+  sorted.sort((one, other) => marks.indexOf(one.mark) - marks.indexOf(other.mark));
+  const byStage = Map.groupBy(sorted, (run) => run.story.stage);
+
+  const firstCount = report.hasLocks ? 5 : 12;
+  const underWay = report.stages.map((stage) => lane(stage, byStage.get(stage), firstCount));
+  const ended = report.endStages.map((stage) => lane(stage, byStage.get(stage), 24));
+  return [el("div.lanes", underWay), ended];
+}
+
+function lane(stage, stageRuns = [], firstCount) {
+  return el(
+    stageRuns.length ? "div.lane" : "div.lane.vacant",
+    { role: "group", "aria-label": stage },
+    el("h3", stage, " ", el("span.quiet", figure(stageRuns.length))),
+    stageRuns.length && pagedList("ul.cards", stageRuns, firstCount, runCard),
+  );
 }
 
 function runCard(run) {
   const { members, next, phase, byGit } = run.story;
-  const addenda = members.filter((member) => member.kind === "addendum").length;
-  const facts = [tally(run.findings), addenda && `${figure(addenda)} ${addenda === 1 ? "addendum" : "addenda"}`];
+  const phases = members.filter((member) => member.kind === "phase");
+  const addenda = members.filter((member) => member.kind === "addendum");
+  const unfinished = run.requirements.filter((requirement) => requirement.isUnfinished);
+  const facts = joined([
+    tally(run.findings),
+    addenda.length && count(addenda.length, "addendum", "addenda"),
+    !next && unfinished.length && count(unfinished.length, "unfinished requirement"),
+  ]);
+  const [reason, ...otherReasons] = run.reasons;
   return el(
     `a.card.${run.mark}`,
     { href: runAddress(run) },
     el("strong", run.name),
-    el("span.standing", markBadge(run), pips(members.filter((member) => member.kind === "phase"))),
-    run.reasons.length && el("span.reason", run.reasons[0], run.reasons.length > 1 && ", and more"),
+    el("span.standing", markBadge(run), phaseMarks(phases)),
+    reason && el("span.reason", reason, otherReasons.length && ", and more"),
     next && !byGit && el("span.quiet", `At ${phase.replace(/\.md$/, "")}`),
-    facts.some(Boolean) && el("span.quiet", joined(facts)),
+    facts.length && el("span.quiet", facts),
   );
 }
 
-function pips(phases) {
-  const states = [...grouped(phases, ({ state }) => MEMBER_STATES[state].text.toLowerCase())];
-  return el(
-    "span.pips",
-    { role: "img", "aria-label": `Phases: ${states.map(([state, some]) => `${some.length} ${state}`).join(", ")}` },
-    phases.map(({ name, state }) => el(`span.pip.${state}`, { title: `${name}: ${MEMBER_STATES[state].text}` })),
-  );
+// Returns a small square for each phase, which shows its state.
+function phaseMarks(phases) {
+  const stateName = (phase) => MEMBER_STATES[phase.state].text;
+  const totals = [];
+  for (const [name, inState] of Map.groupBy(phases, stateName)) {
+    totals.push(`${inState.length} ${name.toLowerCase()}`);
+  }
+
+  const squares = [];
+  for (const phase of phases) {
+    squares.push(el(`span.pip.${phase.state}`, { title: `${phase.name}: ${stateName(phase)}` }));
+  }
+  return el("span.pips", { role: "img", "aria-label": `Phases: ${totals.join(", ")}` }, squares);
 }

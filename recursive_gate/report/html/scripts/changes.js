@@ -1,42 +1,56 @@
-// Who changed what after it was locked, across all runs: by the book with an addendum, or otherwise.
+// The view of who changed what after it was locked, across all runs, with an addendum or without.
 
 const AFTER_THE_LOCK = report.hasLocks ? "After the lock" : "After the seal";
-const changesAfterLock = boardRuns
-  .flatMap(eventsOf)
-  .filter(({ action }) => ACTIONS[action].afterLock)
-  .reverse()
-  .sort((one, other) => isAddendum(one) - isAddendum(other) || timeOf(other.commit) - timeOf(one.commit));
+const eventsAfterLock = findEventsAfterLock();
 
-function isAddendum({ action }) {
-  return action === "addendum sealed" || action === "amended";
+// Returns the events newest first, with the addenda after all the others.
+function findEventsAfterLock() {
+  const events = boardRuns.flatMap(eventsOf).filter((event) => ACTIONS[event.action].afterLock);
+  const timeOf = (event) => Date.parse(event.commit.date);
+  // Reversing keeps the newest first among the events of one second.
+  events.reverse();
+  events.sort((one, other) => isAddendum(one) - isAddendum(other) || timeOf(other) - timeOf(one));
+  return events;
+}
+
+function isAddendum(event) {
+  return event.action === "addendum sealed" || event.action === "amended";
 }
 
 function changesView() {
-  const items = changesAfterLock;
-  const heading = [
-    el("h1", AFTER_THE_LOCK),
-    el("p.quiet", "Each rewrite, deletion, move and repair of a sealed document, newest first; then the addenda."),
-  ];
-  if (!items.length) return [heading, nothing("No sealed document of a run was changed or added to.")];
-  const action = {
+  const events = eventsAfterLock;
+  const explanation =
+    "Each rewrite, deletion, move and repair of a sealed document, newest first; then the addenda.";
+  const heading = [el("h1", AFTER_THE_LOCK), el("p.quiet", explanation)];
+  if (!events.length) {
+    return [heading, emptyNotice("No sealed document of a run was changed or added to.")];
+  }
+
+  const actions = distinct(events.map((event) => event.action)).sort();
+  const actionFilter = {
     key: "action",
     label: "Change",
-    choices: distinct(items.map((event) => event.action)).sort().map((name) => [name, capitalized(name)]),
-    keeps: (event, name) => event.action === name,
+    choices: actions.map((action) => [action, capitalized(action)]),
+    keeps: (event, action) => event.action === action,
   };
-  const cells = (event) => [
+  const list = { items: events, noun: "change", wordsOf: eventWords };
+  const filters = [runFilter(events), actionFilter, authorFilter(events)];
+  return [heading, filteredLists([list], filters, eventTable)];
+}
+
+function eventWords(event) {
+  const { name, action, run, commit, sealedIn } = event;
+  return [name, action, run.name, commitWords(commit), commitWords(sealedIn)];
+}
+
+function eventTable(events) {
+  return pagedTable(["Change", "Document", "Commit"], events, 50, eventCells);
+}
+
+function eventCells(event) {
+  return [
     actionBadge(event.action),
     [el("p", eventName(event)), el("p.within", "in ", runLink(event.run))],
-    [el("p", signature(event.commit)), el("p.within", event.commit.subject)],
-  ];
-  return [
-    heading,
-    filtered({
-      items,
-      noun: "change",
-      filters: [runFilter(items), action, authorFilter(items)],
-      wordsOf: (event) => [event.name, event.action, event.run.name, [event.commit, event.sealedIn].map(commitWords)],
-      draw: (some) => pagedTable(["Change", "Document", "Commit"], some, 50, cells),
-    }),
+    [el("p", commitLine(event.commit)), el("p.within", event.commit.subject)],
   ];
 }

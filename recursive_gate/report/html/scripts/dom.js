@@ -2,30 +2,47 @@
 
 const DOT = " \u00b7 ";
 
-// `name` is a tag with its classes, such as "span.badge.error". Attributes may come before the children.
+// Returns a new element. `name` is a tag with its classes, such as "span.badge.error".
+// The first argument after it may be an object of attributes. A function in it is a listener.
 function el(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes);
-  const attributes = children[0]?.constructor === Object ? children.shift() : {};
-  for (const [key, value] of Object.entries(attributes)) {
-    if (typeof value === "function") node.addEventListener(key, value);
-    else if (value !== null) node.setAttribute(key, value);
+
+  if (children[0]?.constructor === Object) {
+    const attributes = children.shift();
+    for (const [key, value] of Object.entries(attributes)) {
+      if (typeof value === "function") {
+        node.addEventListener(key, value);
+      } else if (value !== null) {
+        node.setAttribute(key, value);
+      }
+    }
   }
   return fill(node, children);
 }
 
-// Leaves out whatever is falsy, so that a child can be written as `condition && child`.
+// Replaces the node's children, and returns the node.
+// Whatever is falsy is left out, so that a child can be written as `condition && child`.
 function fill(node, ...children) {
   node.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  for (const child of children.flat(Infinity)) {
+    if (child) node.append(child);
+  }
   return node;
 }
 
+// Returns the parts that are not falsy, with a separator between each two.
 function joined(parts, separator = DOT) {
-  return parts.filter(Boolean).map((part, place) => [place > 0 && separator, part]);
+  const children = [];
+  for (const part of parts.filter(Boolean)) {
+    if (children.length) children.push(separator);
+    children.push(part);
+  }
+  return children;
 }
 
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const RING = "M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 0 0 0-13z";
 const ICONS = {
   ok: `${RING}M5.2 8.2l2 2 3.6-4`,
@@ -44,19 +61,24 @@ const ICONS = {
 };
 
 function icon(name) {
-  const [picture, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const path = document.createElementNS(SVG_NAMESPACE, "path");
+  path.setAttribute("d", ICONS[name]);
+
+  const picture = document.createElementNS(SVG_NAMESPACE, "svg");
   picture.setAttribute("viewBox", "0 0 16 16");
   picture.setAttribute("aria-hidden", "true");
-  path.setAttribute("d", ICONS[name]);
   return fill(picture, path);
 }
 
+// Returns a number as text, such as "1,250".
 function figure(number) {
   return number.toLocaleString("en");
 }
 
-function count(number, thing) {
-  return `${figure(number)} ${thing}${number === 1 ? "" : "s"}`;
+// Returns a phrase such as "1 run" or "3 runs".
+function count(number, singular, plural = `${singular}s`) {
+  if (number === 1) return `1 ${singular}`;
+  return `${figure(number)} ${plural}`;
 }
 
 function capitalized(text) {

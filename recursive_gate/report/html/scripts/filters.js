@@ -1,84 +1,162 @@
-// A bar of filters over a list. A filter has a key in the address, a label, its choices and a test.
+// A search box and a menu for each filter, above the lists that they narrow. A filter has:
+//
+//   key       its field in the address
+//   label     the name of its menu
+//   choices   the [value, text] of each option
+//   keeps     a function of an item and the chosen value
+//
+// A list has:
+//
+//   items     all of its items
+//   noun      what one item is called
+//   plural    optional: what several are called
+//   wordsOf   a function that returns the texts by which the search finds an item
+//   sizeOf    optional: a function that counts items, where several may make up one
+
+// The choice of author for the items that have no commit. Git allows no angle bracket in a name.
+const NO_AUTHOR = "<none>";
 
 function runFilter(items) {
   const present = new Set(items.map((item) => item.run));
+  const names = runs.filter((run) => present.has(run)).map((run) => run.name);
   return {
     key: "run",
     label: "Run",
-    choices: runs.filter((run) => present.has(run)).map(({ name }) => [name, name]),
+    choices: names.map((name) => [name, name]),
     keeps: (item, name) => item.run?.name === name,
   };
 }
 
 function authorFilter(items) {
+  const authors = distinct(items.map((item) => item.commit?.author)).sort();
+  const choices = authors.map((author) => [author, author]);
+  if (authors.length && items.some((item) => !item.commit)) {
+    choices.push([NO_AUTHOR, "Tied to no commit"]);
+  }
   return {
     key: "author",
     label: "Author",
-    choices: distinct(items.map((item) => item.commit?.author)).sort().map((author) => [author, author]),
-    keeps: (item, author) => item.commit?.author === author,
+    choices,
+    keeps: (item, author) => (item.commit?.author ?? NO_AUTHOR) === author,
   };
 }
 
+// Returns the texts by which the search finds a commit.
 function commitWords(commit) {
-  return commit && [commit.id, commit.author, commit.date.slice(0, 10), commit.subject];
+  if (!commit) return [];
+  return [commit.id, commit.author, commit.date.slice(0, 10), commit.subject];
 }
 
-// `wordsOf` gives the text that an item is found by. `draw` gets the items that pass every filter.
-function filtered({ items, noun, filters, wordsOf, draw }) {
-  const texts = new Map();
-  const textOf = (item) => {
-    if (!texts.has(item)) texts.set(item, wordsOf(item).flat(Infinity).filter(Boolean).join("\n").toLowerCase());
-    return texts.get(item);
-  };
-  const search = el("input", { type: "search", name: "q", id: "q", autocomplete: "off", "aria-keyshortcuts": "/" });
-  search.value = address().get("q") ?? "";
+// Returns the bar of controls, and the results. `draw` gets the items that are kept, list by list.
+function filteredLists(lists, filters, draw) {
+  const search = searchBox();
   const offered = filters.filter(({ key, choices }) => choices.length || address().get(key));
-  const menus = offered.map(filterMenu);
-  const controls = [search, ...menus];
+  const menus = new Map(offered.map((filter) => [filter, filterMenu(filter)]));
+  const inputs = [search, ...menus.values()];
   const status = el("span", { role: "status" });
+  const clearButton = el("button", { click: clear }, "Clear filters");
   const results = el("div.results");
+  const searchTexts = new Map();
 
-  const show = () => {
+  function hasWords(list, item, words) {
+    if (!words.length) return true;
+    if (!searchTexts.has(item)) {
+      const texts = list.wordsOf(item).flat(Infinity).filter(Boolean);
+      searchTexts.set(item, texts.join("\n").toLowerCase());
+    }
+    return words.every((word) => searchTexts.get(item).includes(word));
+  }
+
+  function keptItems(list, words) {
+    let kept = list.items;
+    for (const [filter, menu] of menus) {
+      if (menu.value) kept = kept.filter((item) => filter.keeps(item, menu.value));
+    }
+    return kept.filter((item) => hasWords(list, item, words));
+  }
+
+  function showResults() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const chosen = offered.map((filter, place) => [filter, menus[place].value]).filter(([, value]) => value);
-    const kept = items.filter(
-      (item) =>
-        chosen.every(([filter, value]) => filter.keeps(item, value)) &&
-        words.every((word) => textOf(item).includes(word)),
-    );
-    clear.hidden = !words.length && !chosen.length;
-    status.textContent = (clear.hidden ? "" : `${figure(kept.length)} of `) + count(items.length, noun);
-    fill(results, kept.length ? draw(kept) : nothing(`No ${noun} matches these filters.`));
-  };
-  const update = () => {
-    remember({ ...Object.fromEntries(controls.map(({ name, value }) => [name, value])), open: "" });
-    keepPlace({ open: [], linked: null });
-    show();
-  };
-  const reset = () => {
-    for (const control of controls) control.value = "";
+    const kept = lists.map((list) => keptItems(list, words));
+    const isFiltered = inputs.some((input) => input.value.trim());
+    clearButton.hidden = !isFiltered;
+    status.textContent = describeMatches(lists, kept, isFiltered);
+
+    if (kept.some((items) => items.length)) {
+      fill(results, draw(...kept));
+    } else if (lists.length === 1) {
+      fill(results, emptyNotice(`No ${lists[0].noun} matches these filters.`));
+    } else {
+      fill(results, emptyNotice("Nothing matches these filters."));
+    }
+  }
+
+  function update() {
+    const fields = Object.fromEntries(inputs.map((input) => [input.name, input.value]));
+    updateAddress({ ...fields, open: "" });
+    savePlace({ open: [], linked: null });
+    showResults();
+  }
+
+  function clear() {
+    for (const input of inputs) {
+      input.value = "";
+    }
     update();
     search.focus();
-  };
-  const clear = el("button", { click: reset }, "Clear filters");
-  const field = (label, control) => el("div.field", el("label", { for: control.id }, label), control);
+  }
+
   const bar = el(
     "div.filters",
     { role: "search", input: update },
-    field("Search", search),
-    menus.map((menu, place) => field(offered[place].label, menu)),
-    el("p.matches", status, clear),
+    labelled("Search", search),
+    offered.map((filter) => labelled(filter.label, menus.get(filter))),
+    el("p.matches", status, clearButton),
   );
-  show();
+  showResults();
   return [bar, results];
+}
+
+// Returns a phrase such as "5 runs, 20 files", or with a filter "1 of 5 runs, 3 of 20 files".
+function describeMatches(lists, kept, isFiltered) {
+  const phrases = [];
+  for (const [index, list] of lists.entries()) {
+    if (!list.items.length) continue;
+    const sizeOf = list.sizeOf ?? ((items) => items.length);
+    const total = count(sizeOf(list.items), list.noun, list.plural);
+    if (isFiltered) {
+      phrases.push(`${figure(sizeOf(kept[index]))} of ${total}`);
+    } else {
+      phrases.push(total);
+    }
+  }
+  return phrases.join(", ");
+}
+
+function labelled(label, input) {
+  return el("div.field", el("label", { for: input.id }, label), input);
+}
+
+function searchBox() {
+  const search = el("input", {
+    type: "search",
+    name: "q",
+    id: "q",
+    autocomplete: "off",
+    "aria-keyshortcuts": "/",
+  });
+  search.value = address().get("q") ?? "";
+  return search;
 }
 
 function filterMenu({ key, choices }) {
   const chosen = address().get(key) ?? "";
-  const options = [["", "All"], ...choices];
+  const allChoices = [["", "All"], ...choices];
   // A link may name what this report lacks. It must then match nothing, not everything.
-  if (!options.some(([value]) => value === chosen)) options.push([chosen, chosen]);
-  const menu = el("select", { name: key, id: key }, options.map(([value, text]) => el("option", { value }, text)));
+  if (!allChoices.some(([value]) => value === chosen)) allChoices.push([chosen, chosen]);
+
+  const options = allChoices.map(([value, text]) => el("option", { value }, text));
+  const menu = el("select", { name: key, id: key }, options);
   menu.value = chosen;
   return menu;
 }

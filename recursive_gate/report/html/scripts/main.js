@@ -1,46 +1,72 @@
 // The frame around the views, and the keys, theme and printing that they share.
 
-const VIEWS = new Map([
-  ["", { draw: overviewView, tab: "Overview" }],
-  ["review", { draw: review ? reviewView : overviewView, tab: review && "Review", size: review?.attention.length }],
-  ["findings", { draw: findingsView, tab: "Findings", size: findings.length }],
-  ["changes", { draw: changesView, tab: boardRuns.length && AFTER_THE_LOCK, size: changesAfterLock.length }],
-  ["run", { draw: runView }],
-]);
+const VIEWS = listViews();
 const main = document.getElementById("view");
 const tabs = el("nav", { "aria-label": "Views" });
 
+// Returns the views that this report has, by their name in the address. Most have a tab.
+function listViews() {
+  const views = new Map();
+  views.set("", { draw: overviewView, tab: "Overview" });
+  if (review) {
+    views.set("review", { draw: reviewView, tab: "Review", size: review.causes.length });
+  }
+  if (allRequirements.length) {
+    const size = unfinishedRequirements.length;
+    views.set("unfinished", { draw: unfinishedView, tab: "Unfinished", size });
+  }
+  views.set("findings", { draw: findingsView, tab: "Findings", size: findings.length });
+  if (boardRuns.length) {
+    views.set("changes", { draw: changesView, tab: AFTER_THE_LOCK, size: eventsAfterLock.length });
+  }
+  views.set("run", { draw: runView });
+  return views;
+}
+
+function tabLinks(currentView) {
+  const links = [];
+  for (const [name, view] of VIEWS) {
+    if (!view.tab) continue;
+    const link = el("a", { href: addressOf({ view: name }) }, view.tab);
+    if ("size" in view) link.append(" ", el("span.size", figure(view.size)));
+    if (view === currentView) link.setAttribute("aria-current", "page");
+    links.push(link);
+  }
+  return links;
+}
+
+// Draws the view that the address names, at the reader's place if they have been there before.
 function showView({ isNavigation }) {
-  const isLinked = beginPlace();
-  const current = VIEWS.get(address().get("view")) ?? VIEWS.get("");
-  const tabLink = ([name, view]) =>
-    el(
-      "a",
-      { href: addressOf({ view: name }), "aria-current": view === current ? "page" : null },
-      view.tab,
-      "size" in view && [" ", el("span.size", figure(view.size))],
-    );
-  fill(tabs, [...VIEWS].filter(([, { tab }]) => tab).map(tabLink));
-  fill(main, current.draw());
+  const isFirstVisit = !history.state;
+  if (isFirstVisit) startPlace();
+
+  const view = VIEWS.get(address().get("view")) ?? VIEWS.get("");
+  fill(tabs, tabLinks(view));
+  fill(main, view.draw());
 
   const heading = main.querySelector("h1");
-  const opened = main.querySelector("details[data-linked] > summary");
-  document.title = [heading.textContent, report.project].filter(Boolean).join(DOT);
   heading.tabIndex = -1;
-  if (isNavigation || opened) (opened ?? heading).focus({ preventScroll: true });
+  document.title = [heading.textContent, report.project].filter(Boolean).join(DOT);
+
+  const linkedFinding = main.querySelector("details[data-linked] > summary");
+  let focused = lastFocusedControl() ?? linkedFinding;
+  if (isNavigation) focused ??= heading;
+  focused?.focus({ preventScroll: true });
+
   scrollTo(0, readersPlace().scroll);
-  if (isLinked) opened?.scrollIntoView({ block: "start" });
+  if (isFirstVisit) linkedFinding?.scrollIntoView({ block: "start" });
 }
 
 function switchTheme() {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = isDark ? "light" : "dark";
+  const settings = document.documentElement.dataset;
+  let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  if (settings.theme) isDark = settings.theme === "dark";
+  settings.theme = isDark ? "light" : "dark";
 }
 
-function focusSearch(event) {
-  const search = main.querySelector("input[type=search]");
+function focusSearchOnSlash(event) {
   const isPlainSlash = event.key === "/" && !event.ctrlKey && !event.metaKey && !event.altKey;
+  const search = main.querySelector("input[type=search]");
   if (!isPlainSlash || !search || event.target.matches("input, select")) return;
   event.preventDefault();
   search.focus();
@@ -48,23 +74,36 @@ function focusSearch(event) {
 
 // Paper cannot be clicked, so errors and waivers are printed open.
 function openForPrinting() {
-  const closed = main.querySelectorAll("details:not([open]):is([data-level=error], [data-level=waived])");
-  closed.forEach(openFinding);
-  addEventListener("afterprint", () => closed.forEach((row) => (row.open = false)), { once: true });
+  const rows = main.querySelectorAll(
+    "details:not([open]):is([data-level=error], [data-level=waived])",
+  );
+  rows.forEach(openFinding);
+
+  function closeAgain() {
+    for (const row of rows) {
+      row.open = false;
+    }
+  }
+  addEventListener("afterprint", closeAgain, { once: true });
 }
 
-fill(
-  document.getElementById("top"),
-  el("p.brand", icon("lock"), el("strong", report.project || "recursive-gate"), el("span.quiet", report.kind)),
-  tabs,
-  el("button.theme", { click: switchTheme, "aria-label": "Switch between light and dark" }, icon("theme")),
-);
-fill(
-  document.getElementById("bottom"),
-  joined([`Made by recursive-gate ${report.version}`, report.subject, commits[report.head]?.id]),
-);
+function drawFrame() {
+  const name = el("strong", report.project || "recursive-gate");
+  const brand = el("p.brand", icon("lock"), name, el("span.quiet", report.kind));
+  const themeAttributes = { click: switchTheme, "aria-label": "Switch between light and dark" };
+  const themeButton = el("button.theme", themeAttributes, icon("theme"));
+  fill(document.getElementById("top"), brand, tabs, themeButton);
+
+  const maker = `Made by recursive-gate ${report.version}`;
+  fill(
+    document.getElementById("bottom"),
+    joined([maker, report.subject, commits[report.head]?.id]),
+  );
+}
+
+drawFrame();
 watchPlace();
 addEventListener("hashchange", () => showView({ isNavigation: true }));
-addEventListener("keydown", focusSearch);
+addEventListener("keydown", focusSearchOnSlash);
 addEventListener("beforeprint", openForPrinting);
 showView({ isNavigation: false });

@@ -1,13 +1,19 @@
 // Small pieces that several views share.
 
+// The levels of findings, the most serious first, each with its noun.
 const LEVELS = new Map([
   ["error", "error"],
   ["warning", "warning"],
   ["past", "past warning"],
   ["waived", "waiver"],
 ]);
+// The marks of runs, the most serious first, each with its colour.
 const MARK_TONES = { broken: "error", waived: "waived", clean: "ok" };
-const PAGE = 100;
+
+// Text in backticks. The group is that text.
+const QUOTED_VALUE = /`([^`]+)`/;
+// The start of a command, at the start of a text or after a colon.
+const COMMAND_START = /(?<=^|: )(recursive-gate|git) /;
 
 // A state is always a shape and a word. Its colour only repeats them.
 function badge(tone, text, shape = tone) {
@@ -15,115 +21,110 @@ function badge(tone, text, shape = tone) {
 }
 
 function levelName(level) {
-  return level === "waived" ? "Waived" : capitalized(LEVELS.get(level));
+  if (level === "waived") return "Waived";
+  return capitalized(LEVELS.get(level));
 }
 
-function markBadge({ mark }) {
-  return badge(MARK_TONES[mark], capitalized(mark));
+function markBadge(run) {
+  return badge(MARK_TONES[run.mark], capitalized(run.mark));
 }
 
-function resolvedPart(some) {
-  const resolved = some.filter((finding) => finding.resolvedIn).length;
-  return resolved && (resolved === some.length ? "resolved" : `${figure(resolved)} resolved`);
+// Returns "resolved" if all the findings are, a phrase such as "2 resolved", or "" if none is.
+function describeResolved(someFindings) {
+  const resolved = someFindings.filter((finding) => finding.resolvedIn).length;
+  if (!resolved) return "";
+  if (resolved === someFindings.length) return "resolved";
+  return `${figure(resolved)} resolved`;
 }
 
-// Such as "2 errors (1 resolved), 5 warnings".
-function tally(some) {
-  const byLevel = grouped(some, (finding) => finding.level);
-  const phrase = ([level, noun]) => {
-    const all = byLevel.get(level);
-    const resolved = level === "error" && resolvedPart(all);
-    if (level === "waived") return `${figure(all.length)} waived`;
-    return count(all.length, noun) + (resolved ? ` (${resolved})` : "");
-  };
-  return [...LEVELS].filter(([level]) => byLevel.has(level)).map(phrase).join(", ");
+// Returns a phrase such as "2 errors (1 resolved), 5 warnings".
+function tally(someFindings) {
+  const byLevel = Map.groupBy(someFindings, (finding) => finding.level);
+  const phrases = [];
+  for (const [level, noun] of LEVELS) {
+    const ofLevel = byLevel.get(level);
+    if (!ofLevel) continue;
+
+    const resolved = describeResolved(ofLevel);
+    if (level === "waived") {
+      phrases.push(`${figure(ofLevel.length)} waived`);
+    } else if (level === "error" && resolved) {
+      phrases.push(`${count(ofLevel.length, noun)} (${resolved})`);
+    } else {
+      phrases.push(count(ofLevel.length, noun));
+    }
+  }
+  return phrases.join(", ");
 }
 
+// Returns the commit's short id. It is a link if the repository's host is known.
 function commitLink({ id, subject }) {
-  const short = id.slice(0, 7);
-  if (!report.commitAddress) return el("span.commit", { title: `${id} ${subject}` }, short);
-  return el("a.commit", { href: report.commitAddress + id, title: subject, rel: "noreferrer" }, short);
+  const shortId = id.slice(0, 7);
+  if (!report.commitAddress) return el("span.commit", { title: `${id} ${subject}` }, shortId);
+  const attributes = { href: report.commitAddress + id, title: subject, rel: "noreferrer" };
+  return el("a.commit", attributes, shortId);
 }
 
-function day({ date }) {
+function commitDay({ date }) {
   return el("time", { datetime: date, title: date }, date.slice(0, 10));
 }
 
-function signature(commit) {
-  return joined([commitLink(commit), day(commit), commit.author]);
+// Returns the commit's id, day and author.
+function commitLine(commit) {
+  return joined([commitLink(commit), commitDay(commit), commit.author]);
 }
 
+// Returns one entry of a definition list.
 function fact(term, ...value) {
   return [el("dt", term), el("dd", value)];
 }
 
+// Returns a phrase such as "3 runs", or in the workflow's own word "3 stories".
+function countRuns(number) {
+  return count(number, report.runNoun.singular, report.runNoun.plural);
+}
+
+function runsTitle() {
+  return capitalized(report.runNoun.plural);
+}
+
 function runLink(run) {
-  if (!run.story && !run.findings.length) return el("span", run.name);
   return el("a", { href: runAddress(run) }, run.name);
 }
 
-// The gate's messages quote values in backticks.
+// Returns "path:line", or only the path if there is no line.
+function pathAndLine(path, line) {
+  if (!line) return path;
+  return `${path}:${line}`;
+}
+
+// Returns the text in pieces, with `wrap` applied to each match. The pattern must have one group.
+function wrapMatches(text, pattern, wrap) {
+  const pieces = text.split(pattern);
+  for (let index = 1; index < pieces.length; index += 2) {
+    pieces[index] = wrap(pieces[index]);
+  }
+  return pieces;
+}
+
+// Returns one of the gate's messages, with the values that it quotes in backticks set as code.
 function prose(text) {
-  return text.split(/`([^`]+)`/).map((part, place) => (place % 2 ? el("code", part) : part));
+  return wrapMatches(text, QUOTED_VALUE, (value) => el("code", value));
 }
 
-// Hints and notes end with their command, if they have one.
+// Returns a hint or a note. These end with their command, if they have one.
 function advice(text) {
-  const start = text.search(/(?<=^|: )(recursive-gate|git) /);
-  return start < 0 ? prose(text) : [prose(text.slice(0, start)), el("code.command", text.slice(start))];
+  const start = text.search(COMMAND_START);
+  if (start < 0) return prose(text);
+  return [prose(text.slice(0, start)), el("code.command", text.slice(start))];
 }
 
+// `aside` is a few words to show beside the title.
 function section(title, aside, ...content) {
   return el("section", el("div.heading", el("h2", title), aside && el("p", aside)), content);
 }
 
-function nothing(...text) {
+// Returns the box that stands in for an empty list.
+function emptyNotice(...text) {
   return el("p.nothing", text);
-}
-
-// Draws the first items into `list`, and returns the controls that draw the rest.
-// A list is known again by its length and its first item, and by `owner` where those may repeat.
-function pager(list, items, first, draw, owner = "") {
-  const controls = el("p.pager");
-  let shown = 0;
-  const show = (more) => {
-    const nodes = items.slice(shown, shown + more).map(draw);
-    for (const node of nodes) list.append(node);
-    shown += nodes.length;
-    const left = items.length - shown;
-    if (!left) fill(controls);
-    else {
-      fill(
-        controls,
-        `${figure(shown)} of ${figure(items.length)} shown`,
-        left > PAGE && el("button", { click: () => reveal(PAGE) }, `Show ${PAGE} more`),
-        el("button", { click: () => reveal(left) }, "Show all"),
-      );
-    }
-    return nodes;
-  };
-  // The button that had the focus is gone, so the keyboard carries on from the first new item.
-  const reveal = (more) => {
-    const [node] = show(more);
-    keepPlace({ shown: { ...readersPlace().shown, [key]: shown } });
-    node.tabIndex = -1;
-    node.focus({ preventScroll: true });
-  };
-  show(items.length <= first + 2 ? items.length : first);
-  const key = [owner, items.length, list.firstChild?.textContent.slice(0, 120)].join(" ");
-  if (readersPlace().shown?.[key] > shown) show(readersPlace().shown[key] - shown);
-  return controls;
-}
-
-function pagedList(name, items, first, draw, owner) {
-  const list = el(name);
-  return [list, pager(list, items, first, (item) => el("li", draw(item)), owner)];
-}
-
-// `cells` gives an item's cells, one for each heading.
-function pagedTable(headings, items, first, cells) {
-  const body = el("tbody");
-  const row = (item) => el("tr", cells(item).map((cell) => el("td", cell)));
-  const head = el("thead", el("tr", headings.map((heading) => el("th", { scope: "col" }, heading))));
-  return el("div.panel", el("table.rows", head, body), pager(body, items, first, row));
 }

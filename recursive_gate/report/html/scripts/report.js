@@ -1,64 +1,80 @@
-// The embedded report, with its tables unpacked and its references followed. `data.py` is the other end.
+// Reads the embedded report, which `data.py` writes. Tables become lists of objects, and the index
+// of a commit or a run becomes that commit or run.
 
-function records([fields, ...rows]) {
-  return rows.map((row) => Object.fromEntries(fields.map((field, place) => [field, row[place]])));
-}
-
-function grouped(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
-}
-
-function distinct(values) {
-  return [...new Set(values)].filter(Boolean);
-}
+// The fields that hold the index of a commit.
+const COMMIT_FIELDS = ["commit", "sealedIn", "resolvedIn", "rewrittenIn"];
 
 const report = JSON.parse(document.getElementById("data").textContent);
 const rules = new Map(report.rules.map((rule) => [rule.id, rule]));
-const commits = records(report.commits);
-const runs = report.runs.map((run) => ({ ...run, findings: [], story: run.story && unpackedStory(run.story) }));
+const commits = readTable(report.commits);
+const runs = report.runs.map(readRun);
 const boardRuns = runs.filter((run) => run.story);
-const findings = records(report.findings).map((finding) => ({
-  ...finding,
-  run: runs[finding.run],
-  commit: commits[finding.commit],
-  sealedIn: commits[finding.sealedIn],
-  resolvedIn: commits[finding.resolvedIn],
-  rewrittenIn: commits[finding.rewrittenIn],
-}));
-for (const finding of findings) finding.run?.findings.push(finding);
-const findingsById = new Map(findings.map((finding) => [finding.id, finding]));
 const reviewedRuns = runs.filter((run) => run.review);
-const review = report.review && {
-  attention: withRuns(report.review.attention),
-  files: withRuns(report.review.files),
-  runless: withCommits(report.review.runless),
-};
+const findings = readFindings();
+const findingsById = new Map(findings.map((finding) => [finding.id, finding]));
+const review = readReview();
 
-function withRuns(table) {
-  return records(table).map((row) => ({ ...row, run: runs[row.run] }));
+// Returns an object for each row. Example: [["a", "b"], [1, 2]] becomes [{ a: 1, b: 2 }].
+function readTable([fields, ...rows]) {
+  const objects = [];
+  for (const row of rows) {
+    objects.push(Object.fromEntries(fields.map((field, index) => [field, row[index]])));
+  }
+  return objects;
 }
 
-function withCommits(table) {
-  return records(table).map((row) => ({ ...row, commit: commits[row.commit] }));
+// Returns the objects of a table that refers to commits or runs.
+function readLinkedTable(table) {
+  const objects = readTable(table);
+  for (const object of objects) {
+    for (const field of COMMIT_FIELDS) {
+      if (field in object) object[field] = commits[object[field]];
+    }
+    if ("run" in object) object.run = runs[object.run];
+  }
+  return objects;
 }
 
-function unpackedStory(story) {
+function readRun(fields) {
+  const run = { ...fields, findings: [], requirements: readTable(fields.requirements) };
+  for (const requirement of run.requirements) {
+    requirement.run = run;
+  }
+  if (fields.story) run.story = readStory(fields.story);
+  return run;
+}
+
+function readStory(story) {
   return {
     ...story,
-    commits: story.commits.map((place) => commits[place]),
-    members: records(story.members),
-    files: records(story.files),
-    events: withCommits(story.events),
-    deliveries: withCommits(story.deliveries),
+    commits: story.commits.map((index) => commits[index]),
+    members: readTable(story.members),
+    files: readLinkedTable(story.files),
+    events: readLinkedTable(story.events),
+    deliveries: readLinkedTable(story.deliveries),
   };
 }
 
-function timeOf(commit) {
-  return Date.parse(commit.date);
+// Returns all findings, and adds each to those of its run.
+function readFindings() {
+  const all = readLinkedTable(report.findings);
+  for (const finding of all) {
+    finding.run?.findings.push(finding);
+  }
+  return all;
+}
+
+function readReview() {
+  if (!report.review) return null;
+  return {
+    ...report.review,
+    attention: readLinkedTable(report.review.attention),
+    files: readLinkedTable(report.review.files),
+    runless: readLinkedTable(report.review.runless),
+  };
+}
+
+// Returns each value that is not falsy, once.
+function distinct(values) {
+  return [...new Set(values)].filter(Boolean);
 }

@@ -1,67 +1,120 @@
-// A rewrite: the sealed text beside the changed text, with the changed words marked.
+// A comparison: the old text beside the new text, with the changed words marked.
 
 const SIDES = [
   { key: "before", tone: "removed", sign: "\u2212", tag: "del", label: "Was" },
   { key: "after", tone: "added", sign: "+", tag: "ins", label: "Now" },
 ];
+// How many unchanged characters an excerpt keeps before the first change.
 const EXCERPT_LEAD = 40;
+const ANY_LETTER = /\p{L}/u;
 
-function marked(parts, tag) {
-  return parts.map(({ text, changed }) => (changed ? el(tag, text) : withCuts(text)));
+// Returns the stretches of a line, with the changed ones inside `tag`.
+function markedWords(parts, tag) {
+  const nodes = [];
+  for (const { text, changed } of parts) {
+    nodes.push(changed ? el(tag, text) : withCutMarkers(text));
+  }
+  return nodes;
 }
 
-function withCuts(text) {
-  return text.split(CUT).map((part, place) => (place % 2 ? el("span.snip", part) : part));
+function withCutMarkers(text) {
+  return wrapMatches(text, CUT_MARKER, (marker) => el("span.snip", marker));
 }
 
+// Returns the comparison of a sealed text with its rewrite.
 function rewriteTable(finding) {
-  const { sealedIn, rewrittenIn, commit } = finding;
-  const before = rewrittenIn ? { text: "As changed", commit: rewrittenIn } : { text: "As sealed", commit: sealedIn };
-  return comparisonTable(finding, [before, { text: "As changed", commit }]);
+  // Where only parts of a document are sealed, the old side has those parts put back into the
+  // new text. No file has that text, so its line numbers would be wrong.
+  const before = { title: "As sealed", commit: finding.sealedIn, isNumbered: finding.sealsWhole };
+  if (finding.rewrittenIn) {
+    before.title = "As changed";
+    before.commit = finding.rewrittenIn;
+  }
+  const after = { title: "As changed", commit: finding.commit, isNumbered: true };
+  return comparisonTable(finding, [before, after]);
 }
 
-// `titles` has the words and perhaps the commit for each side.
-function comparisonTable({ path, diff }, titles) {
-  const heading = ({ text, commit }, side) =>
-    el("th", { colspan: 2, scope: "colgroup" }, `${SIDES[side].sign} ${text}`, commit && [" in ", commitLink(commit)]);
+// `versions` describes each side: its title, perhaps its commit, and whether it has line numbers.
+function comparisonTable({ path, diff }, versions) {
+  const headings = [];
+  for (const [side, { title, commit }] of versions.entries()) {
+    const text = [`${SIDES[side].sign} ${title}`, commit && [" in ", commitLink(commit)]];
+    headings.push(el("th", { colspan: 2, scope: "colgroup" }, text));
+  }
+  const rows = comparedRows(diff).map((row) => comparisonRow(row, versions));
   return el(
     "table.rewrite",
     { "aria-label": `Old and new text of ${path}` },
     SIDES.map(() => el("colgroup", el("col.number"), el("col"))),
-    el("thead", el("tr", titles.map(heading))),
-    el("tbody", comparedRows(diff).map(rewriteRow)),
+    el("thead", el("tr", headings)),
+    el("tbody", rows),
   );
 }
 
-function rewriteRow(row) {
-  if ("gap" in row) return el("tr.gap", el("td", { colspan: 4 }, row.gap));
-  const words = !row.same && comparedWords(row.before.text ?? "", row.after.text ?? "");
-  const cells = SIDES.map(({ key, tone, sign, tag }, side) => {
+function comparisonRow(row, versions) {
+  if (!row.before && !row.after) {
+    return el("tr.gap", el("td", { colspan: 4 }, describeGap(row, versions)));
+  }
+
+  const words = comparedWords(row);
+  const cells = [];
+  for (const [side, { key, tone, sign, tag }] of SIDES.entries()) {
     const line = row[key];
-    if (!line) return [el("td.number.absent"), el("td.absent")];
-    if (row.same) return [el(`td.number.${key}`, `${line.number}  `), el(`td.${key}`, withCuts(line.text))];
-    return [el(`td.number.${tone}`, `${line.number} ${sign}`), el(`td.${tone}`, marked(words[side], tag))];
-  });
+    if (!line) {
+      cells.push(el("td.number.absent"), el("td.absent"));
+      continue;
+    }
+    const number = versions[side].isNumbered ? line.number : "";
+    const style = row.same ? key : tone;
+    cells.push(el(`td.number.${style}`, `${number} ${row.same ? " " : sign}`));
+    cells.push(el(`td.${style}`, markedWords(words[side], tag)));
+  }
   return el(row.same ? "tr.same" : "tr", cells);
 }
 
-// One changed line, for the overview. The finding's line is the first that is more than a new hash or time.
+function describeGap(row, versions) {
+  if ("remark" in row) return row.remark;
+  if (versions.some((version) => version.isNumbered)) return count(row.skipped, "unchanged line");
+  return "unchanged lines";
+}
+
+// Returns one changed line in both versions, for the overview.
 function rewriteExcerpt(finding) {
-  let reached = 0;
-  const edits = comparedRows(finding.diff).filter((row) => {
-    const place = row.after ? (reached = row.after.number) : reached + 1;
-    return !row.same && !("gap" in row) && place >= finding.line;
-  });
-  const isWordy = (line) => line && /\p{L}/u.test(line.text);
-  const row = edits.find(({ before, after }) => isWordy(before) && isWordy(after)) ?? edits[0];
+  const row = excerptRow(finding);
   if (!row) return null;
-  const sides = comparedWords(row.before.text ?? "", row.after.text ?? "");
-  // Both start at the same place, just before the first change on either side.
-  const shared = Math.min(...sides.map(([lead]) => (lead && !lead.changed ? lead.text.length : 0)));
-  const lines = sides.map((parts, side) => {
-    const { key, tone, tag, label } = SIDES[side];
-    if (shared > EXCERPT_LEAD) parts[0].text = `\u2026${parts[0].text.slice(shared - EXCERPT_LEAD)}`;
-    return row[key] && el(`p.${tone}`, el("b", label), " ", marked(parts, tag));
-  });
+
+  // Both versions start at the same place, just before the first change on either side.
+  const words = comparedWords(row);
+  const sharedLength = Math.min(...words.map(unchangedLeadLength));
+  const lines = [];
+  for (const [side, { key, tone, tag, label }] of SIDES.entries()) {
+    if (!row[key]) continue;
+    const parts = words[side];
+    if (sharedLength > EXCERPT_LEAD) {
+      parts[0].text = `\u2026${parts[0].text.slice(sharedLength - EXCERPT_LEAD)}`;
+    }
+    lines.push(el(`p.${tone}`, el("b", label), " ", markedWords(parts, tag)));
+  }
   return el("div.excerpt", lines);
+}
+
+// Returns the changed row that says most. The rows before the finding's line only have a new hash
+// or time.
+function excerptRow(finding) {
+  const changedRows = [];
+  let lastNumber = 0;
+  for (const row of comparedRows(finding.diff)) {
+    const number = row.after?.number ?? lastNumber + 1;
+    if (row.after) lastNumber = number;
+    const isChange = !row.same && (row.before || row.after);
+    if (isChange && number >= finding.line) changedRows.push(row);
+  }
+
+  const hasWords = (line) => line && ANY_LETTER.test(line.text);
+  return changedRows.find((row) => hasWords(row.before) && hasWords(row.after)) ?? changedRows[0];
+}
+
+function unchangedLeadLength([first]) {
+  if (!first || first.changed) return 0;
+  return first.text.length;
 }
