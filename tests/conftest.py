@@ -2,7 +2,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 
 import pytest
 from project import BIN, ROOT, Project
@@ -88,13 +87,11 @@ def gate_repository(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def offline_pip(tmp_path_factory):
-    """Variables with which pip installs the gate from a folder of wheels."""
-    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    needs = settings["project"]["dependencies"] + settings["build-system"]["requires"]
+    """Variables with which pip installs the gate from the wheels that the Action's lock names."""
     wheels = tmp_path_factory.mktemp("wheels")
-    done = subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", "-q", "-w", wheels, *needs], capture_output=True, text=True
-    )
+    lock = ROOT / "recursive_gate" / "action" / "requirements.txt"
+    download = ["download", "-q", "--only-binary", ":all:", "--dest", wheels, "-r", lock]
+    done = subprocess.run([sys.executable, "-m", "pip", *download], capture_output=True, text=True)
     if done.returncode:
         absent(f"pip could not get the gate's dependencies: {done.stderr[-300:]}")
     return {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels)}

@@ -10,8 +10,8 @@ from recursive_gate.errors import GateError
 from recursive_gate.repo import ci_checkout
 from recursive_gate.repo.git import Git
 
-# The first version that takes settings from the environment.
-_MINIMUM_GIT_VERSION = (2, 31)
+# The first version that has both GIT_CONFIG_COUNT and GIT_CONFIG_GLOBAL.
+_MINIMUM_GIT_VERSION = (2, 32)
 
 
 def prepare_git(directory: str, token: str, scratch: Path) -> None:

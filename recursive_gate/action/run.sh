@@ -28,7 +28,13 @@ trap 'rm -rf "$home"' EXIT
 "$python" -I -m venv "$home" || give_up "Python could not make a virtual environment. Install python3-venv."
 python=$home/bin/python
 [ -x "$python" ] || python=$home/Scripts/python.exe
-(cd "$home" && env -u GATE_TOKEN "$python" -I -m pip install --quiet --disable-pip-version-check "$GATE_SOURCE") ||
-    give_up "pip could not install the gate. The runner needs to reach a package index."
+
+install() {
+    (cd "$home" && env -u GATE_TOKEN "$python" -I -m pip install --quiet --disable-pip-version-check "$@")
+}
+# Only wheels, because building a package would fetch tools that the lock file does not pin.
+install --require-hashes --only-binary :all: --requirement "$GATE_SOURCE/recursive_gate/action/requirements.txt" ||
+    give_up "pip could not install the gate's locked packages. The runner needs to reach a package index that has them as wheels for this Python; or set the input 'python'."
+install --no-index --no-build-isolation "$GATE_SOURCE" || give_up "pip could not build the gate."
 
 "$python" -I -m recursive_gate.action

@@ -98,7 +98,7 @@ def test_a_repository_above_the_workspace_is_not_trusted(landed, host):
 
 def test_a_git_that_is_too_old_is_named(landed, host):
     result = run(*private_job(landed, host), host, with_git("2.27"))
-    assert result.verdict == "error" and "git 2.27 is too old" in result.log and "2.31" in result.summary
+    assert result.verdict == "error" and "git 2.27 is too old" in result.log and "2.32" in result.summary
 
 
 def test_a_missing_git_is_named(landed, host, tmp_path):

@@ -1,7 +1,10 @@
 """action.yml itself, run by act with no Docker, and no network but GitHub's stand-in on loopback."""
 
 import json
+import os
+import shutil
 import sys
+import zipfile
 
 import github
 import github_host
@@ -84,6 +87,15 @@ def test_a_pull_request_that_needs_approval(project, act, signed):
         assert code == 0 and "outputs pass 0" in log, log
     else:
         assert code == 1 and "outputs fail 1" in log and f"file={QA}" in log and "approval-missing" in log, log
+
+
+def test_a_package_that_differs_from_the_lock_file_is_not_installed(landed, act, offline_pip, tmp_path):
+    wheels = shutil.copytree(offline_pip["PIP_FIND_LINKS"], tmp_path / "wheels")
+    with zipfile.ZipFile(next(wheels.glob("click-*.whl")), "a") as wheel:
+        wheel.writestr("click/added.py", "")
+    env = {"PIP_FIND_LINKS": wheels, "PIP_CONFIG_FILE": os.devnull}
+    code, log = act(landed, "pull_request", *github.pull_request(landed), env=env)
+    assert code == 1 and "DO NOT MATCH THE HASHES" in log and "outputs error" in log, log
 
 
 def test_a_push_of_a_new_branch(project, act):

@@ -1,5 +1,7 @@
 """`comment: true`, against a stand-in for GitHub's API."""
 
+from types import SimpleNamespace
+
 import github
 import github_host
 import pytest
@@ -7,6 +9,7 @@ from github_host import JOB_LOGIN, TOKEN
 
 from recursive_gate.action.comment import update_comment
 from recursive_gate.action.events import GitHubEvent
+from recursive_gate.errors import GateError
 
 pytestmark = pytest.mark.slow
 
@@ -89,6 +92,80 @@ def test_the_job_of_an_older_commit_does_not_write(open_pull_request, landed, ho
     landed.git("update-ref", "refs/pull/1/head", landed.commit())
     result = run()
     assert result.verdict == "fail" and "has moved on" in result.log and host.comments == []
+
+
+def test_the_job_for_a_former_base_does_not_write(open_pull_request, host):
+    run = open_pull_request()
+    host.pull_request["base"] = {"ref": "release"}
+    assert "base is no longer main" in run().log and host.comments == []
+
+
+def test_a_drafts_late_job_leaves_the_failure_standing(project, host):
+    project.plan()
+    project.code("app/report.py")
+    draft, merge = github.pull_request(project, draft=True)
+    ready = {**draft, "pull_request": {**draft["pull_request"], "draft": False}}
+    job = github.checkout(project, merge)
+    variables = github_host.variables(host.server_port)
+
+    def run(event):
+        result = github.run_action(job, "pull_request", event, variables, comment="true", token=TOKEN)
+        (comment,) = host.comments
+        return result.verdict, result.summary in comment["body"]
+
+    host.pull_request["draft"] = True
+    assert run(draft) == ("pass", True)
+    host.pull_request["draft"] = False
+    assert run(ready) == ("fail", True)
+    failure = host.comments[0]["body"]
+    assert run(draft) == ("pass", False) and host.comments[0]["body"] == failure
+
+
+@pytest.mark.parametrize("env", [{}, {"GITHUB_GRAPHQL_URL": ""}])
+def test_gitea_keeps_one_comment(open_pull_request, host, env):
+    host.is_gitea = True
+    host.login = "gitea-actions"
+    run = open_pull_request()
+    run(env, select="order")
+    run(env)
+    (comment,) = host.comments
+    assert "locked-edited" in comment["body"]
+
+
+@pytest.fixture
+def write_comment(landed, host, monkeypatch):
+    """Gives a function that writes a comment in this process, and the list of its waits."""
+    event, _ = github.pull_request(landed)
+    for name, value in github_host.variables(host.server_port).items():
+        monkeypatch.setenv(name, value)
+    waits = []
+    monkeypatch.setattr("recursive_gate.action.comment.time", SimpleNamespace(sleep=waits.append))
+    return lambda: update_comment(GitHubEvent("pull_request", event), TOKEN, "## failed"), waits
+
+
+@pytest.mark.parametrize(
+    ("answer", "wait"),
+    [
+        ((429, {}, {"Retry-After": "7"}), 7),
+        ((403, {}, {"Retry-After": "7"}), 7),
+        ((403, {}, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1"}), 0),
+        ((403, {"message": "You have exceeded a secondary rate limit."}, {}), 60),
+    ],
+)
+def test_a_rate_limit_is_waited_out(write_comment, host, answer, wait):
+    write, waits = write_comment
+    host.rate_limits = [answer, answer]
+    write()
+    assert waits == [wait, wait] and len(host.comments) == 1
+
+
+@pytest.mark.parametrize(("seconds", "expected_waits"), [("1", [1, 1]), ("3000", [])])
+def test_a_rate_limit_that_lasts_is_named(write_comment, host, seconds, expected_waits):
+    write, waits = write_comment
+    host.rate_limits = [(403, {}, {"Retry-After": seconds})] * 5
+    with pytest.raises(GateError, match=f"rate limit was reached, and lifts in {seconds} s"):
+        write()
+    assert waits == expected_waits and host.comments == []
 
 
 def test_a_long_report_is_cut_between_lines(landed, host, monkeypatch):

@@ -42,6 +42,9 @@ class Host(ThreadingHTTPServer):
         self.repository = str(repository)
         self.login = JOB_LOGIN
         self.refusal = None  # The status with which writes are refused.
+        self.rate_limits = []  # The (status, content, headers) that answer the next writes.
+        self.is_gitea = False
+        self.pull_request = {"draft": False, "base": {"ref": "main"}}
         self.comments = []
 
     def add_comment(self, login, body):
@@ -95,12 +98,21 @@ class Handler(BaseHTTPRequestHandler):
     def api(self, url, fields):
         host = self.server
         if url.path == "/api/graphql":
+            if host.is_gitea:
+                return 404, {"message": "Not Found"}, {}
             return 200, {"data": {"viewer": {"login": host.login}}}, {}
+        if url.path == "/api/user":
+            if host.is_gitea:
+                return 200, {"login": host.login}, {}
+            return 403, {"message": "Resource not accessible by integration"}, {}
         if url.path == f"{API}/pulls/1":
             command = ["git", "-C", host.repository, "rev-parse", "refs/pull/1/head"]
-            return 200, {"head": {"sha": subprocess.check_output(command, text=True).strip()}}, {}
+            head = subprocess.check_output(command, text=True).strip()
+            return 200, {**host.pull_request, "head": {"sha": head}}, {}
         if self.command == "GET" and url.path == f"{API}/issues/1/comments":
             return self.page(dict(parse_qsl(url.query)))
+        if host.rate_limits:
+            return host.rate_limits.pop(0)
         if host.refusal:
             return host.refusal, {"message": "Refused"}, {}
         if len(fields["body"]) > 65_536:
