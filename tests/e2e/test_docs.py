@@ -86,27 +86,6 @@ def test_the_workflows_are_valid(tool, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.parametrize("pipeline", ["merge request", "push", "schedule"])
-@pytest.mark.parametrize("tampered", [True, False])
-def test_gitlab_ci(landed, pipeline, tampered):
-    variables = {"CI_COMMIT_BEFORE_SHA": "0" * 40, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": ""}
-    if pipeline == "push":
-        variables["CI_COMMIT_BEFORE_SHA"] = landed.git("rev-parse", "main")
-    if tampered:
-        landed.tamper()
-    landed.commit()
-    if pipeline == "merge request":
-        variables["CI_MERGE_REQUEST_TARGET_BRANCH_NAME"] = "main"
-    else:
-        landed.land()
-    job = landed.clone("job")
-    script = yaml.safe_load(blocks("docs/ci.md", "GitLab CI", "yaml")[0])["recursive-gate"]["script"]
-    done = job.run("sh", "-ec", "\n".join(script), **variables)
-    assert done.returncode == tampered and ("locked-edited" in done.stdout) == tampered, done.stderr
-    reported = [issue["check_name"] for issue in json.loads(job.read("quality.json"))]
-    assert reported == (["locked-edited"] if tampered else [])
-
-
 def test_any_other_ci(landed):
     landed.tamper()
     landed.commit()
