@@ -102,8 +102,8 @@ def _all_deltas(loaded: LoadedRange) -> Iterator[Delta]:
         yield from repo.changes(commit_range.replaces, commit_range.head.commit)
 
 
-def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) -> Iterator[str]:
-    """Yield the paths at which the base has a text that the range writes or removes.
+def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) -> list[str]:
+    """Return the paths at which the base has a text that the range writes or removes.
 
     A document that is a copy brings no new list, and one that has a copy was moved, not deleted.
     """
@@ -113,18 +113,20 @@ def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) ->
         blobs.update(file.blob for file in (delta.old, delta.new) if file)
         homes.update(location.home for location in locator.run_locations(delta.path))
     if not blobs:
-        return
+        return []
 
+    roots = set()
     for home in homes:
-        for root, _ in locator.root_folders():
-            for path, file in base.files_under(join(home, root)):
-                if file.blob in blobs:
-                    yield path
+        roots.update(join(home, root) for root, _ in locator.root_folders())
+    return base.repo.paths_of_blobs(base.commit, roots, blobs)
 
 
 def _possible_originals(store: RunStore, base: Snapshot, documents: list[Delta]) -> set[str]:
-    """Return the runs that `doc-copied` compares with: the one a phase names, and the latest."""
-    new_runs = set()
+    """Return the runs that `doc-copied` may find a newly locked phase in.
+
+    They are the run that its header names, and any of the latest runs that shares a line with it.
+    """
+    recent_runs: dict[str, list[str]] = {}
     folders = set()
     for delta in documents:
         location = store.locator.locate(delta.path)
@@ -132,16 +134,29 @@ def _possible_originals(store: RunStore, base: Snapshot, documents: list[Delta])
         if not delta.new or location.kind != PHASE or not location.sealing.has_lock_header:
             continue
         document = store.texts.document(location, delta.new)
-        if document.claims_lock:
-            new_runs.add(location.folder)
-            named = join(_parent(location.folder), document.declared_run_id)
-            if document.declared_run_id and base.file(named):
-                folders.add(named)
+        if not document.claims_lock:
+            continue
 
-    for folder in new_runs:
-        earlier = [other for other in _subfolders(base, _parent(folder)) if other < folder]
-        folders.update(earlier[-RECENT_RUNS:])
+        if location.folder not in recent_runs:
+            siblings = _subfolders(base, _parent(location.folder))
+            earlier = [folder for folder in siblings if folder < location.folder]
+            recent_runs[location.folder] = earlier[-RECENT_RUNS:]
+        named = join(_parent(location.folder), document.declared_run_id)
+        candidates = [named, *recent_runs[location.folder]]
+        line = _longest_body_line(store.texts.text(delta.new), document.declared_run_id)
+        for folder in candidates:
+            other = base.file(join(folder, location.name))
+            if other and line in store.texts.text(other):
+                folders.add(folder)
     return folders
+
+
+def _longest_body_line(text: str, run_id: str) -> str:
+    """Return a line that any copy of a document has too, whichever run its header names."""
+    lines = text.partition("\n## ")[2].splitlines()
+    if run_id:
+        lines = [line for line in lines if run_id not in line]
+    return max(lines, key=len, default="")
 
 
 def _spelled_alike(base: Snapshot, scope: set[str]) -> list[str]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import Delta
 from recursive_gate.repo.diffs import Diffs
-from recursive_gate.repo.git import Git, decode, to_os_path
+from recursive_gate.repo.git import LITERAL_PATHS, Git, decode, to_os_path
 from recursive_gate.repo.objects import Commit, Objects
 from recursive_gate.repo.partial_clone import Promisor
 from recursive_gate.repo.walks import Walks
@@ -290,6 +290,20 @@ class Repository:
         """Return the path of every folder in a commit, at any depth."""
         options = ("-r", "-d", "-z", "--name-only", "--full-tree")
         return self.git.run("ls-tree", *options, self.tree_of(commit)).split("\0")[:-1]
+
+    def paths_of_blobs(
+        self, commit: str | None, folders: Collection[str], blobs: Container[str]
+    ) -> list[str]:
+        """Return the paths in some folders of a commit that hold one of these blobs."""
+        paths = [folder or "." for folder in sorted(folders)]
+        arguments = ("-r", "-z", "--full-tree", self.tree_of(commit), "--", *paths)
+        matches = []
+        # Each entry is a mode, a type and an id, then a tab and the path.
+        for entry in self.git.run("ls-tree", *arguments, env=LITERAL_PATHS).split("\0"):
+            summary, _, path = entry.partition("\t")
+            if summary.rpartition(" ")[2] in blobs:
+                matches.append(path)
+        return matches
 
     def changes(self, old: str | None, new: str | None) -> list[Delta]:
         """Return the files that differ between two commits. None stands for the empty tree."""

@@ -86,6 +86,22 @@ def test_code_for_a_plan_that_has_landed_passes_the_hook(project):
     assert errors(project.at_merge()) == [("diff-no-run", "app/report.py")]
 
 
+@pytest.mark.parametrize("new_header", [True, False])
+def test_a_copy_of_an_untouched_run_is_seen(project, new_header):
+    body = "".join(f"Step {number} of the export.\n" for number in range(60))
+    project.write(CONFIG, IGNORE)
+    project.plan()
+    project.lock(PLAN, body)
+    project.land()
+    project.plan(NEXT)
+    copy = PLAN.replace(FOLDER, NEXT)
+    if new_header:
+        project.lock(copy, body)
+    else:
+        project.write(copy, project.read(PLAN))
+    assert ("doc-copied", copy) in everything(project.at_merge())
+
+
 def test_a_pull_does_not_fail_for_errors_that_have_landed(landed):
     landed.write(CONFIG, IGNORE)
     landed.land()
