@@ -54,6 +54,10 @@ class Delta(NamedTuple):
 class Tree(Protocol):
     """Read access to one set of files, such as a commit or the index."""
 
+    @property
+    def commit(self) -> str | None:
+        """The commit that holds the files, apart from any uncommitted changes."""
+
     def file(self, path: str) -> File | None:
         """Return the file at `path`, or None if there is none."""
 

@@ -21,8 +21,8 @@ from recursive_gate.views.workspace import Workspace
 
 _INSTRUCTIONS = (
     OPENING_WORDS + "{where}. "
-    "Mend each as its `fix:` says, then finish. "
-    "If one is not yours to mend, tell the user; "
+    "Fix each as its `fix:` says, then finish. "
+    "If one is not yours to fix, tell the user; "
     "do not change the gate's configuration or waivers.\n"
 )
 

@@ -35,7 +35,7 @@ def check(
     """
     if staged and (head is not None or steps):
         raise GateError(
-            "--staged judges the index, but --head and --steps judge commits",
+            "--staged checks the staged changes, but --head and --steps check commits",
             "use one or the other",
         )
     options = Options(

@@ -30,7 +30,7 @@ from recursive_gate.store.session import Session
 _BRANCH_PREFIX = "refs/heads/"
 _TAG_PREFIX = "refs/tags/"
 _NO_DEFAULT_BRANCH_NOTE = (
-    "no default branch was found, so all of this history is judged; "
+    "no default branch was found, so all of this history is checked; "
     "`git remote set-head origin -a` names it"
 )
 
@@ -249,7 +249,7 @@ class _RangeFinder:
         if old_tip is None:
             raise GateError(
                 f"the old tip of {ref_update.branch}, {ref_update.old[:12]}, "
-                "is not in this clone, so its seals cannot be checked",
+                "is not in this clone, so its locks cannot be checked",
                 "run `git fetch`; after a forced push, "
                 "have someone who has that commit compare the two",
             )

@@ -106,7 +106,7 @@ def _invalid_waivers(
                 WAIVERS_FILE,
                 ApprovalState.INVALID,
                 digest=waiver.signature,
-                cause=f"{subject} is not signed as it stands: {error}",
+                cause=f"{subject} has no valid signature: {error}",
             )
 
 

@@ -33,7 +33,9 @@ def abandon(workspace: Workspace, plan: WritePlan, name: str, message: str) -> R
     else:
         _plan_amendment(plan, run, message, today)
 
-    plan.messages.append(f"abandoned {run.id}: its seals hold, and it covers no more code")
+    plan.messages.append(
+        f"abandoned {run.id}: its documents stay protected, and it accepts no more code"
+    )
     code = [file.path for file in workspace.change.files_of(run)]
     if code:
         plan.messages.append(

@@ -187,7 +187,7 @@ def _require_locked_phase(run: Run, member: Member, path: str) -> None:
     if member.phase is None and not (run.layout and member.locked):
         restore = command("restore", path)
         raise Refusal(
-            f"{path} is no phase of a run, so it takes no addendum",
+            f"{path} is not a phase of a run, so it cannot have an addendum",
             f"write the correction in a new document, and undo any edit with `{restore}`",
         )
     if not member.locked:
@@ -235,6 +235,8 @@ def _collect_correction(
                 "list the files in the summary itself",
             )
         listed += unlisted_files.files_to_list(workspace, run)
+    elif contents.message and run.counts_file_list_of(member):
+        listed += unlisted_files.changed_files_named_in(contents.message, workspace, run)
 
     return Correction(markdown, listed, retracted)
 
@@ -280,5 +282,8 @@ def _correction_messages(
     other_files = set(workspace.change.code) - listed_paths
     if other_files and not workspace.change.active_runs:
         others = count(len(other_files), "other file")
-        messages.append(f"it puts {run.id} in play: list this branch's {others}, or send it alone")
+        messages.append(
+            f"{run.id} must now list this branch's {others} too; list "
+            "them, or merge the addendum alone"
+        )
     return messages

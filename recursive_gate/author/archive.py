@@ -30,7 +30,11 @@ def archive(workspace: Workspace, name: str) -> list[str]:
 
     lint_notes = workflow_lint.notes_on_archiving(workspace, run)
     tracked_files.move(workspace.session.repo, run.folder, target)
-    return [f"moved {run.folder} to {target}, with its seals", *lint_notes, "next: git commit"]
+    return [
+        f"moved {run.folder} to {target}, where it stays protected",
+        *lint_notes,
+        "next: git commit",
+    ]
 
 
 def _require_archivable_layout(run: Run) -> None:
@@ -41,7 +45,7 @@ def _require_archivable_layout(run: Run) -> None:
     )
     if not (layout.has_folders and uses_gate_archive):
         raise Refusal(
-            f"the gate archives no run of {layout.name}",
+            f"the gate cannot archive runs of {layout.name}",
             "use the workflow's own command, if it has one",
         )
 
@@ -58,8 +62,8 @@ def _require_finished(run: Run) -> None:
         has_moved = member.seal and member.seal.moved_to
         if member.altered and not has_moved:
             raise Refusal(
-                f"{member.path} does not hold its sealed text",
-                f"a seal follows only a whole document; run: {command('restore', member.path)}",
+                f"{member.path} has changed since it was sealed",
+                f"restore it first: {command('restore', member.path)}",
             )
 
     for addendum in run.addenda:

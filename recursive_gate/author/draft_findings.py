@@ -89,7 +89,6 @@ def _reword_for_draft(finding: Finding, path: str) -> Finding:
         return finding
 
     message = finding.message.replace(" is locked, but ", " cannot be locked while ")
-    message = message.replace(" is locked over ", " cannot be locked over ")
     # Line numbers count the lock fields, which the draft does not have.
     finding = finding._replace(message=message, line=None)
 

@@ -81,7 +81,7 @@ def _read_edited(workspace: Workspace, plan: WritePlan, run: Run, member: Member
         lock = command("lock", member.path)
         raise Refusal(
             f"{member.path} has no sealed text to go back to",
-            f"no commit holds a good lock of it, so lock it as it is with `{lock}`",
+            f"no commit has it with a valid lock, so lock it as it is with `{lock}`",
         )
 
     if member.altered:

@@ -134,7 +134,7 @@ def _require_lockable(member: Member, path: str) -> None:
         else:
             how_it_seals = f"is sealed once {member.sealing.moment(member)}"
         raise Refusal(
-            f"{path} takes no lock: this {member.form.called} {how_it_seals}",
+            f"{path} needs no lock: this {member.form.called} {how_it_seals}",
             "commit it as it is",
         )
 
@@ -142,7 +142,7 @@ def _require_lockable(member: Member, path: str) -> None:
         keep = command("addendum", path, "--from-edit")
         drop = command("restore", path)
         raise Refusal(
-            f"{path} is sealed with another text, and is never locked anew",
+            f"{path} was locked and committed with other text, so it cannot be locked again",
             f"keep the edit with `{keep}`, or drop it with `{drop}`",
         )
 

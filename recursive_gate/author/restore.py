@@ -98,7 +98,7 @@ def _require_sealed(member: Member) -> None:
             f"{member.path} is not sealed", "take an earlier text from git, if you want one"
         )
     raise Refusal(
-        f"{member.path} has no sealed text: no commit holds a good lock of it",
+        f"{member.path} has nothing to restore: no commit has it with a valid lock",
         f"lock it with `{command('lock', member.path)}`",
     )
 

@@ -55,7 +55,7 @@ class Signer:
             )
         if public_key not in self._approvers:
             raise Refusal(
-                f"the key {public_key} is no approver's, so nothing was written",
+                f"the key {public_key} is not an approver's, so nothing was written",
                 "name your own key with --key; "
                 f"or land this one first, in a change of its own: {_ADD_APPROVER_COMMAND}",
             )

@@ -56,7 +56,7 @@ def findings_to_waive(report: Report, rule: str, path: str) -> list[Finding]:
     if other_rules:
         remedy = f"it has {list_first_few(other_rules)}"
     else:
-        remedy = "see `recursive-gate check`; for a fault in history, add --audit"
+        remedy = "see `recursive-gate check`; for an error in history, add --audit"
     raise Refusal(f"{path} has no {rule} finding", remedy)
 
 
@@ -95,7 +95,7 @@ def waive(
     _plan_waivers(plan, report, new, landed)
     first = new[0]
     for path in dict.fromkeys(waiver.path for waiver in new):
-        plan.messages.append(f"waived {first.rule} for {path}, as it stands, in {WAIVERS_FILE}")
+        plan.messages.append(f"waived {first.rule} for {path}, as it is now, in {WAIVERS_FILE}")
 
     is_inherited = all(finding.inherited for finding in findings)
     if report.kind == "check" and not first.signature and not is_inherited:

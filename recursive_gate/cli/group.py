@@ -11,6 +11,17 @@ from recursive_gate.cli.boundary import PASSED
 from recursive_gate.version import __version__
 
 _SUBCOMMANDS_FOLDER = os.path.join(os.path.dirname(__file__), "subcommands")
+_MAX_SUMMARY_LENGTH = 100
+
+# The sections of `--help`, with the everyday commands first.
+COMMANDS_BY_TASK = {
+    "Everyday work": ("status", "check", "lock", "addendum", "restore", "explain"),
+    "Review and approve": ("review", "trace", "approve", "waive"),
+    "Look back": ("why", "show", "log", "audit", "export"),
+    "End a run": ("archive", "abandon"),
+    "Set up": ("init", "doctor", "baseline", "completion"),
+    "Called by hooks": ("hook", "guard"),
+}
 
 
 class _LazyGroup(click.Group):
@@ -30,6 +41,19 @@ class _LazyGroup(click.Group):
         command: click.Command = getattr(module, cmd_name)
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        name_width = max(map(len, self.list_commands(ctx)))
+        for task, names in COMMANDS_BY_TASK.items():
+            rows = []
+            for name in names:
+                command = self.get_command(ctx, name)
+                assert command, f"there is no command {name}"
+                rows.append(
+                    (name.ljust(name_width), command.get_short_help_str(_MAX_SUMMARY_LENGTH))
+                )
+            with formatter.section(task):
+                formatter.write_dl(rows)
+
 
 @click.group(
     cls=_LazyGroup,
@@ -41,7 +65,7 @@ class _LazyGroup(click.Group):
 def cli(ctx: click.Context, directory: str) -> None:
     """Holds coding agents to a document-first workflow.
 
-    Exit 0: no error. Exit 1: an error, or a refusal. Exit 2: no verdict.
+    Exit 0: passed. Exit 1: an error was found, or the command refused. Exit 2: it could not run.
 
     \b
     Examples:

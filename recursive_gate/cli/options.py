@@ -49,6 +49,9 @@ def _negate_flag(ctx: click.Context, param: click.Parameter, is_given: bool) -> 
 
 
 path_argument = click.argument("path", type=click.Path(readable=False))
+paths_argument = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
+)
 
 directory_option = click.option(
     "-C", "directory", metavar="DIR", callback=_resolve_directory, help="Run as if started in DIR."

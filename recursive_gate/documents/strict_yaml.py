@@ -115,5 +115,5 @@ def _fill(collection: Mapping | Sequence, children: list[Any]) -> None:
         if not isinstance(key, Scalar):
             raise Unreadable("a key must be a single word", key.line)
         if key in collection:
-            raise Unreadable(f"the key `{key}` stands twice", key.line)
+            raise Unreadable(f"the key `{key}` appears twice", key.line)
         collection[key] = value

@@ -161,10 +161,10 @@ def add_forced_push_hint(finding: Finding, old_tip: str) -> Finding:
         return finding
     return finding._replace(
         hint=(
-            "a forced push cannot undo a seal; "
+            "a forced push cannot undo a lock; "
             f"put your work on top of the old tip: git reset --soft {old_tip[:12]}"
         ),
-        note="then `recursive-gate check --staged` says how to mend it",
+        note="then `recursive-gate check --staged` says how to fix it",
     )
 
 

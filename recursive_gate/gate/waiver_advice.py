@@ -15,7 +15,7 @@ from recursive_gate.wording import list_first_few, waive
 
 _HOTFIX_NOTE = "for a hotfix, an approver can sign a waiver, which counts in this same change"
 _OUTDATED_NOTE = "a waiver is for a file's exact content, and this one would not fit what lands"
-_OTHER_CHANGE_NOTE = "its signed waiver was for another change; an approver can sign it anew"
+_OTHER_CHANGE_NOTE = "its signed waiver was for another change; an approver can sign it again"
 _UNSIGNED_NOTE = "unsigned, a waiver must land before the change that it excuses"
 
 
@@ -47,7 +47,7 @@ def _revoke_if_outdated(
 
     hint = (
         f"{commit_range.fork.label} has changed {list_first_few(changed_on_base, 3)} too; "
-        "bring this branch up to date, and waive it anew"
+        "bring this branch up to date, and waive it again"
     )
     return unwaived._replace(hint=hint, note=_OUTDATED_NOTE)
 

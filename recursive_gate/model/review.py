@@ -78,6 +78,7 @@ class ReviewedRun(NamedTuple):
     waits_for: str | None = None  # The file name of its next phase, if it is unfinished.
     next_step: str = ""  # What is left to do, in a layout without lock headers.
     tests: RecordedTests | None = None  # Its last test result. None if it states none.
+    is_abandoned: bool = False
     trace: tuple[TracedRequirement, ...] = ()  # What became of each requirement.
 
 

@@ -62,11 +62,11 @@ def _level(config: Config, rule: Rule) -> Level:
 
 def _path_changes(old: Settings, new: Settings) -> Iterator[str]:
     for text in _matched_only_by(new.ignored, old.ignored):
-        yield f"ignore-paths takes in {text}"
+        yield f"ignore-paths now includes {text}"
     for text in _matched_only_by(old.require_run, new.require_run):
-        yield f"require-run gives up {text}"
+        yield f"require-run no longer includes {text}"
     for text in _matched_only_by(old.locked, new.locked):
-        yield f"locked-paths gives up {text}"
+        yield f"locked-paths no longer includes {text}"
 
 
 def _matched_only_by(patterns: tuple[Pattern, ...], others: tuple[Pattern, ...]) -> Iterator[str]:
@@ -97,7 +97,7 @@ def _layout_changes(old: tuple[Layout, ...], new: tuple[Layout, ...]) -> Iterato
 def _approval_changes(old: Config, new: Config) -> Iterator[str]:
     for role in old.settings.require_approval:
         if role not in new.settings.require_approval:
-            yield f"require-approval gives up {role}"
+            yield f"require-approval no longer includes {role}"
     if old.settings.require_touch and not new.settings.require_touch:
         yield "require-touch is now false"
     for fingerprint, name in new.approvers:

@@ -71,7 +71,7 @@ _REMEDIES = (
     ),
     (
         ("filter '", "filter-process"),
-        "install or mend the filter that .gitattributes names",
+        "install or repair the filter that .gitattributes names",
     ),
     (
         ("index file", "index uses"),

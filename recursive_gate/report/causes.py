@@ -135,6 +135,8 @@ def title(findings: Sequence[Finding]) -> str:
         text = f"{_in_lower_case(rule.summary)} ({number:,} times)"
 
     if noun and rule.id != "diff-unlisted":
+        # These workflows have no locks, so their documents are called sealed.
+        text = text.replace("locked document", "sealed document")
         text = text.replace("documents", plural(noun)).replace(
             "sealed document ", f"sealed {noun} "
         )

@@ -8,6 +8,7 @@ from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import causes, finding_groups, summary
 from recursive_gate.report.bullets import Bold, Bullet, Code, Spans, abbreviated_list, with_children
+from recursive_gate.report.fixes import fix_for
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 
@@ -90,10 +91,11 @@ def _footer(report: Report, group: list[Finding]) -> list[Bullet]:
     if first.waived:
         bullets.append(Bullet(["reason: ", finding_groups.waiver_reasons(group)]))
     elif not all(finding.resolved_in for finding in group):
-        label = finding_groups.fix_label(group)
-        bullets.append(Bullet([f"{label}: ", *_mark_command(first.hint)]))
-        if first.note:
-            bullets.append(Bullet(_mark_command(first.note)))
+        fix = fix_for(group)
+        if fix.hint:
+            bullets.append(Bullet([f"{fix.label}: ", *_mark_command(fix.hint)]))
+        if fix.note:
+            bullets.append(Bullet(_mark_command(fix.note)))
     return bullets
 
 

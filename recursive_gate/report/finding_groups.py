@@ -102,7 +102,7 @@ def summarize_hidden_findings(report: Report, findings: PartitionedFindings) -> 
     if findings.background:
         warnings = count(len(findings.background), "warning")
         if report.kind == "audit":
-            parts.append(f"{warnings} that history resolved")
+            parts.append(f"{warnings} that later commits fixed")
         else:
             parts.append(f"{warnings} about runs that this change does not touch")
     return ", and ".join(parts)
@@ -133,13 +133,6 @@ def origins(group: list[Finding]) -> list[str]:
             parts.append(f"resolved in {finding.resolved_in[:7]}")
         descriptions.append(", ".join(parts))
     return descriptions
-
-
-def fix_label(group: list[Finding]) -> str:
-    """Return the label for the first finding's hint, which is shown for the whole group."""
-    if all(finding.hint == group[0].hint for finding in group):
-        return "fix"
-    return "fix (and likewise the others)"
 
 
 def waiver_reasons(group: list[Finding]) -> str:

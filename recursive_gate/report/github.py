@@ -5,7 +5,8 @@ from __future__ import annotations
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, causes, text
-from recursive_gate.report.finding_groups import fix_label, path_and_line
+from recursive_gate.report.finding_groups import path_and_line
+from recursive_gate.report.fixes import fix_for
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
@@ -47,9 +48,11 @@ def annotation(level: str, lines: list[str], **properties: object) -> str:
 def _annotate(group: list[Finding], strict: bool) -> str:
     first = group[0]
     lines = _message_lines(group)
-    lines.append(f"{fix_label(group)}: {first.hint}")
-    if first.note:
-        lines.append(first.note)
+    fix = fix_for(group)
+    if fix.hint:
+        lines.append(f"{fix.label}: {fix.hint}")
+    if fix.note:
+        lines.append(fix.note)
 
     level = "error" if blocks(first, strict) else "warning"
     title = f"recursive-gate {first.rule}"

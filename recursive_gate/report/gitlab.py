@@ -6,6 +6,7 @@ from typing import Any
 
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style
+from recursive_gate.report.fixes import message_with_fix
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.finding import ERROR, Finding
@@ -18,7 +19,7 @@ def render(report: Report, style: Style) -> str:
 
 def _issue(finding: Finding) -> dict[str, Any]:
     return {
-        "description": clean(f"{finding.message}. Fix: {finding.hint}"),
+        "description": clean(message_with_fix(finding)),
         "check_name": finding.rule,
         "fingerprint": finding.fingerprint,
         "severity": _severity(finding),

@@ -50,7 +50,9 @@ def _add_case(suite: Element, finding: Finding, strict: bool) -> None:
     # Tools merge the cases that share a name, so the fingerprint keeps each name unique.
     name = f"{clean(finding.path)} [{finding.fingerprint[:8]}]"
     case = SubElement(suite, "testcase", classname=finding.rule, name=name)
-    lines = [finding.message, *finding.diff, f"fix: {finding.hint}"]
+    lines = [finding.message, *finding.diff]
+    if finding.hint:
+        lines.append(f"fix: {finding.hint}")
     body = "\n".join(clean(line) for line in lines)
 
     if finding.waived:

@@ -27,11 +27,11 @@ _ACTION_COLOURS = {
     Action.LOCKED_BADLY: "red",
 }
 _STATE_DESCRIPTIONS = {
-    State.SEALED: "it holds its sealed text",
+    State.SEALED: "it is unchanged since it was sealed",
     State.DRAFT: "it is a draft",
     State.EDITABLE: "its workflow does not seal it",
-    State.FAULTY: "its lock is faulty, and seals nothing",
-    State.ALTERED: "it does not hold its sealed text",
+    State.FAULTY: "its lock is invalid, so nothing protects it",
+    State.ALTERED: "it has changed since it was sealed",
     State.DELETED: "it was sealed, and is no longer here",
     State.REMOVED: "it was removed as a draft",
 }

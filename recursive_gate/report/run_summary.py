@@ -108,6 +108,8 @@ def _describe_approvals(run: ReviewedRun) -> str:
 
 
 def _describe_next_step(run: ReviewedRun) -> str:
+    if run.is_abandoned:
+        return "Abandoned"
     if run.next_step:
         return f"Unfinished: {run.next_step}"
     if run.waits_for:

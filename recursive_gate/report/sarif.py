@@ -9,6 +9,7 @@ from urllib.parse import quote
 from recursive_gate.documents.text import sha256
 from recursive_gate.gate.report import Report
 from recursive_gate.report import Style, summary
+from recursive_gate.report.fixes import message_with_fix
 from recursive_gate.report.json import dump
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
@@ -81,7 +82,7 @@ def _result(finding: Finding, alert_id: str) -> dict[str, Any]:
         "ruleId": finding.rule,
         "ruleIndex": _INDEX_BY_RULE[finding.rule],
         "level": finding.severity,
-        "message": _message(f"{finding.message}. Fix: {finding.hint}"),
+        "message": _message(message_with_fix(finding)),
         "locations": [{"physicalLocation": location}],
         # Code scanning tells alerts apart by the first key alone.
         "partialFingerprints": {

@@ -15,7 +15,7 @@ _STATE_LABELS = {
     State.SEALED: ("sealed", "green"),
     State.DRAFT: ("a draft", "yellow"),
     State.EDITABLE: ("never sealed", "yellow"),
-    State.FAULTY: ("its lock is faulty", "red"),
+    State.FAULTY: ("its lock is invalid", "red"),
     State.ALTERED: ("changed after it was sealed", "red"),
     State.DELETED: ("sealed, and no longer here", "red"),
 }

@@ -282,7 +282,8 @@ def _finding_lines(run: RunStatus, finding: Finding, colour: str, paint: Palette
     label = paint(f"{finding.severity}[{finding.rule}]", colour)
     name = finding.path.removeprefix(f"{run.folder}/")
     yield f"{label} {clean(name)}: {clean(finding.message)}"
-    yield f"   = fix: {clean(finding.hint)}"
+    if finding.hint:
+        yield f"   = fix: {clean(finding.hint)}"
 
 
 def _closing_line(run: RunStatus) -> str:

@@ -128,7 +128,8 @@ def notes_with_advice(report: Report) -> list[str]:
 
     if report.kind == "audit" and errors:
         notes.append(
-            "history cannot be mended; to accept these errors, run: recursive-gate baseline --audit"
+            "past commits cannot be fixed; to accept these errors, "
+            "run: recursive-gate baseline --audit"
         )
     elif old_count:
         if old_count == len(errors):
@@ -139,6 +140,6 @@ def notes_with_advice(report: Report) -> list[str]:
             subject = f"{old_count} of the {len(errors)} errors were"
         notes.append(
             f"{subject} there before this change; "
-            "to accept old faults, run: recursive-gate baseline"
+            "to accept old errors, run: recursive-gate baseline"
         )
     return notes

@@ -17,6 +17,7 @@ from collections.abc import Container, Iterator, Sequence
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, finding_groups, summary
+from recursive_gate.report.fixes import fix_for
 from recursive_gate.report.terminal import Palette, clean, shorten
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
@@ -188,9 +189,11 @@ def _footer_lines(report: Report, group: list[Finding], paint: Palette) -> Itera
         reasons = clean(finding_groups.waiver_reasons(group))
         yield f"{prefix} reason: {shorten(reasons, _MAX_WIDTH)}"
     elif not all(finding.resolved_in for finding in group):
-        yield f"{prefix} {paint(finding_groups.fix_label(group), 'bold')}: {clean(first.hint)}"
-        if first.note:
-            yield f"{prefix} {clean(first.note)}"
+        fix = fix_for(group)
+        if fix.hint:
+            yield f"{prefix} {paint(fix.label, 'bold')}: {clean(fix.hint)}"
+        if fix.note:
+            yield f"{prefix} {clean(fix.note)}"
 
 
 def _max_listed(finding: Finding) -> int:

@@ -19,7 +19,7 @@ class Finding(NamedTuple):
     severity: str
     path: str
     message: str
-    # How to fix it. If there is a command to run, the hint ends with it.
+    # How to fix it. If there is a command to run, the hint ends with it. Empty if nothing is wrong.
     hint: str
     # Identifies the rule, the path and the faulty content. A waiver stores it.
     fingerprint: str

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from recursive_gate.runs.run import Member
-from recursive_gate.wording import command
+from recursive_gate.wording import command, waive
 
 
 def addendum_command_hint(path: str, *options: str) -> str:
@@ -14,10 +14,15 @@ def addendum_command_hint(path: str, *options: str) -> str:
     return f"saying why with --message: {command('addendum', path, *options)}"
 
 
+def waiver_hint(rule_id: str, path: str) -> str:
+    """Return the end of a hint for a finding that only a waiver can clear."""
+    return f"ask a maintainer to accept it: {waive(rule_id, path)}"
+
+
 def restore_or_keep_advice(member: Member) -> tuple[str, str]:
     """Return the hint and the note for a sealed document that was edited."""
     sealing = member.sealing
     keep = addendum_command_hint(member.path, "--from-edit", *sealing.addendum_options)
-    hint = f"restore the sealed text; or keep the edit {sealing.correction_place}, {keep}"
-    note = f"to restore it: {command('restore', member.path)}"
+    hint = f"undo the edit; or keep it {sealing.correction_place}, {keep}"
+    note = f"to undo it: {command('restore', member.path)}"
     return hint, note

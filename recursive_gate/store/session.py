@@ -160,5 +160,5 @@ def _read_or_default(
         if not error.cause.startswith((CONFIG_FILE, WAIVERS_FILE)):
             raise
         if notes is not None:
-            notes.append(f"on {snapshot.label}, {error.cause}; the defaults stand in for it")
+            notes.append(f"on {snapshot.label}, {error.cause}; the defaults are used instead")
         return default

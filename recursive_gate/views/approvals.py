@@ -149,7 +149,7 @@ def _require_ready_to_sign(workspace: Workspace, member: Member) -> None:
     path = member.path
     is_waived = any(waiver.path == path for waiver in workspace.policy.waivers)
     if member.document is None or (member.altered and not is_waived):
-        raise Refusal(f"{path} does not hold its sealed text", f"run: {command('restore', path)}")
+        raise Refusal(f"{path} has changed since it was sealed", f"run: {command('restore', path)}")
 
     if approval_role(member) is None:
         raise Refusal(
@@ -160,7 +160,7 @@ def _require_ready_to_sign(workspace: Workspace, member: Member) -> None:
     if member.sealing.has_lock_header:
         if member.seal is None:
             raise Refusal(
-                f"{path} has no good lock, and a signature is for one text",
+                f"{path} has no valid lock, and only locked text can be signed",
                 f"run: {command('lock', path)}",
             )
     elif not member.sealing.is_ready_to_sign(member):

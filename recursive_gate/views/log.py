@@ -124,5 +124,5 @@ def _approvals(
 
 def _notes(session: Session) -> list[str]:
     if session.repo.shallow:
-        return [f"this clone is shallow, so the chain may start late: {UNSHALLOW_REMEDY}"]
+        return [f"this clone is shallow, so earlier commits may be missing: {UNSHALLOW_REMEDY}"]
     return []

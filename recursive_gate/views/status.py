@@ -196,7 +196,7 @@ def _next_action(run: Run, rows: tuple[MemberRow, ...]) -> tuple[str | None, str
 
     for phase, row in zip(run.layout_phases, rows, strict=True):
         if row.state is State.FAULTY:
-            task = f"mend the faulty lock of {phase.file}"
+            task = f"repair the invalid lock of {phase.file}"
         elif not run.is_waiting_for(phase):
             continue
         elif phase.file in run.phases:

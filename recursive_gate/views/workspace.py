@@ -15,7 +15,7 @@ from recursive_gate.files import basename
 from recursive_gate.gate.judge import Options, judge
 from recursive_gate.gate.report import Report
 from recursive_gate.model.approval import DocumentApproval
-from recursive_gate.model.change import Change, FileStatus
+from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.repo.snapshot import Snapshot, index_snapshot, staged_paths
 from recursive_gate.runs.run import Member, Run, find_run_folders
 from recursive_gate.store.session import Session
@@ -83,11 +83,16 @@ class Workspace:
         head = StoredSide(self.store, self.snapshot, self.record)
         return approvals_by_run(LoadedRange(self.session, self.range), head, runs, [self.change])
 
-    def unlisted_files(self) -> list[str]:
-        """Return the changed files that no locked file list covers."""
+    @cached_property
+    def files_at_merge(self) -> tuple[OwnedFile, ...]:
+        """The changed code as a merge would see it, when only locked file lists count."""
         loaded = LoadedRange(self.session, self.range._replace(merge=True))
         (change,) = build_changes(self.store, loaded, self._head)
-        return [file.path for file in change.files if file.status.is_fault]
+        return change.files
+
+    def unlisted_files(self) -> list[str]:
+        """Return the changed files that no locked file list covers."""
+        return [file.path for file in self.files_at_merge if file.status.is_fault]
 
     def unlisted_committed_files(self, run: Run) -> list[str]:
         """Return the files that the run left unlisted in commits that are already on this branch.

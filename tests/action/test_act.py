@@ -106,7 +106,7 @@ def test_a_push_of_a_new_branch(project, act):
     assert code == 1 and "file=app/legacy.py" in log, log
 
 
-@pytest.mark.parametrize(("branch", "said"), [("main", "its seals cannot be checked"), ("work", "outputs pass 0")])
+@pytest.mark.parametrize(("branch", "said"), [("main", "its locks cannot be checked"), ("work", "outputs pass 0")])
 def test_a_push_whose_before_is_gone(landed, act, branch, said):
     landed.commit()
     code, log = act(landed, "push", *github.push(landed, branch, "1" * 40))

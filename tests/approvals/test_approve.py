@@ -134,7 +134,7 @@ def test_it_says_why_it_cannot_sign(project):
         ((PLAN,), 2, "user.signingKey"),
         ((PLAN, "--key", "absent"), 2, "is not a file"),
         ((PLAN, "--key", "README.md"), 2, "could not sign"),
-        ((PLAN, "--key", str(Person(project, "agent").key)), 1, "no approver's"),
+        ((PLAN, "--key", str(Person(project, "agent").key)), 1, "not an approver's"),
         ((PLAN_ADDENDUM, *key), 1, "recursive-gate lock"),
         ((f"{FOLDER}/notes.md", *key), 1, "neither a phase"),
         (("README.md", *key), 2, "not a workflow document"),

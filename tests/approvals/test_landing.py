@@ -273,7 +273,7 @@ def test_a_change_cannot_drop_the_setting_for_itself(project):
     project.write(CONFIG, "")
     project.finish()
     report = project.at_merge()
-    assert errors(report) == [(MISSING, PLAN)] and "gives up plan" in report.warnings[0].message
+    assert errors(report) == [(MISSING, PLAN)] and "no longer includes plan" in report.warnings[0].message
 
 
 def test_a_first_push_is_held_to_it(project):

@@ -57,7 +57,7 @@ def test_reformatting_the_file_does_not(project, lead):
 def test_a_change_cannot_sign_with_a_key_that_it_brings(project, lead):
     agent = Person(project, "agent")
     done = project.cli("waive", "diff-no-run", CODE, "--reason", "Why not", "--key", str(agent.key), code=1)
-    assert "no approver's" in done.stderr and not (project.path / WAIVERS).exists()
+    assert "not an approver's" in done.stderr and not (project.path / WAIVERS).exists()
     project.write(CONFIG, trusting(lead, agent, more=REQUIRE_RUN))
     agent.waive("diff-no-run", CODE)
     assert errors(project.at_merge()) == [("approval-invalid", WAIVERS), *REFUSED]

@@ -1,9 +1,11 @@
 """`explain`, help and completion."""
 
+import re
+
 import pytest
 from project import ROOT
 
-from recursive_gate.cli.group import cli
+from recursive_gate.cli.group import COMMANDS_BY_TASK, cli
 from recursive_gate.rules import manual
 from recursive_gate.rules.catalog import RULES
 
@@ -14,7 +16,14 @@ def test_explain_and_the_rules_page_have_one_source(project):
     page = (ROOT / "docs/rules.md").read_text()
     assert page == manual.document(), "run: python docs/generate.py"
     assert project.cli("explain", "qa-failed").stdout in page
-    assert all("Fix: " in manual.page(rule) for rule in RULES)
+    assert all("Fix: " in manual.page(rule) or "nothing to fix" in manual.page(rule) for rule in RULES)
+
+
+def test_help_groups_every_command_by_task(project):
+    grouped = [name for names in COMMANDS_BY_TASK.values() for name in names]
+    assert sorted(grouped) == cli.list_commands(None)
+    said = project.cli("--help").stdout.partition("Everyday work:")[2]
+    assert re.findall(r"^  (\w+) ", said, re.MULTILINE) == grouped and "..." not in said
 
 
 @pytest.mark.parametrize("name", cli.list_commands(None))

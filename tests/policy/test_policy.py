@@ -77,7 +77,7 @@ def test_a_configuration_saved_on_windows_is_the_same(encoding):
         ("ignore-paths:\n  - *.lock\n", 2, "needs quotes"),
         ("rules:\n\tdiff-broad: off\n", 2, "tabs"),
         ("base:\u00a0main\nrules:\n", 2, "no-break spaces"),
-        ("base: a\nbase: b\n", 2, "stands twice"),
+        ("base: a\nbase: b\n", 2, "appears twice"),
         ("- base\n", 1, "must be a mapping"),
         ("use-layouts: [recursve-mode]\n", 1, "did you mean `recursive-mode`"),
         ("use-layouts: []\n", 1, "nothing would be checked"),

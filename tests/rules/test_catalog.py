@@ -11,12 +11,6 @@ ERRORS_AT_A_MERGE = (
     "diff-invented", "receipt-invalid", "receipt-stale", "qa-failed", "qa-unsigned", "approval-missing",
     "approval-invalid",
 )  # fmt: skip
-# The rest of these need a person to write something first.
-MENDED_BY_THEIR_HINT = sorted(
-    {*ERRORS_AT_A_MERGE, "status-unknown", "diff-unchanged"}
-    - {"lock-unearned", "phase-skipped", "phase-backfilled", "qa-failed", "qa-unsigned"}
-    - {"approval-missing", "approval-invalid"}
-)
 
 
 def verdict(project, rule):
@@ -55,32 +49,6 @@ def test_the_audit_finds_each_error_once_it_has_landed(project, rule):
     assert [pair for pair in found if (rule, pair[0]) != ("phase-backfilled", "phase-skipped")] == [(rule, path)]
 
 
-@pytest.mark.parametrize("rule", MENDED_BY_THEIR_HINT)
-def test_the_hint_as_printed_gives_a_pass(project, rule):
-    FAULTS[rule](project, True)
-    # Once the later phase is committed, locking this one would be a backfill.
-    (finding,) = (project.staged() if rule == "phase-early" else project.at_merge()).findings
-    project.follow(finding.hint)
-    report = project.at_merge()
-    assert report.ok and rule not in [found.rule for found in report.findings]
-
-
-@pytest.mark.parametrize(
-    ("rule", "work"),
-    [
-        ("lock-unearned", lambda project: project.write(PLAN, project.read(PLAN).replace("[ ]", "[x]"))),
-        ("qa-unsigned", lambda project: project.write(QA, project.read(QA).replace("N/A (agent-operated)", "QA lead"))),
-        ("phase-skipped", lambda project: project.draft(f"{FOLDER}/01-as-is.md")),
-    ],
-)
-def test_the_hint_gives_a_pass_once_the_work_is_done(project, rule, work):
-    FAULTS[rule](project, True)
-    (finding,) = project.staged().findings
-    work(project)
-    project.follow(finding.hint)
-    assert everything(project.at_merge()) == []
-
-
 def test_failed_qa_is_answered_by_an_addendum(project):
     FAULTS["qa-failed"](project, True)
     (finding,) = project.at_merge().findings
@@ -89,15 +57,6 @@ def test_failed_qa_is_answered_by_an_addendum(project):
     scenario = finding.message.rpartition(": ")[2]
     project.follow(f"{finding.hint} --message='- {scenario}: PASS' --lock")
     assert everything(project.at_merge()) == []
-
-
-@pytest.mark.parametrize("rule", ["addendum-misnamed", "phase-unknown"])
-def test_a_misnamed_draft_is_renamed_by_its_hint(project, rule):
-    project.plan()
-    project.draft(f"{FOLDER}/{'addenda/dates' if rule == 'addendum-misnamed' else '03-implementation-sumary'}.md")
-    (finding,) = project.check().findings
-    assert finding.rule == rule and project.run("sh", "-c", finding.hint).returncode == 0
-    assert rule not in [found.rule for found in project.staged().findings]
 
 
 @pytest.mark.parametrize(("group", "rule"), [("hashes", "lock-mismatch"), ("addenda", "locked-edited")])

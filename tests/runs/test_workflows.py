@@ -178,7 +178,7 @@ def test_a_file_list_counts_from_the_review_until_the_story_is_done(project):
     edit(project, STORY, "review", "done")
     project.code("app/extra.py")
     (finding,) = project.at_merge().findings
-    assert finding.rule == "diff-unlisted" and finding.hint.endswith(f"name it under File List in {STORY}")
+    assert finding.rule == "diff-unlisted" and finding.hint.endswith(f"add it to the File List of {STORY}")
     project.write(STORY, story("done", "app/report.py", "app/extra.py"))
     assert everything(project.at_merge()) == []
     project.land()

@@ -20,7 +20,7 @@ from recursive_gate.views.workspace import Workspace
 def abandon(run: str, message: str, base: str | None, directory: str) -> None:
     """Record that a run will not be finished.
 
-    RUN is its id, its number or its folder. Its seals hold, it covers no more code, and it can be
+    RUN is its id, its number or its folder. Its locks hold, it covers no more code, and it can be
     archived.
 
     \b

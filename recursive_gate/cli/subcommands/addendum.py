@@ -24,7 +24,11 @@ from recursive_gate.wording import command
 @click.option(
     "--from-edit", is_flag=True, help="Move an edit of PATH into the addendum, and restore PATH."
 )
-@click.option("--unlisted", is_flag=True, help="List the changed files that no list names.")
+@click.option(
+    "--unlisted",
+    is_flag=True,
+    help="List the files that no list names, or that changed after their list.",
+)
 @click.option(
     "--retract",
     multiple=True,
@@ -48,7 +52,7 @@ def addendum(
     base: str | None,
     directory: str,
 ) -> None:
-    """Start the next addendum about a locked document.
+    """Correct a locked document with an addendum.
 
     \b
     Examples:
@@ -66,7 +70,7 @@ def addendum(
     if not message.strip():
         if then_lock and not has_generated_content:
             raise click.UsageError(
-                "--lock would seal an empty addendum; say what it is about with --message"
+                "--lock would lock an empty addendum; say what it is about with --message"
             )
         if has_generated_content and is_interactive():
             message = click.prompt("Why? A reviewer will read this", default="", show_default=False)

@@ -17,7 +17,7 @@ from recursive_gate.views.workspace import Workspace
 @base_option
 @directory_option
 def archive(run: str, base: str | None, directory: str) -> None:
-    """Move a finished run out of sight, whole and with its seals.
+    """Move a finished run to the archive, where its documents stay protected.
 
     RUN is its id, its number or its folder. The move is staged, ready to commit.
 

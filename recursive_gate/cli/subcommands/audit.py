@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 @click.argument("revisions", metavar="[REV | A..B]", default="HEAD")
 @click.option("--run", metavar="ID", help="Only findings about this run.")
 @click.option(
-    "--since", metavar="DATE", help="Only findings brought on or after this day (YYYY-MM-DD)."
+    "--since", metavar="DATE", help="Only findings introduced on or after this day (YYYY-MM-DD)."
 )
 @report_options
 @verdict_options
 def audit(
     directory: str, revisions: str, format_: str, output: str | None, verbose: bool, **options: Any
 ) -> int:
-    """Judge every commit of history, or of a range.
+    """Check every commit in history, or in a range.
 
     \b
     Examples:

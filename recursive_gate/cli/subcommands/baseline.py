@@ -24,7 +24,7 @@ from recursive_gate.views.workspace import Workspace
 @base_option
 @directory_option
 def baseline(reason: str, expires: str, in_history: bool, base: str | None, directory: str) -> None:
-    """Waive every present error that also holds at the base.
+    """Waive the errors that were there before this change.
 
     \b
     Examples:

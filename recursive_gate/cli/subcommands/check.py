@@ -13,15 +13,15 @@ from recursive_gate.report import FORMATS_WITH_REVIEW
 
 
 @click.command()
-@click.option("--staged", is_flag=True, help="Judge the index, as a commit hook does.")
+@click.option("--staged", is_flag=True, help="Check the staged changes, as the commit hook does.")
 @base_option
-@click.option("--head", metavar="REV", help="Judge this commit, not the working tree.")
-@click.option("--merge", is_flag=True, help="The change is about to land: only locked lists count.")
-@click.option("--steps", is_flag=True, help="Judge each first-parent step by itself.")
+@click.option("--head", metavar="REV", help="Check this commit, not the working tree.")
+@click.option("--merge", is_flag=True, help="Check it as a merge: only locked file lists count.")
+@click.option("--steps", is_flag=True, help="Check each first-parent commit by itself.")
 @report_options
 @verdict_options
 def check(directory: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
-    """Judge the working tree, the index or a commit.
+    """Check the working tree, the staged changes or a commit.
 
     \b
     Examples:

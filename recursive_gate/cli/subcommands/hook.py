@@ -49,7 +49,7 @@ def hook(
 ) -> int:
     """Run as a git hook. The push hooks read git's list of refs on standard input.
 
-    `stop` is for a coding agent's stop hook: it sends the agent back, once, to mend the errors that its change brought.
+    `stop` is for a coding agent's stop hook: it sends the agent back, once, to fix the errors that its change brought.
 
     \b
     Examples:

@@ -7,25 +7,34 @@ import click
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.lock import WARNING_STARTS
 from recursive_gate.author.lock import lock as plan_lock
-from recursive_gate.cli.options import base_option, directory_option, path_argument
+from recursive_gate.cli.options import base_option, directory_option, paths_argument
 from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.views.workspace import Workspace
 
 
 @click.command()
-@path_argument
+@paths_argument
 @click.option(
-    "--receipt", is_flag=True, help="For a document that is already locked, write its receipt anew."
+    "--receipt",
+    is_flag=True,
+    help="For a document that is already locked, write its receipt again.",
 )
 @click.option("--strict", is_flag=True, help="Refuse on warnings too.")
 @click.option("--dry-run", is_flag=True, help="Say what is in the way, and write nothing.")
 @base_option
 @directory_option
 def lock(
-    path: str, receipt: bool, strict: bool, dry_run: bool, base: str | None, directory: str
+    paths: tuple[str, ...],
+    receipt: bool,
+    strict: bool,
+    dry_run: bool,
+    base: str | None,
+    directory: str,
 ) -> None:
     """Lock a draft, or say what is in the way and write nothing.
+
+    Several drafts are locked in the order given. It stops at the first that cannot be.
 
     \b
     Examples:
@@ -45,4 +54,5 @@ def lock(
         plan.messages.append(f"{repo_path} {outcome}; nothing was written")
         return report
 
-    plan_and_write(directory, base, path, planner)
+    for path in paths:
+        plan_and_write(directory, base, path, planner)

@@ -15,7 +15,7 @@ from recursive_gate.store.session import with_session
 @text_or_json_option
 @directory_option
 def log(path: str, format_: str, directory: str) -> None:
-    """Show one document's chain of custody.
+    """Show who wrote, locked and changed a document.
 
     \b
     Examples:

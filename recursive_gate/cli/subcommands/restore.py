@@ -5,16 +5,16 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.restore import restore as plan_restore
-from recursive_gate.cli.options import base_option, directory_option, path_argument
+from recursive_gate.cli.options import base_option, directory_option, paths_argument
 from recursive_gate.cli.writing import plan_and_write
 
 
 @click.command()
-@path_argument
+@paths_argument
 @base_option
 @directory_option
-def restore(path: str, base: str | None, directory: str) -> None:
-    """Put back the sealed text of a document, or of all in a run or a folder.
+def restore(paths: tuple[str, ...], base: str | None, directory: str) -> None:
+    """Undo the edit or deletion of locked documents. PATH may be a run or a folder.
 
     What it replaces is saved in the git directory first. A run also gets back its evidence and
     signatures, so after `git revert --no-commit` this keeps the whole record.
@@ -25,4 +25,5 @@ def restore(path: str, base: str | None, directory: str) -> None:
       recursive-gate restore 07-login
       recursive-gate restore .recursive
     """
-    plan_and_write(directory, base, path, plan_restore)
+    for path in paths:
+        plan_and_write(directory, base, path, plan_restore)

@@ -13,7 +13,7 @@ from recursive_gate.cli.subcommands.check import check
 
 @click.command(params=check.params)
 def review(directory: str, format_: str, output: str | None, verbose: bool, **options: Any) -> int:
-    """Show a reviewer where a change left its plan.
+    """Show a reviewer what was asked, what was done, and what was not.
 
     It takes the options of check, and exits as check would.
 

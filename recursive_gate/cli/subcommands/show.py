@@ -15,7 +15,7 @@ from recursive_gate.store.session import with_session
 @text_or_json_option
 @directory_option
 def show(path: str, format_: str, directory: str) -> None:
-    """Show a document as it now stands: its text, then each addendum about it.
+    """Show a document, followed by the addenda that correct it.
 
     \b
     Examples:

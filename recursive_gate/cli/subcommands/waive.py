@@ -62,9 +62,9 @@ def waive(
     base: str | None,
     directory: str,
 ) -> None:
-    """Waive a rule's findings for some paths, as they stand in the working tree.
+    """Accept a rule's findings for some files, as those files are now.
 
-    A waiver for a new fault counts once it has landed on the default branch, or at once if an approver signs it.
+    A waiver for a new error counts once it has landed on the default branch, or at once if an approver signs it.
 
     \b
     Examples:

@@ -57,7 +57,7 @@ def _draft_finding(run: Run, addendum: Member) -> Finding | None:
     return ADDENDUM_UNLOCKED.about_document(
         run,
         addendum,
-        f"{amended.name} is locked, but this addendum to it is a draft",
+        f"{amended.name} is locked, but this addendum to it is still a draft",
         command("lock", addendum.path),
         line=addendum.document.status_line,
     )

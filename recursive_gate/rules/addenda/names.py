@@ -8,6 +8,7 @@ from recursive_gate.errors import closest_match
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
 from recursive_gate.wording import command, rename
@@ -22,10 +23,12 @@ def _check_addendum_names(run: Run, texts: Texts) -> Iterator[Finding]:
             continue
         problem = _name_problem(addendum)
         if problem:
+            hint, note = _advice(run, addendum)
             yield ADDENDUM_MISNAMED.finding(
                 addendum.path,
                 problem,
-                _rename_hint(run, addendum),
+                hint,
+                note=note,
                 run=run,
                 commit=addendum.version.commit or None,
             )
@@ -34,35 +37,38 @@ def _check_addendum_names(run: Run, texts: Texts) -> Iterator[Finding]:
 def _name_problem(addendum: Member) -> str | None:
     phase = addendum.phase
     if phase is None:
-        return "the addendum's name starts with no phase of this run, so it lists nothing"
+        return (
+            "the addendum's name does not start with a phase of this run, so its files do not count"
+        )
     if UPSTREAM_GAP not in basename(addendum.name):
         return None
     if addendum.corrected_phase is None or addendum.corrected_phase.step >= phase.step:
-        return f"an upstream gap must name a phase that comes before {phase.stem}"
+        return f"the phase named after `upstream-gap` must come before {phase.stem}"
     return None
 
 
-def _rename_hint(run: Run, addendum: Member) -> str:
-    """Return a hint that moves the addendum to the phase with the nearest name, or the last one."""
+def _advice(run: Run, addendum: Member) -> tuple[str, str]:
+    """Return a hint and a note that point to the phase with the nearest name, or the last one."""
     name = basename(addendum.name)
     phases_by_stem = {member.name.removesuffix(".md"): member for member in run.phases.values()}
     stem = closest_match(name.partition(".")[0], phases_by_stem, 0.7) or list(phases_by_stem)[-1]
 
-    # A locked addendum has to keep its name.
-    if addendum.locked:
+    if addendum.seal and addendum.seal.commit:
         new_addendum = command("addendum", phases_by_stem[stem].path)
-        return f"repeat what it says under a right name: {new_addendum}"
+        accept = waiver_hint(ADDENDUM_MISNAMED.id, addendum.path)
+        hint = f"a committed lock cannot be renamed, so {accept}"
+        return hint, f"for what it says to count, repeat it in a new addendum: {new_addendum}"
 
     # The old name becomes the topic. Example: "notes.api.addendum-02.md" gives "notes-api".
     topic = name.removesuffix(".md").replace(UPSTREAM_GAP, ".")
     topic = topic.partition(".addendum")[0].replace(".", "-")
-    return rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md")
+    return rename(addendum.path, f"{run.folder}/addenda/{stem}.{topic}.addendum-01.md"), ""
 
 
 ADDENDUM_MISNAMED = Rule(
     id="addendum-misnamed",
     group="addenda",
     default=Level.WARNING,
-    summary="An addendum's name fits no phase of its run",
+    summary="An addendum's name matches no phase of its run",
     check_run=_check_addendum_names,
 )

@@ -32,7 +32,7 @@ def _dropped_seals(change: Change, old_run: Run) -> Iterator[Finding]:
         noun = member.sealing.noun(member)
         yield SEAL_DROPPED.finding(
             member.path,
-            f"this forced push {verb} {noun}, which the branch had sealed",
+            f"this forced push {verb} {noun}, which was {member.sealing.sealed_word} on the branch",
             f"git restore --source {member.version.commit[:12]} -- {quote(member.path)}",
             content=seal.digest,
             run=old_run,
@@ -44,7 +44,7 @@ SEAL_DROPPED = Rule(
     id="seal-dropped",
     group="addenda",
     default=Level.WARNING,
-    summary="A forced push drops or rewrites a seal of its branch",
+    summary="A forced push drops or rewrites a locked document",
     check_change=_check_forced_push_keeps_seals,
     priority=6,
 )

@@ -76,7 +76,7 @@ def _lacks_reason(run: Run, addendum: Member, texts: Texts) -> bool:
 def _add_reason_hint(addendum: Member) -> str:
     if addendum.version.commit:
         new_addendum = command("addendum", addendum.path)
-        return f"it is sealed, so say why in a further addendum, and lock that: {new_addendum}"
+        return f"it is committed, so say why in another addendum, and lock that: {new_addendum}"
     lock = command("lock", addendum.path)
     return f"say why under its heading Addendum Content, then run: {lock}"
 
@@ -85,10 +85,10 @@ ADDENDUM_UNEXPLAINED = Rule(
     id="addendum-unexplained",
     group="addenda",
     default=Level.WARNING,
-    summary="A generated addendum gives no reason",
+    summary="An addendum gives no reason",
     check_change=_check_addenda_give_reasons,
     strict=True,
     summary_replaces_message=True,
     draft_hint="say why under its heading Addendum Content",
-    plural="{} generated addenda give no reason",
+    plural="{} addenda give no reason",
 )

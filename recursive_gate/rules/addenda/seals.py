@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 
 from recursive_gate.documents.forms import Trigger
@@ -50,7 +51,7 @@ def _edit_with_lock_header(run: Run, member: Member) -> Finding:
     if member.document.claims_lock:
         message = f"{noun} was rewritten after {member.sealing.moment(member)}"
     else:
-        message = f"{noun} was locked, and is a draft again"
+        message = f"{noun} was locked, and has been turned back into a draft"
     finding = LOCKED_EDITED.about_document(run, member, message, hint="")
     finding = locks.add_restore_advice(run, member, finding)
 
@@ -58,7 +59,7 @@ def _edit_with_lock_header(run: Run, member: Member) -> Finding:
         free_name = next_free_name(member.name, (addendum.name for addendum in run.addenda))
         if free_name:
             finding = finding._replace(
-                message="another branch sealed a different addendum under this number first",
+                message="another branch already locked a different addendum with this number",
                 hint=f"renumber yours: {rename(member.path, join(run.folder, free_name))}",
                 note="",
             )
@@ -106,7 +107,7 @@ def _describe_edit_without_lock_header(member: Member) -> str:
     if member.form.sections:
         return f"the agreed part of {noun} was rewritten after {moment}"
     if member.form.trigger is Trigger.SIBLING:
-        return f"{noun} is not as it stood before {moment}"
+        return f"{noun} differs from what it said before {moment}"
     return f"{noun} was rewritten after {moment}"
 
 
@@ -114,13 +115,13 @@ LOCKED_EDITED = Rule(
     id="locked-edited",
     group="addenda",
     default=Level.ERROR,
-    summary="A sealed document was rewritten or unlocked",
+    summary="A locked document was rewritten or unlocked",
     check_run=_check_sealed_texts_are_unchanged,
     guards_seal=True,
     shows_edit=True,
     summary_replaces_message=True,
     priority=9,
-    plural="{} sealed documents were rewritten or unlocked",
+    plural="{} locked documents were rewritten or unlocked",
 )
 
 
@@ -181,13 +182,13 @@ LOCKED_DELETED = Rule(
     id="locked-deleted",
     group="addenda",
     default=Level.ERROR,
-    summary="A sealed document is gone",
+    summary="A locked document was deleted",
     check_run=_check_sealed_documents_exist,
     guards_seal=True,
     warns_once_fixed=True,
     summary_replaces_message=True,
     priority=8,
-    plural="{} sealed documents are gone",
+    plural="{} locked documents were deleted",
 )
 
 
@@ -203,16 +204,17 @@ def _check_sealed_documents_have_not_moved(run: Run, texts: Texts) -> Iterator[F
         # Without lock headers, a run may be a single file, and have no folder to name.
         destination = member.seal.moved_to if run.sealing.has_lock_header else new_path
         message = f"{member.sealing.noun(member)} moved to {destination}"
-        move_back = f"git mv -- {quote(new_path)} {quote(member.path)}"
-        hint = f"nothing, if the run was renamed; otherwise run: {move_back}"
-        yield _absence_finding(LOCKED_MOVED, run, member, message, hint)
+        old_folder = quote(posixpath.dirname(member.path))
+        move_back = f"mkdir -p {old_folder} && git mv -- {quote(new_path)} {quote(member.path)}"
+        finding = _absence_finding(LOCKED_MOVED, run, member, message, hint="")
+        yield finding._replace(note=f"that is fine if the run was renamed; to undo it: {move_back}")
 
 
 LOCKED_MOVED = Rule(
     id="locked-moved",
     group="addenda",
     default=Level.WARNING,
-    summary="A sealed document moved to another run folder",
+    summary="A locked document moved to another run folder",
     check_run=_check_sealed_documents_have_not_moved,
     report_once=True,
 )
@@ -223,8 +225,9 @@ def _check_locks_were_not_reopened(run: Run, texts: Texts) -> Iterator[Finding]:
     for name, reopening in run.reopened.items():
         yield LOCK_REOPENED.finding(
             join(run.folder, name),
-            "it was locked, and a later commit changed that before any merge sealed it",
-            "nothing, if a branch was rebased; otherwise put the earlier text back",
+            "this document was locked, and was then changed with no merge in between",
+            hint="",
+            note="that is normal on a rebased branch; otherwise check that the change was agreed",
             content=reopening.seal.digest,
             run=run,
             commit=reopening.commit or None,
@@ -236,7 +239,7 @@ LOCK_REOPENED = Rule(
     id="lock-reopened",
     group="addenda",
     default=Level.WARNING,
-    summary="A lock was reopened before a merge sealed it",
+    summary="A locked document was changed before it was merged",
     check_run=_check_locks_were_not_reopened,
     report_once=True,
 )

@@ -131,13 +131,13 @@ def _false_claim_finding(
         correction = "take it off the list"
     else:
         options = ("--retract", quote(entry.text), *member.sealing.addendum_options)
-        correction = f"retract the entry, {addendum_command_hint(member.path, *options)}"
+        correction = f"take the entry back, {addendum_command_hint(member.path, *options)}"
 
     return rule.about_document(
         claim.run,
         member,
-        f"the list names `{entry.text}`, which {problem}",
-        f"if the file was meant to be part of this change, add it; or {correction}",
+        f"the file list names `{entry.text}`, {problem}",
+        f"write the change that the list describes; or {correction}",
         detail=entry.text,
         line=entry.line,
         entry=entry.text,
@@ -164,7 +164,7 @@ def _check_listed_files_exist(change: Change) -> Iterator[Finding]:
         if _may_be_deletion(claim) and not deleted_earlier.isdisjoint(claim.reading.paths):
             continue
         path = claim.entry.text.lstrip("/")
-        yield _false_claim_finding(DIFF_INVENTED, change, claim, "does not exist", path)
+        yield _false_claim_finding(DIFF_INVENTED, change, claim, "which does not exist", path)
 
 
 def _may_be_deletion(claim: Claim) -> bool:
@@ -188,7 +188,7 @@ DIFF_INVENTED = Rule(
     id="diff-invented",
     group="diff",
     default=Level.AT_MERGE,
-    summary="A list names a file that does not exist",
+    summary="A file list names a file that does not exist",
     check_change=_check_listed_files_exist,
     draft_hint="take the entry off the list, or write the file",
     priority=4,
@@ -200,7 +200,8 @@ def _check_listed_files_changed(change: Change) -> Iterator[Finding]:
     """Yield a finding for each entry of a locked list that names code which did not change."""
     for claim, path in _false_claims(change):
         if path and not claim.reading.outside and _is_tracked_code(change, path):
-            yield _false_claim_finding(DIFF_UNCHANGED, change, claim, "did not change", path)
+            problem = "but this change does not touch it"
+            yield _false_claim_finding(DIFF_UNCHANGED, change, claim, problem, path)
 
 
 def _is_tracked_code(change: Change, path: str) -> bool:
@@ -217,7 +218,7 @@ DIFF_UNCHANGED = Rule(
     id="diff-unchanged",
     group="diff",
     default=Level.WARNING,
-    summary="A list names a file that did not change",
+    summary="A file list names a file that did not change",
     check_change=_check_listed_files_changed,
     plural="{} listed files did not change",
 )
@@ -231,16 +232,17 @@ def _check_listed_actions_are_true(change: Change) -> Iterator[Finding]:
             continue
 
         if file.delta.new is None:
-            truth, undo = "it was deleted", "put the file back"
+            truth, undo, heading = "it was deleted", "put the file back", "Files Deleted"
         else:
-            truth, undo = "it is still there", "delete the file"
+            truth, undo, heading = "it is still there", "delete the file", "Files Modified"
         member = claim.member
         entry = claim.entry
+        correct_list = member.sealing.correction_hint(member, f"it under a heading {heading}")
         yield DIFF_MISSTATED.about_document(
             claim.run,
             member,
-            f"the list says that `{entry.text}` was {entry.action}, but {truth}",
-            f"{undo}, or {member.sealing.correction_hint(member, 'what became of it')}",
+            f"the file list says that `{entry.text}` was {entry.action}, but {truth}",
+            f"{undo}, or {correct_list}",
             detail=entry.text,
             line=entry.line,
             files=(file.path,),
@@ -269,8 +271,8 @@ DIFF_MISSTATED = Rule(
     id="diff-misstated",
     group="diff",
     default=Level.WARNING,
-    summary="A list says that a file was deleted when it was not, or the reverse",
+    summary="A file list says that a file was deleted when it was not, or the reverse",
     check_change=_check_listed_actions_are_true,
     strict=True,
-    draft_hint="say in the list what became of the file",
+    draft_hint="correct what the list says about the file",
 )

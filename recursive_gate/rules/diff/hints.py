@@ -31,7 +31,7 @@ def add_to_list_hint(run: Run) -> str:
 
     if has_editable_list(summary):
         assert summary.form
-        return f"name it under {summary.form.lists[0]} in {path}"
+        return f"add it to the {summary.form.lists[0]} of {path}"
 
     list_it = addendum_command_hint(path, "--unlisted", *summary.sealing.addendum_options)
     return f"list it in an addendum, {list_it}"

@@ -8,6 +8,7 @@ from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim
 from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, WARNING, Finding
+from recursive_gate.rules.messages import addendum_command_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, count
@@ -85,7 +86,7 @@ def _no_summary_finding(run: Run, files: list[OwnedFile]) -> Finding:
 
     note = ""
     if run.has_locked("plan"):
-        note = f"to land a part of the run first, {add_to_list_hint(run)}"
+        note = f"to merge a part of the run first, {add_to_list_hint(run)}"
 
     resolved_in = None
     if all(file.resolved_in for file in files):
@@ -94,7 +95,8 @@ def _no_summary_finding(run: Run, files: list[OwnedFile]) -> Finding:
     return DIFF_NO_SUMMARY.about_files(
         path,
         [file.delta for file in files],
-        f"{count(len(files), 'file')} of code, but {run.id} has no locked implementation summary",
+        f"{count(len(files), 'file')} changed, but run {run.id} "
+        "has no locked implementation summary",
         hint,
         run=run,
         note=note,
@@ -107,7 +109,7 @@ DIFF_NO_SUMMARY = Rule(
     id="diff-no-summary",
     group="diff",
     default=Level.ERROR,
-    summary="Code is about to land with no locked summary",
+    summary="Code is being merged before its summary is locked",
     check_change=_check_landing_code_has_a_summary,
 )
 
@@ -127,11 +129,15 @@ def _broad_entry_finding(claim: Claim, paths: list[str]) -> Finding:
     member = claim.member
     entry = claim.entry
     if claim.by_pattern:
-        message = f"{count(len(paths), 'file')} listed only by `{entry.text}`"
+        message = (
+            f"`{entry.text}` stands for {count(len(paths), 'changed file')} that no list names"
+        )
     else:
         message = f"`{entry.text}` changed, but the list only mentions it in passing"
 
-    if member.locked:
+    if member.locked and member.sealing.uses_addenda:
+        hint = f"list each by name, {addendum_command_hint(member.path, '--unlisted', '--lock')}"
+    elif member.locked:
         hint = member.sealing.correction_hint(member, "each file by name")
     else:
         hint = "name each file in the list"
@@ -157,11 +163,11 @@ def _check_files_changed_before_their_list(change: Change) -> Iterator[Finding]:
         if not file.after_lock:
             continue
         claim = _last_written_claim(change, file)
-        member = claim.member
         yield DIFF_AFTER_LOCK.about_file(
             file.delta,
-            f"this file changed after {member.name}, the last list that names it, was sealed",
-            f"undo the later change, or {member.sealing.correction_hint(member, 'it')}",
+            f"this file changed after run {claim.run.id} locked its "
+            f"file list, in {claim.member.name}",
+            f"undo the later change; or {add_to_list_hint(claim.run)}",
             run=claim.run,
             commit=file.commit,
         )
@@ -179,7 +185,7 @@ DIFF_AFTER_LOCK = Rule(
     id="diff-after-lock",
     group="diff",
     default=Level.WARNING,
-    summary="A listed file changed after its list was sealed",
+    summary="A listed file changed after its file list was locked",
     check_change=_check_files_changed_before_their_list,
     strict=True,
 )

@@ -8,6 +8,7 @@ from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
+from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import count
 
@@ -30,19 +31,22 @@ def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
     if change.commit:
         # History holds far too many such files to report each, so report one finding per commit.
         deltas = [file.delta for file in tolerated]
-        message = f"{count(len(deltas), 'file')} changed with no run in play"
+        message = f"{count(len(deltas), 'file')} changed, but the commit has no run"
         hint = _start_a_run_hint(change, tolerated)
         yield DIFF_NO_RUN.about_files(deltas[0].path, deltas, message, hint)
     else:
         for file in tolerated:
             hint = _start_a_run_hint(change, [file])
-            yield DIFF_NO_RUN.about_file(file.delta, "code changed with no run in play", hint)
+            yield DIFF_NO_RUN.about_file(
+                file.delta, "this file changed, but this change has no run", hint
+            )
 
 
 def _required_run_finding(change: Change, file: OwnedFile) -> Finding:
     return DIFF_NO_RUN.about_file(
         file.delta,
-        f"this file needs a run, and was {describe_change(file.delta)} with none in play",
+        f"this file was {describe_change(file.delta)}, but this change has no run; "
+        "`require-run` asks for one",
         _start_a_run_hint(change, [file]),
         severity=ERROR,
         required=True,
@@ -54,24 +58,35 @@ def _start_a_run_hint(change: Change, files: list[OwnedFile]) -> str:
     """Return advice that fits the project's layouts. It names a run only if that had the files."""
     layouts = [layout for layout in change.settings.layouts if layout.takes_code]
     if not layouts:
-        return "no workflow in `use-layouts` takes code; add one, or stop requiring a run"
+        return "no workflow in `use-layouts` has runs for code; add one, or remove `require-run`"
 
     run = _likely_run_of_all(files)
     if run is None or not run.sealing.has_lock_header:
-        names = [layout.name for layout in layouts if not layout.sealing.has_lock_header]
-        if names:
-            return f"change it together with the {' or '.join(names)} document that it carries out"
+        hints = [_document_hint(layout) for layout in layouts if not layout.sealing.has_lock_header]
+        if hints:
+            return "; or ".join(hints)
 
     if run is None:
         return "do this work in a run: lock its plan first, and list the file in its summary"
     if run.has_locked("summary"):
         return (
-            "take it out, or give it a run of its own; "
+            "take it out, or start a new run for it; "
             f"or, if it follows up {run.id}, {add_to_list_hint(run)}"
         )
     return (
         f"if this is a part of {run.id}, write its summary; "
-        f"or, to land the part first, {add_to_list_hint(run)}"
+        f"or, to merge the part first, {add_to_list_hint(run)}"
+    )
+
+
+def _document_hint(layout: Layout) -> str:
+    """Return how code is tied to a run in a workflow without lock headers."""
+    forms = [phase.form for phase in layout.phases if phase.form]
+    for form in forms:
+        if form.lists:
+            return f"add it to the {form.lists[0]} of the {form.called} that you are working on"
+    return (
+        f"in the same change, update the {layout.name} {forms[-1].called} that you are working on"
     )
 
 
@@ -88,9 +103,9 @@ DIFF_NO_RUN = Rule(
     id="diff-no-run",
     group="diff",
     default=Level.WARNING,
-    summary="Code changes with no run in play",
+    summary="Code changed outside any run",
     check_change=_check_code_has_a_run,
     summary_replaces_message=True,
     priority=1,
-    plural="Code changed {} times with no run in play",
+    plural="Code changed {} times outside any run",
 )

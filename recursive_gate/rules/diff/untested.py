@@ -135,8 +135,9 @@ def _check_addendum_code_was_tested(change: Change) -> Iterator[Finding]:
         new_addendum = command("addendum", tests.path)
         yield DIFF_UNTESTED.about_file(
             file.delta,
-            f"an addendum lists this file, which changed after the last results, in {results_name}",
-            f"test it, then record the results in an addendum and lock that: {new_addendum}",
+            f"an addendum lists this file, but it changed after the tests in {results_name}",
+            "test it, then write the result in an addendum, as in 'All 12 "
+            f"tests passed', and lock that: {new_addendum}",
             run=untested.run,
             commit=file.commit,
             resolved_in=untested.tested_in,

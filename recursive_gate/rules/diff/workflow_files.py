@@ -9,7 +9,6 @@ from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.paths import is_ledger, is_workflow_file
-from recursive_gate.wording import quote
 
 
 def workflow_changed_finding(delta: Delta, loosened: str = "") -> Finding:
@@ -17,9 +16,8 @@ def workflow_changed_finding(delta: Delta, loosened: str = "") -> Finding:
     if loosened:
         message = f"the policy is loosened: {loosened}"
     else:
-        message = "one of the workflow's own files changed"
-    hint = f"have a maintainer review it: git log -p -- {quote(delta.path)}"
-    return WORKFLOW_CHANGED.about_file(delta, message, hint)
+        message = "a file that controls the workflow changed"
+    return WORKFLOW_CHANGED.about_file(delta, message, hint="")
 
 
 def _check_workflow_files_are_unchanged(change: Change) -> Iterator[Finding]:
@@ -53,8 +51,9 @@ def _file_finding(change: Change, delta: Delta) -> Finding:
     if in_run_without_headers or (change.locator.is_own_file(path) and not is_workflow_file(path)):
         return WORKFLOW_CHANGED.about_file(
             delta,
-            "a source file stands among the workflow's documents, where no list is asked for it",
-            "nothing, if it is only an example; otherwise move it out",
+            "this source file is among the workflow's documents, where nothing checks it",
+            hint="",
+            note="that is fine for an example; real code belongs with the other code",
         )
 
     if run:
@@ -65,7 +64,7 @@ def _file_finding(change: Change, delta: Delta) -> Finding:
         return workflow_changed_finding(delta)
     return WORKFLOW_CHANGED.about_file(
         delta,
-        f"a source file stands in {folder}, where no list is asked for it",
+        f"this source file is in {folder}, where nothing checks it",
         "move it to where the code is, or to the run's evidence/; or name it in the file list",
     )
 
@@ -76,8 +75,8 @@ def _instructions_finding(folder: str, deltas: list[Delta]) -> Finding:
     return WORKFLOW_CHANGED.about_files(
         deltas[0].path,
         deltas,
-        f"{len(deltas):,} of the workflow's own files changed in {folder}/",
-        f"have a maintainer review them: git log -p -- {quote(folder)}",
+        f"{len(deltas):,} files that control the workflow changed in {folder}/",
+        hint="",
     )
 
 
@@ -85,7 +84,8 @@ WORKFLOW_CHANGED = Rule(
     id="workflow-changed",
     group="diff",
     default=Level.WARNING,
-    summary="The workflow's own files change",
+    summary="A file that controls the workflow changed",
     check_change=_check_workflow_files_are_unchanged,
     summary_replaces_message=True,
+    plural="{} files that control the workflow changed",
 )

@@ -9,10 +9,11 @@ from recursive_gate.documents.document import Document
 from recursive_gate.files import join
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.kinds import PHASE
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import waive
+from recursive_gate.wording import command
 
 # A copy with a new header can only be found by reading the other run. Look at this many earlier
 # runs, so that the cost does not grow with the repository.
@@ -25,12 +26,14 @@ def _check_phases_are_not_copied(change: Change) -> Iterator[Finding]:
         original = _find_original(change, run, member, document)
         if original is None:
             continue
-        waiver = waive(DOC_COPIED.id, member.path)
+        hint = f"write it for this run, then run: {command('lock', member.path)}"
+        if member.seal and member.seal.commit:
+            hint = f"redo the commit that locked it, or {waiver_hint(DOC_COPIED.id, member.path)}"
         yield DOC_COPIED.about_document(
             run,
             member,
             f"{member.sealing.noun(member)} is copied from the run {original.id}",
-            f"write it for this run, or have a maintainer land: {waiver}",
+            hint,
         )
 
 
@@ -125,10 +128,10 @@ DOC_COPIED = Rule(
     id="doc-copied",
     group="hashes",
     default=Level.WARNING,
-    summary="A phase is the text of another run's",
+    summary="A document is copied from another run",
     check_change=_check_phases_are_not_copied,
     strict=True,
     priority=1,
-    plural="{} phases are copies of another run's",
+    plural="{} documents are copied from other runs",
     draft_hint="write it for this run",
 )

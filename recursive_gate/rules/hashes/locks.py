@@ -84,7 +84,7 @@ def _describe_fault(member: Member, document: Document) -> tuple[Rule, str, str]
         return LOCK_UNEARNED, f"{noun} is locked, but {cause}", f"finish that, then run: {lock}"
 
     assert document.fault is Fault.UNREADABLE
-    hint = "make it a plain UTF-8 file within the limits"
+    hint = "save it as a plain UTF-8 text file, within the size limits"
     if member.sealing.has_lock_header:
         hint += f", then run: {lock}"
     return DOC_UNREADABLE, f"{noun} cannot be read: {cause}", hint
@@ -193,7 +193,7 @@ DOC_UNREADABLE = Rule(
     id="doc-unreadable",
     group="hashes",
     default=Level.ERROR,
-    summary="A document is not a text file that the gate can read",
+    summary="A document cannot be read",
     check_run=_check_documents_are_readable,
     check_change=_check_names_do_not_collide,
     guards_seal=True,

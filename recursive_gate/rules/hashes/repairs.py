@@ -13,9 +13,10 @@ from recursive_gate.errors import Unreadable
 from recursive_gate.files import REGULAR, File
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import command, waive
+from recursive_gate.wording import command
 
 
 def _check_repairs_keep_the_text(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -28,11 +29,11 @@ def _check_repairs_keep_the_text(run: Run, texts: Texts) -> Iterator[Finding]:
         if not _differ_in_substance(faulty_text, repaired_text):
             continue
 
-        waiver = waive(MEND_REWRITTEN.id, member.path)
+        accept = waiver_hint(MEND_REWRITTEN.id, member.path)
         yield MEND_REWRITTEN.finding(
             member.path,
-            f"mending the lock of {member.sealing.noun(member)} also changed what it says",
-            f"put the text back in the commit that mends it, or have a maintainer land: {waiver}",
+            f"{member.sealing.noun(member)} was reworded while its invalid lock was repaired",
+            f"redo the repair so that it changes only the lock, or {accept}",
             content=member.seal.digest,
             run=run,
             commit=member.seal.commit or None,
@@ -70,7 +71,8 @@ def _check_faulty_locks_are_not_deleted(change: Change) -> Iterator[Finding]:
 
         yield MEND_REWRITTEN.finding(
             member.path,
-            f"{member.sealing.noun(member)} had a faulty lock, and was deleted instead of mended",
+            f"{member.sealing.noun(member)} had an invalid lock, "
+            "and was deleted instead of repaired",
             f"put it back, finish it, then run: {command('lock', member.path)}",
             content=document.digest,
             run=run,
@@ -94,12 +96,12 @@ MEND_REWRITTEN = Rule(
     id="mend-rewritten",
     group="hashes",
     default=Level.WARNING,
-    summary="Mending a faulty lock changed what the document says",
+    summary="A document was reworded while its lock was repaired",
     check_run=_check_repairs_keep_the_text,
     check_change=_check_faulty_locks_are_not_deleted,
     strict=True,
     shows_edit=True,
     priority=2,
-    plural="{} documents were rewritten while their locks were mended",
-    draft_hint="put back all but the header, gates, boxes and sign-off",
+    plural="{} documents were reworded while their locks were repaired",
+    draft_hint="undo every edit except those to the header, gates, checkboxes and sign-off",
 )

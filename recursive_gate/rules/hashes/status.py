@@ -45,7 +45,7 @@ def _describe_status(member: Member, status: str) -> str:
     # A real status is one word. The reader records a misplaced LOCKED as a phrase.
     if " " in status:
         return (
-            "the status LOCKED stands below the first ## heading or in a code fence, "
+            "the status LOCKED is below the first ## heading or in a code fence, "
             "so this counts as a draft"
         )
     if member.skipped:

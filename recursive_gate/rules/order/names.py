@@ -9,6 +9,7 @@ from recursive_gate.errors import closest_match
 from recursive_gate.files import STEM, File, basename, join
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.kinds import PHASE, STRAY
 from recursive_gate.runs.layouts import Layout, Phase
@@ -16,7 +17,7 @@ from recursive_gate.runs.locator import SUBFOLDERS, PathLocation
 from recursive_gate.runs.lookalikes import lookalike_phases
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import quote, rename, waive
+from recursive_gate.wording import quote, rename
 
 
 def _check_phase_names_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -31,13 +32,14 @@ def _check_phase_names_are_known(run: Run, texts: Texts) -> Iterator[Finding]:
 
 def _unknown_phase_finding(run: Run, member: Member) -> Finding:
     suggestion = closest_match(member.name, _unused_phase_files(run), 0.6)
-    message = f"{member.name} is named like a phase, but is none"
+    message = f"{member.name} is named like a phase, but the workflow has no such phase"
     if suggestion:
         message += f"; did you mean {suggestion}?"
 
     if member.seal and member.seal.commit:
-        waiver = waive(PHASE_UNKNOWN.id, member.path)
-        hint = f"it is sealed, so it keeps its name; to accept that, run: {waiver}"
+        hint = (
+            f"a committed lock cannot be renamed, so {waiver_hint(PHASE_UNKNOWN.id, member.path)}"
+        )
     else:
         new_name = suggestion or f"note-{member.name}"
         hint = rename(member.path, join(run.folder, new_name))
@@ -59,7 +61,7 @@ PHASE_UNKNOWN = Rule(
     id="phase-unknown",
     group="order",
     default=Level.WARNING,
-    summary="A file is named like a phase, but is none",
+    summary="A file is named like a phase that the workflow does not have",
     check_run=_check_phase_names_are_known,
 )
 
@@ -75,7 +77,7 @@ def _check_documents_are_in_known_folders(run: Run, texts: Texts) -> Iterator[Fi
         right_folder = join(run.folder, _intended_subfolder(run, subfolder, name)).rstrip("/")
         yield DOC_MISFILED.finding(
             member.path,
-            f"it says LOCKED, but {subfolder}/ is no folder of a run, so nothing seals it",
+            f"it says LOCKED, but a run has no folder {subfolder}/, so nothing checks it",
             f"mkdir -p {quote(right_folder)} && {rename(member.path, join(right_folder, name))}",
             run=run,
             commit=member.version.commit or None,
@@ -135,7 +137,7 @@ DOC_MISFILED = Rule(
     id="doc-misfiled",
     group="order",
     default=Level.WARNING,
-    summary="A document has a name or a folder under which nothing checks it",
+    summary="A document is not checked, because of its name or folder",
     check_run=_check_documents_are_in_known_folders,
     check_change=_check_documents_belong_to_runs,
 )

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import command, waive
+from recursive_gate.wording import command
 
 
 def _overtaken_phases(run: Run) -> Iterator[tuple[Phase, Member]]:
@@ -38,8 +39,8 @@ def _backfill_note(later: Member) -> str:
     if later.seal is None or not later.seal.commit:
         return ""
     return (
-        f"a commit has sealed {later.label}, so undo that commit first, "
-        "or this phase will count as backfilled"
+        f"{later.label} is already locked and committed, so undo that commit first, "
+        "or this phase will be reported as written too late"
     )
 
 
@@ -113,7 +114,7 @@ PHASE_EARLY = Rule(
     id="phase-early",
     group="order",
     default=Level.ERROR,
-    summary="A phase began while an earlier one is a draft",
+    summary="A phase was begun before an earlier one was locked",
     check_run=_check_no_phase_begins_early,
     priority=1,
     plural="{} phases were still drafts when a later one began",
@@ -136,11 +137,11 @@ def _check_phases_sealed_in_order(run: Run, texts: Texts) -> Iterator[Finding]:
 
         noun = member.sealing.noun(member)
         later_name = basename(run.path_of(later_phase))
-        waiver = waive(PHASE_BACKFILLED.id, member.path)
+        accept = waiver_hint(PHASE_BACKFILLED.id, member.path)
         yield PHASE_BACKFILLED.finding(
             member.path,
-            f"{noun} was sealed after {later_name}, which should follow it",
-            f"redo the branch in phase order, or have a maintainer land: {waiver}",
+            f"{noun} was {member.sealing.sealed_word} after {later_name}, but must come before it",
+            f"redo the branch in phase order, or {accept}",
             content=member.seal.digest,
             run=run,
             commit=member.seal.commit or None,
@@ -163,8 +164,8 @@ PHASE_BACKFILLED = Rule(
     id="phase-backfilled",
     group="order",
     default=Level.ERROR,
-    summary="A required phase was sealed after a phase that follows it",
+    summary="A required phase was finished after a later phase",
     check_run=_check_phases_sealed_in_order,
     priority=2,
-    plural="{} required phases were sealed after a phase that follows them",
+    plural="{} required phases were finished after a later phase",
 )

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from recursive_gate.model.change import Change, OwnedFile
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command, count, waive
+from recursive_gate.wording import command, count
 
 
 def _check_code_follows_the_plan(change: Change) -> Iterator[Finding]:
@@ -31,10 +32,10 @@ def _early_code_finding(run: Run, files: list[OwnedFile]) -> Finding:
 
     if run.has_locked("plan"):
         message = f"{file_count} changed before the plan of {run.id} was locked"
-        waiver = waive(CODE_BEFORE_PLAN.id, first_file.path)
-        hint = f"redo the branch with the plan first, or have a maintainer land: {waiver}"
+        accept = waiver_hint(CODE_BEFORE_PLAN.id, first_file.path)
+        hint = f"redo the branch with the plan first, or {accept}"
     else:
-        message = f"{file_count} changed before the plan of {run.id} is locked"
+        message = f"{file_count} changed, but the plan of {run.id} is not locked yet"
         hint = f"finish the plan first: {command('lock', run.path_of(plan))}"
 
     first_commit = None
@@ -56,7 +57,7 @@ CODE_BEFORE_PLAN = Rule(
     id="code-before-plan",
     group="order",
     default=Level.WARNING,
-    summary="Code changes before the plan is locked",
+    summary="Code changed before the plan was locked",
     check_change=_check_code_follows_the_plan,
     strict=True,
 )

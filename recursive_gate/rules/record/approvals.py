@@ -60,7 +60,9 @@ def _approval_finding(
 def describe_approval_problem(approval: DocumentApproval) -> str:
     """Return a message that says why an approval is missing or invalid."""
     if approval.state is ApprovalState.UNWRITTEN:
-        return "code lands before this document, which needs approval, is ready to be signed"
+        return (
+            "code is being merged, but this document needs approval and is not ready to be signed"
+        )
     if approval.state is ApprovalState.OUTDATED and approval.role not in CODE_ROLES:
         files = list_first_few(approval.files)
         return f"this work was finished, and its signature does not cover the new code: {files}"
@@ -87,7 +89,7 @@ def approve_target(approval: DocumentApproval, approvals: Sequence[DocumentAppro
 def _approve_hint(change: Change, approval: DocumentApproval) -> str:
     # The only signed thing outside a run is a waiver.
     if approval.run is None:
-        return "take that waiver out, or ask an approver to sign it anew, with `waive --key`"
+        return "take that waiver out, or ask an approver to sign it again, with `waive --key`"
 
     # What waits in a run is worked out for a change that has not landed.
     target = approval.path
@@ -103,7 +105,7 @@ def _approve_hint(change: Change, approval: DocumentApproval) -> str:
         return f"finish the run up to here, and then ask an approver to run: {approve}"
     if approval.state is ApprovalState.UNSIGNED:
         return f"ask an approver to run: {approve}"
-    return f"ask an approver to look again and sign anew: {approve}"
+    return f"ask an approver to review it and sign again: {approve}"
 
 
 APPROVAL_MISSING = Rule(
@@ -121,7 +123,7 @@ APPROVAL_INVALID = Rule(
     id="approval-invalid",
     group="record",
     default=Level.ERROR,
-    summary="A signature fails, or its key is no approver's",
+    summary="A signature is invalid, or is not an approver's",
     check_change=_check_signatures_are_valid,
     any_layout=True,
     needs_approver=True,

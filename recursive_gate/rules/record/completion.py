@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.files import basename
 from recursive_gate.model.change import Change
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -28,8 +29,8 @@ def _check_landing_runs_are_complete(change: Change) -> Iterator[Finding]:
         next_path = run.path_of(run.next or last_phase)
         yield RUN_INCOMPLETE.finding(
             path,
-            f"{run.id} lands code before {last_phase.file} is locked",
-            f"finish the run; next: {command('lock', next_path)}",
+            f"the code of {run.id} is being merged, but {last_phase.file} is not locked",
+            f"finish the run: write {basename(next_path)}, then run: {command('lock', next_path)}",
             run=run,
             resolved_in=_sealing_commit(change.final_runs[run.folder], path),
         )
@@ -57,7 +58,7 @@ RUN_INCOMPLETE = Rule(
     id="run-incomplete",
     group="record",
     default=Level.WARNING,
-    summary="A run lands code before its last required phase is locked",
+    summary="Code is being merged before its run is finished",
     check_change=_check_landing_runs_are_complete,
     strict=True,
 )

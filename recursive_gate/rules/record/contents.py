@@ -13,11 +13,12 @@ from recursive_gate.documents.requirements import among
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
+from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import profiles
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.run import Member, Run
-from recursive_gate.wording import list_first_few
+from recursive_gate.wording import command, list_first_few
 
 # The phases that must mention every requirement.
 _TRACING_ROLES = ("plan", "summary", "tests")
@@ -49,7 +50,7 @@ def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
                 run,
                 member,
                 f"{sealing.noun(member)} never mentions {list_first_few(untraced)}",
-                sealing.correction_hint(member, "what became of it"),
+                sealing.correction_hint(member, f"what became of {list_first_few(untraced)}"),
                 detail=" ".join(untraced),
             )
 
@@ -59,7 +60,7 @@ def _check_requirements_are_traced(run: Run, texts: Texts) -> Iterator[Finding]:
             yield REQUIREMENT_UNTRACED.about_document(
                 run,
                 member,
-                f"{sealing.noun(member)} closes the run with {list_first_few(blocked)} blocked",
+                f"{sealing.noun(member)} ends the run with {list_first_few(blocked)} still blocked",
                 sealing.correction_hint(member, "how it was settled"),
                 line=min(line_by_id.values()),
             )
@@ -122,6 +123,7 @@ def _check_required_sections_are_present(run: Run, texts: Texts) -> Iterator[Fin
     for member, phase, document in _locked_phases(run):
         assert run.layout
         missing = profiles.missing_gates_and_fields(run.layout, run.profile, phase.role, document)
+        hint = _missing_parts_hint(member, needs_edit=bool(missing))
         if _lacks_qa_mode(run, phase, document):
             missing.append("the line `QA Execution Mode:` with human, agent-operated or hybrid")
         missing.extend(_missing_sections(run, phase, document))
@@ -131,8 +133,17 @@ def _check_required_sections_are_present(run: Run, texts: Texts) -> Iterator[Fin
                 run,
                 member,
                 f"{member.sealing.noun(member)} lacks {list_first_few(missing, 4)}",
-                member.sealing.correction_hint(member, "what is missing"),
+                hint,
             )
+
+
+def _missing_parts_hint(member: Member, needs_edit: bool) -> str:
+    """Return a hint that works. An addendum can supply a section, but no gate or header field."""
+    if not needs_edit:
+        return member.sealing.correction_hint(member, "what is missing, under the same heading,")
+    if member.seal and member.seal.commit:
+        return f"redo the commit that locked it, or {waiver_hint(SECTION_MISSING.id, member.path)}"
+    return f"add what it lacks, then run: {command('lock', member.path)}"
 
 
 def _lacks_qa_mode(run: Run, phase: Phase, document: Document) -> bool:
@@ -155,7 +166,7 @@ SECTION_MISSING = Rule(
     id="section-missing",
     group="record",
     default=Level.WARNING,
-    summary="A required gate line, header field or section is absent",
+    summary="A required gate line, header field or section is missing",
     check_run=_check_required_sections_are_present,
     strict=True,
     draft_hint="add what it lacks",
@@ -173,8 +184,9 @@ def _check_inputs_name_earlier_addenda(run: Run, texts: Texts) -> Iterator[Findi
             yield ADDENDUM_UNREAD.about_document(
                 run,
                 member,
-                f"the Inputs of {noun} omit {list_first_few(unread, 3)}, sealed before it",
-                member.sealing.correction_hint(member, "what it changes here"),
+                f"{noun} may have missed {list_first_few(unread, 3)}, which its Inputs do not name",
+                "read it, and name it under Inputs in a new addendum: "
+                f"{command('addendum', member.path)}",
             )
 
 
@@ -211,7 +223,7 @@ ADDENDUM_UNREAD = Rule(
     id="addendum-unread",
     group="record",
     default=Level.WARNING,
-    summary="A phase's Inputs omit an addendum to one of its inputs",
+    summary="A phase does not name an earlier addendum under Inputs",
     check_run=_check_inputs_name_earlier_addenda,
     draft_hint="read the addendum, and name it under `Inputs`",
 )

@@ -50,9 +50,9 @@ CLOSING_SKIPPED = Rule(
     id="closing-skipped",
     group="record",
     default=Level.WARNING,
-    summary="A run has a closing phase, but not those before it",
+    summary="A phase after QA is missing, but a later one exists",
     check_run=_check_closing_phases_have_no_gap,
-    plural="{} closing phases are missing before a later one",
+    plural="{} phases after QA are missing, but a later one exists",
 )
 
 
@@ -62,20 +62,21 @@ def _check_workflow_version_is_in_the_header(run: Run, texts: Texts) -> Iterator
     if member is None or member.document is None or not member.document.late_profile_line:
         return
 
+    hint = "move the line above the first `##` heading"
+    note = ""
     if member.seal and member.seal.commit:
-        hint = (
-            "follow that version's phases and sections all the same; "
-            "in the next run, put the line in the header"
-        )
-    else:
-        hint = "move the line above the first `##` heading"
+        hint = ""
+        note = "follow that version anyway, and in the next run put the line in the header"
+    elif member.locked:
+        hint += f", then run: {command('lock', member.path)}"
 
     yield PROFILE_MISPLACED.about_document(
         run,
         member,
-        "`Workflow version` stands below the header, "
-        "so the gate does not hold the run to that version",
+        "`Workflow version` is below the header, "
+        "so the gate does not check what that version requires",
         hint,
+        note=note,
         line=member.document.late_profile_line,
     )
 

@@ -29,7 +29,7 @@ def _check_cited_evidence_exists(change: Change) -> Iterator[Finding]:
             run,
             member,
             f"{noun} cites evidence that does not exist: {list_first_few(list(lines_by_name), 3)}",
-            f"put it under {run.folder}/, and commit it",
+            f"add the missing evidence under {run.folder}/",
             line=min(lines_by_name.values()),
         )
 
@@ -79,6 +79,7 @@ def _check_finished_evidence_is_unchanged(change: Change) -> Iterator[Finding]:
     if not changed:
         return
     added_files = _added_files(change)
+    restore = f"git restore --source {(change.base.tree.commit or 'HEAD')[:12]}"
 
     for path, old, new in changed:
         run = _complete_run_with_evidence(change, path)
@@ -98,9 +99,8 @@ def _check_finished_evidence_is_unchanged(change: Change) -> Iterator[Finding]:
 
         yield EVIDENCE_EDITED.finding(
             path,
-            f"evidence of the complete run {run.id} was {verb}",
-            "put it back and add new evidence beside it; "
-            f"to see what it held, run: git log -p -- {quote(path)}",
+            f"this evidence was {verb} after run {run.id} was finished",
+            f"save new evidence under another name, and put this back: {restore} -- {quote(path)}",
             content=content,
             run=run,
         )
@@ -123,9 +123,9 @@ EVIDENCE_EDITED = Rule(
     id="evidence-edited",
     group="record",
     default=Level.WARNING,
-    summary="Evidence of a complete run is altered or removed",
+    summary="Evidence of a finished run was altered or removed",
     check_change=_check_finished_evidence_is_unchanged,
     summary_replaces_message=True,
     priority=1,
-    plural="{} evidence files of complete runs were altered or removed",
+    plural="{} evidence files of finished runs were altered or removed",
 )

@@ -30,7 +30,7 @@ def _check_ledgers_are_updated(change: Change) -> Iterator[Finding]:
                 run,
                 member,
                 f"this phase is locked, but {path} {problem}",
-                f"add this run's entry, then run: git add -- {quote(path)}",
+                f"add an entry for {run.id} to it, then run: git add -- {quote(path)}",
             )
 
 
@@ -84,6 +84,6 @@ LEDGER_STALE = Rule(
     id="ledger-stale",
     group="record",
     default=Level.WARNING,
-    summary="A closing phase is done, but its ledger was not updated",
+    summary="DECISIONS.md or STATE.md was not updated with its phase",
     check_change=_check_ledgers_are_updated,
 )

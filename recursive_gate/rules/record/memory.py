@@ -45,12 +45,12 @@ def _stale_note_findings(change: Change, run: Run, member: Member) -> Iterator[F
             continue
 
         name = basename(note_path)
-        explain = member.sealing.correction_hint(member, "why it still holds")
+        explain = member.sealing.correction_hint(member, f"why {name} is still true")
         yield MEMORY_STALE.about_document(
             run,
             member,
-            f"the note {name} is neither named here nor updated, "
-            f"and covers {list_first_few(covered, 1)}",
+            f"the memory note {name} is about {list_first_few(covered, 1)}, "
+            "but this run neither updates nor mentions it",
             f"update {note_path}, or {explain}",
             detail=note_path,
             gist=name,
@@ -134,6 +134,6 @@ MEMORY_STALE = Rule(
     id="memory-stale",
     group="record",
     default=Level.WARNING,
-    summary="A memory note covers changed code, and was not reviewed",
+    summary="A memory note about changed code was not reviewed",
     check_change=_check_memory_notes_are_reviewed,
 )

@@ -39,9 +39,11 @@ def _check_qa_is_signed_off(run: Run, texts: Texts) -> Iterator[Finding]:
         return
 
     if document.signed_off_by:
-        message = f"this QA needs a person, and is signed off by an agent: {document.signed_off_by}"
+        message = (
+            f"this QA must be signed off by a person, but names an agent: {document.signed_off_by}"
+        )
     else:
-        message = "this QA needs a person, and is locked with no sign-off"
+        message = "this QA must be signed off by a person, but has no sign-off"
     lock = command("lock", qa.path)
     hint = f"have the person who tested put their full name after `Approved by:`, then run: {lock}"
     yield QA_UNSIGNED.about_document(run, qa, message, hint, line=document.unsigned_line)
@@ -84,11 +86,12 @@ def _failed_qa_finding(
     run: Run, qa: Member, member: Member, failures: Sequence[Scenario]
 ) -> Finding:
     names = [scenario.name[:_MAX_SCENARIO_NAME_LENGTH] for scenario in failures]
+    record_retest = qa.sealing.correction_hint(qa, "a line like `- Its name: PASS`")
     return QA_FAILED.about_document(
         run,
         member,
-        f"QA is locked over a failed scenario: {list_first_few(names, 3)}",
-        qa.sealing.correction_hint(qa, "the repair, and the retest under the scenario's name,"),
+        f"QA is locked, but a scenario is marked as failed: {list_first_few(names, 3)}",
+        f"repair and retest it, then {record_retest}",
         line=failures[0].line,
     )
 
@@ -156,9 +159,9 @@ QA_FAILED = Rule(
     id="qa-failed",
     group="record",
     default=Level.ERROR,
-    summary="QA was locked over a failed scenario",
+    summary="QA was locked with a failed scenario",
     check_run=_check_qa_scenarios_passed,
     draft_hint="repair it, and record the retest under the same scenario name",
     priority=4,
-    plural="QA was locked over a failed scenario {} times",
+    plural="QA was locked with a failed scenario {} times",
 )

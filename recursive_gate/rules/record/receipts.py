@@ -62,7 +62,7 @@ def _why_invalid(file: _ReceiptFile) -> str | None:
     if member is None or member.document is None:
         return f"the run has no document {receipt.artifact}"
     if not member.skipped and receipt.artifact_hash not in member.document.hashes:
-        return f"it records another text of {member.name}"
+        return f"its hash is not that of {member.name}"
     return None
 
 
@@ -95,10 +95,10 @@ RECEIPT_INVALID = Rule(
     id="receipt-invalid",
     group="record",
     default=Level.ERROR,
-    summary="A receipt fails its own hash or its document's",
+    summary="A lock's receipt is damaged, or does not match its document",
     check_run=_check_receipts_are_valid,
     priority=2,
-    plural="{} receipts fail their own hash or their document's",
+    plural="{} receipts are damaged, or do not match their documents",
 )
 
 
@@ -128,7 +128,7 @@ def _stale_receipt_finding(
     if prerequisite and prerequisite.document:
         problem, digest = "has changed", prerequisite.document.digest
     else:
-        problem, digest = "has gone", ""
+        problem, digest = "has been deleted", ""
 
     commit = file.version.commit
     if prerequisite:
@@ -139,7 +139,7 @@ def _stale_receipt_finding(
     return RECEIPT_STALE.finding(
         file.path,
         f"{name} {problem} since {artifact} was locked",
-        f"put its text back; or check that {artifact} still holds, then run: {repair}",
+        f"put its text back; or check that {artifact} is still right, then run: {repair}",
         content=f"{file.version.blob} {name} {digest}",
         run=run,
         commit=commit or None,
@@ -150,6 +150,6 @@ RECEIPT_STALE = Rule(
     id="receipt-stale",
     group="record",
     default=Level.ERROR,
-    summary="A prerequisite is no longer the text that a receipt recorded",
+    summary="An earlier phase changed after a lock's receipt recorded it",
     check_run=_check_prerequisites_are_unchanged,
 )

@@ -23,7 +23,7 @@ def _check_subagent_claims_are_true(change: Change) -> Iterator[Finding]:
                 yield SUBAGENT_CLAIM.finding(
                     path,
                     f"the subagent claims to have written `{entry.text}`, which did not change",
-                    f"check its work and correct the record, then run: git add -- {quote(path)}",
+                    f"check its work and correct this report, then run: git add -- {quote(path)}",
                     content=entry.text,
                     run=run,
                     line=entry.line,
@@ -65,6 +65,6 @@ SUBAGENT_CLAIM = Rule(
     id="subagent-claim",
     group="record",
     default=Level.WARNING,
-    summary="A subagent claims a file that did not change",
+    summary="A subagent's report names a file that did not change",
     check_change=_check_subagent_claims_are_true,
 )

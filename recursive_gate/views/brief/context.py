@@ -44,17 +44,11 @@ class BriefContext(NamedTuple):
         """Return the files that the range changes in the run with this folder."""
         return self.files_by_folder.get(folder, ())
 
-    def was_finished(self, folder: str) -> bool:
-        """Return whether the run with this folder was already finished at the base."""
-        return folder in self.runs_at_base and is_finished(self.runs_at_base[folder])
+    def was_complete(self, folder: str) -> bool:
+        """Return whether the run with this folder was already complete at the base."""
+        return folder in self.runs_at_base and is_complete(self.runs_at_base[folder])
 
 
-def is_finished(run: Run) -> bool:
-    """Return whether a run's documents say that its work is over."""
-    if not run.exists or run.next is not None:
-        return False
-    summary = run.member_for("summary")
-    if summary and summary.document and summary.form and summary.form.lists_when:
-        return summary.form.lists_under(summary.document.status)
-    # Where every phase is optional, a run that has only begun waits for nothing either.
-    return any(member.locked for member in run.members)
+def is_complete(run: Run) -> bool:
+    """Return whether a run is finished, or only waits for its review, as a BMAD story may."""
+    return run.is_finished or (run.next is None and run.exists and run.has_locked("summary"))

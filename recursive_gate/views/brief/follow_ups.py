@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
 from recursive_gate.runs.run import Run
-from recursive_gate.views.brief.context import BriefContext, is_finished
+from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.wording import count, list_first_few
 
 _MAX_FILES_NAMED = 3
@@ -30,17 +30,9 @@ def follow_ups(context: BriefContext) -> Iterator[Attention]:
 
 
 def _is_follow_up(file: ReviewedFile, run_at_base: Run, addenda: set[str]) -> bool:
-    if is_finished(run_at_base):
-        return not _is_in_review(run_at_base)
+    if run_at_base.is_finished:
+        return True
     return file.listed_in in addenda and run_at_base.has_locked("summary")
-
-
-def _is_in_review(run: Run) -> bool:
-    """Return whether the run's status says that its reviewer may still ask for changes."""
-    summary = run.member_for("summary")
-    if summary is None or summary.document is None or summary.form is None:
-        return False
-    return bool(summary.form.lists_when) and "review" in summary.document.status
 
 
 def _follow_up_item(run: Run, files: Sequence[ReviewedFile]) -> Attention:

@@ -11,7 +11,7 @@ from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Run
-from recursive_gate.views.brief.context import BriefContext, is_finished
+from recursive_gate.views.brief.context import BriefContext, is_complete
 from recursive_gate.views.brief.plans import planned_files
 
 
@@ -19,7 +19,7 @@ def unwritten_files(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each file that a plan names, and that neither exists nor was deleted."""
     missing: dict[tuple[str, str], Claim] = {}  # By the run's folder and the file's path.
     for folder, run in context.runs_at_head.items():
-        if is_finished(run) and not context.was_finished(folder):
+        if is_complete(run) and not context.was_complete(folder):
             for claim in _missing_from_head(context, run):
                 missing.setdefault((folder, claim.reading.paths[0]), claim)
 

@@ -35,8 +35,10 @@ def read_outcomes(
         return _parse_outcomes(judgement, runs, runs_at_base)
 
     folders = [run.folder for run in runs]
-    base = judgement.loaded.range.fork.base
-    key = f"outcomes {snapshot.commit} {base} {codec.digest((judgement.store.settings, folders))}"
+    fork = judgement.loaded.range.fork
+    # The files of a merge also depend on the branch that it goes into.
+    commits = (snapshot.commit, fork.base, fork.tip, judgement.loaded.range.merge)
+    key = f"outcomes {codec.digest((commits, judgement.store.settings, folders))}"
     cache = judgement.loaded.session.cache
     outcomes: list[RunOutcome] | None = cache.get(key)
     if outcomes is None:

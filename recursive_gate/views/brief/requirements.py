@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
 from recursive_gate.model.review import Attention, Kind, ReviewedRun
-from recursive_gate.views.brief.context import BriefContext, is_finished
+from recursive_gate.views.brief.context import BriefContext, is_complete
 from recursive_gate.wording import list_first_few
 
 _MAX_TITLE_LENGTH = 70
@@ -30,7 +30,7 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
         unmet = [requirement for requirement in run.trace if requirement.needs_attention]
         if not unmet:
             continue
-        if not is_finished(context.runs_at_head[run.folder]) and not _lands_work(context, run):
+        if not is_complete(context.runs_at_head[run.folder]) and not _lands_work(context, run):
             continue
 
         old_statuses = _final_statuses_at_base(context, run.folder)
@@ -59,7 +59,7 @@ def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
 
 
 def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
-    if not context.was_finished(folder):
+    if not context.was_complete(folder):
         return {}
 
     # Imported here, so that a brief with a warm cache seldom loads the readers.

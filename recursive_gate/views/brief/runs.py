@@ -110,11 +110,12 @@ def _describe_run(run: Run, approvals: list[DocumentApproval], outcome: RunOutco
         trace=requirements,
         tests=outcome.tests,
         qa_path=qa_member.path if qa_member else None,
+        is_abandoned=run.is_abandoned,
         is_queued=_is_queued(run),
     )
 
     next_phase = run.next
-    if next_phase:
+    if next_phase and not run.is_abandoned:
         reviewed = reviewed._replace(waits_for=document_label(run.folder, next_phase.file))
         if not run.sealing.has_lock_header:
             reviewed = reviewed._replace(next_step=run.sealing.next_step(run, next_phase))

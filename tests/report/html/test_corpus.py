@@ -19,7 +19,7 @@ def test_an_auditor_finds_the_rewrite_in_run_14(corpus, axe, visit, tmp_path):
     page = visit(tmp_path / "audit.html")
     assert texts(page, ".verdict div p")[0].startswith("4 of 20 runs are broken. 30 errors")
     assert texts(page, ".highlights h3")[:2] == [
-        f"6 sealed documents were rewritten or unlocked, in {RUN}",
+        f"6 locked documents were rewritten or unlocked, in {RUN}",
         "18 documents say LOCKED, but have no real hash or time",
     ]
     assert sorted(name[:2] for name in texts(page, ".card.broken strong")) == ["14", "17", "18", "19"]

@@ -67,7 +67,7 @@ def test_each_author_of_two_rewrites_answers_for_their_own(landed, visit):
     landed.lock(PLAN, "R1: invoices download as PDF.\n")
     second = landed.commit()
     page = visit(landed.audit(stories=True))
-    assert texts(page, ".highlights h3")[0].startswith("A sealed document was rewritten or unlocked (2 times)")
+    assert texts(page, ".highlights h3")[0].startswith("A locked document was rewritten or unlocked (2 times)")
     go(page, f"{REWRITES}&q={second[:12]}")
     row = open_finding(page, "02-to-be-plan.md")
     assert [text[2:] for text in texts(row, "th")] == [f"As changed in {first[:7]}", f"As changed in {second[:7]}"]
@@ -100,11 +100,11 @@ def test_a_check_tells_its_own_errors_from_old_ones(landed, visit):
     assert texts(page, ".verdict div p") == ["This change: 1 error. Before it: 2 errors."]
     assert texts(page, ".scope")[0].startswith(f"project {head} against main")
     assert texts(page, ".highlights h3") == [
-        "A sealed document was rewritten or unlocked",
-        "2 sealed documents were rewritten or unlocked, in 07-export Before this change",
+        "A locked document was rewritten or unlocked",
+        "2 locked documents were rewritten or unlocked, in 07-export Before this change",
     ]
     assert texts(page, ".check.error .outcome") == ["3 errors (2 errors from before this change)"]
-    follow(page, "A sealed document was rewritten")
+    follow(page, "A locked document was rewritten")
     assert [path.partition(":")[0] for path in texts(page, ".path")] == ["02-to-be-plan.md"]
 
 

@@ -28,7 +28,7 @@ def test_the_first_screen_has_the_verdict_the_checks_and_what_matters_most(audit
     assert texts(page, ".check :is(a, b)") == ["Hashes", "Order", "Addenda", "Diff", "Record"]
     assert texts(page, ".outcome")[:3] == ["OK", "OK", "1 error"]
     assert texts(page, ".highlights h3")[:2] == [
-        "A sealed document was rewritten or unlocked",
+        "A locked document was rewritten or unlocked",
         "A changed file is in no file list",
     ]
     assert texts(page, ".excerpt :is(del, ins)") == ["lock the account", "log a warning"]
@@ -192,7 +192,7 @@ def test_every_view_fits_and_is_accessible(audit, axe, visit, viewport, scheme):
 def test_a_broken_card_says_why_and_is_found_by_its_words(audit, visit):
     page = visit(audit)
     assert texts(page, ".card .reason") == [
-        "A sealed document was rewritten or unlocked, and more",
+        "A locked document was rewritten or unlocked, and more",
     ]
     for words, found in (("broken unlocked", LOGIN), ("waived", "02-card-payments"), ("1 addendum", None)):
         page.get_by_role("searchbox").fill(words)
