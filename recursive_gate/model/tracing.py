@@ -201,8 +201,10 @@ class _Tracer:
         return requirement._replace(status=status, reason=reason, is_telling=is_telling)
 
     def _why_unfinished(self) -> str:
-        """Return why the run may yet come to a requirement, or "" if it is finished."""
+        """Return why the run has not come to a requirement, or "" if it is finished."""
         run = self._run
+        if run.is_abandoned:
+            return "the run was abandoned"
         if not self._form.tasks:
             if not self._documents.has_outcome:
                 return "the run has not reached its summary"

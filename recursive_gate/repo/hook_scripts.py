@@ -26,14 +26,18 @@ def read_script(repo: Repository, name: str) -> bytes:
     return path.read_bytes()
 
 
-def configured_hooks(repo: Repository, event: str) -> list[str]:
-    """Return the names of the `hook.NAME.command` settings that git runs for an event.
+def configured_hooks(repo: Repository, event: str) -> dict[str, bool]:
+    """Return the name of each `hook.NAME.command` setting for an event, with whether it is on.
 
     git before 2.54 runs none, and has no command to list them.
     """
     output = repo.git.run("hook", "list", "-z", event, accept=(0, 1, 129))
-    # One that is switched off has a word and a tab before its name.
-    return [name for name in output.split("\0") if name and "\t" not in name]
+    hooks = {}
+    for entry in filter(None, output.split("\0")):
+        # One that is switched off is listed as "disabled<tab>NAME".
+        state, _, name = entry.rpartition("\t")
+        hooks[name] = not state
+    return hooks
 
 
 def has_custom_folder(repo: Repository) -> bool:

@@ -47,7 +47,9 @@ def run_init(
         if not options.dry_run:
             _check_result(editor, options, console)
             editor.next_steps += _commit_steps(editor, commit_notes)
-        console.tell(*(f"next: {step}" for step in dict.fromkeys(editor.next_steps)))
+        steps = [*editor.first_steps, *editor.next_steps, *editor.steps_after_commit]
+        console.tell(*(f"next: {step}" for step in dict.fromkeys(steps)))
+        console.tell(*(f"optional: {step}" for step in editor.optional_steps))
 
 
 def _plan_files(
@@ -62,7 +64,7 @@ def _plan_files(
     ProjectPlanner(editor, choices).plan()
 
     # This comes last, because the new configuration decides which errors there are.
-    questions.offer_baseline()
+    questions.settle_old_errors()
 
 
 def _write_files(editor: Editor, dry_run: bool) -> list[str]:
@@ -92,7 +94,7 @@ def _install_hooks(editor: Editor, manager: Manager, dry_run: bool) -> list[str]
 
     command = managers.find_command(manager, repo)
     if command is None:
-        editor.next_steps.append(managers.install_step(manager, repo))
+        editor.first_steps.append(managers.install_step(manager, repo))
         return []
 
     if dry_run:
@@ -110,9 +112,10 @@ def _check_result(editor: Editor, options: InitOptions, console: InitConsole) ->
             console.tell(check.message)
         elif check.status is Status.PROBLEM:
             console.warn(f"warning: {check.message}")
-            editor.next_steps.append(check.fix)
+            steps = editor.first_steps if check.subject == "hook" else editor.next_steps
+            steps.append(check.fix)
         elif check.subject == "trust":
-            editor.next_steps.append("; ".join(filter(None, (check.message, check.fix))))
+            editor.steps_after_commit.append("; ".join(filter(None, (check.message, check.fix))))
 
 
 def _commit_steps(editor: Editor, commit_notes: Callable[[Workspace], list[str]]) -> list[str]:

@@ -54,6 +54,12 @@ _KEY_HELP = {
     "use-layouts": _KeyHelp(
         "The workflows to check, in place of recursive-mode's.", "[recursive-mode, adr]"
     ),
+    "seal-at": _KeyHelp(
+        "`merge` lets a document change until it lands on the default branch.", "merge"
+    ),
+    "old-errors": _KeyHelp(
+        "`ignore` fails a change only for the errors that it brings. `audit` shows all.", "ignore"
+    ),
     "ignore-paths": _KeyHelp("Files that no summary needs to list.", "['*.lock']"),
     "rules": _KeyHelp("A rule's severity: error, warning or off.", "{diff-broad: error}"),
 }

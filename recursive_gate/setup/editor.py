@@ -20,7 +20,11 @@ class Editor:
         self.workspace = workspace
         self.repo = workspace.session.repo
         self.plan = plan
+        # The steps in the order in which they are printed. The commit comes after `next_steps`.
+        self.first_steps: list[str] = []  # Without these, the gate checks nothing or refuses all.
         self.next_steps: list[str] = []
+        self.steps_after_commit: list[str] = []
+        self.optional_steps: list[str] = []
 
     def first_existing(self, paths: tuple[str, ...]) -> str | None:
         """Return the first of `paths` that the project has, or is planned to have."""

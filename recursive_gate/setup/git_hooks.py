@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from pathlib import Path
 
 from recursive_gate.author.disk import WritePlan
@@ -15,6 +16,18 @@ from recursive_gate.setup.texts import COMMIT_HOOKS, HOOK_COMMAND, hook_script
 _SHELL_SHEBANG = re.compile(rb"#!\s*(?:/usr/bin/env\s+|\S*/)(?:ba|da|z|k)?sh\b[^\n]*\n")
 # An existing hook that is not a shell script is kept under its name with this suffix.
 _ORIGINAL_SUFFIX = ".before-recursive-gate"
+
+# Follows the gate's call in a script that does more. A trap runs wherever the script ends.
+_CHECK_AGAIN = """\
+# Check again at the end if a formatter, such as lint-staged, has changed what is staged.
+gate_tree=$(git write-tree)
+trap '[ $? != 0 ] || [ "$(git write-tree)" = "$gate_tree" ] || {command} || exit $?' EXIT
+"""
+# git runs this hook from the old working tree, with the new one as the current folder.
+_COPY_HUSKY_FOLDER = """\
+# For recursive-gate: a new worktree lacks husky's ignored folder, so no hook would run there.
+if [ -d {folder} ] && [ ! -e {folder}/_ ]; then cp -R "$(dirname "$0")/_" {folder}/_; fi
+"""
 
 
 def plan_scripts(editor: Editor, folder: Path, *, is_husky: bool) -> None:
@@ -35,6 +48,21 @@ def plan_scripts(editor: Editor, folder: Path, *, is_husky: bool) -> None:
         if not is_in_git_dir:
             path = file.relative_to(repo.top).as_posix()
         _plan_script(editor, file, path, is_husky)
+    if is_husky and not is_in_git_dir:
+        _plan_hooks_for_worktrees(editor, folder)
+
+
+def _plan_hooks_for_worktrees(editor: Editor, folder: Path) -> None:
+    """Plan a husky script that gives each new worktree husky's hooks."""
+    relative_folder = folder.relative_to(editor.repo.top).as_posix()
+    path = f"{relative_folder}/post-checkout"
+    lines = _COPY_HUSKY_FOLDER.format(folder=shlex.quote(relative_folder)).encode()
+    if (folder / "post-checkout").is_symlink():
+        return
+
+    existing = editor.plan.read(path) or b"#!/bin/sh\n"
+    if b"recursive-gate" not in existing:
+        _add_to_script(editor.plan, path, lines, existing, is_husky=True)
 
 
 def belongs_to(repo: Repository, folder: Path) -> bool:
@@ -58,7 +86,9 @@ def _plan_script(editor: Editor, file: Path, path: str, is_husky: bool) -> None:
     if existing is None:
         editor.plan.write(path, hook_script(hook).encode(), executable=True)
     elif HOOK_COMMAND.encode() in existing:
-        return
+        # Earlier releases wrote the call without the second check.
+        if _call(hook) in existing and b"gate_tree" not in existing and hook in COMMIT_HOOKS:
+            _add_second_check(editor.plan, path, hook, existing)
     elif hook == "pre-push":
         # The pushed refs arrive on standard input, and two programs cannot both read that.
         editor.next_steps.append(in_use_step)
@@ -67,7 +97,23 @@ def _plan_script(editor: Editor, file: Path, path: str, is_husky: bool) -> None:
             f"{path} is switched off: remove it or make it executable, and run init again"
         )
     else:
-        _add_to_script(editor.plan, path, hook, existing, is_husky)
+        lines = _call(hook) + _second_check(hook)
+        _add_to_script(editor.plan, path, lines, existing, is_husky)
+
+
+def _call(hook: str) -> bytes:
+    return f"{HOOK_COMMAND} {hook} || exit $?\n".encode()
+
+
+def _second_check(hook: str) -> bytes:
+    return _CHECK_AGAIN.format(command=f"{HOOK_COMMAND} {hook}").encode()
+
+
+def _add_second_check(plan: WritePlan, path: str, hook: str, existing: bytes) -> None:
+    before, call, after = existing.partition(_call(hook))
+    # A trap of the script's own must not be replaced.
+    if after.strip() and b"trap " not in before:
+        plan.write(path, before + call + _second_check(hook) + after, executable=True)
 
 
 def calls_gate(script: Path) -> bool:
@@ -75,9 +121,10 @@ def calls_gate(script: Path) -> bool:
     return script.is_file() and HOOK_COMMAND.encode() in script.read_bytes()
 
 
-def _add_to_script(plan: WritePlan, path: str, hook: str, existing: bytes, is_husky: bool) -> None:
-    """Plan to make an existing hook run the gate before whatever it does now."""
-    call = f"{HOOK_COMMAND} {hook} || exit $?\n".encode()
+def _add_to_script(
+    plan: WritePlan, path: str, call: bytes, existing: bytes, is_husky: bool
+) -> None:
+    """Plan to make an existing hook run `call` before whatever it does now."""
     shebang = _SHELL_SHEBANG.match(existing)
     if shebang:
         content = shebang[0] + call + existing[shebang.end() :]
@@ -86,6 +133,6 @@ def _add_to_script(plan: WritePlan, path: str, hook: str, existing: bytes, is_hu
         content = call + existing
     else:
         plan.write(path + _ORIGINAL_SUFFIX, existing, executable=True)
-        run_original = f'exec "$0{_ORIGINAL_SUFFIX}" "$@"\n'.encode()
+        run_original = f'"$0{_ORIGINAL_SUFFIX}" "$@"\n'.encode()
         content = b"#!/bin/sh\n" + call + run_original
     plan.write(path, content, executable=True)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
 import tomlkit
 import yaml
 from tomlkit.exceptions import TOMLKitError
 
+from recursive_gate.documents.inline import blanked
 from recursive_gate.errors import GateError
 from recursive_gate.setup import yaml_text
 from recursive_gate.setup.texts import COMMIT_HOOKS, HOOK_COMMAND
@@ -31,18 +33,36 @@ FILES = (
     ".lefthook.toml",
     ".config/lefthook.toml",
 )
-# The gate's key under a hook's `commands`.
-COMMAND_NAME = "recursive-gate"
+# The gate's key under a hook's `commands` or `scripts`.
+_NAME = "recursive-gate"
+# With one of these keys on a hook, lefthook skips all its commands when no staged file is left.
+# It never skips a script.
+_FILE_FILTERS = ("exclude", "files")
 
+# What JSON with comments may have and YAML may not. A string is matched only to be passed over.
+_JSON_COMMENT_OR_TAB = re.compile(
+    r"""
+      (?P<string>"(?:[^"\\]|\\.)*+")
+    | //[^\n]*+  # A comment to the end of the line.
+    | /\*.*?\*/  # A block comment.
+    | \t
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 # What a malformed file raises, or one whose values have unexpected types.
 _EDIT_ERRORS = (yaml.YAMLError, TOMLKitError, ValueError, TypeError, AttributeError, RecursionError)
 
 
-def with_gate(path: str, text: str) -> str:
-    """Return the configuration with the gate in each commit hook. `path` tells its syntax."""
+def with_gate(path: str, text: str, merged: Any = None) -> str:
+    """Return the configuration with the gate in each commit hook. `path` tells its syntax.
+
+    `merged` has the settings as lefthook sees them, with those of any other files, if known.
+    """
     try:
+        if _is_json(path) and _load(path, text) is None:
+            text += "\n{}\n"
         for hook in COMMIT_HOOKS:
-            text = _with_gate_in_hook(text, hook, is_toml=path.endswith(".toml"))
+            text = _with_gate_in_hook(path, text, hook, merged)
     except _EDIT_ERRORS as error:
         reason = " ".join(str(error).split())
         raise GateError(
@@ -53,29 +73,88 @@ def with_gate(path: str, text: str) -> str:
     return text
 
 
-def _with_gate_in_hook(text: str, hook: str, is_toml: bool) -> str:
-    settings = _load(text, is_toml) or {}
-    if HOOK_COMMAND in str(settings.get(hook)):
+def script_paths(path: str, text: str) -> dict[str, str]:
+    """Return the file of each script that `with_gate` has listed, by the name of its hook."""
+    settings = _load(path, text)
+    folder = str(settings.get("source_dir", ".lefthook")).rstrip("/")
+    return {
+        hook: f"{folder}/{hook}/{_NAME}" for hook in COMMIT_HOOKS if _has_script(settings, hook)
+    }
+
+
+def may_skip_gate(settings: Any, hook: str) -> bool:
+    """Return whether a filter on the hook makes lefthook skip the gate for some commits."""
+    is_filtered = any(_section(settings, hook).get(key) for key in _FILE_FILTERS)
+    return is_filtered and not _has_script(settings, hook)
+
+
+def gate_selector(settings: Any, hook: str) -> list[str]:
+    """Return the arguments with which `lefthook run` runs the gate alone."""
+    if _has_script(settings, hook):
+        return ["--job", _NAME]
+    section = _section(settings, hook)
+    for name, command in _section(section, "commands").items():
+        if HOOK_COMMAND in str(command):
+            return ["--command", name]
+    for job in section.get("jobs") or ():
+        if HOOK_COMMAND in str(job.get("run")) and job.get("name"):
+            return ["--job", job["name"]]
+    return ["--command", _NAME]
+
+
+def _section(settings: Any, key: str) -> Any:
+    return (settings or {}).get(key) or {}
+
+
+def _has_script(settings: Any, hook: str) -> bool:
+    return _NAME in _section(_section(settings, hook), "scripts")
+
+
+def _with_gate_in_hook(path: str, text: str, hook: str, merged: Any) -> str:
+    settings = _load(path, text) or {}
+    if _has_script(settings, hook):
         return text
 
-    keys = [hook, "commands", COMMAND_NAME]
-    command = {"run": f"{HOOK_COMMAND} {hook}"}
-    if is_toml:
-        text = _set_in_toml(text, keys, command)
+    if may_skip_gate(settings, hook) or may_skip_gate(merged, hook):
+        keys = [hook, "scripts", _NAME]
+        entry = {"runner": "sh"}
+    elif HOOK_COMMAND in str(settings.get(hook)):
+        return text
     else:
-        text = _set_in_yaml(text, yaml.compose(text, Loader=yaml.SafeLoader), keys, command)
+        # The project may have given the name to a command of its own.
+        name = _NAME
+        while name in _section(_section(settings, hook), "commands"):
+            name += "-hook"
+        keys = [hook, "commands", name]
+        entry = {"run": f"{HOOK_COMMAND} {hook}"}
+
+    if path.endswith(".toml"):
+        text = _set_in_toml(text, keys, entry)
+    else:
+        root = yaml.compose(_as_yaml(path, text), Loader=yaml.SafeLoader)
+        text = _set_in_yaml(text, root, keys, entry)
 
     # An edit of the text can have side effects, for example through a YAML anchor.
-    if _load(text, is_toml) != _with_nested_value(settings, keys, command):
+    if _load(path, text) != _with_nested_value(settings, keys, entry):
         raise ValueError("other settings would change with it")
     return text
 
 
-def _load(text: str, is_toml: bool) -> Any:
-    if is_toml:
+def _is_json(path: str) -> bool:
+    return path.endswith((".json", ".jsonc"))
+
+
+def _load(path: str, text: str) -> Any:
+    if path.endswith(".toml"):
         return tomlkit.loads(text)
-    # JSON is YAML too.
-    return yaml.safe_load(text)
+    return yaml.safe_load(_as_yaml(path, text))
+
+
+def _as_yaml(path: str, text: str) -> str:
+    """Return a text that YAML can read, with everything in its place. JSON is YAML already."""
+    if not _is_json(path):
+        return text
+    return _JSON_COMMENT_OR_TAB.sub(lambda match: match["string"] or blanked(match[0]), text)
 
 
 def _with_nested_value(settings: Any, keys: list[str], value: Any) -> Any:

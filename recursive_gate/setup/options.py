@@ -19,6 +19,7 @@ class InitOptions(NamedTuple):
     approvers: tuple[str, ...]  # Each is NAME=FILE or FILE.
     approval_roles: tuple[str, ...]
     baseline: bool | None
+    old_errors: str | None
     agents: tuple[str, ...]
     guard: bool | None
     source: Source | None  # None if there is no repository to pin the gate to.

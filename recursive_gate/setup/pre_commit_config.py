@@ -9,10 +9,15 @@ import yaml
 
 from recursive_gate.errors import GateError
 from recursive_gate.setup.source import Source
-from recursive_gate.setup.yaml_text import child, indented, next_line_start
+from recursive_gate.setup.texts import COMMIT_HOOKS
+from recursive_gate.setup.yaml_text import child, indented, insert_first, next_line_start
 
 FILE = ".pre-commit-config.yaml"
 YML_FILE = ".pre-commit-config.yml"  # Only prek reads this name.
+
+_INSTALL_TYPES_KEY = "default_install_hook_types"
+_STAGES_KEY = "default_stages"
+_MERGE_HOOK = "pre-merge-commit"
 
 # The ids of hooks that rewrite files, and so would break a locked document's hash.
 FORMATTERS = frozenset(
@@ -86,6 +91,54 @@ def with_gate(text: str, source: Source | None) -> str:
     return _insert_after(text, _last_leaf(repos), lines, repos.start_mark.column)
 
 
+def merge_hook_settings(settings: Any, installed: list[str]) -> dict[str, list[str]]:
+    """Return the settings with which a plain `install` checks merges, by the gate alone.
+
+    `installed` has the types of hook that this clone has. Nothing is needed if the project
+    installs the merge hook already.
+    """
+    listed = [str(name) for name in settings.get(_INSTALL_TYPES_KEY) or ["pre-commit"]]
+    needed = {}
+    if not set(COMMIT_HOOKS).issubset(listed):
+        needed[_INSTALL_TYPES_KEY] = list(dict.fromkeys([*listed, *COMMIT_HOOKS]))
+
+    # A hook with no `stages` runs at every stage that is installed. So name all that it has run at.
+    if _MERGE_HOOK not in listed and _STAGES_KEY not in settings:
+        stages = dict.fromkeys(["pre-commit", "pre-push", *listed, *installed, "manual"])
+        needed[_STAGES_KEY] = [stage for stage in stages if stage != _MERGE_HOOK]
+    return needed
+
+
+def with_merge_hook(text: str, installed: list[str]) -> str:
+    """Return the configuration with the settings of `merge_hook_settings`."""
+    try:
+        settings = yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise _not_yaml(error) from None
+
+    needed = merge_hook_settings(settings, installed)
+    for key, names in needed.items():
+        root = _compose(text)
+        present = child(root, key)
+        if present is None:
+            text = insert_first(text, root, f"{key}: [{', '.join(names)}]")
+        elif isinstance(present, yaml.SequenceNode):
+            for name in names:
+                if name not in settings[key]:
+                    text = insert_first(text, child(_compose(text), key), name)
+
+    if _STAGES_KEY in needed:
+        # The default would now keep a hand-written entry for the gate off merges too.
+        for hook in reversed(_hooks(text)):
+            if _is_gate(hook) and child(hook, "entry") and not child(hook, "stages"):
+                text = _add_key(text, hook, f"stages: [{', '.join(COMMIT_HOOKS)}]")
+    return text
+
+
+def _is_gate(hook: Any) -> bool:
+    return _hook_id(hook).startswith("recursive-gate")
+
+
 def exclude_from_formatters(text: str, pattern: str) -> str:
     """Add `pattern` to the `exclude` of each formatter. Other hooks still see every file.
 
@@ -99,14 +152,13 @@ def exclude_from_formatters(text: str, pattern: str) -> str:
 
         exclude = child(hook, "exclude")
         if exclude is None:
-            text = _add_exclude(text, hook, pattern)
+            text = _add_key(text, hook, f"exclude: '{pattern}'")
         elif pattern not in exclude.value:
             text = _extend_exclude(text, hook, exclude, pattern) or text
     return text
 
 
-def _add_exclude(text: str, hook: Any, pattern: str) -> str:
-    item = f"exclude: '{pattern}'"
+def _add_key(text: str, hook: Any, item: str) -> str:
     if hook.flow_style:
         after_brace = hook.start_mark.index + 1
         return f"{text[:after_brace]}{item}, {text[after_brace:]}"
@@ -165,11 +217,15 @@ def _compose(text: str) -> Any:
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        reason = " ".join(str(error).split())
-        raise GateError(f"{FILE} is not valid YAML: {reason}", "correct it first") from None
+        raise _not_yaml(error) from None
     if root is not None and not isinstance(root, yaml.MappingNode):
         raise GateError(f"{FILE} is not a mapping", "run `pre-commit migrate-config`")
     return root
+
+
+def _not_yaml(error: Exception) -> GateError:
+    reason = " ".join(str(error).split())
+    return GateError(f"{FILE} is not valid YAML: {reason}", "correct it first")
 
 
 def _hooks(text: str) -> list[Any]:

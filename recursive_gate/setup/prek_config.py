@@ -9,8 +9,9 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
 from recursive_gate.errors import GateError
-from recursive_gate.setup.pre_commit_config import FORMATTERS, gate_repository
+from recursive_gate.setup.pre_commit_config import FORMATTERS, gate_repository, merge_hook_settings
 from recursive_gate.setup.source import Source
+from recursive_gate.setup.texts import COMMIT_HOOKS
 
 FILE = "prek.toml"
 
@@ -39,6 +40,19 @@ def with_gate(text: str, source: Source | None) -> str:
     existing = tomlkit.dumps(document).rstrip("\n")
     addition = tomlkit.dumps({"repos": [gate_repository(source)]})
     return f"{existing}\n\n{addition}".lstrip("\n")
+
+
+def with_merge_hook(text: str, installed: list[str]) -> str:
+    """Return the configuration with the settings of `merge_hook_settings`."""
+    document = _parse(text)
+    needed = merge_hook_settings(document, installed)
+    document.update(needed)
+    if "default_stages" in needed:
+        # The default would now keep a hand-written entry for the gate off merges too.
+        for hook in _hooks(document):
+            if str(hook.get("id")).startswith("recursive-gate") and "entry" in hook:
+                hook.setdefault("stages", list(COMMIT_HOOKS))
+    return tomlkit.dumps(document)
 
 
 def exclude_from_formatters(text: str, pattern: str) -> str:

@@ -24,12 +24,15 @@ from recursive_gate.setup.configuration import plan_configuration
 from recursive_gate.setup.editor import Editor, append_paragraph
 from recursive_gate.setup.managers import Manager
 from recursive_gate.setup.source import Source
+from recursive_gate.setup.workflows import layouts_for_agents
 
 
 class _HookListSyntax(Protocol):
     """What the modules `pre_commit_config` and `prek_config` have in common."""
 
     def with_gate(self, text: str, source: Source | None) -> str: ...
+
+    def with_merge_hook(self, text: str, installed: list[str]) -> str: ...
 
     def exclude_from_formatters(self, text: str, pattern: str) -> str: ...
 
@@ -67,7 +70,8 @@ class ProjectPlanner:
         self._plan_other_managers()
 
         agents_to_instruct = [*choices.agents, *agents.detect(editor)]
-        agents.plan_notes(editor, agents_to_instruct, texts.note_for(self._layouts))
+        note = texts.note_for(layouts_for_agents(editor, self._layouts))
+        agents.plan_notes(editor, agents_to_instruct, note)
         for name in choices.agents:
             agents.plan_hooks(editor, name)
 
@@ -97,13 +101,22 @@ class ProjectPlanner:
         manager = self._choices.manager
         if manager is Manager.LEFTHOOK:
             path = editor.first_existing(lefthook_config.FILES) or lefthook_config.FILES[0]
-            editor.edit(path, partial(lefthook_config.with_gate, path))
+            editor.edit(path, partial(self._with_gate_for_lefthook, path))
         elif manager in (Manager.HUSKY, Manager.PLAIN):
             folder = managers.script_folder(manager, editor.repo)
             git_hooks.plan_scripts(editor, folder, is_husky=manager is Manager.HUSKY)
 
+    def _with_gate_for_lefthook(self, path: str, text: str) -> str:
+        editor = self._editor
+        text = lefthook_config.with_gate(path, text, managers.lefthook_settings(editor.repo))
+        for hook, script in lefthook_config.script_paths(path, text).items():
+            if not editor.plan.exists(script):
+                editor.plan.write(script, texts.hook_script(hook).encode(), executable=True)
+        return text
+
     def _with_gate_listed(self, syntax: _HookListSyntax, text: str) -> str:
         text = syntax.with_gate(text, self._choices.source)
+        text = syntax.with_merge_hook(text, managers.installed_hook_types(self._editor.repo))
         if self._has_hashed_documents():
             text = self._with_formatter_exclusions(syntax, text)
         return text
@@ -128,7 +141,7 @@ class ProjectPlanner:
         """Return the GitHub workflow, which is new only if no workflow runs the gate yet."""
         if text or self._any_workflow_runs_gate():
             return text
-        self._editor.next_steps.append(
+        self._editor.steps_after_commit.append(
             "make the job `recursive-gate` a required check in the branch's protection rules"
         )
         return texts.workflow(self._action_reference(), self._default_branch())

@@ -28,11 +28,14 @@ _RULES_WITH_LOCKS = """\
 Corrections go in addenda: `recursive-gate addendum PATH`.
 - List every changed file in the implementation summary, or in an addendum to it."""
 
-_RULES_WITHOUT_LOCKS = """\
+_RULES_FOR_SEALS = """\
 - Text that has been agreed is sealed; `recursive-gate status` shows which. \
 Never rewrite or delete it.
   Boxes and status lines may still change.
-- Corrections go under Amendments: `recursive-gate addendum PATH --message TEXT`.
+- Corrections go under Amendments: `recursive-gate addendum PATH --message TEXT`."""
+
+_RULES_WITHOUT_LOCKS = f"""\
+{_RULES_FOR_SEALS}
 - Where the workflow keeps a list of changed files, name every one."""
 
 _RULES_FOR_BOTH = f"""\
@@ -57,14 +60,27 @@ Do not skip the hook, and do not change the gate's
 NOTE_WITH_LOCKS = _note(_RULES_WITH_LOCKS)
 NOTE_WITHOUT_LOCKS = _note(_RULES_WITHOUT_LOCKS)
 NOTE_FOR_BOTH = _note(_RULES_FOR_BOTH)
-NOTES = (NOTE_WITH_LOCKS, NOTE_WITHOUT_LOCKS, NOTE_FOR_BOTH)
+NOTE_WITHOUT_LISTS = _note(_RULES_FOR_SEALS)
+NOTE_FOR_NO_WORKFLOW = _note("- `recursive-gate status` shows which documents are checked.")
+NOTES = (
+    NOTE_WITH_LOCKS,
+    NOTE_WITHOUT_LOCKS,
+    NOTE_FOR_BOTH,
+    NOTE_WITHOUT_LISTS,
+    NOTE_FOR_NO_WORKFLOW,
+)
 
 
 def note_for(layouts: Sequence[Layout]) -> str:
     """Return the note for coding agents that suits these layouts."""
     has_lock_header = [layout.sealing.has_lock_header for layout in layouts]
+    if not layouts:
+        return NOTE_FOR_NO_WORKFLOW
     if not any(has_lock_header):
-        return NOTE_WITHOUT_LOCKS
+        forms = [phase.form for layout in layouts for phase in layout.phases]
+        if any(form and form.lists for form in forms):
+            return NOTE_WITHOUT_LOCKS
+        return NOTE_WITHOUT_LISTS
     if all(has_lock_header):
         return NOTE_WITH_LOCKS
     return NOTE_FOR_BOTH

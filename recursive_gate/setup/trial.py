@@ -50,6 +50,13 @@ def find_hook_problem(repo: Repository, manager: Manager, hook_id: str) -> HookP
 
 def find_missing_link(repo: Repository, manager: Manager, hook: str) -> HookProblem | None:
     """Return what is missing between git's hook of this name and the gate, or None."""
+    name = managers.name_in_git_settings(manager, repo, hook)
+    if name and hook_scripts.configured_hooks(repo, hook)[name]:
+        return None
+    if name:
+        fix = f"run: git config hook.{name}.enabled true && git config hook.{hook}.enabled true"
+        return HookProblem(f"git's settings switch off the hook {name}", fix)
+
     script = hook_scripts.script_path(repo, hook)
     if script.is_file() and not os.access(script, os.X_OK):
         fix = f"run: chmod +x {shlex.quote(str(script))}"
@@ -57,6 +64,8 @@ def find_missing_link(repo: Repository, manager: Manager, hook: str) -> HookProb
 
     if manager is not Manager.PLAIN and not managers.is_installed(manager, repo, hook):
         cause = f"{script} does not call {manager.value}"
+        if not script.exists():
+            cause = f"git has no hook to run at {script}"
         if managers.find_command(manager, repo):
             return HookProblem(cause)
         return HookProblem(cause, managers.install_step(manager, repo))
@@ -90,8 +99,14 @@ def _try_manager(repo: Repository, manager: Manager, hook_id: str) -> HookProble
     if manager is not Manager.LEFTHOOK:
         return _try_command(repo, [*command, "run", hook_id, "--all-files"], {}, fix)
 
+    # The trial has to force the hook to run, which would hide this.
+    settings = managers.lefthook_settings(repo)
+    if lefthook_config.may_skip_gate(settings, "pre-commit"):
+        return HookProblem("lefthook skips it when `exclude` or `files` leaves no staged file")
+
     # With an empty index, lefthook finds no partly staged file to set aside.
-    arguments = ["run", "pre-commit", "--force", "--command", lefthook_config.COMMAND_NAME]
+    arguments = ["run", "pre-commit", "--force"]
+    arguments += lefthook_config.gate_selector(settings, "pre-commit")
     with hook_scripts.empty_index() as env:
         return _try_command(repo, [*command, *arguments], env, fix)
 

@@ -154,7 +154,7 @@ def test_on_a_terminal_it_offers_require_run_a_baseline_the_preset_and_agents(la
     landed.land()
     assert "recursive-gate baseline" in landed.cli("init", "--dry-run").stdout
     keyboard, terminal = pty.openpty()
-    os.write(keyboard, b"app/** lib/**\ny\ny\ny\n")
+    os.write(keyboard, b"app/** lib/**\ny\ny\nn\ny\n")
     subprocess.run(
         ["recursive-gate", "init", "--hooks", "none"],
         cwd=landed.path,
@@ -217,7 +217,7 @@ def test_other_workflows_are_offered_and_switch_off_none_in_use(landed):
 def test_a_project_with_only_another_workflow_is_told_nothing_of_locks(project):
     assert "bmad" in project.cli("init", "--hooks", "none", "--layout", "bmda", code=2).stderr
     project.cli("init", "--hooks", "none", "--layout", "bmad")
-    assert yaml.safe_load(project.read(CONFIG)) == {"use-layouts": ["bmad"]}
+    assert yaml.safe_load(project.read(CONFIG)) == {"use-layouts": ["bmad"], "seal-at": "merge"}
     assert "Amendments" in project.read("AGENTS.md") and "recursive-gate lock" not in project.read("AGENTS.md")
 
 

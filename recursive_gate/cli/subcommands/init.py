@@ -63,6 +63,11 @@ from recursive_gate.store.session import Session, with_session
     help="A phase that needs an approver's signature, such as plan or qa. Repeatable.",
 )
 @click.option(
+    "--old-errors",
+    type=click.Choice(("fail", "ignore")),
+    help="`ignore` fails a change only for the errors that it brings.",
+)
+@click.option(
     "--baseline/--no-baseline", default=None, help="Waive the faults that are already there."
 )
 @click.option(
@@ -95,6 +100,7 @@ def init(
     layouts: tuple[str, ...],
     approvers: tuple[str, ...],
     approval_roles: tuple[str, ...],
+    old_errors: str | None,
     baseline: bool | None,
     agents: tuple[str, ...],
     guard: bool | None,
@@ -109,7 +115,7 @@ def init(
     \b
     Examples:
       recursive-gate init --dry-run
-      recursive-gate init --require-run 'src/**' --baseline --agent claude --agent codex
+      recursive-gate init --require-run 'src/**' --old-errors ignore --agent claude
     """
     options = InitOptions(
         hooks=hooks,
@@ -120,6 +126,7 @@ def init(
         approvers=approvers,
         approval_roles=approval_roles,
         baseline=baseline,
+        old_errors=old_errors,
         agents=agents,
         guard=guard,
         source=find_source(source),
