@@ -18,6 +18,8 @@ from pathlib import Path
 AGENT, MAINTAINER = "coding agent", "maintainer"
 REQUIREMENTS, ANALYSIS, PLAN = "00-requirements.md", "01-as-is.md", "02-to-be-plan.md"
 SUMMARY, TESTS, QA = "03-implementation-summary.md", "04-test-summary.md", "05-manual-qa.md"
+# The requirements that are left undone, each with the reason that its summary gives.
+DEFERRED = {"rank exact matches first": "the database has no index for it yet"}
 # The reader's own git settings must not reach the demo, so that its commits are the same
 # everywhere.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
@@ -105,8 +107,16 @@ class Demo:
 
     def implement(self, subject: str, *files: str) -> None:
         self.code(*files)
+        file_list = "".join(f"- `{file}`\n" for file in files)
+        statuses = ""
+        for number, need in enumerate(self.needs, 1):
+            if need in DEFERRED:
+                statuses += f"- R{number} | Status: deferred | Rationale: {DEFERRED[need]}\n"
+            else:
+                statuses += f"- R{number} | Status: verified | Changed Files: `{files[0]}`\n"
         self.document(
-            SUMMARY, "\n## Files Changed\n\n" + "".join(f"- `{file}`\n" for file in files)
+            SUMMARY,
+            f"\n## Files Changed\n\n{file_list}\n## Requirement Completion Status\n\n{statuses}",
         )
         self.commit(subject)
 

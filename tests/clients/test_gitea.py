@@ -1,4 +1,4 @@
-"""The manual's server recipe, on a real Gitea."""
+"""The manual's server recipe and the Action's comment, on a real Gitea."""
 
 import json
 import re
@@ -11,6 +11,10 @@ from urllib.request import Request, urlopen
 import pytest
 from agent_programs import CLIENTS
 from project import CONFIG, NEXT, ROOT, Project
+
+from recursive_gate.action.api import GitHubClient
+from recursive_gate.action.comment import update_comment
+from recursive_gate.action.events import GitHubEvent
 
 USER = "maintainer"
 # Gitea will not run as root, which is what the tests are inside their namespace.
@@ -152,3 +156,17 @@ def test_branch_protection_holds_beside_the_gate(landed, gitea):
     landed.commit()
     done = landed.run("git", "push", "origin", "work")
     assert done.returncode and "locked-edited" in done.stderr
+
+
+def test_the_action_keeps_one_comment(landed, gitea, monkeypatch):
+    landed.commit()
+    landed.git("push", "-q", "origin", "work")
+    _, text = gitea.post(f"repos/{USER}/app/pulls", head="work", base="main", title="Work")
+    event = GitHubEvent("pull_request", {"pull_request": json.loads(text)})
+    monkeypatch.setenv("GITHUB_API_URL", f"http://{gitea.address}/api/v1")
+    monkeypatch.setenv("GITHUB_REPOSITORY", f"{USER}/app")
+
+    for verdict in ("passed", "failed"):
+        update_comment(event, gitea.token, f"## {verdict}")
+    (comment,) = GitHubClient(gitea.token).paginate("issues/1/comments")
+    assert "## failed" in comment["body"]
