@@ -19,11 +19,19 @@ _PRETTIER_FILES = (
     *(f".prettierrc.{suffix}" for suffix in _PRETTIER_SUFFIXES),
     *(f"prettier.config.{suffix}" for suffix in _PRETTIER_SUFFIXES),
 )
+_FILES_THAT_RUN_PRETTIER = (
+    "package.json",
+    ".lintstagedrc",
+    *(f".lintstagedrc.{suffix}" for suffix in _PRETTIER_SUFFIXES),
+    *(f"lint-staged.config.{suffix}" for suffix in _PRETTIER_SUFFIXES),
+)
 
 
 def uses_prettier(editor: Editor) -> bool:
-    """Return whether the project has Prettier's files, or names it in package.json."""
-    return bool(editor.first_existing(_PRETTIER_FILES)) or "prettier" in editor.read("package.json")
+    """Return whether the project has Prettier's files, or names it where it is run from."""
+    if editor.first_existing(_PRETTIER_FILES):
+        return True
+    return any("prettier" in editor.read(path) for path in _FILES_THAT_RUN_PRETTIER)
 
 
 def hashed_folders(workspace: Workspace, layouts: Sequence[Layout]) -> list[str]:

@@ -111,6 +111,12 @@ def test_lint_staged_cannot_break_a_lock_unseen(project, tool, script):
     assert code != 0 and "lock-mismatch" in said, said
 
 
+def test_prettier_is_found_in_the_settings_of_lint_staged(project):
+    project.write(".lintstagedrc.json", '{"*": "prettier --write"}')
+    project.cli("init", "--no-ci", "--hooks", "none")
+    assert ".recursive/run" in project.read(".prettierignore")
+
+
 def test_the_second_check_keeps_the_failure_of_the_script(project):
     project.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 3\n")
     (project.path / ".git/hooks/pre-commit").chmod(0o755)
