@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from recursive_gate.changes.ranges import LoadedRange, MoreRunsNeeded
 from recursive_gate.changes.steps import Step
+from recursive_gate.documents.document import LOCKED
 from recursive_gate.files import FOLDER, STEM, Delta, basename, join
 from recursive_gate.model.approval import is_signature
 from recursive_gate.repo.snapshot import Snapshot
@@ -124,38 +125,40 @@ def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) ->
 def _possible_originals(store: RunStore, base: Snapshot, documents: list[Delta]) -> set[str]:
     """Return the runs that `doc-copied` may find a newly locked phase in.
 
-    They are the run that its header names, and any of the latest runs that shares a line with it.
+    Of the latest runs and those that its header names, they are the ones that share a line with
+    it. Nothing is parsed here, so that parsing can overlap with git's search of history.
     """
-    recent_runs: dict[str, list[str]] = {}
+    siblings_by_parent: dict[str, list[str]] = {}
     folders = set()
     for delta in documents:
         location = store.locator.locate(delta.path)
         assert location
         if not delta.new or location.kind != PHASE or not location.sealing.has_lock_header:
             continue
-        document = store.texts.document(location, delta.new)
-        if not document.claims_lock:
+        header, _, body = store.texts.text(delta.new).partition("\n## ")
+        if LOCKED not in header.upper():
             continue
 
-        if location.folder not in recent_runs:
-            siblings = _subfolders(base, _parent(location.folder))
-            earlier = [folder for folder in siblings if folder < location.folder]
-            recent_runs[location.folder] = earlier[-RECENT_RUNS:]
-        named = join(_parent(location.folder), document.declared_run_id)
-        candidates = [named, *recent_runs[location.folder]]
-        line = _longest_body_line(store.texts.text(delta.new), document.declared_run_id)
-        for folder in candidates:
+        parent = _parent(location.folder)
+        if parent not in siblings_by_parent:
+            siblings_by_parent[parent] = _subfolders(base, parent)
+        siblings = siblings_by_parent[parent]
+        named = [folder for folder in siblings if basename(folder) in header]
+        earlier = [folder for folder in siblings if folder < location.folder]
+
+        line = _longest_line_without_ids(body, [location.folder, *named])
+        for folder in [*named, *earlier[-RECENT_RUNS:]]:
             other = base.file(join(folder, location.name))
             if other and line in store.texts.text(other):
                 folders.add(folder)
     return folders
 
 
-def _longest_body_line(text: str, run_id: str) -> str:
-    """Return a line that any copy of a document has too, whichever run its header names."""
-    lines = text.partition("\n## ")[2].splitlines()
-    if run_id:
-        lines = [line for line in lines if run_id not in line]
+def _longest_line_without_ids(body: str, folders: list[str]) -> str:
+    """Return a line that a copy of the body has too, even if its run's id was replaced."""
+    lines = body.splitlines()
+    for folder in folders:
+        lines = [line for line in lines if basename(folder) not in line]
     return max(lines, key=len, default="")
 
 
