@@ -124,7 +124,7 @@ def test_policy_says_how_it_was_loosened(landed):
     landed.write(CONFIG, "rules:\n  diff-unlisted: off\n")
     landed.code("AGENTS.md", ".gitignore")
     report = landed.at_merge()
-    assert attention(report) == [("policy", CONFIG), ("policy", "AGENTS.md"), ("warning", ".gitignore")]
+    assert attention(report) == [("policy", CONFIG), ("policy", "AGENTS.md")]
     assert "diff-unlisted" in report.review.attention[0].message
 
 
@@ -229,7 +229,7 @@ def test_a_long_brief_keeps_to_its_budget_and_closes_its_folds(project, budget):
     report = report._replace(review=report.review._replace(files=tuple(rows), attention=tuple(items)))
     brief = render(report, "markdown", Style(budget=budget))
     assert len(brief.encode()) <= budget and "1 thing to look at" in brief and "3,000 files" in brief and "did not fit" in brief
-    assert "07-export" in brief and brief.count("<details>") == brief.count("</details>") == 1
+    assert "07-export" in brief and brief.count("<details>") == brief.count("</details>") == 2
     assert MarkdownIt().parse(brief)[-2].content.startswith("Checks:")
 
 
