@@ -113,7 +113,7 @@ def test_a_gate_that_is_not_on_the_path_and_a_missing_manager_are_named(project,
     done = project.run(BIN / "recursive-gate", "init", "--hooks", "plain", PATH=str(tmp_path / "bin"))
     assert "recursive-gate is not on PATH" in done.stderr
     done = project.run(BIN / "recursive-gate", "init", "--hooks", "lefthook", PATH=str(tmp_path / "bin"))
-    assert "run: lefthook install" in done.stdout and "git has no hook to run" in done.stderr
+    assert "run: lefthook install" in done.stdout and "does not call lefthook" in done.stderr
 
 
 def test_the_trial_variable_is_no_way_round_the_gate(project):
