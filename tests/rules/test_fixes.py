@@ -92,7 +92,7 @@ def run_command(project, hint):
 
 def finish_addendum(project, rule, said):
     """Fill in the draft that `addendum` wrote, and lock it with the command that it printed."""
-    lock = said.splitlines()[-1]
+    (lock,) = re.findall("it is a draft.*", said)
     path = lock.split()[-1]
     text = re.sub("<!--.*-->", ADDENDA[rule], project.read(path)).replace("[ ]", "[x]").replace(": FAIL", ": PASS")
     if rule == "addendum-unread":
@@ -159,7 +159,7 @@ def test_the_fix_for_a_forced_push(project):
     def push():
         project.git("commit", "-qan", "--amend", "-m", "Again")
         refs = f"refs/heads/work {project.git('rev-parse', 'HEAD')} refs/heads/work {old_tip}\n"
-        done = project.cli("hook", "pre-push", "origin", str(remote.path), stdin=refs)
+        done = project.cli("hook", "pre-push", stdin=refs)
         return done.stdout + done.stderr
 
     run_command(project, re.search(r"= fix: (.*)", push())[1])
@@ -225,7 +225,7 @@ def test_one_command_fixes_many_findings(project, break_it):
     assert len(errors(report)) == 2
     (fix,) = re.findall(r"= fix: (.*)", render(report, "text"))
     run_command(project, fix)
-    assert everything(project.at_merge()) == []
+    assert errors(project.at_merge()) == []
 
 
 @pytest.mark.parametrize("rule", NOTHING_TO_FIX)

@@ -179,7 +179,7 @@ def test_a_project_declares_its_own_ids_for_trace_and_for_the_rule(project):
     assert statuses(project) == {"US-1": "blocked", "US-2": "untraced"}
     messages = [one.message for one in project.check().findings if one.rule == "requirement-untraced"]
     assert sorted(messages) == [
-        "the implementation summary closes the run with US-1 blocked",
+        "the implementation summary ends the run with US-1 still blocked",
         "the implementation summary never mentions US-2",
     ]
 

@@ -90,6 +90,7 @@ def test_a_planned_file_is_not_missed_if_it_is_ignored_deleted_or_still_to_come(
     project.finish("app/report.py", "app/legacy.py")
     project.remove("app/legacy.py")
     planned = "".join(f"- `{path}`\n" for path in ("app/report.py", "app/legacy.py", "app/gone.py", "dist/a.js"))
+    planned += "- `app/extra.py`: a helper, if needed\n- `app/cells.py` or the nearest module\n"
     project.lock(PLAN, f"R1\n\n## Planned Changes by File\n\n{planned}")
     assert not messages(project.check(), "not-done")
     project.lock(PLAN, f"R1\n\n## Planned Changes by File\n\n{planned}- `app/later.py`\n")
@@ -190,6 +191,28 @@ def test_a_criterion_that_is_reworded_beside_code(project, new, is_shown):
     project.write(SPEC, bmad_spec("done").replace("then 5 lines", new))
     project.code("app/report.py", "app/quote.py")
     assert messages(project.at_merge(), "amended") == ["AC1 changed beside code"] * is_shown
+
+
+def test_a_run_that_lands_in_parts_shows_what_is_open_in_its_first_part_and_its_last(project):
+    story = f"{STORIES}/1-1-export.md"
+    criteria = "".join(f"{number}. Column {number} is there.\n" for number in (1, 2, 3))
+    tasks = "".join(f"- [ ] Add column {number} (AC: {number})\n" for number in (1, 2, 3))
+    lists = "## File List\n\n- app/report.py\n"
+    project.write(
+        story, f"# Export\n\nStatus: in-progress\n\n## Acceptance Criteria\n\n{criteria}\n## Tasks\n\n{tasks}\n{lists}"
+    )
+    use(project, "bmad")
+    shown = []
+    for old, new in (
+        ("[ ] Add column 1", "[x] Add column 1"),
+        ("[ ] Add column 2", "[x] Add column 2"),
+        ("in-progress", "done"),
+    ):
+        edit(project, story, old, new)
+        project.code("app/report.py")
+        shown.append([message[:3] for message in messages(project.at_merge(), "requirement")])
+        project.land()
+    assert shown == [["AC2", "AC3"], [], ["AC3"]]
 
 
 def test_ticking_a_box_in_a_finished_story_is_a_follow_up(project):

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from recursive_gate.documents.document import DELETED
-from recursive_gate.files import basename
+from recursive_gate.documents.words import any_of
+from recursive_gate.documents.words.plans import ALTERNATIVES, CONDITIONS
+from recursive_gate.files import File, basename
 from recursive_gate.model import entry_paths
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import Attention, Kind
@@ -13,6 +16,8 @@ from recursive_gate.runs.patterns import matches
 from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext, is_complete
 from recursive_gate.views.brief.plans import planned_files
+
+_HEDGE = re.compile(any_of((*CONDITIONS, *ALTERNATIVES)), re.IGNORECASE)
 
 
 def unwritten_files(context: BriefContext) -> Iterator[Attention]:
@@ -44,12 +49,19 @@ def _missing_from_head(context: BriefContext, run: Run) -> Iterator[Claim]:
         reading = claim.reading
         if not _promises_a_file(claim) or basename(reading.paths[0]) in unplanned_names:
             continue
-        if entry_paths.existing_path(last_change, run, reading):
+        if entry_paths.existing_path(last_change, run, reading) or _is_hedged(context, claim):
             continue
         if matches(last_change.settings.ignored, reading.paths[0]):
             continue
         if not entry_paths.is_ignored(last_change, reading):
             yield claim
+
+
+def _is_hedged(context: BriefContext, claim: Claim) -> bool:
+    """Return whether the plan's line leaves open if the file is needed, or offers another."""
+    text = context.texts.text(File(claim.member.version.mode, claim.member.version.blob))
+    line = text.split("\n")[claim.entry.line - 1 : claim.entry.line]
+    return bool(_HEDGE.search("".join(line)))
 
 
 def _promises_a_file(claim: Claim) -> bool:

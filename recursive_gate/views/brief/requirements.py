@@ -12,7 +12,7 @@ from recursive_gate.wording import list_first_few
 
 _MAX_TITLE_LENGTH = 70
 _MAX_OPEN_ITEMS = 3
-_MAX_IDS_NAMED = 12
+_MAX_IDS_NAMED = 8
 
 # How a message goes on after one requirement and after several, if not with "is" and the status.
 _PREDICATES = {
@@ -25,7 +25,7 @@ _PREDICATES = {
 
 
 def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
-    """Yield an item for each cause of an unmet requirement, unless the run had already ended so."""
+    """Yield an item for each cause of an unmet requirement, unless it is old news."""
     for run in context.runs:
         unmet = [requirement for requirement in run.trace if requirement.needs_attention]
         if not unmet:
@@ -33,7 +33,7 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
         if not is_complete(context.runs_at_head[run.folder]) and not _lands_work(context, run):
             continue
 
-        old_statuses = _final_statuses_at_base(context, run.folder)
+        old_statuses = _statuses_already_reviewed(context, run.folder)
         news = [one for one in unmet if old_statuses.get(one.id) is not one.status]
         for group in _group_by_cause(news):
             first = group[0]
@@ -58,8 +58,15 @@ def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
     return any(one.status is not RequirementStatus.OPEN for one in run.trace)
 
 
-def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
-    if not context.was_complete(folder):
+def _statuses_already_reviewed(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
+    """Return each requirement's status at the base, if an earlier change's brief has shown it.
+
+    That is so for a run that was complete, and between the first part of a run and its last.
+    """
+    if folder not in context.runs_at_base:
+        return {}
+    was_complete = context.was_complete(folder)
+    if not was_complete and is_complete(context.runs_at_head[folder]):
         return {}
 
     # Imported here, so that a brief with a warm cache seldom loads the readers.
@@ -67,6 +74,8 @@ def _final_statuses_at_base(context: BriefContext, folder: str) -> dict[str, Req
 
     run = context.runs_at_base[folder]
     requirements = trace_requirements(run, context.changes[0].base, context.texts)
+    if not was_complete and not any(requirement.status.is_done for requirement in requirements):
+        return {}
     return {requirement.id: requirement.status for requirement in requirements}
 
 
@@ -91,7 +100,8 @@ def _describe(group: Sequence[TracedRequirement]) -> str:
     if len(group) == 1:
         sentence = f"{_name(first)} {singular}"
     else:
-        sentence = f"{list_first_few([one.id for one in group], _MAX_IDS_NAMED)} {plural}"
+        ids = list_first_few([one.id for one in group], _MAX_IDS_NAMED)
+        sentence = f"{len(group):,} requirements ({ids}) {plural}"
 
     if not first.reason or any(one.reason != first.reason for one in group):
         return sentence

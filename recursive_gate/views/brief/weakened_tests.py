@@ -199,7 +199,7 @@ def _pair_similar_tests(old_tests: list[_Test], new_tests: list[_Test]) -> dict[
         old_body = _words(old.case.body)
         for new, (name, body) in zip(new_tests, new_words, strict=True):
             score = max(_share(old_name, name), _share(old_body, body))
-            if score > _MIN_SHARE_OF_WORDS:
+            if score > _MIN_SHARE_OF_WORDS or _one_extends_the_other(old_name, name):
                 scored.append((score, old, new))
 
     earlier_versions = {}
@@ -213,6 +213,12 @@ def _pair_similar_tests(old_tests: list[_Test], new_tests: list[_Test]) -> dict[
 
 def _words(text: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(text)} - {"test"}
+
+
+def _one_extends_the_other(first: set[str], second: set[str]) -> bool:
+    """Return whether two names are like `testOrder_ValidRequest` and `testValidRequest`."""
+    shared = first & second
+    return len(shared) > 1 and shared in (first, second)
 
 
 def _share(first: set[str], second: set[str]) -> float:
