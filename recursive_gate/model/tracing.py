@@ -139,6 +139,7 @@ class _Tracer:
         self._apply_statements(source)
 
         tasks = read_tasks(source.markdown, self._form, self._ids)
+        tasks = _without_unused_boxes(tasks, source.defining_lines)
         self._tasks += tasks
         tasks_by_id: dict[str, list[Task]] = {}
         for task in tasks:
@@ -261,6 +262,19 @@ class _Tracer:
         if len(matching) != 1:
             return None
         return matching.pop()
+
+
+def _without_unused_boxes(tasks: list[Task], defining_lines: set[int]) -> list[Task]:
+    """Return the tasks without the criteria's own boxes, if nobody ticks those.
+
+    BMAD's tech specs put a box before each criterion, and its agents tick only the tasks.
+    """
+    criteria = [task for task in tasks if task.line in defining_lines]
+    others = [task for task in tasks if task.line not in defining_lines]
+    is_unused = len(criteria) > 1 and not any(task.is_ticked for task in criteria)
+    if is_unused and others and all(task.is_ticked for task in others):
+        return others
+    return tasks
 
 
 def _status_of_tasks(tasks: list[Task]) -> tuple[Status, Task]:

@@ -215,6 +215,17 @@ def test_a_run_that_lands_in_parts_shows_what_is_open_in_its_first_part_and_its_
     assert shown == [["AC2", "AC3"], [], ["AC3"]]
 
 
+@pytest.mark.parametrize(("first_box", "count"), [("[ ]", 0), ("[x]", 1)])
+def test_the_boxes_of_criteria_count_only_if_someone_ticks_them(project, first_box, count):
+    use(project, "bmad")
+    criteria = f"- {first_box} AC 1: Rows come out\n- [ ] AC 2: Cells are quoted\n"
+    project.write(
+        SPEC, f"---\nstatus: done\n---\n# Export\n\n## Tasks\n\n- [x] Write it\n\n## Acceptance Criteria\n\n{criteria}"
+    )
+    project.code("app/report.py")
+    assert len(messages(project.at_merge(), "requirement")) == count
+
+
 def test_ticking_a_box_in_a_finished_story_is_a_follow_up(project):
     use(project, "bmad")
     project.write(SPEC, bmad_spec("done").replace("[x]", "[ ]", 1))

@@ -13,9 +13,8 @@ from typing import NamedTuple
 _NEVER = r"(?!)"
 # A comment that begins a line. One that begins elsewhere may be a glob in a string: "src/**/*".
 _BLOCK_COMMENT = r"^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
-# The annotations between a test's own and its name, and the words before that name.
-_ANNOTATIONS = r"(?:\s*+(?:@|\#?\[)[^\n]*+){0,50}?"
-_METHOD = r"\s*+(?:[\w<>\[\]?.]++[ \t]++){1,6}?(?P<name>\w++|`[^`\n]++`)[ \t]*+\("
+# From a test's annotation to its name: "... public void exports(" or "... fun `it exports`(".
+_METHOD = r"(?s:.{0,3000}?)\b(?:void|fun|fn|Task|ValueTask)[ \t]++(?P<name>\w++|`[^`\n]++`) ?[(<]"
 # A title in any kind of quotes.
 _TITLE = r"""\s*+(?P<quote>['"`])(?P<name>(?:\\.|[^\n]){0,500}?)(?P=quote)"""
 # A line above a declaration that belongs to it: "@skip", "#[ignore]" or "[Ignore]".
@@ -77,21 +76,21 @@ _LANGUAGES = (
     ),
     Language(
         ("rs",),
-        case=rf"\#\[(?:\w++::)?(?:test|rstest)\b[^\]\n]*+\]{_ANNOTATIONS}{_METHOD}",
+        case=rf"\#\[(?:\w++::)?(?:test|rstest)\b{_METHOD}",
         other=r"(?:pub )?mod \w",
         skip=r"(?:\#\[test\][ \t]*+)?\#\[ignore\b",
         conditional_skip=r"\#\[cfg_attr\([^\n]*?\bignore\b",
     ),
     Language(
         ("java", "kt"),
-        case=rf"@(?:Parameterized|Repeated)?Test\b(?:\([^\n]*\))?{_ANNOTATIONS}{_METHOD}",
+        case=rf"@(?:Parameterized|Repeated)?Test\b{_METHOD}",
         other=r"(?:\w++ ){0,4}?class \w",
         skip=r"(?:@Test[ \t]++)?@(?:Disabled|Ignore)\b|@Test\([^\n]*?enabled ?= ?false",
         conditional_skip=r"@(?:Disabled|Enabled)(?:If|On|For)|(?:\w++\.)?assume(?:True|False)\(",
     ),
     Language(
         ("cs",),
-        case=rf"\[(?:Fact|Theory|Test|TestCase|TestMethod)\b[^\n]*\]{_ANNOTATIONS}{_METHOD}",
+        case=rf"\[(?:Fact|Theory|Test|TestCase|TestMethod)\b{_METHOD}",
         other=r"(?:\w++ ){0,4}?class \w",
         skip=r"\[(?:[^\n]*?, ?)?Ignore\b|\[(?:Fact|Theory)\([^\n]*?\bSkip ?=",
         conditional_skip=r"Assert\.(?:Ignore|Inconclusive|Skip)\(|Skip\.If",

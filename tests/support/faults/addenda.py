@@ -23,6 +23,7 @@ def locked_deleted(project, broken):
     project.draft(SUMMARY_ADDENDUM)
     project.commit()
     project.remove(SUMMARY_ADDENDUM)
+    project.commit()
     if broken:
         project.remove(PLAN)
     return PLAN
