@@ -32,6 +32,7 @@ def add_pull_request(folder: Path) -> None:
         importer.stdin.write(b"reset refs/heads/landed\nfrom refs/heads/main^0\n\n")
         history = History(importer.stdin, FILES)
         history.rng.seed(2)
+        history.commits = 2 * COMMITS  # This sets the dates, which must follow those of main.
         config = {CONFIG_FILE: f"{STRICT}old-errors: ignore\n"}
         history.run(f"{RUNS + 1}-work", history.commit("landed", "Ignore old errors", config))
     if importer.returncode:
