@@ -1,7 +1,7 @@
 """The values that the rules and reports read, and the matching of file lists with changed paths.
 
-The `changes` package builds these values from history. Nothing here runs git. Read `change.py`
-first, then `coverage.py`, which takes list entries and changed paths and says which covers which.
+`changes`, `approvals` and `views` build these values from history. Nothing here runs git. Read
+`change.py` first, then `coverage.py`, which says which list entry covers which changed path.
 
     Change            One judged diff: its documents, its active runs and its files of code.
     Side              The files and runs before or after a change.

@@ -74,7 +74,7 @@ class FaultyLock(NamedTuple):
 
 
 class Reopening(NamedTuple):
-    """A provisional seal that was undone, and the commit that undid it."""
+    """A lock that was undone before it landed, as `seal-at: merge` allows, and in which commit."""
 
     seal: Seal
     commit: str

@@ -384,7 +384,7 @@ class Run:
 
     @property
     def unfinished(self) -> bool:
-        """Whether the run may still change more code."""
+        """Whether the run may still change more code. A finished run can have phases left."""
         return self.sealing.is_unfinished(self)
 
     # Code and file lists
