@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # In a longer text only boxes and white space may change, because parsing it would take too long.
 PARSING_LIMIT = 200_000
+# The same holds for a text with more of these, which cost the parser most.
+_CHARACTER_LIMITS = {"\n": 10_000, "|": 10_000, "[": 2_000}
 
 
 def compare(old: Parts, new: Parts) -> Comparison:
@@ -128,7 +130,8 @@ def _is_subsequence(old: Sequence[str], new: Sequence[str]) -> bool:
 @lru_cache(maxsize=8)
 def _render(text: str, form: Form) -> Rendering:
     """Return the parsed text, or raise Unreadable if it is beyond the parser's limits."""
-    if len(text) > PARSING_LIMIT:
+    has_too_many = any(text.count(mark) > limit for mark, limit in _CHARACTER_LIMITS.items())
+    if has_too_many or len(text) > PARSING_LIMIT:
         raise Unreadable("it is too long to parse")
 
     # Imported here, so that the parser is loaded only when sealed words differ.

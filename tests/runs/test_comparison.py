@@ -149,7 +149,8 @@ def test_a_status_may_stand_in_a_yaml_fence_at_the_top(heading, status):
     assert read_outline(text.encode(), STORY).status == status
 
 
-def test_in_a_text_too_long_to_parse_only_boxes_and_white_space_may_change():
-    text = "- [ ] Word\n" + "word " * (PARSING_LIMIT // 4)
+@pytest.mark.parametrize("rest", ["word " * (PARSING_LIMIT // 4), "[" * 2001], ids=["long", "brackets"])
+def test_in_a_text_too_costly_to_parse_only_boxes_and_white_space_may_change(rest):
+    text = f"- [ ] Word\n{rest}"
     assert keeps_seal(PROPOSAL, text, text.replace("[ ] ", "[x]  "))
     assert not keeps_seal(PROPOSAL, text, text.replace("- ", "* "))
