@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 # In a longer text only boxes and white space may change, because parsing it would take too long.
 PARSING_LIMIT = 200_000
-# The same holds for a text with more of these, which cost the parser most.
-_CHARACTER_LIMITS = {"\n": 10_000, "|": 10_000, "[": 2_000}
+# The same holds for a text with more of any of these characters, which cost the parser most.
+_CHARACTER_LIMITS = {"\n": 10_000, "|": 10_000, "*": 10_000, "_": 10_000, "[": 2_000}
 
 
 def compare(old: Parts, new: Parts) -> Comparison:
