@@ -127,7 +127,7 @@ class Step:
         # Without lock headers, a document may be moved or edited long after its work. Its old
         # list says nothing about the code of that change.
         if self.deltas[member.path].old is None:
-            return not (member.seal and self._base_has_same_list(member))
+            return not (member.seal and self._only_moves(run, member))
         old_run = self.base.run(run.folder)
         if old_run is None:
             return True
@@ -136,22 +136,35 @@ class Step:
             return True
         return member.sealing.has_new_file_list(old_member, member)
 
-    def _base_has_same_list(self, member: Member) -> bool:
-        """Return whether the base has a document with this sealed text and file list, anywhere."""
+    def _only_moves(self, run: Run, member: Member) -> bool:
+        """Return whether an added document is one of the base's, moved, archived or put back.
+
+        A copy that leaves its original in place is a new document, and its list counts.
+        """
         assert member.document
-        digest = member.version.digest
+        for original in self._sealed_at_base_as(member.version.digest):
+            if original.document is None:
+                if original.path == member.path:
+                    return True
+            elif original.document.outline.list_digest == member.document.outline.list_digest:
+                # Some workflows copy a run to the archive, and delete it in a later commit.
+                if run.is_archived or not self.head.tree.file(original.path):
+                    return True
+        return False
+
+    def _sealed_at_base_as(self, digest: str) -> Iterator[Member]:
+        """Yield the base's documents that have this sealed text, or had it until deleted."""
         for folder, lazy_folder in self.base.record.lazy_folders():
             # Searching the prefixes first avoids loading folders that cannot have the text.
             if digest[:8] not in lazy_folder.digest_prefixes:
                 continue
             old_run = self.base.run(folder)
             assert old_run
-            for old_member in old_run.members:
-                if old_member.document is None or old_member.version.digest != digest:
-                    continue
-                if old_member.document.outline.list_digest == member.document.outline.list_digest:
-                    return True
-        return False
+            for member in old_run.members:
+                if member.version.digest == digest or (
+                    member.seal and member.seal.digest == digest
+                ):
+                    yield member
 
     def adds_phase(self, run: Run) -> bool:
         """Return whether the step adds a phase document of the run, and not only addenda."""

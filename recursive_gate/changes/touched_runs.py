@@ -116,7 +116,7 @@ def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) ->
     if not blobs:
         return []
 
-    roots = set()
+    roots: set[str] = set()
     for home in homes:
         roots.update(join(home, root) for root, _ in locator.root_folders())
     return base.repo.paths_of_blobs(base.commit, roots, blobs)

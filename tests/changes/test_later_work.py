@@ -35,6 +35,30 @@ def test_a_story_drafted_in_the_same_commit_does_not_put_an_error_in_doubt(proje
     assert [(found.path, found.run) for found in project.audit().errors] == [(LEGACY, "1-1-export")]
 
 
+@pytest.mark.parametrize("listed", [REPORT, "app/new.py"], ids=["the same list", "its own list"])
+def test_a_story_with_the_text_of_another_is_no_move_and_its_list_counts(project, listed):
+    project.write(f"{STORIES}/1-0-first.md", story("done", REPORT))
+    project.code(REPORT)
+    configure(project, "use-layouts: [bmad]\n")
+    project.write(f"{STORIES}/1-1-second.md", story("done", listed))
+    project.code(listed, LEGACY)
+    assert errors(project.at_merge()) == [("diff-unlisted", LEGACY)]
+
+
+def test_a_story_that_is_moved_or_put_back_brings_no_list(project):
+    first, moved = f"{STORIES}/1-0-first.md", f"{STORIES}/stories/1-0-first.md"
+    project.write(first, story("done", REPORT))
+    project.code(REPORT)
+    configure(project, "use-layouts: [bmad]\n")
+    for gone, back in ((first, moved), (moved, moved)):
+        project.remove(gone)
+        if gone == back:
+            project.land()
+        project.write(back, story("done", REPORT))
+        assert not {"diff-unchanged", "diff-invented"} & set(rules(project.at_merge()))
+        project.land()
+
+
 @pytest.mark.parametrize("config", ["", REQUIRE_RUN])
 def test_a_listed_file_that_a_later_run_deletes_is_not_invented(project, config):
     configure(project, config)
