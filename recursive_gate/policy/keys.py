@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import subprocess
 from typing import NamedTuple
 
 from recursive_gate.errors import Unreadable
 
-# The usual key types, which are read without starting ssh-keygen. A key's data starts with its
-# type, and this is the number of fields that follow it.
+# A key's data starts with its type. For the types known today, this many fields follow it.
 _FIELD_COUNTS = {
     "ssh-ed25519": 1,
     "ssh-rsa": 2,
+    "ssh-dss": 4,
     "ecdsa-sha2-nistp256": 2,
     "ecdsa-sha2-nistp384": 2,
     "ecdsa-sha2-nistp521": 2,
@@ -21,6 +20,12 @@ _FIELD_COUNTS = {
     "sk-ecdsa-sha2-nistp256@openssh.com": 3,
 }
 _LENGTH_BYTES = 4
+
+# The type of the key in each type of certificate.
+_CERTIFIED_TYPES = {
+    f"{key_type.removesuffix('@openssh.com')}-cert-v01@openssh.com": key_type
+    for key_type in _FIELD_COUNTS
+}
 
 
 class PublicKey(NamedTuple):
@@ -46,43 +51,49 @@ def public_key(line: str) -> PublicKey:
     if any(word in _FIELD_COUNTS for word in comment):
         raise Unreadable("it holds more than one key")
 
-    if key_type in _FIELD_COUNTS:
-        fingerprint = _fingerprint(key_type, encoded)
-    else:
-        fingerprint = _fingerprint_from_ssh_keygen(key_type, encoded)
-    return PublicKey(f"{key_type} {encoded}", fingerprint, " ".join(comment))
-
-
-def _fingerprint(key_type: str, encoded: str) -> str:
     try:
         data = base64.b64decode(encoded, validate=True)
     except ValueError:
         data = b""
-    fields = _split_fields(data)
-    if len(fields) != 1 + _FIELD_COUNTS[key_type] or fields[0] != key_type.encode():
-        raise Unreadable(f"what follows {key_type} is cut short or damaged")
+    if key_type in _CERTIFIED_TYPES:
+        data = _key_in_certificate(key_type, data)
+        _check_key(_CERTIFIED_TYPES[key_type], data)
+    else:
+        _check_key(key_type, data)
 
     digest = base64.b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
-    return f"SHA256:{digest}"
+    return PublicKey(f"{key_type} {encoded}", f"SHA256:{digest}", " ".join(comment))
 
 
-def _fingerprint_from_ssh_keygen(key_type: str, encoded: str) -> str:
-    """Return the fingerprint of any other key that OpenSSH knows, such as a certificate's."""
-    try:
-        process = subprocess.run(
-            ["ssh-keygen", "-l", "-E", "sha256", "-f", "-"],
-            input=f"{key_type} {encoded}\n",
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-    except FileNotFoundError:
-        raise Unreadable("its key type is unusual, and ssh-keygen is not installed") from None
-    if process.returncode != 0:
-        raise Unreadable("it is damaged, or does not start with a key type that ssh-keygen knows")
+def _check_key(key_type: str, data: bytes) -> None:
+    """Raise Unreadable unless `data` is a key of this type.
 
-    # Example: 256 SHA256:n3Fq... no comment (ED25519-CERT)
-    return process.stdout.split()[1]
+    Every key has the same outer form, so a type that a later OpenSSH adds is accepted too.
+    """
+    fields = _split_fields(data)
+    is_well_formed = len(fields) > 1 and fields[0] == key_type.encode(errors="replace")
+    if key_type not in _FIELD_COUNTS:
+        if not is_well_formed:
+            raise Unreadable("it does not start with a key type, such as ssh-ed25519 or ssh-rsa")
+    elif not is_well_formed or len(fields) != 1 + _FIELD_COUNTS[key_type]:
+        raise Unreadable(f"what follows {key_type} is cut short or damaged")
+
+
+def _key_in_certificate(certificate_type: str, data: bytes) -> bytes:
+    """Return the data of the key that a certificate is for, or none if it is no certificate."""
+    stated_type, rest = read_field(data)
+    if stated_type != certificate_type.encode():
+        return b""
+    _nonce, rest = read_field(rest)
+
+    key_type = _CERTIFIED_TYPES[certificate_type]
+    fields = [key_type.encode()]
+    for _ in range(_FIELD_COUNTS[key_type]):
+        field, rest = read_field(rest)
+        fields.append(field)
+    if not rest:
+        return b""  # Its serial number, principals and signature should follow.
+    return b"".join(len(field).to_bytes(_LENGTH_BYTES) + field for field in fields)
 
 
 def read_field(data: bytes) -> tuple[bytes, bytes]:

@@ -91,7 +91,7 @@ def test_a_hardware_tokens_public_key_has_opensshs_fingerprint(project, tool):
     assert public_key(line).fingerprint == project.run(tool("ssh-keygen"), "-lf", "-", stdin=line).stdout.split()[1]
 
 
-def test_a_key_type_that_only_ssh_keygen_reads(project):
+def test_a_certificate_stands_for_its_key(project):
     lead, authority = Person(project), Person(project, "authority")
     assert project.run("ssh-keygen", "-q", "-s", authority.key, "-I", "lead", lead.public_file).returncode == 0
     certificate = lead.key.with_name(f"{lead.key.name}-cert.pub")
@@ -100,6 +100,21 @@ def test_a_key_type_that_only_ssh_keygen_reads(project):
     project.finish()
     lead.approve(PLAN)
     assert "-cert-v01@openssh.com" in project.read(CONFIG) and project.at_merge().ok
+
+
+@pytest.mark.parametrize("kind", ["ed25519", "ecdsa", "rsa", "dsa"])
+def test_each_key_and_certificate_has_opensshs_fingerprint(project, kind):
+    if kind == "dsa" and "ssh-dss" not in project.run("ssh", "-Q", "key").stdout:
+        pytest.skip("this OpenSSH has no DSA")
+    lead = Person(project, kind=kind)
+    project.run("ssh-keygen", "-q", "-s", lead.key, "-I", "lead", lead.public_file)
+    for file in (lead.public_file, lead.key.with_name(f"{lead.key.name}-cert.pub")):
+        assert public_key(file.read_text()).fingerprint == project.run("ssh-keygen", "-lf", file).stdout.split()[1]
+
+
+def test_a_key_type_of_a_later_openssh_is_accepted():
+    data = base64.b64encode(field(b"ssh-later@openssh.com") + field(bytes(64))).decode()
+    assert public_key(f"ssh-later@openssh.com {data} lead").comment == "lead"
 
 
 def field(data):

@@ -25,6 +25,8 @@ locked-paths: ['skills/**/*.md']
 file-list-headings: [Touched]
 approvers: {lead: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOqxWnd4+Rx/RdDlKITCknwrCBDdGbIoLEIR+hgatYfl}
 require-approval: [plan]
+old-errors: ignore
+require-touch: false
 use-layouts: [specs, recursive-mode]
 layouts:
   specs:
@@ -203,7 +205,7 @@ def test_a_format_1_waivers_file_opens_whole(rewritten):
     assert [found.reason for found in rewritten.check().waived] == ["Reviewed"]
     assert write_waivers(read_waivers(FORMAT_1.encode())).endswith(FORMAT_1)
     with pytest.raises(GateError, match="upgrade"):
-        read_waivers(b"version: 3\nexcuses: []\n")
+        read_waivers(b"version: 4\nexcuses: []\n")
 
 
 def test_expired_and_idle_waivers_are_pointed_out(rewritten):
