@@ -228,7 +228,12 @@ def test_a_long_brief_keeps_to_its_budget_and_closes_its_folds(project, budget):
     items = [report.review.attention[0]._replace(path=row.path) for row in rows]
     report = report._replace(review=report.review._replace(files=tuple(rows), attention=tuple(items)))
     brief = render(report, "markdown", Style(budget=budget))
-    assert len(brief.encode()) <= budget and "1 thing to look at" in brief and "3,000 files" in brief and "did not fit" in brief
+    assert (
+        len(brief.encode()) <= budget
+        and "1 thing to look at" in brief
+        and "3,000 files" in brief
+        and "did not fit" in brief
+    )
     assert "07-export" in brief and brief.count("<details>") == brief.count("</details>") == 2
     assert MarkdownIt().parse(brief)[-2].content.startswith("Checks:")
 
