@@ -142,14 +142,16 @@ class Step:
         A copy that leaves its original in place is a new document, and its list counts.
         """
         assert member.document
+        list_digest = member.document.outline.list_digest
         for original in self._sealed_at_base_as(member.version.digest):
             if original.document is None:
                 if original.path == member.path:
                     return True
-            elif original.document.outline.list_digest == member.document.outline.list_digest:
-                # Some workflows copy a run to the archive, and delete it in a later commit.
-                if run.is_archived or not self.head.tree.file(original.path):
-                    return True
+                continue
+            has_same_list = original.document.outline.list_digest == list_digest
+            # Some workflows copy a run to the archive, and delete it in a later commit.
+            if has_same_list and (run.is_archived or not self.head.tree.file(original.path)):
+                return True
         return False
 
     def _sealed_at_base_as(self, digest: str) -> Iterator[Member]:
