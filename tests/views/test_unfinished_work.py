@@ -233,6 +233,9 @@ def test_ticking_a_box_in_a_finished_story_is_a_follow_up(project):
     project.write(SPEC, bmad_spec("done"))
     project.code("app/report.py")
     assert len(messages(project.at_merge(), "follow-up")) == 1
+    # Beside a new spec, the code is that spec's work.
+    project.write(f"{STORIES}/spec-import.md", bmad_spec("done").replace("Export it", "Import it"))
+    assert not messages(project.check(base="main"), "follow-up")
 
 
 @pytest.mark.parametrize(("archived", "is_shown"), [("fifty", False), ("six", True), (None, True)])

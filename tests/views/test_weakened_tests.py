@@ -13,7 +13,8 @@ SOURCES = {
     "a.go": 'func TestOne(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip("slow")\n\t}\n}\n\n'
     'func TestTwo(t *testing.T) {\n\tt.Skip("later")\n}\n\nfunc TestMain(m *testing.M) {}\n',
     "a.rs": "#[test]\nfn one() {}\n\nfn helper() {}\n\n#[tokio::test]\n#[ignore]\nasync fn two() {}\n",
-    "A.java": 'class A {\n  @Test\n  // @Disabled\n  @CsvSource({\n    "a",\n  })\n  void one() {}\n\n  @Disabled("slow")\n  @Test\n  public void two() {}\n}\n',
+    "A.java": 'class A {\n  @Test\n  // @Disabled\n  @CsvSource({\n    "a",\n  })\n  void one() {}\n\n'
+    '  @Disabled("slow")\n  @Test\n  public void two() {}\n}\n',
     "A.kt": "class A {\n  @Test fun one() {}\n\n  @Test\n  @Ignore\n  fun `two`() {}\n}\n",
     "A.cs": 'class A {\n  [Fact]\n  public void One() {}\n\n  [Theory(Skip = "slow")]\n  [InlineData(1)]\n'
     "  public async Task Two(int a) {}\n}\n",

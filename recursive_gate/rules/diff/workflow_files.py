@@ -84,8 +84,8 @@ WORKFLOW_CHANGED = Rule(
     id="workflow-changed",
     group="diff",
     default=Level.WARNING,
-    summary="A file that controls the workflow changed",
+    summary="A file in the workflow's folders or settings changed",
     check_change=_check_workflow_files_are_unchanged,
     summary_replaces_message=True,
-    plural="{} files that control the workflow changed",
+    plural="{} files in the workflow's folders or settings changed",
 )

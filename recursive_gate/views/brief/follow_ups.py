@@ -15,18 +15,28 @@ _MAX_FILES_NAMED = 3
 
 def follow_ups(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each run that had landed at the base, and now gets more code."""
-    backported: set[str] = set()
+    # A file is accounted for if it is backported, or is also the work of a run that is still going.
+    accounted_for: set[str] = set()
+    for folder, run in context.runs_at_head.items():
+        if run.takes_code and not _had_landed(context.runs_at_base.get(folder)):
+            accounted_for.update(file.path for file in context.files_of(folder))
     for change in context.changes:
-        backported.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
+        accounted_for.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
     addenda = {addendum.member.path for addendum in context.addenda}
 
     for folder, run_at_base in context.runs_at_base.items():
         files = []
         for file in context.files_of(folder):
-            if file.path not in backported and _is_follow_up(file, run_at_base, addenda):
+            if file.path not in accounted_for and _is_follow_up(file, run_at_base, addenda):
                 files.append(file)
         if files:
             yield _follow_up_item(context.runs_at_head[folder], files)
+
+
+def _had_landed(run_at_base: Run | None) -> bool:
+    return run_at_base is not None and (
+        run_at_base.is_finished or run_at_base.has_locked("summary")
+    )
 
 
 def _is_follow_up(file: ReviewedFile, run_at_base: Run, addenda: set[str]) -> bool:
