@@ -136,7 +136,11 @@ def check_findings(page, report, corpus):
 def check_review(page, review, corpus):
     go(page, "view=review")
     show_all(page)
-    assert page.locator(".attention .path").count() == len(review["attention"])
+    # The JSON keeps every item. People are spared those that only say that prose had no run.
+    shown = {re.sub(r":\d+$", "", path).rpartition("/")[2] for path in texts(page, ".attention .path")}
+    names = {item["path"].rpartition("/")[2]: item["kind"] for item in review["attention"]}
+    assert shown <= names.keys()
+    assert {names[name] for name in names.keys() - shown} <= {"no-run"}
     assert number(texts(page, "nav a")[1]) == page.locator(".attention > li").count()
     assert sorted(texts(page, ".reviewed h3")) == sorted(run["id"] for run in review["runs"])
     assert [(path.partition(" was ")[0], change.lower(), run) for path, change, run, *_ in rows(page, "Files")] == [
