@@ -140,7 +140,7 @@ def test_a_record_takes_no_lock_and_no_code(decided):
     assert "is sealed once it was accepted" in decided.cli("lock", ADR, code=1).stderr
     decided.write("docs/adr/0004-next.md", record())
     decided.code("app/report.py")
-    assert everything(decided.at_merge()) == [("diff-no-run", "app/report.py")]
+    assert everything(decided.at_merge()) == []
 
 
 def test_a_record_is_free_on_its_branch_when_seals_wait_for_the_merge(project):
@@ -362,7 +362,7 @@ def test_a_proposal_that_is_taken_back_excuses_no_code_after_it(project):
 
 
 def test_the_manuals_own_layouts_work(project):
-    _, decisions, plans = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/workflows.md").read_text(), re.DOTALL)
+    _, decisions, _, plans = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/workflows.md").read_text(), re.DOTALL)
     project.write(CONFIG, decisions + plans.removeprefix("layouts:\n"))
     project.write("handbook/decisions/0001-a.md", record())
     project.write("docs/plans/csv/brief.md", "Export.\n")
