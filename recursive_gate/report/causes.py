@@ -134,12 +134,12 @@ def title(findings: Sequence[Finding]) -> str:
         number = len(findings)
         text = f"{_in_lower_case(rule.summary)} ({number:,} times)"
 
-    if noun and rule.id != "diff-unlisted":
+    if all(finding.by_git for finding in findings):
         # These workflows have no locks, so their documents are called sealed.
-        text = text.replace("locked document", "sealed document")
-        text = text.replace("documents", plural(noun)).replace(
-            "sealed document ", f"sealed {noun} "
-        )
+        text = text.replace("locked document", "sealed document").replace(" or unlocked", "")
+    if noun:
+        text = text.replace("documents", plural(noun))
+        text = text.replace("sealed document ", f"sealed {noun} ")
     if run:
         text += f", in {run}"
     if number != len(findings):

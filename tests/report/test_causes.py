@@ -121,3 +121,14 @@ def test_files_in_no_run_are_a_thing_to_look_at_only_with_source_code(landed):
 
     landed.code("app/more.py")
     assert landed.cli("review").stdout.startswith("1 thing to look at\n\n- In no run: app/more.py, docs/")
+
+
+@pytest.mark.parametrize(("path", "kinds"), [("README.md", []), ("app/more.py", ["follow-up"])])
+def test_prose_beside_a_finished_spec_is_no_follow_up(project, path, kinds):
+    project.write(CONFIG, "use-layouts: [spec-kit]\n")
+    project.write("specs/001-login/spec.md", "# Login\n\nStatus: Draft\n\nPeople sign in.\n")
+    project.write("specs/001-login/tasks.md", "- [X] T001 Add the form\n")
+    project.land()
+    project.write("specs/001-login/spec.md", "# Login\n\nStatus: Shipped\n\nPeople sign in.\n")
+    project.code(path)
+    assert [item.kind for item in project.at_merge().review.attention] == kinds

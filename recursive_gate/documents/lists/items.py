@@ -49,7 +49,7 @@ def paths_in_item(text: str) -> PathReferences:
     """Return the paths in a list item, a table cell or a label's value."""
     if len(text) < LONGEST_PATH:
         return _read_item_cached(text)
-    return _read_item(text)
+    return _read_long_item_cached(text)
 
 
 def paths_in_paragraph(text: str) -> PathReferences:
@@ -109,9 +109,11 @@ def _read_item(text: str) -> PathReferences:
     return tuple(_find_references(text, has_head=True))
 
 
-# These two are cached because later phases repeat the summary's list, line for line or path for
+# These are cached because later phases repeat the summary's list, line for line or path for
 # path.
-_read_item_cached = lru_cache(maxsize=8192)(_read_item)
+_read_item_cached = lru_cache(maxsize=PATH_LIMIT)(_read_item)
+# A list that may be past a limit is read twice. No document has more long items than this.
+_read_long_item_cached = lru_cache(maxsize=256)(_read_item)
 
 
 @lru_cache(maxsize=8192)

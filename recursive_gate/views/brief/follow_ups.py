@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
+from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.wording import count, list_first_few
@@ -29,7 +30,8 @@ def follow_ups(context: BriefContext) -> Iterator[Attention]:
         for file in context.files_of(folder):
             if file.path not in accounted_for and _is_follow_up(file, run_at_base, addenda):
                 files.append(file)
-        if files:
+        # A corrected status beside an edit of the README is no new code.
+        if any(file.listed_in in addenda or not is_prose(file.path) for file in files):
             yield _follow_up_item(context.runs_at_head[folder], files)
 
 
