@@ -226,6 +226,15 @@ def test_the_boxes_of_criteria_count_only_if_someone_ticks_them(project, first_b
     assert len(messages(project.at_merge(), "requirement")) == count
 
 
+@pytest.mark.parametrize(("criteria", "count"), [(2, 1), (9, 0)])
+def test_an_uncited_criterion_is_shown_only_where_tasks_usually_cite(project, criteria, count):
+    use(project, "bmad")
+    listed = "".join(f"{number + 1}. A column is there.\n" for number in range(criteria))
+    tasks = "## Tasks\n\n- [x] Write it (AC: 1)\n"
+    project.write(SPEC, f"---\nstatus: done\n---\n# Export\n\n## Acceptance Criteria\n\n{listed}\n{tasks}")
+    assert len(messages(project.at_merge(), "requirement")) == count
+
+
 def test_ticking_a_box_in_a_finished_story_is_a_follow_up(project):
     use(project, "bmad")
     project.write(SPEC, bmad_spec("done").replace("[x]", "[ ]", 1))
