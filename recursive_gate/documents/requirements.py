@@ -6,8 +6,9 @@ This much is read from every document, also in the commit hook. The rest is in `
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS
 from recursive_gate.documents.markdown import FIELD_PREFIX, Markdown
@@ -103,21 +104,23 @@ def _mention_pattern(id_form: str) -> re.Pattern[str]:
     return re.compile(rf"{start}(\d{{1,6}}+)([a-z]\b)?+(?:{_RANGE_JOINER}\1?(\d{{1,6}}+))?")
 
 
-def among(ids: Iterable[str], mentions: Sequence[Mention]) -> list[str]:
-    """Return those of `ids` that are mentioned. "R1-R3" mentions R2."""
+def among(ids: Sequence[str], mentions: Sequence[Mention]) -> list[str]:
+    """Return those of `ids` that are mentioned, in their order. "R1-R3" mentions R2."""
     if not mentions:
         return []
-    # Most mentions are of one requirement. A set of those keeps a long document fast.
-    singles = {(prefix, first) for prefix, first, _ in mentions}
-    ranges = [(prefix, first, last) for prefix, first, last in mentions if last > first]
+    index = _sorted_ids(tuple(ids))
+    positions: set[int] = set()
+    for prefix, first, last in mentions:
+        start = bisect_left(index, (prefix, first))
+        end = bisect_left(index, (prefix, last + 1))
+        positions.update(position for _, _, position in index[start:end])
+    return [ids[position] for position in sorted(positions)]
 
-    found = []
-    for requirement_id in ids:
-        prefix, number = _split_id(requirement_id)
-        is_in_range = any(other == prefix and low <= number <= high for other, low, high in ranges)
-        if is_in_range or (prefix, number) in singles:
-            found.append(requirement_id)
-    return found
+
+@lru_cache(maxsize=8)
+def _sorted_ids(ids: tuple[str, ...]) -> list[tuple[str, int, int]]:
+    """Return each id's prefix, number and position. Every line of a document asks for the same."""
+    return sorted((*_split_id(one), position) for position, one in enumerate(ids))
 
 
 def _split_id(requirement_id: str) -> tuple[str, int]:

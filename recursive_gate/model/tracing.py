@@ -55,7 +55,7 @@ class _Tracer:
         self._documents = documents
         self._form = documents.form
         self._defined = defined
-        self._ids = [requirement.id for requirement in defined]
+        self._ids = tuple(requirement.id for requirement in defined)
         self._by_id = {requirement.id: requirement for requirement in defined}
         # The ids that some document has given a status, each with whether it was locked.
         self._decided: dict[str, bool] = {}
@@ -165,15 +165,16 @@ class _Tracer:
 
     def _note_mentions(self, source: Source) -> None:
         """Point each requirement that has no status yet to the first line that cites it."""
-        waiting = [one for one in self._ids if self._by_id[one].status is Status.OPEN]
+        waiting = {one for one in self._ids if self._by_id[one].status is Status.OPEN}
+        waiting -= self._decided.keys()
         for number, line in enumerate(source.markdown.visible.split("\n")):
             if not waiting:
                 return
             if number in source.defining_lines or not line:
                 continue
-            for requirement_id in cited_ids(line, self._form, waiting):
-                waiting.remove(requirement_id)
-                if requirement_id not in self._decided:
+            for requirement_id in cited_ids(line, self._form, self._ids):
+                if requirement_id in waiting:
+                    waiting.remove(requirement_id)
                     self._by_id[requirement_id] = self._by_id[requirement_id]._replace(
                         status=Status.MENTIONED, path=source.path, line=number
                     )

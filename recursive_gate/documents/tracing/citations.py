@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from recursive_gate.documents import requirements
 from recursive_gate.documents.forms import RequirementForm
@@ -74,13 +75,27 @@ def _cited_by_number(text: str, form: RequirementForm, ids: Sequence[str]) -> li
     if not ranges:
         return []
 
-    cited = []
-    for requirement_id in ids:
-        number = _parts(requirement_id.removeprefix(form.prefix))
-        # "Requirement 2" cites 2.1 and 2.2, so only as many parts are compared as the range has.
-        if any(first <= number and number[: len(last)] <= last for first, last in ranges):
-            cited.append(requirement_id)
-    return cited
+    index = _sorted_numbers(tuple(ids), form.prefix)
+    positions: set[int] = set()
+    for first, last in ranges:
+        # "Requirement 2" cites 2.1 and 2.2, so the range ends only before 3.
+        after_last = (*last[:-1], last[-1] + 1)
+        start = bisect_left(index, (first,))
+        end = bisect_left(index, (after_last,))
+        positions.update(position for _, position in index[start:end])
+    return [ids[position] for position in sorted(positions)]
+
+
+@lru_cache(maxsize=8)
+def _sorted_numbers(ids: tuple[str, ...], prefix: str) -> list[tuple[tuple[int, ...], int]]:
+    """Return each id's number and position. Every line of a document asks for the same."""
+    numbers = []
+    for position, requirement_id in enumerate(ids):
+        number = requirement_id.removeprefix(prefix)
+        # A document that cannot be read stands among the ids under its own name.
+        if re.fullmatch(NUMBER, number):
+            numbers.append((_parts(number), position))
+    return sorted(numbers)
 
 
 def _parts(number: str) -> tuple[int, ...]:
@@ -89,7 +104,9 @@ def _parts(number: str) -> tuple[int, ...]:
 
 def _cited_by_name(text: str, form: RequirementForm, names: Sequence[str]) -> list[str]:
     """Return the names that are quoted or labelled. A bare name may be no more than two words."""
-    cited = []
+    cited: list[str] = []
+    if not any(mark in text for mark in (f"{form.label}: ", '"', "`")):
+        return cited
     for name in names:
         if name not in text:
             continue

@@ -102,8 +102,10 @@ def _numbered(markdown: Markdown, lines: list[str], form: RequirementForm) -> It
     label = rf"{re.escape(form.label)}[ #-]*+(?P<number>{NUMBER})(?!\w)"
     labelled = re.compile(_LINE_START + label, re.IGNORECASE)
 
+    group_by_line = _group_numbers(markdown, labelled)
     for span in _spans_under(markdown, lines, form.numbered_under):
-        group = _group_number(markdown, span.start, labelled)
+        # The line before a span is its own heading.
+        group = group_by_line.get(span.start - 1, "")
         # Labels are the surest sign. Where there are some, a list only gives details.
         for pattern in (labelled, _NUMBERED_ITEM, _BULLET):
             matches = [(line, match) for line in span if (match := pattern.match(lines[line]))]
@@ -142,16 +144,15 @@ def _spans_under(markdown: Markdown, lines: list[str], titles: tuple[str, ...]) 
     return spans
 
 
-def _group_number(markdown: Markdown, line: int, labelled: re.Pattern[str]) -> str:
-    """Return the 1 of the last heading "Requirement 1" above a line, or "" if there is none."""
-    number = ""
+def _group_numbers(markdown: Markdown, labelled: re.Pattern[str]) -> dict[int, str]:
+    """Return the 1 of a heading "Requirement 1" for each line under it, by the line's number."""
+    numbers = {}
     for section in markdown.sections:
-        if section.line >= line:
-            break
         match = labelled.match(section.heading)
-        if match and line < _end_line(markdown, section):
-            number = match["number"]
-    return number
+        if match:
+            for line in range(section.line + 1, _end_line(markdown, section)):
+                numbers[line] = match["number"]
+    return numbers
 
 
 def _end_line(markdown: Markdown, section: Section) -> int:
