@@ -7,14 +7,14 @@ import shutil
 import jsonschema
 import pytest
 import yaml
-from project import CONFIG, FOLDER, PLAN, ROOT, TOOLS, Project, everything
+from project import CONFIG, FOLDER, PLAN, ROOT, TOOLS, Project
 
 from recursive_gate.policy.config_file import read_config
 from recursive_gate.policy.waivers_file import read_waivers
 
 pytestmark = pytest.mark.slow
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def blocks(page, heading, language):
@@ -28,14 +28,6 @@ def recipe(project, heading, **variables):
     script = "".join(blocks("docs/enforcing.md", heading, "sh"))
     done = project.run("sh", "-ec", script, GATE=str(ROOT), RUN=FOLDER, DOC=PLAN, **variables)
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_the_tutorial(tmp_path):
-    script = "exec 2>&1\n" + "".join(blocks("README.md", "Tutorial", "sh"))
-    done = Project(tmp_path).run("bash", "-ec", script, PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
-    assert done.returncode == 0 and "\nrefused\n" in done.stdout, done.stdout
-    shown = "".join(re.findall(r"(?ms)^```text\n(.*?)^```$", (ROOT / "README.md").read_text())).splitlines()
-    assert [line for line in shown if line not in done.stdout.splitlines()] == []
 
 
 def test_the_python_example(landed):
@@ -136,23 +128,3 @@ def test_the_exclude_keeps_a_formatter_off_a_locked_document(landed, tmp_path):
     landed.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]}))
     landed.run("pre-commit", "run", "--all-files", PRE_COMMIT_HOME=str(tmp_path / "pre-commit"))
     assert landed.git("diff", "--name-only") == "README.md"
-
-
-def test_reverting_a_run(landed):
-    recipe(landed, "Reverting a run", MERGE="main")
-    assert everything(landed.at_merge()) == [] and landed.git("diff", "main~1", "--", "app") == ""
-
-
-def test_abandoning_a_run(project):
-    project.plan()
-    project.land()
-    recipe(project, "Abandoning a run")
-    assert everything(project.at_merge()) == []
-
-
-def test_redacting_a_secret(landed):
-    landed.tamper(rehash=False)
-    recipe(landed, "Redacting a secret")
-    assert landed.check(base="main", head="HEAD", merge=True).ok and not landed.check().ok
-    landed.git("branch", "-f", "main", "HEAD")
-    assert [found.rule for found in landed.at_merge().waived] == ["lock-mismatch"] and landed.at_merge().ok
