@@ -32,7 +32,7 @@ NO_FORK = Fork("nothing", None, None)
 
 
 class Focus(NamedTuple):
-    """The folders and commits to which an audit can be narrowed without missing any run."""
+    """The folders and commits that hold runs, so that `export` can skip the rest of history."""
 
     scope: frozenset[str]  # The folders in which documents have ever been.
     after: str | None  # Exclusive lower bound of the range.

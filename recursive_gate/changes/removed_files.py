@@ -15,7 +15,7 @@ from recursive_gate.runs.locator import Locator
 
 
 class RemovedFiles:
-    """Decides this for the unmatched entries of one step."""
+    """Says which of a step's listed but missing files were removed by later work."""
 
     def __init__(
         self, commit_range: CommitRange, locator: Locator, step: Step, unmatched: list[Claim]

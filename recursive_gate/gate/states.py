@@ -17,7 +17,7 @@ _ByFingerprint = dict[str, Finding]
 
 
 class StateFindings:
-    """What the state rules find in a range, cached by settings."""
+    """The findings of the rules that check one run's documents, for a whole range."""
 
     def __init__(self, loaded: LoadedRange) -> None:
         self._loaded = loaded

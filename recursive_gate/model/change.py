@@ -102,7 +102,8 @@ class OwnedFile(NamedTuple):
     claims: tuple[Claim, ...] = ()  # The entries that cover it, oldest first.
     other_name: str = ""  # The name that the claims give, if it was renamed.
     required: bool = False  # It is at fault, and `require-run` names it.
-    in_doubt: bool = False  # History does not show whether it is the run's or separate work.
+    # It may be separate work, or a later push may still finish its run. Its finding is then milder.
+    in_doubt: bool = False
     renames_cut_short: bool = False  # There were too many files to tell whether it was renamed.
     after_lock: bool = False  # It changed after its lists were sealed.
     before_plan: bool = False  # It changed before its run's plan was locked.
@@ -147,7 +148,7 @@ class Change(NamedTuple):
     final_runs: Mapping[str, Run]
     # The order in which the active runs' commits were made, by commit id and by the blobs written.
     commit_positions: Mapping[str, int]
-    # It is landing, so only what is locked counts.
+    # It is a merge commit, or is checked with `--merge`, so only what is locked counts.
     merge: bool
     # It is the repository's first commit.
     is_import: bool
@@ -155,6 +156,7 @@ class Change(NamedTuple):
     locator: Locator
     settings: Settings
     # It is a step under `require-run`, where a plain commit may be a squashed pull request.
+    # So the rules also check it as a merge.
     must_be_complete: bool = False
     # It merges changes that may have landed one by one.
     may_hold_several: bool = False

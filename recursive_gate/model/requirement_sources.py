@@ -29,7 +29,7 @@ _INTENT_ROLES = ("requirements", "plan")
 
 
 class Stage(Enum):
-    """What a document can say about a requirement."""
+    """Where a document comes in its run, which limits what it can say about a requirement."""
 
     INTENT = auto()  # The requirements and the plan, which can only drop or defer it.
     TASKS = auto()  # A task list.
@@ -37,7 +37,7 @@ class Stage(Enum):
 
 
 class Source:
-    """One document, parsed."""
+    """A parsed document that may define or cite requirements."""
 
     def __init__(self, path: str, text: str, stage: Stage, member: Member | None = None) -> None:
         self.path = path

@@ -2,9 +2,9 @@
 
 A `Report` goes in, and a string comes out. Each name in `FORMATS` is a module with a function
 `render(report, style)`, and so is `brief`, which the `review` command uses. To add a format, add
-such a module and list it in `FORMATS`. The commands `status`, `log`, `show`, `why` and `approve`
-each have a module that renders the values from `views/`. The other modules are shared by several
-formats. `causes.py` groups what is reported, so that people get one item for each cause.
+such a module and list it in `FORMATS`. The commands `status`, `log`, `show`, `why`, `trace` and
+`approve` each have a module that renders the values from `views/`. The other modules are
+shared. `causes.py` groups what is reported, so that people get one item for each cause.
 
 Read `text.py` first, and then `terminal.py`: all text from a repository must pass through
 its `clean` before a person sees it.

@@ -34,7 +34,7 @@ class FileVersion(NamedTuple):
 
 
 class MovedEdit(NamedTuple):
-    """An edit of a sealed document that has moved. Its finding keeps the former fingerprint."""
+    """Where an edited sealed document stood before it moved, so that a waiver still fits."""
 
     former_path: str
     digest: str  # That of the edited text.
@@ -81,7 +81,7 @@ class Reopening(NamedTuple):
 
 
 class Folder(NamedTuple):
-    """One folder of the record. The keys of each dict are file names."""
+    """The files and seals of one run's folder at one commit. The keys of each dict are file names."""
 
     path: str
     files: dict[str, FileVersion]
