@@ -31,6 +31,8 @@ from recursive_gate.wording import count
 
 # What a plan can settle. Its other statuses are about work to come: "blocked" means "not yet".
 _SETTLED_EARLY = (Status.DROPPED, Status.DEFERRED)
+# Where tasks cite fewer of the requirements than this, it means nothing that one is not cited.
+_MIN_CITED_SHARE = 0.25
 
 
 def trace_requirements(run: Run, side: Side, texts: Texts) -> tuple[TracedRequirement, ...]:
@@ -60,6 +62,7 @@ class _Tracer:
         # The ids that some document has given a status, each with whether it was locked.
         self._decided: dict[str, bool] = {}
         self._tasks: list[Task] = []
+        self._cited_by_tasks: set[str] = set()
 
     def trace(self) -> tuple[TracedRequirement, ...]:
         for source in self._documents.in_order():
@@ -146,6 +149,8 @@ class _Tracer:
             for requirement_id in task.ids:
                 tasks_by_id.setdefault(requirement_id, []).append(task)
 
+        self._cited_by_tasks.update(tasks_by_id)
+
         for requirement_id, citing in tasks_by_id.items():
             status, task = _status_of_tasks(citing)
             reason = ""
@@ -193,7 +198,7 @@ class _Tracer:
     def _without_status(self, requirement: TracedRequirement) -> TracedRequirement:
         """Return a requirement to which no document and no task gives a status."""
         is_telling = not self._form.is_seldom_cited
-        if self._form.tasks and not any(task.ids for task in self._tasks):
+        if self._form.tasks and len(self._cited_by_tasks) < len(self._ids) * _MIN_CITED_SHARE:
             is_telling = False
 
         reason = self._why_unfinished()
