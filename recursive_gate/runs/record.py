@@ -81,7 +81,7 @@ class Reopening(NamedTuple):
 
 
 class Folder(NamedTuple):
-    """The files and seals of one run's folder at one commit. The keys of each dict are file names."""
+    """The files and seals of a run's folder at a commit. The keys of each dict are file names."""
 
     path: str
     files: dict[str, FileVersion]
