@@ -45,7 +45,7 @@ def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
         names = list_first_few([basename(lost_file) for lost_file in lost_files])
         plan.messages.append(f"restored and staged {count(len(lost_files), 'other file')}: {names}")
     elif not plan.writes:
-        plan.messages.append(f"{path or 'every document'} already holds its sealed text")
+        plan.messages.append(f"{path or 'every document'} is unchanged since it was sealed")
 
 
 def _members_to_restore(

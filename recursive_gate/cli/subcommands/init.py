@@ -68,7 +68,7 @@ from recursive_gate.store.session import Session, with_session
     help="`ignore` fails a change only for the errors that it brings.",
 )
 @click.option(
-    "--baseline/--no-baseline", default=None, help="Waive the faults that are already there."
+    "--baseline/--no-baseline", default=None, help="Waive the errors that are already there."
 )
 @click.option(
     "--agent",

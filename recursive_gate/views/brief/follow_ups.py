@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
-from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.wording import count, list_first_few
@@ -16,22 +15,25 @@ _MAX_FILES_NAMED = 3
 
 def follow_ups(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each run that had landed at the base, and now gets more code."""
-    # A file is accounted for if it is backported, or is also the work of a run that is still going.
-    accounted_for: set[str] = set()
+    backported: set[str] = set()
+    for change in context.changes:
+        backported.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
+    addenda = {addendum.member.path for addendum in context.addenda}
+
+    # With no list to go by, a file that also belongs to a run which is still going is that run's.
+    new_work: set[str] = set()
     for folder, run in context.runs_at_head.items():
         if run.takes_code and not _had_landed(context.runs_at_base.get(folder)):
-            accounted_for.update(file.path for file in context.files_of(folder))
-    for change in context.changes:
-        accounted_for.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
-    addenda = {addendum.member.path for addendum in context.addenda}
+            new_work.update(file.path for file in context.files_of(folder))
 
     for folder, run_at_base in context.runs_at_base.items():
         files = []
         for file in context.files_of(folder):
-            if file.path not in accounted_for and _is_follow_up(file, run_at_base, addenda):
+            if file.path in backported or (file.path in new_work and not file.listed_in):
+                continue
+            if _is_follow_up(file, run_at_base, addenda):
                 files.append(file)
-        # A corrected status beside an edit of the README is no new code.
-        if any(file.listed_in in addenda or not is_prose(file.path) for file in files):
+        if files:
             yield _follow_up_item(context.runs_at_head[folder], files)
 
 

@@ -13,8 +13,10 @@ from typing import NamedTuple
 _NEVER = r"(?!)"
 # A comment that begins a line. One that begins elsewhere may be a glob in a string: "src/**/*".
 _BLOCK_COMMENT = r"^[ \t]*+/\*(?s:.*?)(?:\*/|\Z)"
+# Any text up to a place on this line or a few below. The bounds keep a search linear.
+_NEARBY = r"(?:[^\n]*+\n){0,40}?[^\n]{0,300}?"
 # From a test's annotation to its name: "... public void exports(" or "... fun `it exports`(".
-_METHOD = r"(?s:.{0,3000}?)\b(?:void|fun|fn|Task|ValueTask)[ \t]++(?P<name>\w++|`[^`\n]++`) ?[(<]"
+_METHOD = rf"{_NEARBY}\b(?:void|fun|fn|Task|ValueTask)[ \t]++(?P<name>\w++|`[^`\n]++`) ?[(<]"
 # A title in any kind of quotes.
 _TITLE = r"""\s*+(?P<quote>['"`])(?P<name>(?:\\.|[^\n]){0,500}?)(?P=quote)"""
 # A line above a declaration that belongs to it: "@skip", "#[ignore]" or "[Ignore]".
@@ -54,7 +56,7 @@ _LANGUAGES = (
         # it("title"), test.skip('title') or it.each([1, 2])("title")
         case=(
             r"(?:[xf]?it|x?test|Deno\.test)(?!\.(?:describe|step))(?:\.\w++)*+"
-            rf"(?:\((?!\s*+['\"`])(?s:.{{0,2000}}?)\)(?=\())?\({_TITLE}"
+            rf"(?:\((?!\s*+['\"`]){_NEARBY}\)(?=\())?\({_TITLE}"
         ),
         other=r"(?:test\.)?[xf]?(?:describe|context|suite)\b",
         skip=(
