@@ -57,6 +57,7 @@ def test_one_view_has_every_unfinished_requirement_even_outside_the_range(unfini
     unfinished.land()
     page = visit(unfinished.audit(f"{before}..main", stories=True))
     assert "2 unfinished requirements" in texts(page, "[aria-label=Finished] .card")[0]
+    assert texts(page, ".unfinished") == ["3 unfinished requirements in all, 1 of them in work that is not finished."]
     follow(page, "Unfinished 3")
     assert "4 requirements in this report's runs: 3 unfinished, 1 done." in texts(page, "main")[0]
     assert [row[0] for row in rows(page, "In finished runs")] == ["R3 Reset", "R2 Lockout"]

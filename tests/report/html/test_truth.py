@@ -148,6 +148,8 @@ def test_back_and_reload_keep_the_readers_place(project, visit):
     assert place() == before
     assert texts(row, ":focus") == ["07-export"]
     page.evaluate("scrollBy(0, -200)")
+    # Firefox keeps nothing that a page saves while it unloads, so wait for the save after a scroll.
+    page.wait_for_function("() => history.state.scroll === scrollY")
     before = place()
     page.reload()
     assert place() == before

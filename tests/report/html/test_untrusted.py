@@ -78,7 +78,7 @@ def test_the_content_policy_refuses_any_other_script(landed, visit, tmp_path):
     page = visit(tmp_path / "spliced.html")
     assert texts(page, ".card strong") == ["07-export"]
     assert page.evaluate("window.ran") is None
-    assert "Content Security Policy" in page.noise.pop()
+    assert "Content Security Policy" in page.noise.pop().replace("-", " ")
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,11 @@ def test_a_check_has_findings_but_no_board(landed, visit, tmp_path):
     follow(page, "07-export")
     assert texts(open_finding(page, "02-to-be-plan.md"), "ins")[-1] == "Not"
 
-    without_script = visit(tmp_path / "check.html", java_script_enabled=False)
+
+@html_pages.chromium_only("turn scripts off")
+def test_a_page_without_scripts_has_the_verdict_and_the_checks(landed, visit):
+    landed.tamper()
+    without_script = visit(landed.check(ignore=["order"]), java_script_enabled=False)
     assert texts(without_script, "main")[0].startswith("Check failed hashes: ok; order: skipped; addenda: 1 error;")
 
 

@@ -154,6 +154,7 @@ def test_the_keyboard_reaches_a_rewrite(audit, visit):
     assert page.locator(".rewrite ins").last.inner_text() == "log a warning"
 
 
+@html_pages.chromium_only("set the colour scheme or print")
 def test_the_theme_follows_the_system_and_its_button_but_print_is_light_and_open(audit, visit):
     page = visit(audit, "#view=findings", color_scheme="dark")
 

@@ -56,6 +56,15 @@ function requirementWords({ id, title, status, reason, files, evidence }) {
   return [id, title, status, reason, files, evidence];
 }
 
+// Returns one line for the overview. It says why the things to look at may count fewer.
+function unfinishedDigest() {
+  const total = count(unfinishedRequirements.length, "unfinished requirement");
+  const link = el("a", { href: addressOf({ view: "unfinished" }) }, total);
+  const pending = unfinishedRequirements.filter(({ run }) => !run.isFinished).length;
+  const share = `, ${figure(pending)} of them in work that is not finished`;
+  return el("p.unfinished", link, " in all", pending && share, ".");
+}
+
 function unfinishedView() {
   const heading = [el("h1", "Unfinished requirements"), el("p.quiet", describeUnfinished())];
   if (!unfinishedRequirements.length) {

@@ -19,7 +19,8 @@ function countFiles(files) {
 // Returns the review in short, for the overview.
 function reviewDigest() {
   const { attention, files } = review;
-  if (!attention.length && !reviewedRuns.length && !files.length) return null;
+  const hasContent = attention.length || reviewedRuns.length || files.length;
+  if (!hasContent && !unfinishedRequirements.length) return null;
 
   const content = [];
   const isCheck = report.kind === "check";
@@ -28,6 +29,7 @@ function reviewDigest() {
   } else if (attention.length) {
     content.push(causeLinks());
   }
+  if (unfinishedRequirements.length) content.push(unfinishedDigest());
   if (isCheck && reviewedRuns.length) content.push(reviewedRunList(reviewedRuns));
 
   const link = el("a", { href: addressOf({ view: "review" }) }, "The whole review");
