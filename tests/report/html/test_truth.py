@@ -141,15 +141,16 @@ def test_back_and_reload_keep_the_readers_place(project, visit):
     def place():
         return texts(page, ".path"), texts(page, "details[open] .path"), round(row.bounding_box()["y"])
 
+    link = row.get_by_role("link", name="07-export")
+    # Playwright may scroll before it clicks. Hovering gets that over with.
+    link.hover()
     before = place()
     assert len(before[0]) == 80
-    navigate(page, row.get_by_role("link", name="07-export").click)
+    navigate(page, link.click)
     navigate(page, page.go_back)
     assert place() == before
     assert texts(row, ":focus") == ["07-export"]
     page.evaluate("scrollBy(0, -200)")
-    # Firefox keeps nothing that a page saves while it unloads, so wait for the save after a scroll.
-    page.wait_for_function("() => history.state.scroll === scrollY")
     before = place()
     page.reload()
     assert place() == before
