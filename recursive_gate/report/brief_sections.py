@@ -166,7 +166,7 @@ def aside_bullets(review: Review) -> list[Bullet]:
     bullets = []
     minor = minor_paths(review)
     if minor:
-        bullets.append(Bullet(["Prose, settings or tests in no run: ", *abbreviated_list(minor)]))
+        bullets.append(Bullet(["Minor changes in no run: ", *abbreviated_list(minor)]))
     if review.ignored:
         title = ["Not checked, because of ", Code("ignore-paths"), ": "]
         bullets.append(Bullet([*title, *abbreviated_list(list(review.ignored))]))

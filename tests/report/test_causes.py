@@ -132,3 +132,12 @@ def test_prose_beside_a_finished_spec_is_no_follow_up(project, path, kinds):
     project.write("specs/001-login/spec.md", "# Login\n\nStatus: Shipped\n\nPeople sign in.\n")
     project.code(path)
     assert [item.kind for item in project.at_merge().review.attention] == kinds
+
+
+def test_a_small_fix_in_no_run_is_only_named(landed):
+    landed.code("app/report.py")
+    said = landed.cli("review").stdout
+    assert "to look at" not in said and "Minor changes in no run: app/report.py" in said
+
+    landed.write("app/report.py", "A = 1\n" * 60)
+    assert landed.cli("review").stdout.startswith("1 thing to look at")

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from recursive_gate.files import basename
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.entry_paths import is_source
-from recursive_gate.model.review import Attention, Kind
+from recursive_gate.model.review import Attention, Kind, ReviewedFile
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.views.brief.testing import is_test
 
+_MAX_FILES_IN_SMALL_FIX = 3
+_MAX_LINES_IN_SMALL_FIX = 50
 _LOCK_FILES_BY_MANIFEST = {
     "package.json": ("package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"),
     "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
@@ -48,10 +50,24 @@ def files_without_run(context: BriefContext) -> Iterator[Attention]:
         runless_paths.update(owned.path for owned in change.files_with_status(FileStatus.NO_RUN))
 
     files = [file for file in context.files if file.run is None and file.path in runless_paths]
-    is_minor = not any(_is_product_code(context, file.path) for file in files)
+    code = [file for file in files if _is_product_code(context, file.path)]
+    # Beside a run, even one line of code that is none of its work deserves a look.
+    is_minor = not code or (not context.runs and _is_small_fix(code))
     for file in files:
         message = f"this file was {file.change} outside any run"
         yield Attention(Kind.NO_RUN, file.path, message, is_minor=is_minor)
+
+
+def _is_small_fix(code: list[ReviewedFile]) -> bool:
+    """Return whether the files are edited so little that no workflow would ask for a plan."""
+    if len(code) > _MAX_FILES_IN_SMALL_FIX:
+        return False
+    lines = 0
+    for file in code:
+        if file.change != "modified" or file.lines_added is None:
+            return False
+        lines += file.lines_added + (file.lines_removed or 0)
+    return lines <= _MAX_LINES_IN_SMALL_FIX
 
 
 def _is_product_code(context: BriefContext, path: str) -> bool:
