@@ -11,11 +11,13 @@ import multiprocessing
 import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from timing import FLOOR, Cost, Job, once
 
+from recursive_gate.documents.comparison import is_within_parsing_limits
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.header import parse
 from recursive_gate.documents.size_limits import check_size_limits
@@ -27,7 +29,7 @@ MAX_MEGABYTES = 400
 # The search for the largest document stops when it is this close.
 PRECISION = 0.05
 # A document is read in one way, which depends on its name. These are the most costly ones.
-READINGS = ("addendum", "qa", "story")
+READINGS = ("addendum", "qa", "story", "edit")
 PARSERS = Path(__file__).with_name("parsers.py")
 
 LOCKED = "Status: LOCKED\nQA Execution Mode: human\n"
@@ -87,24 +89,30 @@ def document(start: str, unit: str, repeats: int) -> str:
     return f"{start}{unit * repeats}\n{closing_fence}---\n"
 
 
-def is_within_limits(text: str, with_lists: bool) -> bool:
+def is_within_size_limits(text: str) -> bool:
     try:
         check_size_limits(text)
-        if with_lists:
-            read_listing(parse(text), addendum=True)
     except Unreadable:
         return False
     return True
 
 
-def most_repeats(start: str, unit: str, upper: int, with_lists: bool) -> int:
+def is_within_list_limits(text: str) -> bool:
+    try:
+        read_listing(parse(text), addendum=True)
+    except Unreadable:
+        return False
+    return True
+
+
+def most_repeats(start: str, unit: str, upper: int, is_allowed: Callable[[str], bool]) -> int:
     """Return about the most repeats, up to `upper`, that stay within the limits."""
-    if is_within_limits(document(start, unit, upper), with_lists):
+    if is_allowed(document(start, unit, upper)):
         return upper
     lower = 1
     while upper - lower > max(PRECISION * upper, 1):
         middle = int((lower * upper) ** 0.5) + 1
-        if is_within_limits(document(start, unit, middle), with_lists):
+        if is_allowed(document(start, unit, middle)):
             lower = middle
         else:
             upper = middle
@@ -130,10 +138,11 @@ def measure(name: str) -> bool:
     start, unit = SHAPES[name]
     largest = (DOCUMENT_LIMIT - len(start) - 20) // len(unit.encode())
     # A document that is past only a limit on lists is refused late, so it is measured too.
-    within_size = most_repeats(start, unit, largest, with_lists=False)
-    within_all = most_repeats(start, unit, within_size, with_lists=True)
+    within_size = most_repeats(start, unit, largest, is_within_size_limits)
+    within_all = most_repeats(start, unit, within_size, is_within_list_limits)
+    within_parser = most_repeats(start, unit, within_size, is_within_parsing_limits)
 
-    sizes = {within_all, within_size, largest}
+    sizes = {within_parser, within_all, within_size, largest}
     costs = {repeats: worst_cost(document(start, unit, repeats)) for repeats in sizes}
     # F is taken anew for each shape, since a machine's speed drifts over a long run.
     floor = statistics.median(once(Job(FLOOR, Path.cwd())).processor_seconds for _ in range(5))

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from recursive_gate.documents import header, lock_repair, notes
+from recursive_gate.documents.comparison import compare
 from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.forms import Form, Trigger
 from recursive_gate.documents.outline_limits import read_within_limits
@@ -47,7 +48,15 @@ def parse_everything(data: bytes) -> None:
 
 
 def read_as_a_check_does(data: bytes, reading: str) -> None:
-    """Read a document and its file lists in one role, or as a "story" with no lock header."""
+    """Read a document and its file lists in one role, or as a "story" with no lock header.
+
+    The reading "edit" compares such a story with a version that has one more word.
+    """
+    if reading == "edit":
+        if read_within_limits(data, STORY).readable:
+            text = to_text(data)
+            compare(Parts(text, STORY), Parts(f"{text}more\n", STORY))
+        return
     if reading == "story":
         if read_within_limits(data, STORY).readable:
             lists = Parts(to_text(data), STORY).file_lists_text()

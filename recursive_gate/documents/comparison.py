@@ -126,12 +126,18 @@ def _is_subsequence(old: Sequence[str], new: Sequence[str]) -> bool:
     return all(block in remaining for block in old)
 
 
+def is_within_parsing_limits(text: str) -> bool:
+    """Return whether the text is small enough to be compared as parsed Markdown."""
+    if len(text) > PARSING_LIMIT:
+        return False
+    return all(text.count(mark) <= limit for mark, limit in _CHARACTER_LIMITS.items())
+
+
 # Repairing an edit compares several attempts with the same sealed text.
 @lru_cache(maxsize=8)
 def _render(text: str, form: Form) -> Rendering:
     """Return the parsed text, or raise Unreadable if it is beyond the parser's limits."""
-    has_too_many = any(text.count(mark) > limit for mark, limit in _CHARACTER_LIMITS.items())
-    if has_too_many or len(text) > PARSING_LIMIT:
+    if not is_within_parsing_limits(text):
         raise Unreadable("it is too long to parse")
 
     # Imported here, so that the parser is loaded only when sealed words differ.
