@@ -5,4 +5,8 @@ wants to write to a `WritePlan`. It raises `Refusal` if it should not go ahead. 
 until the caller carries out the plan, which returns the lines to print. (`archive` and
 `waive --branch` have git do their writing, so they need no plan.) Read `disk.py` first, and then
 `lock.py` for a typical command.
+
+Some modules serve another: `draft_findings.py` and `draft_warnings.py` check a draft for `lock`,
+and `lost_files.py` has git bring back evidence and signatures for `restore`. `workflow_lint.py`
+says when a command will leave recursive-mode's own lint failing.
 """

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import time
 
-from recursive_gate.author import workflow_lint
 from recursive_gate.author.disk import WritePlan
 from recursive_gate.author.draft_findings import report_on_draft
-from recursive_gate.author.draft_requirements import warn_of_unread_requirements
+from recursive_gate.author.draft_warnings import warn_about_draft
 from recursive_gate.author.stamp import discards_text, stamp
-from recursive_gate.documents import header, qa
 from recursive_gate.documents.forms import Trigger
 from recursive_gate.documents.receipts import write_receipt
-from recursive_gate.documents.text import encoding_of, to_text
+from recursive_gate.documents.text import encoding_of
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import File, join
 from recursive_gate.gate.report import Report
@@ -21,10 +19,7 @@ from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, count, list_first_few
-
-# How the lines of a warning start, among the messages that say what was written.
-WARNING_STARTS = ("warning: ", "   = fix: ")
+from recursive_gate.wording import command, count
 
 
 class LockBlocked(Refusal):
@@ -74,13 +69,7 @@ def lock(
         _plan_receipt(workspace, plan, run, member, digest, now)
 
     report = _check_locked(workspace.with_files(plan.contents), path, strict, despite)
-
-    if member.kind == PHASE and member.role == "qa":
-        _warn_of_unread_results(plan, path, locked, strict)
-    if member.kind == PHASE and member.role == "requirements":
-        missing = workflow_lint.missing_from_requirements(workspace, run, to_text(locked))
-        _warn_of_workflow_lint(plan, path, missing, strict)
-    warn_of_unread_requirements(plan, run, member, locked, workspace.session.texts, strict)
+    warn_about_draft(workspace, plan, run, member, locked, strict)
 
     if discards_text(draft):
         plan.back_up(path, draft)
@@ -91,39 +80,6 @@ def lock(
         )
     plan.messages.append(f"locked {path} ({digest[:12]})")
     return report
-
-
-def _warn_of_unread_results(plan: WritePlan, path: str, locked: bytes, strict: bool) -> None:
-    """Say if a QA document has results that the gate cannot read, while it can still be edited."""
-    markdown = header.parse(to_text(locked)).markdown
-    names = [f'"{scenario.name}"' for scenario in qa.unreadable_results(markdown)]
-    if names:
-        problem = f"the result of {list_first_few(names, 3)} is neither a pass nor a failure"
-    elif not any(qa.read_scenarios(markdown)):
-        problem = "no scenario has a result that can be read"
-    else:
-        return
-
-    form = "write `- Sign in: PASS`, or `Result: FAIL` under the scenario's heading"
-    if strict and names:
-        raise Refusal(f"{path} was not locked: {problem}", form)
-    plan.messages.append(f"warning: in {path}, {problem}")
-    plan.messages.append(
-        f"   = fix: before you commit it, {form}, then run: {command('lock', path)}"
-    )
-
-
-def _warn_of_workflow_lint(plan: WritePlan, path: str, missing: list[str], strict: bool) -> None:
-    """Say if recursive-mode's own scripts would refuse a document, while it can still be edited."""
-    if not missing:
-        return
-    lines = ", ".join(f"`{line}`" for line in missing)
-    problem = f"recursive-mode's own lock script and lint refuse {path}: it lacks {lines}"
-    fix = f"add what it lacks, then run: {command('lock', path)}"
-    if strict:
-        raise Refusal(problem, fix)
-    plan.messages.append(f"warning: {problem}")
-    plan.messages.append(f"   = fix: before you commit it, {fix}")
 
 
 def _require_lockable(member: Member, path: str) -> None:

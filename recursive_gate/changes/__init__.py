@@ -8,6 +8,7 @@ code has a status, such as LISTED or NO_RUN. Read `build.py` first. It runs thes
     ownership.py          gives each file of code a run and a status  -> StepFiles
     backports.py          excuses files that repeat a landed change   -> StepFiles
     build.py itself       marks the files that `require-run` names    -> StepFiles
+    build.py itself       excuses code if no layout's runs take any   -> StepFiles
     resolutions.py        notes the faults that a later list resolves -> StepFiles
     likely_runs.py        finds the run that last listed runless code -> StepFiles
 

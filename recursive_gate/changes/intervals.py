@@ -104,13 +104,16 @@ class RunInterval:
     def due_step(self, step: Step) -> Step | None:
         """Return the step by which the code of `step` has to be listed.
 
-        A merge has to be complete by itself. A plain commit has until the run is finished. Return
-        None if that does not happen within the range.
+        A merge has to be complete by itself. A plain commit has until the first step after which
+        the run expects no more code.
+
+        Return None if the range has no such step. `unlisted.py` then judges the code at the run's
+        last active step, and does not count a commit that adds no document as the run's work.
         """
         if step.is_merge:
             return step
         for active_step, run in self.states.items():
-            if active_step.index >= step.index and not run.unfinished:
+            if active_step.index >= step.index and not run.may_change_more_code:
                 return active_step
         return None
 
@@ -251,7 +254,7 @@ class RunInterval:
 
         # The list came later. That is normal, unless the code's own step finished the run. Then
         # the code was unlisted, and the later list can only resolve that: see resolutions.py.
-        return run is None or run.unfinished
+        return run is None or run.may_change_more_code
 
     @cached_property
     def _list_steps(self) -> dict[Member, Step]:

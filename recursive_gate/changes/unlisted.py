@@ -102,7 +102,7 @@ class UnlistedCode:
         """
         step = self._step
         due_step = interval.due_step(step)
-        if due_step is None or not interval.run_after(step).unfinished:
+        if due_step is None or not interval.run_after(step).may_change_more_code:
             return False
         if step.touches(interval.run):
             return True
@@ -194,7 +194,7 @@ class UnlistedCode:
 
         runs = []
         for interval in owners:
-            if not interval.run.sealing.requires_file_list and interval.run.unfinished:
+            if not interval.run.sealing.requires_file_list and interval.run.may_change_more_code:
                 runs.append(interval.run)
         if runs:
             return runs

@@ -14,8 +14,11 @@
     PathSelector      Selects the paths that an entry such as `gen/*.json` or `assets/` covers.
     DocumentApproval  Whether a document has an approver's signature.
     Review            What a report tells a reviewer about a change (review.py).
-    TracedRequirement What became of a requirement. `tracing.py` works it out.
+    TracedRequirement What became of a requirement (requirements.py). `tracing.py` works it out.
     Story             The history of one run (story.py).
 
 `entry_paths.py` helps the rules to explain an entry that matches no changed file.
+
+For `tracing.py`, `requirement_sources.py` finds a run's documents, `shared_requirements.py` reads
+the definitions that several runs share, and `written_paths.py` finds the files that a line names.
 """

@@ -7,20 +7,25 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from recursive_gate.documents import header, requirements
 from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.header import ParsedDocument, field_name
 from recursive_gate.documents.markdown import Markdown
 from recursive_gate.documents.tracing.citations import cited_ids
-from recursive_gate.documents.tracing.definitions import Definition, read_definitions
+from recursive_gate.documents.tracing.definitions import (
+    Definition,
+    definitions_in_text,
+    read_definitions,
+)
 from recursive_gate.documents.tracing.statements import read_statements
 from recursive_gate.errors import Unreadable
-from recursive_gate.files import File, Tree, basename, join
+from recursive_gate.files import basename
 from recursive_gate.model.change import Side, Texts
 from recursive_gate.model.readings import read_entry
 from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
+from recursive_gate.model.shared_requirements import SharedRequirements
 from recursive_gate.runs.layouts import ROLES
 from recursive_gate.runs.run import Member, Run
 
@@ -28,7 +33,7 @@ OUTCOME_ROLES = ROLES[ROLES.index("summary") :]
 _INTENT_ROLES = ("requirements", "plan")
 
 
-class Stage(Enum):
+class SourceStage(Enum):
     """Where a document comes in its run, which limits what it can say about a requirement."""
 
     INTENT = auto()  # The requirements and the plan, which can only drop or defer it.
@@ -36,10 +41,12 @@ class Stage(Enum):
     OUTCOME = auto()  # The summary, and everything after it.
 
 
-class Source:
+class RequirementSource:
     """A parsed document that may define or cite requirements."""
 
-    def __init__(self, path: str, text: str, stage: Stage, member: Member | None = None) -> None:
+    def __init__(
+        self, path: str, text: str, stage: SourceStage, member: Member | None = None
+    ) -> None:
         self.path = path
         self.folder = posixpath.dirname(path)
         self.stage = stage
@@ -80,7 +87,7 @@ class RunDocuments:
         self._run = run
         self._side = side
         self._texts = texts
-        self._sources: dict[str, Source] = {}
+        self._sources: dict[str, RequirementSource] = {}
 
     def requirements(self) -> list[TracedRequirement]:
         """Return the run's requirements as they are defined, before any work on them."""
@@ -96,14 +103,13 @@ class RunDocuments:
                     member.label, "", status, source.problem, member.path, 1
                 )
             for definition in read_definitions(source.markdown, self.form):
-                requirement = _as_defined(definition, member.path)
                 if definition.id in by_id:
                     continue
-                by_id[definition.id] = requirement
+                by_id[definition.id] = _as_defined(definition, member.path)
                 source.defining_lines.update(range(definition.line, definition.end_line))
         return list(by_id.values())
 
-    def in_order(self) -> Iterator[Source]:
+    def in_order(self) -> Iterator[RequirementSource]:
         """Yield what may give a status: each phase and then its addenda, then the verification."""
         run = self._run
         for phase in run.layout_phases:
@@ -145,28 +151,30 @@ class RunDocuments:
             members += run.addenda_to(run.phase_for(role))
         return members
 
-    def _source(self, member: Member) -> Source:
+    def _source(self, member: Member) -> RequirementSource:
         if member.path not in self._sources:
-            source = Source(member.path, _text(member, self._texts), self._stage(member), member)
+            source = RequirementSource(
+                member.path, _text(member, self._texts), self._stage(member), member
+            )
             source.is_addendum = member in self._run.addenda
             source.is_draft = member.sealing.has_lock_header and not member.locked
             self._sources[member.path] = source
         return self._sources[member.path]
 
-    def _stage(self, member: Member) -> Stage:
+    def _stage(self, member: Member) -> SourceStage:
         if member.phase is None:
-            # An addendum with a free name is about the run as far as it has come.
-            return Stage.OUTCOME if self.has_outcome else Stage.INTENT
+            # An addendum that names no phase belongs to the stage that the run has reached.
+            return SourceStage.OUTCOME if self.has_outcome else SourceStage.INTENT
         if member.name == self.form.tasks:
-            return Stage.TASKS
+            return SourceStage.TASKS
         if member.phase.role in OUTCOME_ROLES:
-            return Stage.OUTCOME
-        return Stage.INTENT
+            return SourceStage.OUTCOME
+        return SourceStage.INTENT
 
     # Requirements that all runs share, as in GSD
 
     @cached_property
-    def _verifications(self) -> list[Source]:
+    def _verifications(self) -> list[RequirementSource]:
         """The documents beside the run that report on several runs, once it has a summary."""
         if not self.form.verified_in or not self.has_outcome:
             return []
@@ -176,24 +184,16 @@ class RunDocuments:
         sources = []
         for path, file in sorted(self._side.tree.files_under(folder)):
             if fnmatchcase(basename(path), self.form.verified_in):
-                sources.append(Source(path, self._texts.text(file), Stage.OUTCOME))
+                sources.append(RequirementSource(path, self._texts.text(file), SourceStage.OUTCOME))
         return sources
 
     def _taken_from_shared_files(self) -> list[TracedRequirement]:
         """Return the requirements that the run takes on, with titles from the shared files."""
-        shared = self._shared_definitions()
-        places: dict[str, tuple[str, int]] = {}
-        phases = [member for member in self._run.phases.values() if member.document]
-        for member in phases:
-            for key in (self.form.planned_key, self.form.completed_key):
-                items, line = self._source(member).front_matter_list(key) or ([], 1)
-                for item in items:
-                    for requirement_id in ids_in_item(item, self.form):
-                        places.setdefault(requirement_id, (member.path, line))
+        shared = SharedRequirements(self._run.folder, self.form, self._side, self._texts)
 
         taken = []
-        for requirement_id, (path, line) in places.items():
-            title = self._choose(shared.get(requirement_id, [])).title
+        for requirement_id, (path, line) in self._ids_in_front_matter().items():
+            title = shared.title(requirement_id)
             status = RequirementStatus.OPEN
             taken.append(TracedRequirement(requirement_id, title, status, "", path, line))
         if taken:
@@ -204,58 +204,28 @@ class RunDocuments:
         if summary is None or summary.document is None:
             return []
         text = self._source(summary).markdown.visible
-        return [self._choose(shared[one]) for one in cited_ids(text, self.form, list(shared))]
+        for requirement_id in cited_ids(text, self.form, shared.ids):
+            definition, path = shared.find(requirement_id)
+            taken.append(_as_defined(definition, path))
+        return taken
 
-    def _shared_definitions(self) -> dict[str, list[TracedRequirement]]:
-        """Return every definition of each id, starting with the file that is nearest to the run."""
-        files = list(self._shared_files(self._side.tree))
-        files.sort(key=lambda found: _shared_length(found[0], self._run.folder), reverse=True)
-        by_id: dict[str, list[TracedRequirement]] = {}
-        for path, file in files:
-            for definition in _definitions_in(self._texts.text(file), self.form):
-                by_id.setdefault(definition.id, []).append(_as_defined(definition, path))
-        return by_id
-
-    def _shared_files(self, tree: Tree) -> Iterator[tuple[str, File]]:
-        """Yield the files that `defined-in` names, looking in each folder above the run."""
-        folder = self._run.folder
-        while folder:
-            folder = posixpath.dirname(folder)
-            for pattern in self.form.defined_in:
-                path = join(folder, pattern)
-                file = tree.file(path)
-                if file:
-                    yield path, file
-                elif "*" in pattern and "/" in pattern:
-                    for other, file in tree.files_under(posixpath.dirname(path)):
-                        if fnmatchcase(other, path) and other.count("/") == path.count("/"):
-                            yield other, file
-
-    def _choose(self, definitions: list[TracedRequirement]) -> TracedRequirement:
-        """Return the definition that the run meant. A later milestone may use an id again."""
-        if not definitions:
-            return TracedRequirement("", "", RequirementStatus.OPEN, "", "", 1)
-        if len({definition.title for definition in definitions}) > 1:
-            for definition in definitions:
-                if self._titles_at_start.get(definition.id) == definition.title:
-                    return definition
-        return definitions[0]
-
-    @cached_property
-    def _titles_at_start(self) -> dict[str, str]:
-        """The title of each shared requirement just before the run began."""
-        titles: dict[str, str] = {}
-        tree = self._side.tree_before_run(self._run.folder)
-        if tree:
-            for _, file in self._shared_files(tree):
-                for definition in _definitions_in(self._texts.text(file), self.form):
-                    titles.setdefault(definition.id, definition.title)
-        return titles
+    def _ids_in_front_matter(self) -> dict[str, tuple[str, int]]:
+        """Return each id that the run plans or completes, with the first path and line of it."""
+        places: dict[str, tuple[str, int]] = {}
+        for member in self._run.phases.values():
+            if not member.document:
+                continue
+            for key in (self.form.planned_key, self.form.completed_key):
+                items, line = self._source(member).front_matter_list(key) or ([], 1)
+                for item in items:
+                    for requirement_id in ids_in_item(item, self.form):
+                        places.setdefault(requirement_id, (member.path, line))
+        return places
 
 
 def defined_ids(member: Member, form: RequirementForm, texts: Texts) -> list[str]:
     """Return the ids of the requirements that one document defines."""
-    return [definition.id for definition in _definitions_in(_text(member, texts), form)]
+    return [definition.id for definition in definitions_in_text(_text(member, texts), form)]
 
 
 def uncited_ids(
@@ -277,7 +247,7 @@ def blocked_ids(run: Run, member: Member, texts: Texts) -> dict[str, int]:
     defining = run.member_for("requirements")
     ids = []
     if form.ids:
-        # It counts even if its definition could not be read.
+        # Take the ids from this text, so that one counts even if its definition is unreadable.
         ids = ids_in_item(text, form)
     elif defining and defining.document:
         ids = defined_ids(defining, form, texts)
@@ -291,7 +261,7 @@ def blocked_ids(run: Run, member: Member, texts: Texts) -> dict[str, int]:
 
 
 def _text(member: Member, texts: Texts) -> str:
-    return texts.text(File(member.version.mode, member.version.blob))
+    return texts.text(member.version.file)
 
 
 def ids_in_item(item: str, form: RequirementForm) -> list[str]:
@@ -303,21 +273,8 @@ def ids_in_item(item: str, form: RequirementForm) -> list[str]:
     return ids
 
 
-@lru_cache(maxsize=32)
-def _definitions_in(text: str, form: RequirementForm) -> list[Definition]:
-    """Return what a shared file defines. Every run asks for the same few files."""
-    return read_definitions(Markdown(text), form)
-
-
-def _shared_length(path: str, other: str) -> int:
-    """Return how many characters two paths begin with alike.
-
-    Names count in part: `milestones/v1.0-REQUIREMENTS.md` is nearest to `milestones/v1.0-phases`.
-    """
-    return len(posixpath.commonprefix([path, other]))
-
-
 def _as_defined(definition: Definition, path: str) -> TracedRequirement:
+    """Return a requirement as its definition gives it: open, unless a heading drops it."""
     requirement = TracedRequirement(
         definition.id, definition.title, RequirementStatus.OPEN, "", path, definition.line
     )

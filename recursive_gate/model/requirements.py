@@ -27,7 +27,7 @@ class RequirementStatus(StrEnum):
 
     @property
     def is_stated(self) -> bool:
-        """Whether only a document gives this status, so that the reason is its author's words."""
+        """Whether this status is always read from a document, so that its reason is a quotation."""
         return self in ("deferred", "blocked", "failed", "dropped")
 
     @property

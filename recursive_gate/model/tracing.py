@@ -7,31 +7,32 @@ The commit hook does not import this.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-
-from recursive_gate.documents import braces
-from recursive_gate.documents.lists.paths import looks_like_file
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.paths import possible_paths
 from recursive_gate.documents.tracing.statements import (
     Statement,
-    decisive,
-    has_caveat,
+    deciding_statements,
     read_statements,
 )
+from recursive_gate.documents.tracing.status_phrases import has_caveat
 from recursive_gate.documents.tracing.tasks import Task, read_tasks
-from recursive_gate.files import Tree, join
+from recursive_gate.files import Tree
 from recursive_gate.model.change import Side, Texts
-from recursive_gate.model.readings import read_entry
-from recursive_gate.model.requirement_sources import RunDocuments, Source, Stage, ids_in_item
+from recursive_gate.model.requirement_sources import (
+    RequirementSource,
+    RunDocuments,
+    SourceStage,
+    ids_in_item,
+)
 from recursive_gate.model.requirements import RequirementStatus as Status
 from recursive_gate.model.requirements import TracedRequirement
+from recursive_gate.model.written_paths import PathResolver
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import count
 
-# What a plan can settle. Its other statuses are about work to come: "blocked" means "not yet".
+# The statuses that count in a plan. Any other is about work to come: "blocked" means "not yet".
 _SETTLED_EARLY = (Status.DROPPED, Status.DEFERRED)
-# Where tasks cite fewer of the requirements than this, it means nothing that one is not cited.
+# If tasks cite a smaller share of the requirements than this, an uncited one is no cause for doubt.
 _MIN_CITED_SHARE = 0.25
 
 
@@ -53,7 +54,7 @@ class _Tracer:
         self, run: Run, tree: Tree, documents: RunDocuments, defined: list[TracedRequirement]
     ) -> None:
         self._run = run
-        self._tree = tree
+        self._paths = PathResolver(run, tree, documents)
         self._documents = documents
         self._form = documents.form
         self._defined = defined
@@ -68,9 +69,9 @@ class _Tracer:
         for source in self._documents.in_order():
             if source.problem:
                 self._mark_unreadable(source)
-            elif source.stage is Stage.OUTCOME:
+            elif source.stage is SourceStage.OUTCOME:
                 self._read_outcome(source)
-            elif source.stage is Stage.TASKS:
+            elif source.stage is SourceStage.TASKS:
                 self._read_tasks(source)
             else:
                 self._read_intent(source)
@@ -85,25 +86,26 @@ class _Tracer:
             traced.append(requirement)
         return tuple(traced)
 
-    def _mark_unreadable(self, source: Source) -> None:
-        """What the document says is unknown, so no earlier status can be trusted to be the last."""
-        if source.stage is not Stage.INTENT:
+    def _mark_unreadable(self, source: RequirementSource) -> None:
+        """Mark every requirement unreadable, since this document may have changed any status."""
+        if source.stage is not SourceStage.INTENT:
             for requirement_id in self._ids:
                 self._decide(requirement_id, Status.UNREADABLE, source.problem, source, 1)
 
-    def _read_intent(self, source: Source) -> None:
-        for requirement_id, statement in decisive(self._statements(source)).items():
+    def _read_intent(self, source: RequirementSource) -> None:
+        """Apply what the requirements or the plan drop. Apply deferrals once there is a summary."""
+        for requirement_id, statement in deciding_statements(self._statements(source)).items():
             status = Status(statement.status)
             is_settled = status in _SETTLED_EARLY and self._documents.has_outcome
             if is_settled or status is Status.DROPPED:
                 self._decide(requirement_id, status, statement.reason, source, statement.line)
 
-    def _read_outcome(self, source: Source) -> None:
+    def _read_outcome(self, source: RequirementSource) -> None:
         self._note_mentions(source)
         self._read_completed_list(source)
         self._apply_statements(source)
 
-    def _read_completed_list(self, source: Source) -> None:
+    def _read_completed_list(self, source: RequirementSource) -> None:
         """Apply a summary's front matter, such as `requirements-completed: [AUTH-01]`."""
         listed = source.front_matter_list(self._form.completed_key)
         if listed is None:
@@ -120,24 +122,24 @@ class _Tracer:
                 reason = "the summary does not list it as completed"
                 self._decide(requirement_id, Status.OPEN, reason, source, line)
 
-    def _apply_statements(self, source: Source) -> None:
+    def _apply_statements(self, source: RequirementSource) -> None:
         statements = self._statements(source)
         for statement in statements:
-            files = self._resolve(statement.files, source, keep_missing=True)
-            evidence = self._resolve(statement.evidence, source, keep_missing=True)
+            files = self._paths.resolve(statement.files, source.folder, keep_missing=True)
+            evidence = self._paths.resolve(statement.evidence, source.folder, keep_missing=True)
             for requirement_id in statement.ids:
                 self._add_paths(requirement_id, files, evidence)
-        for requirement_id, statement in decisive(statements).items():
+        for requirement_id, statement in deciding_statements(statements).items():
             status = Status(statement.status)
             self._decide(requirement_id, status, statement.reason, source, statement.line)
 
-    def _statements(self, source: Source) -> list[Statement]:
+    def _statements(self, source: RequirementSource) -> list[Statement]:
         statements = read_statements(source.markdown, self._form, self._ids, source.is_addendum)
         # A definition such as "R3: failed, then retried" describes the work, and not its result.
         return [one for one in statements if one.line not in source.defining_lines]
 
-    def _read_tasks(self, source: Source) -> None:
-        """Let the boxes decide. What the document states counts only where no task cites an id."""
+    def _read_tasks(self, source: RequirementSource) -> None:
+        """Give each requirement the status of its tasks, or else the one that the text states."""
         self._note_mentions(source)
         self._apply_statements(source)
 
@@ -150,25 +152,40 @@ class _Tracer:
                 tasks_by_id.setdefault(requirement_id, []).append(task)
 
         self._cited_by_tasks.update(tasks_by_id)
-
         for requirement_id, citing in tasks_by_id.items():
-            status, task = _status_of_tasks(citing)
-            reason = ""
-            if status is Status.OPEN:
-                reason = f"a task is not ticked: {task.title}"
-            elif status is Status.DEFERRED:
-                reason = task.title
-            stated = self._by_id[requirement_id].status
-            is_stated = requirement_id in self._decided and stated is not Status.IMPLEMENTED
-            # Ticked boxes add nothing to "verified", and do not undo "failed".
-            if not (is_stated and status.is_done):
-                self._decide(requirement_id, status, reason.replace("**", ""), source, task.line)
+            self._decide_by_tasks(requirement_id, citing, source)
+            self._add_files_of_tasks(requirement_id, citing, source)
 
-            done = [" ".join(task.lines) for task in citing if task.is_ticked]
-            files = self._resolve(possible_paths(" ".join(done)), source, keep_missing=False)
-            self._add_paths(requirement_id, files, [])
+    def _decide_by_tasks(
+        self, requirement_id: str, tasks: list[Task], source: RequirementSource
+    ) -> None:
+        status, task = _status_of_tasks(tasks)
 
-    def _note_mentions(self, source: Source) -> None:
+        # Ticked boxes add nothing to "verified", and do not undo "failed".
+        stated = self._by_id[requirement_id].status
+        if status.is_done and requirement_id in self._decided and stated is not Status.IMPLEMENTED:
+            return
+
+        reason = ""
+        if status is Status.OPEN:
+            reason = f"a task is not ticked: {task.title}"
+        elif status is Status.DEFERRED:
+            reason = task.title
+        self._decide(requirement_id, status, reason.replace("**", ""), source, task.line)
+
+    def _add_files_of_tasks(
+        self, requirement_id: str, tasks: list[Task], source: RequirementSource
+    ) -> None:
+        """Give a requirement the existing files that its ticked tasks name."""
+        ticked_lines = []
+        for task in tasks:
+            if task.is_ticked:
+                ticked_lines += task.lines
+        written = possible_paths(" ".join(ticked_lines))
+        files = self._paths.resolve(written, source.folder, keep_missing=False)
+        self._add_paths(requirement_id, files, [])
+
+    def _note_mentions(self, source: RequirementSource) -> None:
         """Point each requirement that has no status yet to the first line that cites it."""
         waiting = {one for one in self._ids if self._by_id[one].status is Status.OPEN}
         waiting -= self._decided.keys()
@@ -185,8 +202,9 @@ class _Tracer:
                     )
 
     def _decide(
-        self, requirement_id: str, status: Status, reason: str, source: Source, line: int
+        self, requirement_id: str, status: Status, reason: str, source: RequirementSource, line: int
     ) -> None:
+        """Set a requirement's status, and record the line that gives it."""
         # Anyone can write a draft, so it cannot declare done what a locked document has decided.
         if status.is_done and source.is_draft and self._decided.get(requirement_id):
             return
@@ -196,7 +214,7 @@ class _Tracer:
         )
 
     def _without_status(self, requirement: TracedRequirement) -> TracedRequirement:
-        """Return a requirement to which no document and no task gives a status."""
+        """Return a requirement that nothing gave a status, as mentioned, open or untraced."""
         is_telling = not self._form.is_seldom_cited
         if self._form.tasks and len(self._cited_by_tasks) < len(self._ids) * _MIN_CITED_SHARE:
             is_telling = False
@@ -215,11 +233,11 @@ class _Tracer:
         if not self._form.tasks:
             if not self._documents.has_outcome:
                 return "the run has not reached its summary"
-            return "the run is not finished" if run.unfinished else ""
+            return "the run is not finished" if run.may_change_more_code else ""
 
         if run.is_archived or run.has_locked("summary"):
             return ""
-        if run.unfinished:
+        if run.may_change_more_code:
             return "the work is not finished"
         if not self._tasks:
             return "the run has no tasks yet"
@@ -234,40 +252,6 @@ class _Tracer:
             files=tuple(dict.fromkeys([*requirement.files, *files])),
             evidence=tuple(dict.fromkeys([*requirement.evidence, *evidence])),
         )
-
-    def _resolve(self, written: Iterable[str], source: Source, keep_missing: bool) -> list[str]:
-        """Return paths from the top of the repository. A missing one may have been deleted."""
-        paths = []
-        for text in _expand_braces(written):
-            reading = read_entry(text, self._run.home, source.folder)
-            candidates = [*reading.paths, *self._in_run_folder(reading.paths)]
-            found = next((path for path in candidates if self._exists(path)), None)
-            if found is None and reading.tail and looks_like_file(text):
-                found = self._only_path_ending(reading.tail)
-            if found is None and keep_missing and not reading.outside and _is_surely_path(text):
-                found = next(iter(reading.paths), None)
-            if found:
-                paths.append(found)
-        return paths
-
-    def _in_run_folder(self, paths: tuple[str, ...]) -> list[str]:
-        """Return where `evidence/a.log` is, also if it is written with the run's former folder."""
-        if not paths:
-            return []
-        name = paths[-1].rpartition(f"/{self._run.id}/")[2]
-        return [join(self._run.folder, name)]
-
-    def _exists(self, path: str) -> bool:
-        file = self._tree.file(path.rstrip("/"))
-        # A bare word that happens to be a folder's name, such as `docs`, says too little.
-        return file is not None and (file.is_regular or "/" in path) and path != "./"
-
-    def _only_path_ending(self, tail: str) -> str | None:
-        """Return the file that a shortened path means, if the run's file lists leave no doubt."""
-        matching = {path for path in self._documents.listed_paths if path.endswith(f"/{tail}")}
-        if len(matching) != 1:
-            return None
-        return matching.pop()
 
 
 def _without_unused_boxes(tasks: list[Task], defining_lines: set[int]) -> list[Task]:
@@ -286,23 +270,9 @@ def _without_unused_boxes(tasks: list[Task], defining_lines: set[int]) -> list[T
 def _status_of_tasks(tasks: list[Task]) -> tuple[Status, Task]:
     """Return the status that the tasks give a requirement, and the task that shows it."""
     for task in tasks:
-        if not task.is_ticked and not task.is_closed_undone:
+        if not task.is_ticked and not task.is_deferred:
             return Status.OPEN, task
     for task in tasks:
-        if task.is_closed_undone:
+        if task.is_deferred:
             return Status.DEFERRED, task
     return Status.IMPLEMENTED, tasks[0]
-
-
-def _expand_braces(paths: Iterable[str]) -> Iterator[str]:
-    for path in paths:
-        if "{" in path and braces.count(path) <= braces.PATH_LIMIT:
-            yield from braces.expand(path)
-        else:
-            yield path
-
-
-def _is_surely_path(text: str) -> bool:
-    """Return whether a word is a file's path, and not a route, a command or a symbol."""
-    has_folder = "/" in text.replace("\\", "/").lstrip("/")
-    return has_folder and " " not in text and (looks_like_file(text) or text.endswith("*"))

@@ -31,23 +31,41 @@ def render_json(result: ProjectTrace) -> str:
 
 def render_text(result: ProjectTrace, style: Style) -> str:
     """Return a line for each requirement. Of several runs, all that is unfinished comes first."""
-    paint = Palette(style.colour)
     runs = [run for run in result.runs if run.requirements]
     paragraphs = []
     if len(result.runs) == 1:
-        paragraphs += ["\n".join(_rows(run, run.requirements, style)) for run in runs]
+        for run in runs:
+            paragraphs.append("\n".join(_rows(run, run.requirements, style)))
     else:
-        for is_unfinished in (True, False):
-            for run in runs:
-                shown = [one for one in run.requirements if one.needs_attention == is_unfinished]
-                if shown:
-                    title = f"{run.id}: unfinished" if is_unfinished else run.id
-                    rows = [f"  {row}" for row in _rows(run, shown, style)]
-                    paragraphs.append("\n".join([paint(clean(title), "bold"), *rows]))
+        paragraphs += _titled_paragraphs(runs, style)
 
     last_lines = [*_totals(result.runs), *(f"note: {note}" for note in result.notes)]
     paragraphs.append("\n".join(map(clean, last_lines)))
     return "\n\n".join(paragraphs) + "\n"
+
+
+def _titled_paragraphs(runs: Sequence[TracedRun], style: Style) -> list[str]:
+    """Return a paragraph for each run's unfinished requirements, and then one for its others."""
+    first = []
+    last = []
+    for run in runs:
+        unfinished = [one for one in run.requirements if one.needs_attention]
+        others = [one for one in run.requirements if not one.needs_attention]
+        if unfinished:
+            first.append(_paragraph(f"{run.id}: unfinished", run, unfinished, style))
+        if others:
+            last.append(_paragraph(run.id, run, others, style))
+    return first + last
+
+
+def _paragraph(
+    title: str, run: TracedRun, requirements: Sequence[TracedRequirement], style: Style
+) -> str:
+    paint = Palette(style.colour)
+    lines = [paint(clean(title), "bold")]
+    for row in _rows(run, requirements, style):
+        lines.append(f"  {row}")
+    return "\n".join(lines)
 
 
 def _rows(run: TracedRun, requirements: Sequence[TracedRequirement], style: Style) -> Iterator[str]:

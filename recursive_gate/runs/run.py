@@ -374,7 +374,7 @@ class Run:
         summary = self.member_for("summary")
         if summary and summary.document and summary.form and summary.form.lists_when:
             return summary.form.is_done_under(summary.document.status)
-        # Where every phase is optional, a run that has only begun waits for nothing either.
+        # If every phase is optional, `next` is None from the start. So ask for a locked document.
         return any(member.locked for member in self.members)
 
     @cached_property
@@ -383,9 +383,13 @@ class Run:
         return any(member.sealing.abandons_run(member) for member in self.members)
 
     @property
-    def unfinished(self) -> bool:
-        """Whether the run may still change more code. A finished run can have phases left."""
-        return self.sealing.is_unfinished(self)
+    def may_change_more_code(self) -> bool:
+        """Whether more code may come, as it may until the summary is sealed.
+
+        This is not the opposite of `is_finished`. A run that only lacks its closing phases expects
+        no more code, and is not finished either.
+        """
+        return self.sealing.may_change_more_code(self)
 
     # Code and file lists
 

@@ -13,6 +13,9 @@ from recursive_gate.store.session import Session
 from recursive_gate.store.workflows import disabled_workflow_notes
 from recursive_gate.views.workspace import Workspace
 
+# The order in which requirements are shown.
+_NEEDS_ATTENTION, _UNDECIDED, _DONE = range(3)
+
 
 class ProjectTrace(NamedTuple):
     """The result of `trace`."""
@@ -54,7 +57,7 @@ def trace_runs(
             traced = _trace(run, side, session)
             in_order = sorted(traced.requirements, key=_urgency)
             traced_runs.append(traced._replace(requirements=tuple(in_order)))
-    traced_runs.sort(key=lambda traced: min(map(_urgency, traced.requirements), default=2))
+    traced_runs.sort(key=lambda traced: min(map(_urgency, traced.requirements), default=_DONE))
     return ProjectTrace(traced_runs, [])
 
 
@@ -66,5 +69,7 @@ def _trace(run: Run, side: StoredSide, session: Session) -> TracedRun:
 def _urgency(requirement: TracedRequirement) -> int:
     """Return a key that sorts what needs attention first, and what is done last."""
     if requirement.needs_attention:
-        return 0
-    return 2 if requirement.status.is_done else 1
+        return _NEEDS_ATTENTION
+    if requirement.status.is_done:
+        return _DONE
+    return _UNDECIDED

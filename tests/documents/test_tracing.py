@@ -6,7 +6,7 @@ from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS
 from recursive_gate.documents.markdown import Markdown
 from recursive_gate.documents.tracing.citations import cited_ids
 from recursive_gate.documents.tracing.definitions import read_definitions
-from recursive_gate.documents.tracing.statements import decisive, read_statements
+from recursive_gate.documents.tracing.statements import deciding_statements, read_statements
 from recursive_gate.documents.tracing.tasks import read_tasks
 from recursive_gate.policy.layouts import bundled_layouts
 
@@ -16,7 +16,7 @@ CRITERIA = "## Acceptance Criteria\n\n"
 
 def statement(lines, heading="Requirement Completion Status"):
     markdown = Markdown(f"# Summary\n\n## {heading}\n\n{lines}\n")
-    return decisive(read_statements(markdown, DEFAULT_REQUIREMENTS, ["R1", "R2", "R3"])).get("R2")
+    return deciding_statements(read_statements(markdown, DEFAULT_REQUIREMENTS, ["R1", "R2", "R3"])).get("R2")
 
 
 @pytest.mark.parametrize(

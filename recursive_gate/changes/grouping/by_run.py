@@ -77,7 +77,7 @@ def _absorbs(interval: RunInterval, step: Step) -> bool:
     """Return whether the step right after an interval is more of its work, or a review fix."""
     if step.active_runs or not _may_share_pull_request(interval.last, step):
         return False
-    if interval.run.unfinished or not step.code:
+    if interval.run.may_change_more_code or not step.code:
         return True
     covered = interval.match_lists(step.deltas, step.head).claims
     return all(path in covered for path in step.code)
@@ -85,7 +85,7 @@ def _absorbs(interval: RunInterval, step: Step) -> bool:
 
 def _resumes(interval: RunInterval, step: Step, last_phase_step: Step | None) -> bool:
     """Return whether a step that activates the run again continues its latest interval."""
-    if interval.run.unfinished:
+    if interval.run.may_change_more_code:
         return True
 
     # The code is done, but closing phases are still to come in this range.

@@ -254,10 +254,10 @@ def _runs_finished_by(steps: Sequence[Step], base: StoredSide) -> list[Run]:
     runs = []
     for step in steps:
         for run in step.active_runs:
-            if run.unfinished:
+            if run.may_change_more_code:
                 continue
             old_run = base.run(run.folder)
-            if old_run and old_run.unfinished and old_run.opened:
+            if old_run and old_run.may_change_more_code and old_run.opened:
                 runs.append(old_run)
     return runs
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from recursive_gate.author.disk import WritePlan
-from recursive_gate.author.lock import WARNING_STARTS
+from recursive_gate.author.draft_warnings import WARNING_STARTS
 from recursive_gate.author.lock import lock as plan_lock
 from recursive_gate.cli.options import base_option, directory_option, paths_argument
 from recursive_gate.cli.writing import plan_and_write

@@ -71,7 +71,7 @@ def _cited_by_number(text: str, form: RequirementForm, ids: Sequence[str]) -> li
         if citation["all"]:
             return list(ids)
         for first, last in _NUMBER_OR_RANGE.findall(citation[0]):
-            ranges.append((_parts(first), _parts(last or first)))
+            ranges.append((_split_number(first), _split_number(last or first)))
     if not ranges:
         return []
 
@@ -88,22 +88,22 @@ def _cited_by_number(text: str, form: RequirementForm, ids: Sequence[str]) -> li
 
 @lru_cache(maxsize=8)
 def _sorted_numbers(ids: tuple[str, ...], prefix: str) -> list[tuple[tuple[int, ...], int]]:
-    """Return each id's number and position. Every line of a document asks for the same."""
+    """Return each id's number and position, sorted. This is cached, as every line needs it."""
     numbers = []
     for position, requirement_id in enumerate(ids):
         number = requirement_id.removeprefix(prefix)
-        # A document that cannot be read stands among the ids under its own name.
+        # An id may be no number: an unreadable document is listed under its file name.
         if re.fullmatch(NUMBER, number):
-            numbers.append((_parts(number), position))
+            numbers.append((_split_number(number), position))
     return sorted(numbers)
 
 
-def _parts(number: str) -> tuple[int, ...]:
+def _split_number(number: str) -> tuple[int, ...]:
     return tuple(map(int, number.split(".")))
 
 
 def _cited_by_name(text: str, form: RequirementForm, names: Sequence[str]) -> list[str]:
-    """Return the names that are quoted or labelled. A bare name may be no more than two words."""
+    """Return the names that are quoted or labelled. A bare name could be ordinary prose."""
     cited: list[str] = []
     if not any(mark in text for mark in (f"{form.label}: ", '"', "`")):
         return cited

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from recursive_gate.documents import requirements
@@ -20,7 +21,7 @@ _NUMBERED_ITEM = re.compile(rf" ?[*]*+(?P<number>{NUMBER})(?:[.)]|(?<=\.\d)|(?<=
 _BULLET = re.compile(r" ?[-*+] ++(?:\[.\] *+)?+")
 # "**Acceptance Criteria:**" on a line of its own.
 _BOLD_LABEL = re.compile(r"\*\*(?P<label>[^*]{1,80}+)\*\*:?\s*+")
-# What parts an id from its title: ": ", "** " or " - ".
+# What separates an id from its title: ": ", "** " or " - ".
 _SEPARATOR = re.compile(r"(?:[ \t*:|.)\u2013\u2014-]|`(?=[\s:|*]|$))*+")
 _MAX_TITLE_LENGTH = 300
 
@@ -54,30 +55,47 @@ def read_definitions(markdown: Markdown, form: RequirementForm) -> list[Definiti
     else:
         starts = _with_ids(markdown, lines, form)
 
-    dropping_headings: dict[int, str] = {}  # By line.
-    for section in markdown.sections_titled(*form.dropped_under):
-        for line in range(section.line, _end_line(markdown, section)):
-            dropping_headings[line] = section.heading
-    section_by_line = {section.line: section for section in markdown.sections}
-
-    all_starts = list(starts)
+    dropping_headings = _heading_by_line(markdown, form.dropped_under)
     definitions: dict[str, Definition] = {}
-    for index, start in enumerate(all_starts):
-        limit = all_starts[index + 1].line if index + 1 < len(all_starts) else len(lines)
-        if start.line in section_by_line:
-            end = min(limit, _end_line(markdown, section_by_line[start.line]))
-        else:
-            end = _end_of_item(lines, start.line, limit)
-        definition = Definition(
-            start.id,
-            "" if form.is_named else _title(start, lines[start.line : end]),
-            start.line,
-            end,
-            "\n".join(markdown.lines[start.line : end]).rstrip(),
-            dropping_headings.get(start.line, ""),
-        )
+    for start, end in _with_end_lines(markdown, lines, list(starts)):
+        title = ""
+        if not form.is_named:
+            title = _title(start, lines[start.line : end])
+        text = "\n".join(markdown.lines[start.line : end]).rstrip()
+        dropped_under = dropping_headings.get(start.line, "")
+        definition = Definition(start.id, title, start.line, end, text, dropped_under)
         definitions.setdefault(start.id, definition)
     return list(definitions.values())
+
+
+@lru_cache(maxsize=32)
+def definitions_in_text(text: str, form: RequirementForm) -> list[Definition]:
+    """Return what a text defines. This is cached, as all runs may share the same few files."""
+    return read_definitions(Markdown(text), form)
+
+
+def _heading_by_line(markdown: Markdown, titles: tuple[str, ...]) -> dict[int, str]:
+    """Return the heading for each line of the sections that have one of these titles."""
+    headings = {}
+    for section in markdown.sections_titled(*titles):
+        for line in range(section.line, _end_line(markdown, section)):
+            headings[line] = section.heading
+    return headings
+
+
+def _with_end_lines(
+    markdown: Markdown, lines: list[str], starts: list[_Start]
+) -> Iterator[tuple[_Start, int]]:
+    """Yield each start with the first line after its section or item, or else the next start."""
+    section_by_line = {section.line: section for section in markdown.sections}
+    for index, start in enumerate(starts):
+        limit = len(lines)
+        if index + 1 < len(starts):
+            limit = starts[index + 1].line
+        if start.line in section_by_line:
+            yield start, min(limit, _end_line(markdown, section_by_line[start.line]))
+        else:
+            yield start, _end_of_item(lines, start.line, limit)
 
 
 def _with_ids(markdown: Markdown, lines: list[str], form: RequirementForm) -> Iterator[_Start]:
@@ -106,20 +124,39 @@ def _numbered(markdown: Markdown, lines: list[str], form: RequirementForm) -> It
     for span in _spans_under(markdown, lines, form.numbered_under):
         # The line before a span is its own heading.
         group = group_by_line.get(span.start - 1, "")
-        # Labels are the surest sign. Where there are some, a list only gives details.
-        for pattern in (labelled, _NUMBERED_ITEM, _BULLET):
-            matches = [(line, match) for line in span if (match := pattern.match(lines[line]))]
-            if matches:
-                break
-        # Markdown numbers a list by itself, so authors may write "1." before every item.
-        written = {match.groupdict().get("number") for _, match in matches}
-        counts_items = pattern is not labelled and written <= {None, "1"}
-
-        for position, (line, match) in enumerate(matches, start=1):
-            number = str(position) if counts_items else match["number"]
+        for item in _items_in_span(lines, span, labelled):
+            number = item.id
             if group and "." not in number:
                 number = f"{group}.{number}"
-            yield _Start(form.prefix + number, line, lines[line][match.end() :])
+            yield item._replace(id=form.prefix + number)
+
+
+def _items_in_span(lines: list[str], span: range, labelled: re.Pattern[str]) -> Iterator[_Start]:
+    """Yield the labelled items, or else the numbered ones, or else the bullets. Ids are numbers."""
+    # Labels are the surest sign. Where there are some, a list only gives details.
+    for pattern in (labelled, _NUMBERED_ITEM, _BULLET):
+        matches = _matches_by_line(pattern, lines, span)
+        if matches:
+            break
+
+    # Markdown numbers a list by itself, so authors may write "1." before every item.
+    written_numbers = {match.groupdict().get("number") for match in matches.values()}
+    is_numbered_by_position = pattern is not labelled and written_numbers <= {None, "1"}
+
+    for position, (line, match) in enumerate(matches.items(), start=1):
+        number = str(position) if is_numbered_by_position else match["number"]
+        yield _Start(number, line, lines[line][match.end() :])
+
+
+def _matches_by_line(
+    pattern: re.Pattern[str], lines: list[str], span: range
+) -> dict[int, re.Match[str]]:
+    matches = {}
+    for line in span:
+        match = pattern.match(lines[line])
+        if match:
+            matches[line] = match
+    return matches
 
 
 def _spans_under(markdown: Markdown, lines: list[str], titles: tuple[str, ...]) -> list[range]:
@@ -130,10 +167,13 @@ def _spans_under(markdown: Markdown, lines: list[str], titles: tuple[str, ...]) 
         # A remark in brackets may follow. "Acceptance Criteria Status" is another section.
         if not is_nested and normalize_words(section.heading.partition("(")[0]) in titles:
             spans.append(range(section.line + 1, _end_line(markdown, section)))
-    if spans:
-        return spans
+    return spans or _spans_under_bold_labels(lines, titles)
 
-    start = 0
+
+def _spans_under_bold_labels(lines: list[str], titles: tuple[str, ...]) -> list[range]:
+    """Return the lines from each label with one of these titles to the next label or heading."""
+    spans = []
+    start = 0  # The first line of the open span, or 0 if none is open.
     for number, line in enumerate([*lines, "#"]):
         label = _BOLD_LABEL.fullmatch(line)
         if start and (label or line.startswith("#")):
@@ -145,7 +185,7 @@ def _spans_under(markdown: Markdown, lines: list[str], titles: tuple[str, ...]) 
 
 
 def _group_numbers(markdown: Markdown, labelled: re.Pattern[str]) -> dict[int, str]:
-    """Return the 1 of a heading "Requirement 1" for each line under it, by the line's number."""
+    """Return the number of the heading, such as "Requirement 1", that each line is under."""
     numbers = {}
     for section in markdown.sections:
         match = labelled.match(section.heading)

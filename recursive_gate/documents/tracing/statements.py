@@ -17,21 +17,19 @@ from recursive_gate.documents.block_syntax import split_cells
 from recursive_gate.documents.blocks import BlockKind
 from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.logical_lines import LogicalLine, logical_lines
-from recursive_gate.documents.markdown import PUNCTUATION, Markdown, Section, normalize_words
+from recursive_gate.documents.markdown import Markdown, Section, normalize_words
 from recursive_gate.documents.tracing.citations import cited_ids, split_subject
 from recursive_gate.documents.tracing.paths import possible_paths
+from recursive_gate.documents.tracing.status_phrases import (
+    CLAUSE_BREAK,
+    DONE,
+    UNREADABLE,
+    labelled_status,
+    unlabelled_status,
+)
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words import requirements as vocabulary
 
-UNREADABLE = "unreadable"
-DONE = ("verified", "implemented")
-
-_STATUS_WORDS = {
-    status: re.compile(rf"(?:{any_of(vocabulary.BEFORE_STATUS)} )*+{any_of(words)}\b")
-    for status, words in vocabulary.STATUS_WORDS.items()
-}
-_AFTER_STATUS = re.compile(rf"$|{any_of(vocabulary.AFTER_STATUS)}\b")
-_CAVEAT = re.compile(rf"\b{any_of(vocabulary.CAVEATS)}\b")
 _STATUS_SECTION = re.compile(rf"\b{any_of(vocabulary.STATUS_SECTIONS)}\b")
 _COMPLETION_SECTION = re.compile(any_of(vocabulary.COMPLETION_SECTIONS))
 _STATUS_LABEL = re.compile(any_of(vocabulary.STATUS_LABELS))
@@ -43,10 +41,6 @@ _REMARK_LABEL = re.compile(any_of(vocabulary.REMARK_LABELS))
 
 # "Status: verified" or "**Changed Files:** a.py"
 _FIELD = re.compile(r"[\W_]{0,6}+(?P<label>[A-Za-z][A-Za-z ]{1,40}+)[*`]*+:(?:\*\*)?+(?P<value>.*)")
-# What parts a title from a status, and a status from its reason: ": ", " -> ", " - " or " (".
-_CLAUSE_BREAK = re.compile(r"[:;(),]|\.(?!\S)|-?[-=]>|\u2192|\u2014| [-\u2013] ")
-# What stands before the first word of a remark.
-_LEADING_MARKS = " *:.,;->\u2013\u2014\u2192"
 
 
 class Statement(NamedTuple):
@@ -101,7 +95,7 @@ def read_statements(
     return statements
 
 
-def decisive(statements: Iterable[Statement]) -> dict[str, Statement]:
+def deciding_statements(statements: Iterable[Statement]) -> dict[str, Statement]:
     """Return, for each id, the statement of one document that gives its status.
 
     Where a document contradicts itself, the requirement does not count as done.
@@ -113,11 +107,6 @@ def decisive(statements: Iterable[Statement]) -> dict[str, Statement]:
         for requirement_id in statement.ids:
             by_id[requirement_id] = statement
     return by_id
-
-
-def has_caveat(text: str) -> bool:
-    """Return whether a text has a word such as "partly", which puts a claim in doubt."""
-    return bool(_CAVEAT.search(PUNCTUATION.sub(" ", text.lower())))
 
 
 def _entries(markdown: Markdown, section: Section, form: RequirementForm) -> Iterator[_Entry]:
@@ -204,7 +193,7 @@ def _split_fields(text: str) -> list[_Field]:
     for cell in split_cells(text):
         # "Sign in (Status: verified)" has a field without a bar before it.
         before, label, after = cell.partition("Status:")
-        if label and _CLAUSE_BREAK.search(before):
+        if label and CLAUSE_BREAK.search(before):
             fields += [_to_field(before), _to_field(label + after)]
         else:
             fields.append(_to_field(cell))
@@ -231,73 +220,37 @@ def _values(fields: list[_Field], label: re.Pattern[str]) -> list[str]:
 
 
 def _statement(entry: _Entry, ids: list[str], is_on_requirements: bool) -> Statement:
+    """Return what an entry says. `is_on_requirements` is whether its section is about those."""
     fields = entry.fields
-    status = remark = ""
-    rank = 2 if is_on_requirements else 0
+    rank = 0
+    if is_on_requirements:
+        rank = 2
+
     # Only the label "Status" promises a status. A "Result" may be any sentence.
-    promised = [field.value for field in fields if field.label.endswith("status")]
-    if promised:
-        status, remark = _labelled_status(promised[0])
+    status_values = [field.value for field in fields if field.label.endswith("status")]
+    if status_values:
+        status, remark = labelled_status(status_values[0])
         rank += 1
     else:
         unlabelled = [field.value for field in fields if not field.label]
-        status, remark = _unlabelled_status(_values(fields, _STATUS_LABEL) + unlabelled)
+        status, remark = unlabelled_status(_values(fields, _STATUS_LABEL) + unlabelled)
         # Elsewhere, "R2: FAIL" may be the red step of a test. But a deferral is always final.
         if not is_on_requirements and status != "deferred":
             status, remark = "", ""
 
-    reason = ""
-    if status == UNREADABLE:
-        reason = remark
-    elif status not in DONE:
-        reasons = [*_values(fields, _REASON_LABEL), remark, *_values(fields, _REMARK_LABEL)]
-        reason = next(filter(None, reasons), "")
-
+    reason = _reason(fields, status, remark)
     files = possible_paths(", ".join(_values(fields, _FILE_LABEL)))
     evidence = possible_paths(", ".join(_values(fields, _EVIDENCE_LABEL)))
     return Statement(ids, entry.line, status, reason, files, evidence, rank)
 
 
-def _labelled_status(value: str) -> tuple[str, str]:
-    """Return the status that a status field gives, and the whole value if it says more."""
-    status, rest = _leading_status(value)
-    if not set(value).isdisjoint(vocabulary.FAILED_MARKS) and status in ("", *DONE):
-        status = "" if status or rest else "failed"
-    elif not set(value).isdisjoint(vocabulary.DONE_MARKS) and not status and not rest:
-        status = "implemented"
+def _reason(fields: list[_Field], status: str, remark: str) -> str:
+    """Return why a requirement is not done, or "". `remark` is what came with its status."""
+    if status == UNREADABLE:
+        return remark
     if status in DONE:
-        # "verified, but not on Windows", or a template's "implemented / deferred".
-        later_words = rest.split()[:2]
-        others = {_leading_status(word)[0] for word in later_words}
-        if has_caveat(value) or others - {"", *DONE}:
-            status = ""
-    if not status:
-        return UNREADABLE, f'its status is "{value.strip("`* ")}"'
-    return status, value.strip("`* ") if rest else ""
-
-
-def _unlabelled_status(texts: list[str]) -> tuple[str, str]:
-    """Return the status with which a text starts, or which follows its title, and the remark."""
-    for text in texts:
-        clauses = [clause for clause in _CLAUSE_BREAK.split(text) if PUNCTUATION.sub("", clause)]
-        for clause in clauses[:2]:
-            status, rest = _leading_status(clause)
-            if not status or not _AFTER_STATUS.match(rest):
-                continue
-            remark = text[text.index(clause) :]
-            if status in DONE and has_caveat(remark):
-                return "", ""
-            if not rest:
-                remark = remark.removeprefix(clause)
-            return status, remark.lstrip(_LEADING_MARKS)
-    return "", ""
-
-
-def _leading_status(text: str) -> tuple[str, str]:
-    """Return the status with which a text starts, or "", and the words that follow it."""
-    words = normalize_words(text)
-    for status, pattern in _STATUS_WORDS.items():
-        match = pattern.match(words)
-        if match:
-            return status, words[match.end() :].strip()
-    return "", words
+        return ""
+    for reason in (*_values(fields, _REASON_LABEL), remark, *_values(fields, _REMARK_LABEL)):
+        if reason:
+            return reason
+    return ""

@@ -32,12 +32,12 @@ class Task(NamedTuple):
     lines: list[str]
     # What it cites. If that is nothing, what the nearest task or heading above it cites.
     ids: list[str]
-    cites_itself: bool
+    has_own_citation: bool
 
     @property
-    def is_closed_undone(self) -> bool:
+    def is_deferred(self) -> bool:
         """Whether it says that it was deferred. One step of a larger task cannot defer it all."""
-        return self.cites_itself and bool(_CLOSED_UNDONE.search(_CODE_SPAN.sub("", self.title)))
+        return self.has_own_citation and bool(_CLOSED_UNDONE.search(_CODE_SPAN.sub("", self.title)))
 
 
 class _Box(NamedTuple):
@@ -52,26 +52,40 @@ class _Box(NamedTuple):
 
 def read_tasks(markdown: Markdown, form: RequirementForm, ids: Sequence[str]) -> list[Task]:
     """Return every task of a document, in order."""
-    cited_by_line: dict[int, list[str]] = {0: []}
-    cited_by_level: dict[int, list[str]] = {0: []}
-    for section in markdown.sections:
-        for level in [level for level in cited_by_level if level >= section.level]:
-            del cited_by_level[level]
-        cited = cited_ids(section.heading, form, ids) or cited_by_level[max(cited_by_level)]
-        cited_by_line[section.line] = cited_by_level[section.level] = cited
-
+    cited_by_line = _citations_of_headings(markdown, form, ids)
     tasks = []
     for box in _read_boxes(markdown):
+        own_ids = cited_ids(_citing_text(box, form), form, ids)
+        task_ids = own_ids or cited_by_line[box.parent_line]
+        cited_by_line[box.line] = task_ids
         title = box.lines[0]
-        # In "AC 2: as for AC 1, but offline", the box is about the first one only.
-        subject, rest = split_subject(title, form)
-        text = subject if subject and rest.startswith(":") else " ".join(box.lines)
-        own = cited_ids(text, form, ids)
-        cited_by_line[box.line] = own or cited_by_line[box.parent_line]
-        tasks.append(
-            Task(box.line, title, box.is_ticked, box.lines, cited_by_line[box.line], bool(own))
-        )
+        tasks.append(Task(box.line, title, box.is_ticked, box.lines, task_ids, bool(own_ids)))
     return tasks
+
+
+def _citations_of_headings(
+    markdown: Markdown, form: RequirementForm, ids: Sequence[str]
+) -> dict[int, list[str]]:
+    """Return what each heading cites, or else inherits from its parent, by the heading's line."""
+    cited_by_line: dict[int, list[str]] = {0: []}
+    enclosing = [(0, 0)]  # The level and line of each open heading, the outermost first.
+    for section in markdown.sections:
+        while enclosing[-1][0] >= section.level:
+            enclosing.pop()
+        _, parent_line = enclosing[-1]
+        own_ids = cited_ids(section.heading, form, ids)
+        cited_by_line[section.line] = own_ids or cited_by_line[parent_line]
+        enclosing.append((section.level, section.line))
+    return cited_by_line
+
+
+def _citing_text(box: _Box, form: RequirementForm) -> str:
+    """Return the part of a task in which citations count."""
+    # In "AC 2: as for AC 1, but offline", the box is about the first one only.
+    subject, rest = split_subject(box.lines[0], form)
+    if subject and rest.startswith(":"):
+        return subject
+    return " ".join(box.lines)
 
 
 def _read_boxes(markdown: Markdown) -> list[_Box]:

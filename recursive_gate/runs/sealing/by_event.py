@@ -110,7 +110,7 @@ class EventSealing(Sealing):
             return "once it is done, archive it"
         return f"commit {member.label}"
 
-    def is_unfinished(self, run: Run) -> bool:
+    def may_change_more_code(self, run: Run) -> bool:
         return run.phase_for("summary") is not None and not run.has_locked("summary")
 
     def may_land_code(self, run: Run) -> bool:

@@ -98,7 +98,7 @@ class HeaderSealing(Sealing):
     def next_step(self, run: Run, phase: Phase) -> str:
         return f"write {run.label_of(phase.file)}"
 
-    def is_unfinished(self, run: Run) -> bool:
+    def may_change_more_code(self, run: Run) -> bool:
         if not run.has_locked("summary"):
             return True
         # A review, the tests or an addendum may still lead to a fix while it is a draft.

@@ -82,7 +82,7 @@ class Sealing(ABC):
         """Return what the author has to do next for a phase. Example: "write plan.md"."""
 
     @abstractmethod
-    def is_unfinished(self, run: Run) -> bool:
+    def may_change_more_code(self, run: Run) -> bool:
         """Return whether the run may still change more code."""
 
     @abstractmethod
