@@ -173,7 +173,7 @@ def test_it_leaves_alone_what_was_changed_or_deleted_on_purpose(planned):
     planned.write(LOG, "40 passed\n")
     planned.remove(SUMMARY)
     before = planned.git("status", "--porcelain")
-    assert "already holds" in planned.cli("restore", FOLDER).stdout
+    assert "is unchanged" in planned.cli("restore", FOLDER).stdout
     assert planned.git("status", "--porcelain") == before
 
     planned.remove(LOG)
