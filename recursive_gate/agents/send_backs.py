@@ -1,7 +1,7 @@
 """Remembers when the stop hook sent an agent back, so that it does so only once in a turn.
 
-What the agent says about that is not enough. After a tool call, Gemini CLI forgets that it was
-sent back, and would go round for ever.
+Agents report that themselves, but not reliably. After a tool call, Gemini CLI forgets that it was
+sent back, and would loop for ever.
 """
 
 from __future__ import annotations
@@ -38,11 +38,11 @@ class SendBackRecord:
             if self._owns_session() and _create(self._turn_file, ""):
                 return True
 
-        # Letting this stop through ends the turn, so the next stop may be sent back again. But an
-        # event with a prompt names its own turn, and of an agent that counts nothing we know too
-        # little. Their markers stay until the errors are gone.
-        counts_repeats = any(self._event.get(key) is not None for key in _REPEAT_KEYS)
-        if counts_repeats and not self._event.get("prompt"):
+        # Letting this stop through ends the turn, so clear its marker for the next one. In two
+        # cases it stays until the errors are gone: an event with a prompt has a marker of its own
+        # for each turn, and an agent that reports no repeats gives no sign of where a turn ends.
+        reports_repeats = any(self._event.get(key) is not None for key in _REPEAT_KEYS)
+        if reports_repeats and not self._event.get("prompt"):
             self.clear()
         return False
 
@@ -56,9 +56,9 @@ class SendBackRecord:
         return OPENING_WORDS in str(self._event.get("prompt"))
 
     def _owns_session(self) -> bool:
-        """Return whether this is the hook that speaks in this session.
+        """Return whether this is the one hook that may send the agent back in this session.
 
-        Copilot runs both its own stop hook and Claude Code's. The first to find errors speaks.
+        Copilot runs both its own stop hook and Claude Code's. The first to find errors is chosen.
         """
         if not self._session_ids or _create(self._owner_file, self._hook_name):
             return True

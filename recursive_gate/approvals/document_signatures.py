@@ -85,7 +85,7 @@ def _require_same_document(
 def with_text_hashes(
     session: Session, statement: ApprovalStatement, member: Member
 ) -> ApprovalStatement:
-    """Return the statement, bound to all that a document without a lock header says."""
+    """Return the statement with both text hashes set, if the document has no lock header."""
     if member.form is None or not _exact_hash(member):
         return statement
     meaning = session.texts.meaning_hash(member.form, member.version.blob)
@@ -123,9 +123,10 @@ def _another_folder_has_text(record: Record, folder: str, digest: str) -> bool:
             continue
         other = lazy_folder.folder
         for name, version in other.files.items():
+            if version.digest == digest:
+                return True
             # A sealed text that has been formatted is still signed under the digest of its seal.
             seal = other.seals.get(name)
-            is_formatted = bool(version.blob and seal and seal.blob == version.blob)
-            if version.digest == digest or (is_formatted and other.seals[name].digest == digest):
+            if seal and version.blob and seal.blob == version.blob and seal.digest == digest:
                 return True
     return False

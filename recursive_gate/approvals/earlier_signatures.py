@@ -28,7 +28,7 @@ class EarlierSignatures:
         self._files_before_steps: dict[tuple[str, str], list[File]] = {}
 
     def has_landed(self, index: int, name: str, file: File, statement: ApprovalStatement) -> bool:
-        """Return whether the message in `file` was there at any time before the step at `index`.
+        """Return whether the message in `file` was committed before the step at `index`.
 
         A signature counts only under one file name, `name`, so no other needs to be searched for.
         """
@@ -38,6 +38,7 @@ class EarlierSignatures:
         return any(self._message_in(earlier) == message for earlier in earlier_files)
 
     def _earlier_files(self, index: int, name: str, signed_against: str) -> Iterator[File]:
+        """Yield the files of this name that earlier steps, or the commits before them, wrote."""
         for step_index, file in self._files_in_steps.get(name, ()):
             if step_index < index:
                 yield file

@@ -128,7 +128,7 @@ class PullRequestCheck:
         if not self._code or not required or not was_finished(self._base, self._run):
             return None
         for approval, _ in required:
-            # Either has a finding of its own, if the code is not approved.
+            # A faulty approval is reported already, and one of tests or QA checks the code itself.
             if approval.is_fault or approval.role in CODE_ROLES:
                 return None
 
@@ -311,6 +311,7 @@ class PullRequestCheck:
                 )
 
     def _is_unwritten(self, phase: Phase, may_skip_optional: bool) -> bool:
+        """Return whether a phase that needs a signature has no document that is ready for one."""
         member = self._run.phases.get(phase.file)
         if member and member.document and member.begun:
             return not member.sealing.is_ready_to_sign(member)

@@ -30,6 +30,7 @@ def covers_change(loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta]) 
 
 
 def _is_signed(loaded: LoadedRange, signed_changes: set[WaivedChange], delta: Delta) -> bool:
+    """Return whether a file's change is one of those that the waiver was signed for."""
     path = as_read_back(delta.path)
     if WaivedChange.of(Delta(path, delta.old, delta.new)) in signed_changes:
         return True
@@ -42,7 +43,7 @@ def _is_signed(loaded: LoadedRange, signed_changes: set[WaivedChange], delta: De
 def _possible_starts(loaded: LoadedRange, path: str) -> list[File | None]:
     """Return what a file held before each plain commit that changes it in a push or an audit.
 
-    git does not record at which of those a rebased branch began.
+    git does not record where a rebased branch began, so any of these may be what was signed.
     """
     commit_range = loaded.range
     if not commit_range.steps or not commit_range.head.commit:
@@ -61,7 +62,11 @@ def _possible_starts(loaded: LoadedRange, path: str) -> list[File | None]:
 
 
 def _is_spent(session: Session, waiver: Waiver, deltas: Sequence[Delta], tip: str) -> bool:
-    """Return whether a commit up to `tip` has given the files this content, since the signing."""
+    """Return whether the waived change has already landed, in a commit up to `tip`.
+
+    Only commits after the signing count. A waiver from release 0.2.0 records no base, so for it the
+    search starts at the commit that added it.
+    """
     if waiver.changes:
         since: str | None = waiver.base
     else:

@@ -71,6 +71,7 @@ def _commits_to_search(workspace: Workspace, run: Run) -> list[str]:
 
 
 def _files_of(run: Run, snapshot: Snapshot) -> Iterator[tuple[str, File]]:
+    """Yield the run's files in a commit. For a run without a folder, only its signatures."""
     if not run.folder.endswith(STEM):
         yield from snapshot.files_under(run.folder)
         return

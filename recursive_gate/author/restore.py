@@ -34,11 +34,8 @@ def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
         _require_sealed(member)
         restore_member(workspace, plan, run, member)
 
-    whole_runs = [run for run, member in to_restore if member in deleted_documents(run)]
-    if named_run:
-        whole_runs = [named_run]
     lost_files = []
-    for run in dict.fromkeys(whole_runs):
+    for run in _runs_to_restore_whole(named_run, to_restore):
         lost_files += restore_lost_files(workspace, run)
 
     if lost_files:
@@ -46,6 +43,16 @@ def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
         plan.messages.append(f"restored and staged {count(len(lost_files), 'other file')}: {names}")
     elif not plan.writes:
         plan.messages.append(f"{path or 'every document'} is unchanged since it was sealed")
+
+
+def _runs_to_restore_whole(
+    named_run: Run | None, to_restore: list[tuple[Run, Member]]
+) -> list[Run]:
+    """Return the run that the user named, or else each run that gets a deleted document back."""
+    if named_run:
+        return [named_run]
+    runs = [run for run, member in to_restore if member in deleted_documents(run)]
+    return list(dict.fromkeys(runs))
 
 
 def _members_to_restore(

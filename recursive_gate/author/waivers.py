@@ -114,8 +114,9 @@ def with_waivers(data: bytes | None, new: Sequence[Waiver], landed: Collection[W
     new_by_fingerprint = {waiver.fingerprint: waiver for waiver in new}
     waivers = set(new)
     for old in read_waivers(data or b""):
-        rival = new_by_fingerprint.get(old.fingerprint)
-        if rival is None or (old.signature and old in landed and rival.base != old.base):
+        replacement = new_by_fingerprint.get(old.fingerprint)
+        is_signed_and_landed = bool(old.signature) and old in landed
+        if replacement is None or (is_signed_and_landed and replacement.base != old.base):
             waivers.add(old)
 
     comments = []

@@ -1,7 +1,7 @@
-"""Finds the run that a hint may name for code that has none. It names no run on a guess.
+"""Finds the run to name in the hint for a changed file that belongs to no run.
 
 That is a run which is waiting for its summary and whose plan names the file, or else the run
-that last listed the file.
+that last listed the file. If no document names the file, the hint names no run.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ _LOCK_TIME = rb"LockedAt\W*([\d:T-]+)"
 
 
 class _ListDocument(NamedTuple):
-    """A document that may name files. These sort by how well they speak for a file, best last."""
+    """A document that may name files. In sort order, open plans and later locks come last."""
 
     is_open_plan: bool
     locked_at: bytes

@@ -39,14 +39,14 @@ class RemovedFiles:
     def _was_removed(self, path: str, claim: Claim, interval: RunInterval) -> bool:
         # A squash erases the commits. These two signs are left: a second run lists the file, or
         # it is one of the files that the workflow's own commands move about.
-        is_evident = len(self._folders_by_path[path]) > 1 or self._locator.is_own_file(path)
-        if is_evident and self._may_be_squash:
+        was_surely_real = len(self._folders_by_path[path]) > 1 or self._locator.is_own_file(path)
+        if was_surely_real and self._may_be_squash:
             return True
 
         position = interval.commit_order.deletion_position(path)
         if position is None:
             return False
-        if is_evident:
+        if was_surely_real:
             return True
 
         # Under `require-run` the squash would be refused, so the pull request has to say so first.

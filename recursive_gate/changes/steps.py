@@ -43,7 +43,7 @@ class Step:
         self.deltas = {delta.path: delta for delta in deltas}
         self.base, self.head = sides
         # It lands a branch, so it must be complete by itself. Also true of a range with `--merge`.
-        self.is_merge = is_merge  # Also true for a whole range that is checked with `--merge`.
+        self.is_merge = is_merge
         # It comes before the range, and is only read for the sake of a later step.
         self.is_past = is_past
         # It starts from an empty repository, so its code needs no run.
@@ -163,9 +163,8 @@ class Step:
             old_run = self.base.run(folder)
             assert old_run
             for member in old_run.members:
-                if member.version.digest == digest or (
-                    member.seal and member.seal.digest == digest
-                ):
+                seal_matches = member.seal is not None and member.seal.digest == digest
+                if member.version.digest == digest or seal_matches:
                     yield member
 
     def adds_phase(self, run: Run) -> bool:

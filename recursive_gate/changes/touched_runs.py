@@ -34,7 +34,7 @@ def touched_scope(store: RunStore, loaded: LoadedRange) -> frozenset[str]:
     scope.update(_possible_originals(store, base, documents))
     scope.update(_spelled_alike(base, scope))
     for path in paths:
-        scope.update(_runs_that_explain(locator, base, path))
+        scope.update(_runs_behind_shared_file(locator, base, path))
     return frozenset(scope | loaded.range.also_read)
 
 
@@ -123,10 +123,11 @@ def _copies_at_base(locator: Locator, base: Snapshot, documents: list[Delta]) ->
 
 
 def _possible_originals(store: RunStore, base: Snapshot, documents: list[Delta]) -> set[str]:
-    """Return the runs that `doc-copied` may find a newly locked phase in.
+    """Return the runs from which `doc-copied` may find that a newly locked phase was copied.
 
-    Of the latest runs and those that its header names, they are the ones that share a line with
-    it. Nothing is parsed here, so that parsing can overlap with git's search of history.
+    The candidates are the latest runs, and those that the phase's header names. One is kept if its
+    document has the phase's longest line. Nothing is parsed here, so that parsing can overlap with
+    git's search of history.
     """
     siblings_by_parent: dict[str, list[str]] = {}
     folders = set()
@@ -171,13 +172,13 @@ def _spelled_alike(base: Snapshot, scope: set[str]) -> list[str]:
     return folders
 
 
-def _runs_that_explain(locator: Locator, base: Snapshot, path: str) -> list[str]:
-    """Return the runs that make a file outside any run a part of the record, and not code."""
+def _runs_behind_shared_file(locator: Locator, base: Snapshot, path: str) -> list[str]:
+    """Return the folders that must be read to tell that a path is a signature or a ledger."""
     # Runs that are single files keep their signatures in one folder.
     if is_signature(path):
         return [path.rpartition("/approvals/")[0]]
 
-    # A ledger is one if it has runs beside it.
+    # A file such as DECISIONS.md counts as a ledger only if it has runs beside it.
     folders = []
     if basename(path) in LEDGERS.values():
         for layout in locator.settings.layouts:

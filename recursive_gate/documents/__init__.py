@@ -6,11 +6,13 @@ Nothing here knows about git, runs or rules. Read `document.py` first, for the v
 - Markdown, from the bottom up: `text`, `inline`, `blocks`, `markdown`, `logical_lines`.
 - The header: `header`, `front_matter`, `strict_yaml`, and `lock_header`, which verifies a lock.
 - Whether a lock was earned: `gates`, `gate_failures`, `todos`.
-- QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `sign_off`, `signers`.
+- QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `scenario_headings`, `sign_off`, `signers`.
+- Test results: `results_reader` reads them, into the values of `recorded_tests`.
 - Requirements: `requirements` finds their ids, and `tracing/` reads the rest.
-- File lists: `file_lists`, with its parts in `lists/`.
+- File lists: `file_lists`, with its parts in `lists/`. `task_paths` reads those in a plan's tasks.
 - Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`. `comparison` says
   whether a later version keeps its seal, and `rendering` parses both for that.
+- Limits: `size_limits` and `list_limits`. `outline_limits` applies both without a lock header.
 
 The English words that the readers recognise are in `words/`.
 

@@ -87,6 +87,7 @@ def _sealed_texts(old: Parts, new: Parts) -> tuple[str, str]:
 
 
 def _says_the_same(old: str, new: str, form: Form) -> bool:
+    """Return whether two texts differ only in boxes, white space or formatting."""
     if wording(old) == wording(new):
         return True
     try:

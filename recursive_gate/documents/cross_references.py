@@ -123,7 +123,7 @@ def unseal_cross_references(
 def remove_cross_references_for_digest(
     ranges: LineRanges, lines: list[str | None], run_ids: tuple[str, ...]
 ) -> None:
-    """Remove from `lines` the references that a digest leaves out. These must never change."""
+    """Remove from `lines` the references that a digest leaves out. Stored digests rely on this."""
 
     def is_pointer(index: int, line: str, in_link_section: bool) -> bool:
         return _is_cross_reference(_mark_references(line, run_ids), in_link_section)

@@ -189,4 +189,8 @@ def _is_item_of(field: re.Match[str], bullet: re.Match[str], label: str) -> bool
     field_start = _LINE_START.match(prose, field.start())
     bullet_start = _LINE_START.match(prose, prose.rfind("\n", 0, bullet.start(1)))
     assert field_start and bullet_start
-    return not field_start[2] or len(bullet_start[1]) > len(field_start[1])
+
+    # If the field is a bullet itself, only a bullet that is nested in it is its item.
+    field_indentation, field_marker = field_start.groups()
+    bullet_indentation, _ = bullet_start.groups()
+    return not field_marker or len(bullet_indentation) > len(field_indentation)

@@ -27,7 +27,7 @@ from recursive_gate.documents.words import results as vocabulary
 _MAX_LINE_LENGTH = 2000
 _MAX_NAME_LENGTH = 200
 # To stay linear, a pass is compared with only this many open failures of the same name.
-_MAX_NAMESAKES = 10
+_MAX_FAILURES_COMPARED = 10
 _RESULT_HINTS = ("PASS", "FAIL", *vocabulary.FAIL_MARKS, *vocabulary.PASS_MARKS)
 
 # "qa scenarios and results"
@@ -112,11 +112,11 @@ def read_scenarios(markdown: Markdown) -> tuple[tuple[Scenario, ...], tuple[Scen
         key = scenario_names.key_of(scenario.name)
         if result.passed:
             passed[key, scenario.heading] = _tidied(scenario)
-            failures.answer(scenario, key, by_alias=not result.is_requirement)
+            failures.record_pass(scenario, key, by_alias=not result.is_requirement)
         else:
             failures.add(scenario, key)
             passed.pop((key, scenario.heading), None)
-    return failures.unanswered(), tuple(passed.values())
+    return failures.remaining(), tuple(passed.values())
 
 
 def unreadable_results(markdown: Markdown) -> list[Scenario]:
@@ -133,7 +133,7 @@ def unreadable_results(markdown: Markdown) -> list[Scenario]:
 
 
 class _Failures:
-    """The failed scenarios that no pass has answered so far."""
+    """The failed scenarios that have not passed since."""
 
     def __init__(self) -> None:
         # By the key of the name, and then by heading.
@@ -147,7 +147,7 @@ class _Failures:
         for alias in scenario_names.keys_of(scenario):
             self._keys_by_alias.setdefault(alias, []).append(key)
 
-    def answer(self, passed: Scenario, key: str, by_alias: bool) -> None:
+    def record_pass(self, passed: Scenario, key: str, by_alias: bool) -> None:
         """Drop the failures of the scenario that has now passed."""
         self._drop(key, passed)
         if not by_alias:
@@ -157,15 +157,15 @@ class _Failures:
         for failed_key in keys:
             self._drop(failed_key, passed)
         remaining = [failed_key for failed_key in keys if self._failed[failed_key]]
-        self._keys_by_alias[alias] = remaining[-_MAX_NAMESAKES:]
+        self._keys_by_alias[alias] = remaining[-_MAX_FAILURES_COMPARED:]
 
     def _drop(self, key: str, passed: Scenario) -> None:
         by_heading = self._failed.get(key, {})
-        for heading in list(islice(reversed(by_heading), _MAX_NAMESAKES)):
+        for heading in list(islice(reversed(by_heading), _MAX_FAILURES_COMPARED)):
             if not scenario_headings.are_apart(by_heading[heading], passed):
                 del by_heading[heading]
 
-    def unanswered(self) -> tuple[Scenario, ...]:
+    def remaining(self) -> tuple[Scenario, ...]:
         scenarios: list[Scenario] = []
         for by_heading in self._failed.values():
             scenarios.extend(by_heading.values())

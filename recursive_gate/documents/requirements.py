@@ -119,7 +119,7 @@ def among(ids: Sequence[str], mentions: Sequence[Mention]) -> list[str]:
 
 @lru_cache(maxsize=8)
 def _sorted_ids(ids: tuple[str, ...]) -> list[tuple[str, int, int]]:
-    """Return each id's prefix, number and position. Every line of a document asks for the same."""
+    """Return each id's prefix, number and position, sorted. Cached, as every line needs it."""
     return sorted((*_split_id(one), position) for position, one in enumerate(ids))
 
 
@@ -132,7 +132,7 @@ def _split_id(requirement_id: str) -> tuple[str, int]:
 
 
 def says_blocked(markdown: Markdown) -> bool:
-    """Return whether a section on requirements has the word, and so needs a closer look."""
+    """Return whether a section on requirements has the word "blocked", and needs a full read."""
     for section in markdown.sections_titled(*_COMPLETION_TITLES):
         if "blocked" in markdown.prose[section.start : section.end].lower():
             return True

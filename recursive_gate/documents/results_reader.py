@@ -98,7 +98,8 @@ def read_recorded_tests(parsed: ParsedDocument, *, is_about_tests: bool) -> Reco
     log_lines = list(_lines_under(markdown, markdown.sections_titled(*vocabulary.LOG_TITLES)))
     logged = _read_results(log_lines)
     if logged:
-        return logged[-1][1]
+        _, last_result = logged[-1]
+        return last_result
 
     result = _combine(_read_results(report_lines)) or _count_verdicts(report_lines)
     if result is None and is_about_tests:
@@ -127,7 +128,7 @@ def _read_self_check(markdown: Markdown) -> RecordedTests | None:
 
 
 def _lines_under(markdown: Markdown, outer: Sequence[Section]) -> Iterator[_Line]:
-    """Yield the lines of these sections and of their subsections. None may hold another."""
+    """Yield the lines of these sections and their subsections. They must not be nested."""
     starts = {section.start for section in outer}
     sections = []
     end = 0
@@ -165,7 +166,7 @@ def _plain_lines(markdown: Markdown, section: Section) -> Iterator[tuple[int, st
     columns: list[str] = []
     for line in logical_lines(markdown.blocks(section)):
         if line.is_unticked:
-            continue  # "[ ] All 40 tests pass" is a hope.
+            continue  # "[ ] All 40 tests pass" is not a result yet.
         for offset, source in enumerate(line.text.split("\n")):
             text = _MARKUP.sub("", source[:_MAX_LINE_LENGTH]).strip()
             if line.kind is BlockKind.COLUMNS:
@@ -268,12 +269,23 @@ def _counts_in(text: str) -> dict[str, int]:
         if match.groupdict().get("out_of"):
             counts["total"] = counts.get("total", 0) + _to_int(match["out_of"])
 
-    if counts and (errors := _RUNNER_ERRORS.search(text)):
+    if counts:
+        _add_runner_counts(counts, text)
+    return counts
+
+
+def _add_runner_counts(counts: dict[str, int], text: str) -> None:
+    """Count a runner's "errors" as failures, and work out the passes from its total if need be."""
+    errors = _RUNNER_ERRORS.search(text)
+    if errors:
         counts["failed"] = counts.get("failed", 0) + _to_int(errors[1] or errors[2])
-    if "failed" in counts and "passed" not in counts and (total := _RUNNER_TOTAL.search(text)):
+
+    if "failed" not in counts or "passed" in counts:
+        return
+    total = _RUNNER_TOTAL.search(text)
+    if total:
         not_passed = counts["failed"] + counts.get("skipped", 0)
         counts["passed"] = max(_to_int(total[1] or total[2]) - not_passed, 0)
-    return counts
 
 
 def _to_int(number: str) -> int:
@@ -303,13 +315,16 @@ def _combine(results: Sequence[tuple[_Line, RecordedTests]]) -> RecordedTests | 
 
     They are not added up, because reports often state one run several times.
     """
-    standing: dict[int, RecordedTests] = {}
+    # A result replaces an earlier one with as many tests, and a rerun replaces them all.
+    by_size: dict[int, RecordedTests] = {}
     for line, result in results:
         if line.is_repeat and result.outcome is not Outcome.NOT_RUN:
-            standing.clear()
-        # A run of as many tests repeats the earlier one. Without a count, nothing is repeated.
-        standing[result.size or -line.number] = result
-    return max(standing.values(), key=_seriousness, default=None)
+            by_size.clear()
+        key = result.size
+        if not key:
+            key = -line.number  # It has no counts, so give it a key that no other size can have.
+        by_size[key] = result
+    return max(by_size.values(), key=_seriousness, default=None)
 
 
 def _seriousness(result: RecordedTests) -> tuple[int, int]:

@@ -60,7 +60,7 @@ _TABLE_DELIMITER_ROW = re.compile(r"[-*_=|: \t]++$")
 
 
 class SealedLines(NamedTuple):
-    """For each line of a document, a part of it or None."""
+    """A document's status, and two lists that hold a part of each line, or None for no part."""
 
     sealed: list[str | None]  # The part that may not change.
     digested: list[str | None]  # The part that the document's digest covers.
@@ -130,8 +130,8 @@ class _LineSorter:
         if not self.status and self._form.trigger is Trigger.STATUS:
             self._read_status_from_yaml_fence()
 
-    def _keep(self, lines: range) -> None:
-        """Record that these lines may not change, although the digest is about to lose them."""
+    def _keep_sealed(self, lines: range) -> None:
+        """Record that these lines may not change, although the digest leaves them out."""
         for index in lines:
             self.corrections.setdefault(index, self.sealed[index])
 
@@ -191,7 +191,7 @@ class _LineSorter:
                 if self._unseal_status_column(index):
                     continue
                 if self.status and not self._is_status(status_field["value"]):
-                    self._keep(range(index, index + 1))
+                    self._keep_sealed(range(index, index + 1))
                 self._unseal_status_field(index, status_field, lines.stop)
                 # Another field may be left on the line.
                 line = self.sealed[index] or ""
@@ -199,7 +199,7 @@ class _LineSorter:
             field = _HEADER_FIELD.match(line)
             if field and normalize_words(field["name"]) in self._may_change:
                 if self._is_repeated_date(normalize_words(field["name"])):
-                    self._keep(range(index, index + 1))
+                    self._keep_sealed(range(index, index + 1))
                 self.sealed[index] = None
 
     def _unseal_status_field(self, index: int, field: re.Match[str], stop: int) -> None:
@@ -263,7 +263,7 @@ class _LineSorter:
                 is_nested = section.lines.start not in self._top_level
                 is_nested_date = is_nested and section.title in DATE_TITLES
                 if is_nested_date or self._is_repeated_date(section.title):
-                    self._keep(section.lines)
+                    self._keep_sealed(section.lines)
                 self._unseal(section.lines)
             elif section.title.startswith(self._status_names):
                 self._unseal_status_section(section)
@@ -284,8 +284,8 @@ class _LineSorter:
             status = parse_status_section(body, self._form)
 
         if not self._is_own_status_section(section):
-            self._keep(lines)
-            self._free_status_line(lines, value)
+            self._keep_sealed(lines)
+            self._unseal_only_status_line(lines, value)
         self.status = self.status or status
         self._unseal(lines)
 
@@ -296,8 +296,8 @@ class _LineSorter:
         start = section.lines.start
         return start in self._top_level or start in self._ranges.sections[0].lines
 
-    def _free_status_line(self, lines: range, value_in_heading: str) -> None:
-        """In any other top-level Status section, let the line change that gives the status."""
+    def _unseal_only_status_line(self, lines: range, value_in_heading: str) -> None:
+        """Unseal only the heading and the status line of an unexpected top-level Status section."""
         if lines.start not in self._top_level:
             return
         for index in lines:
@@ -318,7 +318,7 @@ class _LineSorter:
             field = self._status_field.search(self._ranges.prose[index])
             if field and self._is_status(field["value"]):
                 if not is_header:
-                    self._keep(section.direct_lines)
+                    self._keep_sealed(section.direct_lines)
                 self._unseal_fields(section.direct_lines)
                 return
 

@@ -63,7 +63,7 @@ def judge(
     if commit_range.merge and commit_range.is_behind_base:
         return _judge_loaded(_merged(loaded), options)
 
-    # Merging takes time, so work that is not landing is only merged if that may save it.
+    # Merging takes time. So work that is not landing is merged only if that may clear an error.
     judgement = _judge_loaded(loaded, options)
     if _fails_on_file_that_base_changed(judgement):
         merged = _judge_loaded(_merged(loaded), options)
@@ -82,6 +82,7 @@ def _merged(loaded: LoadedRange) -> LoadedRange:
 
 
 def _fails_on_file_that_base_changed(judgement: Judgement) -> bool:
+    """Return whether an error is about a file that the base branch has changed since the fork."""
     commit_range = judgement.loaded.range
     if not commit_range.is_behind_base:
         return False

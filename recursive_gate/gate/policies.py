@@ -207,7 +207,7 @@ def _is_first_adoption(session: Session, base: str | None, policy: Policy) -> bo
 
 
 def _with_workflows_of(adopted: Policy, policy: Policy) -> Policy:
-    """Return `policy` with the other's layouts, moment of sealing, and waivers for old errors."""
+    """Return `policy` with the layouts, `seal-at` and waivers of `adopted`, if layouts differ."""
     settings = adopted.config.settings
     if settings.layouts == policy.config.settings.layouts:
         return policy

@@ -282,5 +282,5 @@ def _as_defined(definition: Definition, path: str) -> TracedRequirement:
         return requirement
     # Removing it is what the run set out to do, so that is no unfinished work.
     return requirement._replace(
-        status=RequirementStatus.DROPPED, reason=definition.dropped_under, is_telling=False
+        status=RequirementStatus.DROPPED, reason=definition.dropped_under, is_noteworthy=False
     )

@@ -49,12 +49,12 @@ class TracedRequirement(NamedTuple):
     evidence: tuple[str, ...] = ()
     # False if its status is to be expected: nothing cites it in a run where that is normal, or
     # removing it is the purpose of the run.
-    is_telling: bool = True
+    is_noteworthy: bool = True
 
     @property
     def needs_attention(self) -> bool:
         """Whether a reviewer of the finished run should hear of it."""
-        return self.status.is_unfinished and self.is_telling
+        return self.status.is_unfinished and self.is_noteworthy
 
     def to_json(self) -> dict[str, object]:
         """Return its public fields."""

@@ -42,7 +42,7 @@ class Attention(NamedTuple):
     reason: str = ""
     diff: tuple[str, ...] = ()  # The text before and after, as the lines of a unified diff.
 
-    line: int | None = None  # The line of `path` that says it.
+    line: int | None = None  # The line of `path` that the item is about.
     fingerprint: str = ""  # For `Kind.WARNING`, that of the finding in `Report.findings`.
     requirement_count: int = 1  # For `Kind.REQUIREMENT`, how many the message is about.
     # For `Kind.NO_RUN`: the files are a small fix, or only prose, settings or tests. Reports for

@@ -215,15 +215,15 @@ class _Tracer:
 
     def _without_status(self, requirement: TracedRequirement) -> TracedRequirement:
         """Return a requirement that nothing gave a status, as mentioned, open or untraced."""
-        is_telling = not self._form.is_seldom_cited
+        is_noteworthy = not self._form.is_seldom_cited
         if self._form.tasks and len(self._cited_by_tasks) < len(self._ids) * _MIN_CITED_SHARE:
-            is_telling = False
+            is_noteworthy = False
 
         reason = self._why_unfinished()
         if requirement.status is Status.MENTIONED and not (reason and self._form.tasks):
             return requirement
         status = Status.OPEN if reason else Status.UNTRACED
-        return requirement._replace(status=status, reason=reason, is_telling=is_telling)
+        return requirement._replace(status=status, reason=reason, is_noteworthy=is_noteworthy)
 
     def _why_unfinished(self) -> str:
         """Return why the run has not come to a requirement, or "" if it is finished."""

@@ -80,7 +80,7 @@ def _check_key(key_type: str, data: bytes) -> None:
 
 
 def _key_in_certificate(certificate_type: str, data: bytes) -> bytes:
-    """Return the data of the key that a certificate is for, or none if it is no certificate."""
+    """Return the data of the key that a certificate is for, or b"" if it is no certificate."""
     stated_type, rest = read_field(data)
     if stated_type != certificate_type.encode():
         return b""

@@ -118,7 +118,7 @@ def _read_layout(name: Any, node: Any) -> Layout:
     fields = mapping(node, what, _LAYOUT_KEYS)
     if not fields:
         raise InvalidValue(name, f"{what} is empty", "add `root:` and `phases:`")
-    # What `like` brings may name a phase that this layout lacks, which is no mistake of its author.
+    # Only the layout's own `tasks` is checked. One inherited through `like` may name no phase here.
     own_requirements = fields.get("requirements")
     if "like" in fields:
         _inherit_from_bundled_layout(fields)

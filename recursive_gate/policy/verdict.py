@@ -72,19 +72,23 @@ class _Waivers:
     def find(self, finding: Finding) -> Waiver | None:
         if not self.unexpired:
             return None
-        waiver = self._use(finding, finding.fingerprint, finding.bound)
+        waiver = self._claim(finding, finding.fingerprint, finding.bound)
         if waiver:
             return waiver
 
         # Files that a pull request waived one by one become a single finding once they have landed.
         # That finding is waived if every one of its files is.
         for fingerprint, delta in zip(per_file_fingerprints(finding), finding.bound, strict=True):
-            waiver = self._use(finding, fingerprint, [delta])
+            waiver = self._claim(finding, fingerprint, [delta])
             if waiver is None:
                 return None
         return waiver
 
-    def _use(self, finding: Finding, fingerprint: str, deltas: Sequence[Delta]) -> Waiver | None:
+    def _claim(self, finding: Finding, fingerprint: str, deltas: Sequence[Delta]) -> Waiver | None:
+        """Return a waiver with this fingerprint that applies to `deltas`, or None.
+
+        A signed waiver about code is marked as used, so that it excuses no other commit.
+        """
         for waiver in self._by_finding.get((finding.rule, fingerprint), ()):
             if not waiver.signature or not deltas:
                 return waiver

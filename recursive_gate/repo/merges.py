@@ -107,9 +107,10 @@ def written_by_merge(
 def _compare_whole_files(
     merge: Snapshot, first: str | None, others: Sequence[str], fork: str | None
 ) -> tuple[list[Delta], bool]:
-    """Return a merge's edits to files that at most one side changed, and whether both changed any.
+    """Compare a merge with its parents by blob id, which reads no file and settles most merges.
 
-    This reads no file, and settles most merges.
+    Return the merge's own edits to the files that at most one side changed, and whether there is a
+    file that both sides changed.
     """
     repo = merge.repo
     deltas = {delta.path: delta for delta in merge.changes_since(first)}
@@ -163,15 +164,16 @@ def _only_takes_sides(repo: Repository, delta: Delta, versions: list[File | None
     if len(parts) == 1 or len(parts) % 3 != 1:
         return delta.new in versions
 
-    ends = _ends_of(resolved, {0}, [parts[0]])
+    # Match the resolved text piece by piece. `ends` has every offset that a match has reached.
+    ends = _offsets_after(resolved, {0}, [parts[0]])
     for ours, theirs, common in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-        ends = _ends_of(resolved, ends, [ours, theirs, ours + theirs, theirs + ours])
-        ends = _ends_of(resolved, ends, [common])
+        ends = _offsets_after(resolved, ends, [ours, theirs, ours + theirs, theirs + ours])
+        ends = _offsets_after(resolved, ends, [common])
     return len(resolved) in ends
 
 
-def _ends_of(text: bytes, starts: set[int], choices: list[bytes]) -> set[int]:
-    """Return each offset in `text` at which one of `choices` ends, if it begins at a start."""
+def _offsets_after(text: bytes, starts: set[int], choices: list[bytes]) -> set[int]:
+    """Return the offset after each of `choices` that `text` has at one of `starts`."""
     ends = set()
     for start in starts:
         for choice in choices:

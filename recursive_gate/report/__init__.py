@@ -4,7 +4,9 @@ A `Report` goes in, and a string comes out. Each name in `FORMATS` is a module w
 `render(report, style)`, and so is `brief`, which the `review` command uses. To add a format, add
 such a module and list it in `FORMATS`. The commands `status`, `log`, `show`, `why`, `trace` and
 `approve` each have a module that renders the values from `views/`. The other modules are
-shared. `causes.py` groups what is reported, so that people get one item for each cause.
+shared. `causes.py` groups what is reported, so that people get one item for each cause, and
+`fixes.py` finds one fix for such a group. `finding_bullets.py`, `attention_bullets.py` and
+`brief_sections.py` build the lists that Markdown and the terminal brief are written from.
 
 Read `text.py` first, and then `terminal.py`: all text from a repository must pass through
 its `clean` before a person sees it.

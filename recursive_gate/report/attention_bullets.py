@@ -170,7 +170,7 @@ class _BulletWriter:
             for item in cause:
                 in_run = [] if in_one_run or not item.source else self._in_run([item])
                 spans = [Code(self._document_name(item)), *in_run, ": ", *_amendment_reason(item)]
-                # The words are shown only as long as there is room to read them.
+                # The diffs of several runs would make the list too long to read.
                 children.append(Bullet(spans, diff=item.diff if in_one_run else ()))
             return self._group(cause, children)
 
@@ -196,15 +196,15 @@ class _BulletWriter:
             return self._group(cause, lines)
 
         # Whatever else is folded, a reviewer is shown that the gate's own rules changed.
-        own = []
+        gate_file_lines = []
         other_paths = []
         for item, line in zip(cause, lines, strict=True):
             if item.path in (CONFIG_FILE, WAIVERS_FILE):
-                own.append(line)
+                gate_file_lines.append(line)
             else:
                 other_paths.append(item.path)
         bullet = self._group(cause, folder_bullets(other_paths) if other_paths else [])
-        return bullet._replace(children=[*own, *bullet.children])
+        return bullet._replace(children=[*gate_file_lines, *bullet.children])
 
     def _commits_without_run(self, cause: list[Attention]) -> Bullet:
         shown_paths = {item.path for item in cause}

@@ -36,7 +36,7 @@ _COUNTED_AS = {
 
 
 def attention_causes(report: Report) -> list[list[Attention]]:
-    """Return the items of each cause, in the brief's order. All of one have the same kind."""
+    """Return the items of each cause, in the brief's order. A cause's items share one kind."""
     review = report.review or Review()
     rules = {finding.fingerprint: finding.rule for finding in report.findings}
 
@@ -46,16 +46,16 @@ def attention_causes(report: Report) -> list[list[Attention]]:
         return _key(item)
 
     items = [item for item in _without_repeats(review) if not item.is_minor]
-    return causes.fold(sorted(items, key=_place_in_brief), key_of)
+    return causes.group_by_key(sorted(items, key=_place_in_brief), key_of)
 
 
 def minor_paths(review: Review) -> list[str]:
-    """Return the files in no run that are worth naming, but are no thing to look at."""
+    """Return the files in no run that a brief names, but does not count as things to look at."""
     return [item.path for item in _without_repeats(review) if item.is_minor]
 
 
 def _without_repeats(review: Review) -> list[Attention]:
-    # That an agent's skill changed is one thing, although it is in no run or plan as well.
+    """Return the items, without "in no run" and "not in the plan" for a changed policy file."""
     policy_paths = {item.path for item in review.attention if item.kind is Kind.POLICY}
     items = []
     for item in review.attention:
@@ -69,6 +69,7 @@ def _place_in_brief(item: Attention) -> tuple[int, bool]:
 
 
 def _key(item: Attention) -> causes.Key:
+    """Return the key by which `causes.group_by_key` groups an item."""
     if item.kind in (Kind.REQUIREMENT, Kind.TESTS_FAILED, Kind.TESTS_WEAKENED):
         return item.kind, item.folder, item.message
     if item.kind is Kind.AMENDED and item.source:
@@ -90,11 +91,6 @@ def count_attention(report: Report) -> str:
     if review.runs:
         return f"compared {files} with the documents of {count(len(review.runs), 'run')}"
     return f"checked {files}; the change touches no run"
-
-
-def attention_title(report: Report, cause: Sequence[Attention]) -> str:
-    """Return a title for one cause, such as "Not in the plan: 30 files in 2 runs"."""
-    return f"{LABELS[cause[0].kind]}: {extent(report, cause)}"
 
 
 def extent(report: Report, cause: Sequence[Attention]) -> str:

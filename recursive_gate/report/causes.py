@@ -1,7 +1,7 @@
 """Groups what a report says by its cause, so that people get one item for each.
 
-`fold` is the mechanism. `finding_causes` applies it to findings, and `attention_causes.py` to the
-things to look at. Text, Markdown, annotations and the page all show these groups, and count them.
+`group_by_key` is the mechanism. `finding_causes` applies it to findings, and `attention_causes.py`
+to the things to look at. Text, Markdown, annotations and the page all show and count these groups.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _Item = TypeVar("_Item")
 Key = tuple[Hashable, ...]
 
 
-def fold(items: Iterable[_Item], key_of: Callable[[_Item], Key]) -> list[list[_Item]]:
+def group_by_key(items: Iterable[_Item], key_of: Callable[[_Item], Key]) -> list[list[_Item]]:
     """Return the items in groups, with the kinds in the order of their first items.
 
     Items with the same key start as one group. While there are too many groups, the kind that has
@@ -45,13 +45,14 @@ def fold(items: Iterable[_Item], key_of: Callable[[_Item], Key]) -> list[list[_I
             break
         groups_by_kind[largest] = _broaden(groups_by_kind[largest])
 
-    folded: list[list[_Item]] = []
+    all_groups: list[list[_Item]] = []
     for groups in groups_by_kind.values():
-        folded.extend(groups.values())
-    return folded
+        all_groups.extend(groups.values())
+    return all_groups
 
 
 def _broaden(groups: dict[Key, list[_Item]]) -> dict[Key, list[_Item]]:
+    """Return the groups merged by their keys without the last part."""
     length = max(map(len, groups)) - 1
     broader: dict[Key, list[_Item]] = {}
     for key, items in groups.items():
@@ -62,7 +63,7 @@ def _broaden(groups: dict[Key, list[_Item]]) -> dict[Key, list[_Item]]:
 def finding_causes(
     report: Report, findings: Iterable[Finding], verbose: bool = False
 ) -> list[list[Finding]]:
-    """Return the findings of each cause, the most important first. All of one have the same rule.
+    """Return the findings of each cause, the most important first. They share one rule.
 
     With `verbose`, each finding stands alone.
     """
@@ -73,7 +74,7 @@ def finding_causes(
     def key_of(finding: Finding) -> Key:
         return _finding_key(report, finding)
 
-    # These are folded apart, so that no warning or old error changes how new errors are shown.
+    # These are grouped apart, so that no warning or old error changes how new errors are shown.
     sections: dict[tuple[bool, bool], list[Finding]] = {}
     for finding in ordered:
         section = (blocks(finding, report.strict), finding.inherited)
@@ -81,7 +82,7 @@ def finding_causes(
 
     causes = []
     for section_findings in sections.values():
-        causes += fold(section_findings, key_of)
+        causes += group_by_key(section_findings, key_of)
     return causes
 
 
@@ -96,6 +97,7 @@ def _most_important_first(finding: Finding) -> tuple[bool, bool, bool, int, bool
 
 
 def _finding_key(report: Report, finding: Finding) -> Key:
+    """Return the key by which `group_by_key` groups a finding."""
     kind = (finding.rule, finding.severity, finding.waived, finding.inherited)
     if report.kind == "audit":
         # History cannot be mended, so there is no fix to give for each run.
@@ -115,35 +117,45 @@ def title(findings: Sequence[Finding]) -> str:
     counts something else, the number of findings follows it, because the totals count those.
     """
     first = findings[0]
-    rule = RULES[first.rule]
     noun = _shared(finding.document_noun for finding in findings)
     run = _shared(finding.run or "" for finding in findings)
     if len({finding.folder for finding in findings}) > 1:
         run = ""  # Two runs of a monorepo may have the same id.
 
-    number = len({_subject(finding) for finding in findings})
-    if rule.id == "diff-unlisted":
-        text, number = _unlisted_title(findings, noun, run, number)
-        run = ""
-    elif "{} times" in rule.plural:
-        number = len(findings)
-        text = _in_lower_case(rule.plural).format(f"{number:,}")
-    elif rule.plural and number > 1:
-        text = rule.plural.format(f"{number:,}")
+    file_count = len({_subject(finding) for finding in findings})
+    if first.rule == "diff-unlisted":
+        text, number = _unlisted_title(findings, noun, run, file_count)
+        run = ""  # The text names it already.
     else:
-        number = len(findings)
-        text = f"{_in_lower_case(rule.summary)} ({number:,} times)"
+        text, number = _title_from_rule(findings, file_count)
 
+    text = _in_workflow_words(text, findings, noun)
+    if run:
+        text += f", in {run}"
+    if number != len(findings):
+        text += f" ({count(len(findings), first.severity)})"
+    return text
+
+
+def _title_from_rule(findings: Sequence[Finding], file_count: int) -> tuple[str, int]:
+    """Return a title made from the rule's `plural` or `summary`, and the number that it gives."""
+    rule = RULES[findings[0].rule]
+    times = len(findings)
+    if "{} times" in rule.plural:
+        return _in_lower_case(rule.plural).format(f"{times:,}"), times
+    if rule.plural and file_count > 1:
+        return rule.plural.format(f"{file_count:,}"), file_count
+    return f"{_in_lower_case(rule.summary)} ({times:,} times)", times
+
+
+def _in_workflow_words(text: str, findings: Sequence[Finding], noun: str) -> str:
+    """Return a title with what the workflow calls its documents, such as "sealed story"."""
     if all(finding.by_git for finding in findings):
         # These workflows have no locks, so their documents are called sealed.
         text = text.replace("locked document", "sealed document").replace(" or unlocked", "")
     if noun:
         text = text.replace("documents", plural(noun))
         text = text.replace("sealed document ", f"sealed {noun} ")
-    if run:
-        text += f", in {run}"
-    if number != len(findings):
-        text += f" ({count(len(findings), first.severity)})"
     return text
 
 

@@ -36,7 +36,7 @@ def _describe_requirements(requirements: Sequence[TracedRequirement]) -> str:
     if not requirements:
         return ""
     total = count(len(requirements), "requirement")
-    statuses = Counter(one.status for one in requirements if one.is_telling)
+    statuses = Counter(one.status for one in requirements if one.is_noteworthy)
     if set(statuses) <= {RequirementStatus.MENTIONED}:
         return f"{total}, with no status recorded"
 

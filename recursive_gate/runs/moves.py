@@ -125,15 +125,15 @@ def _follow_changed_texts(builder: RecordBuilder, lost: set[DocumentKey]) -> set
     Such a document was edited or formatted, before the move or in it. If that breaks its seal, it
     is reported at its new path.
     """
-    arrivals = _index_arrivals(builder)
+    added = _index_added_documents(builder)
     moved = set()
     taken = set()
     for path, name in sorted(lost - builder.before.lost - builder.provisional):
         if not _may_move(builder, path, name):
             continue
         candidates = []
-        for clue in _clues(builder.before.folder(path), name, builder):
-            candidates += arrivals.get((name, clue), [])
+        for key in _match_keys(builder.before.folder(path), name, builder):
+            candidates += added.get((name, key), [])
         target = next((folder for folder in candidates if (folder, name) not in taken), None)
         if target:
             _move_seal_of_changed_text(builder, path, name, target)
@@ -142,25 +142,25 @@ def _follow_changed_texts(builder: RecordBuilder, lost: set[DocumentKey]) -> set
     return moved
 
 
-def _index_arrivals(builder: RecordBuilder) -> dict[tuple[str, str], list[str]]:
-    """Return the folders to which this commit adds a document, by its name and each clue."""
+def _index_added_documents(builder: RecordBuilder) -> dict[tuple[str, str], list[str]]:
+    """Return the folders to which this commit adds a document, by its name and match key."""
     accounted_for = set()
     for folder in builder.changed.values():
         for name, seal in folder.seals.items():
             accounted_for.add((seal.moved_to, name))
 
-    arrivals: dict[tuple[str, str], list[str]] = {}
+    added: dict[tuple[str, str], list[str]] = {}
     for path, folder in sorted(builder.changed.items()):
         old_folder = builder.before.folder(path)
         for name in folder.files:
             is_new = old_folder is None or name not in old_folder.files
             if is_new and (path, name) not in accounted_for and _may_move(builder, path, name):
-                for clue in _clues(folder, name, builder):
-                    arrivals.setdefault((name, clue), []).append(path)
-    return arrivals
+                for key in _match_keys(folder, name, builder):
+                    added.setdefault((name, key), []).append(path)
+    return added
 
 
-def _clues(folder: Folder | None, name: str, builder: RecordBuilder) -> list[str]:
+def _match_keys(folder: Folder | None, name: str, builder: RecordBuilder) -> list[str]:
     """Return what a document is recognised by in another folder, the surest first.
 
     That is its digest. Without lock headers, it is also the name of its run without the numbers.

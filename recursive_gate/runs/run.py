@@ -71,10 +71,11 @@ class Member:
         self.corrected_phase: Phase | None = None
 
     def compare_with_seal(self, location: PathLocation, texts: TextReader) -> None:
-        """Set `comparison`, and give the version the seal's digest if and only if it says the same.
+        """Set `comparison`, and make the version's digest agree with it.
 
-        Signatures and fingerprints go by that digest. Without lock headers, a formatter can change
-        the digest that the text itself has, and an edit can leave it alone.
+        Signatures and fingerprints use the digest, so it must equal the seal's exactly when the
+        text keeps its seal. Without lock headers that needs correcting both ways: a formatter can
+        change the digest of a text, and an edit can leave it alone.
         """
         if self.seal is None or self.document is None:
             return

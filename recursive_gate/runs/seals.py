@@ -119,9 +119,10 @@ def _inherit_seal(
 def _require_their_texts(
     builder: RecordBuilder, authority: Record, texts: TextReader, only: Container[str] | None
 ) -> None:
-    """Take the authority's text for each seal that has its digest, but not all that it says.
+    """Give each seal the authority's sealed text, if its own has lost words or amendments.
 
-    Without lock headers, a digest covers neither the amendments nor every character.
+    Comparing digests is not enough. Without lock headers, a digest covers neither the amendments
+    nor every character.
     """
     for path in builder.before.differing_folders(authority):
         their_folder = authority.folder(path)

@@ -110,6 +110,7 @@ def _second_check(hook: str) -> bytes:
 
 
 def _add_second_check(plan: WritePlan, path: str, hook: str, existing: bytes) -> None:
+    """Plan to add `_CHECK_AGAIN` after the gate's call, if the script does more after that."""
     before, call, after = existing.partition(_call(hook))
     # A trap of the script's own must not be replaced.
     if after.strip() and b"trap " not in before:

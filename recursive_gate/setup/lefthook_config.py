@@ -151,7 +151,7 @@ def _load(path: str, text: str) -> Any:
 
 
 def _as_yaml(path: str, text: str) -> str:
-    """Return a text that YAML can read, with everything in its place. JSON is YAML already."""
+    """Return the text as YAML. In JSON, comments and tabs become spaces, so no offset moves."""
     if not _is_json(path):
         return text
     return _JSON_COMMENT_OR_TAB.sub(lambda match: match["string"] or blanked(match[0]), text)

@@ -162,9 +162,9 @@ def is_installed(manager: Manager, repo: Repository, hook: str) -> bool:
 
 
 def name_in_git_settings(manager: Manager, repo: Repository, hook: str) -> str | None:
-    """Return the hook's name if the manager has a setting for it in place of a script.
+    """Return the hook's name in git's settings, or None if the manager has not put it there.
 
-    prek has, from git 2.54.
+    With git 2.54 or later, prek adds such a setting and writes no script.
     """
     name = f"prek-managed-{hook}"
     if manager is Manager.PREK and name in hook_scripts.configured_hooks(repo, hook):

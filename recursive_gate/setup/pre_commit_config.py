@@ -92,17 +92,17 @@ def with_gate(text: str, source: Source | None) -> str:
 
 
 def merge_hook_settings(settings: Any, installed: list[str]) -> dict[str, list[str]]:
-    """Return the settings with which a plain `install` checks merges, by the gate alone.
+    """Return the settings to add, so that `pre-commit install` also runs the gate on merges.
 
-    `installed` has the types of hook that this clone has. Nothing is needed if the project
-    installs the merge hook already.
+    The project's other hooks must not start to run on merges. `installed` has the types of hook
+    that this clone has. Nothing is needed if the project installs the merge hook already.
     """
     listed = [str(name) for name in settings.get(_INSTALL_TYPES_KEY) or ["pre-commit"]]
     needed = {}
     if not set(COMMIT_HOOKS).issubset(listed):
         needed[_INSTALL_TYPES_KEY] = list(dict.fromkeys([*listed, *COMMIT_HOOKS]))
 
-    # A hook with no `stages` runs at every stage that is installed. So name all that it has run at.
+    # A hook with no `stages` runs at every installed stage. So make the default all but merges.
     if _MERGE_HOOK not in listed and _STAGES_KEY not in settings:
         stages = dict.fromkeys(["pre-commit", "pre-push", *listed, *installed, "manual"])
         needed[_STAGES_KEY] = [stage for stage in stages if stage != _MERGE_HOOK]

@@ -17,7 +17,7 @@ from recursive_gate.wording import count, list_first_few, quote
 
 
 class Questionnaire:
-    """Takes each choice from its option, or else asks. A choice nobody made becomes a step."""
+    """Takes each choice from its option, or asks for it, or else suggests it as a next step."""
 
     def __init__(self, editor: Editor, options: InitOptions, console: InitConsole) -> None:
         self._editor = editor

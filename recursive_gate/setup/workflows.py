@@ -32,7 +32,7 @@ def layouts_in_use(editor: Editor, layouts: Sequence[Layout]) -> list[Layout]:
 
 
 def layouts_for_agents(editor: Editor, layouts: Sequence[Layout]) -> Sequence[Layout]:
-    """Return the layouts whose rules agents are told. `layouts` are those that will be on."""
+    """Return those of the enabled `layouts` that the note for agents should describe."""
     if tuple(layouts[: len(BUILT_IN)]) != BUILT_IN:
         return layouts  # The project has chosen them.
     in_use = layouts_in_use(editor, layouts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recursive_gate.files import STEM, File
+from recursive_gate.files import STEM
 from recursive_gate.model.story import MemberRow, SignOff, State
 from recursive_gate.runs.kinds import NOTE, PHASE
 from recursive_gate.runs.layouts import Phase
@@ -81,7 +81,7 @@ def read_sign_off(member: Member | None) -> SignOff | None:
 
 def read_text(session: Session, member: Member) -> str:
     """Return the document's present text."""
-    return session.texts.text(File(member.version.mode, member.version.blob))
+    return session.texts.text(member.version.file)
 
 
 def _member_row(run: Run, member: Member) -> MemberRow:

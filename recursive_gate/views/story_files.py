@@ -79,9 +79,10 @@ class FileHistory:
         return sorted(rows.values())
 
     def _row_outside_run(self, path: str, list_index: int) -> FileRow | None:
-        """Return the row of a listed file, if its change nearest to the list is tied to no run.
+        """Return a row for a listed file whose change was committed outside any run, or None.
 
-        That is how a run looks whose code was committed apart from its documents.
+        This happens when code is committed apart from its documents. The change that counts is the
+        last one up to the list, or else the first one after it.
         """
         changes = self._by_path.get(path)
         if not changes:

@@ -187,7 +187,7 @@ class _OriginFinder:
         return _merge_adjacent(origins)
 
     def _origins_of_owner(self, owner: CachedOwner, touches: list[FileCommit]) -> list[Origin]:
-        """Share out commits among the runs that own them. No run gets one from before it began."""
+        """Return an origin for each owning run. A commit from before the run began gets its own."""
         origins = []
         credited = set()
         for folder in reversed(owner.folders):

@@ -5,8 +5,8 @@ from project import CONFIG, PLAN
 
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.report import Style, render
-from recursive_gate.report.attention_causes import attention_causes, attention_title
-from recursive_gate.report.causes import MAX_CAUSES, fold
+from recursive_gate.report.attention_causes import LABELS, attention_causes, extent
+from recursive_gate.report.causes import MAX_CAUSES, group_by_key
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def stories(project):
 
 def test_a_few_groups_stay_apart_and_many_become_one():
     def sizes(runs):
-        return [len(group) for group in fold(range(2 * runs), lambda item: ("rule", item // 2))]
+        return [len(group) for group in group_by_key(range(2 * runs), lambda item: ("rule", item // 2))]
 
     assert (sizes(4), sizes(5)) == ([2, 2, 2, 2], [10])
 
@@ -43,7 +43,7 @@ def test_folding_keeps_every_item_once_and_never_mixes_kinds():
     for seed in range(200):
         pick = random.Random(seed).randrange
         items = [(pick(8), pick(6), pick(3), index) for index in range(pick(60))]
-        groups = fold(items, lambda item: item[: 1 + item[0] % 3])
+        groups = group_by_key(items, lambda item: item[: 1 + item[0] % 3])
         assert sorted(item for group in groups for item in group) == sorted(items)
         assert len(groups) <= MAX_CAUSES
         assert all(len({item[0] for item in group}) == 1 for group in groups)
@@ -101,7 +101,7 @@ def test_what_is_not_met_is_named_one_by_one_until_it_is_a_pattern(landed):
     def titles(number):
         items = [Attention(Kind.REQUIREMENT, PLAN, f"R{index} is deferred", "run") for index in range(number)]
         briefed = report._replace(review=report.review._replace(attention=tuple(items)))
-        return [attention_title(briefed, cause) for cause in attention_causes(briefed)]
+        return [f"{LABELS[cause[0].kind]}: {extent(briefed, cause)}" for cause in attention_causes(briefed)]
 
     assert len(titles(3)) == 3 and titles(30) == ["Not met: 30 requirements"]
 

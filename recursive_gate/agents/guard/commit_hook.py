@@ -131,7 +131,10 @@ class CommitHook:
         return any(_contains(path, file) for file in needed)
 
     def _is_broken_by_write(self, path: str, new_text: str | None) -> bool:
-        """Judge a write. `new_text` is None if the tool call does not show the result."""
+        """Return whether a write cuts the gate out of the chain.
+
+        `new_text` is None if the tool call does not show the result.
+        """
         if path in self._launchers:
             return new_text != _read(path)
         if path in self._scripts:
@@ -173,6 +176,7 @@ def _stops_on_refusal(old_line: str, new_line: str) -> bool:
 
 
 def _text_after(write: Write, path: str) -> str | None:
+    """Return a file's text after the write, or None if that cannot be worked out."""
     if write.apply is None:
         return None
     try:

@@ -24,7 +24,7 @@ _MAX_OBJECTIONS_SHOWN = 3
 
 def reply_to_tool_event(data: bytes, directory: str) -> HookReply:
     """Return the reply to an agent's before-tool event. A call that cannot be checked passes."""
-    protocol = CURSOR  # Until we know better, since only Cursor needs a response to go on.
+    protocol = CURSOR  # The fallback, since only Cursor needs a response to allow a call.
     try:
         event = parse_event(data)
         protocol = detect_protocol(event)

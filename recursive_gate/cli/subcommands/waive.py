@@ -10,7 +10,7 @@ from recursive_gate.author.disk import WritePlan, exclusive_writer
 from recursive_gate.author.signing import Signer
 from recursive_gate.author.waiver_branch import commit_waivers_to_branch
 from recursive_gate.cli.boundary import print_lines
-from recursive_gate.cli.options import base_option, complete_from, directory_option
+from recursive_gate.cli.options import base_option, complete_from, directory_option, paths_argument
 from recursive_gate.cli.waiving import (
     audit_option,
     expires_option,
@@ -28,9 +28,7 @@ from recursive_gate.views.workspace import Workspace, to_repo_path
 
 @click.command()
 @click.argument("rule", shell_complete=complete_from(RULES))
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
-)
+@paths_argument
 @click.option(
     "--reason", required=True, callback=validate_reason, help="Why, for whoever reviews the waiver."
 )

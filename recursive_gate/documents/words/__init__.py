@@ -2,7 +2,8 @@
 
 To teach the gate another way of saying something, add it to a list here. `file_lists.py` has the
 words of file lists, `results.py` those of gates, QA results and sign-offs, and `statuses.py`
-those of a document's status. `plans.py`, `requirements.py` and `test_runs.py` serve the brief.
+those of a document's status. `requirements.py` has the words for a requirement's status,
+`test_runs.py` those for test results, and `plans.py` those with which a plan hedges about a file.
 
 The readers join most lists into regular expressions with `any_of`. An item of such a list is a
 piece of a regular expression: "adds?" stands for "add" and "adds". Items are tried in order.

@@ -386,7 +386,7 @@ def _requirement_table(requirements: Iterable[TracedRequirement], folder: str) -
             "status": requirement.status,
             "reason": requirement.reason,
             "isQuoted": requirement.status.is_stated,
-            "isTelling": requirement.is_telling,
+            "isNoteworthy": requirement.is_noteworthy,
             "isUnfinished": requirement.needs_attention,
             "name": _relative_to_run(requirement.path, folder),
             "line": requirement.line,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from recursive_gate.errors import Unreadable
-from recursive_gate.files import File, basename
+from recursive_gate.files import basename
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -22,7 +22,7 @@ def read_addendum_amendment(addendum: Member, texts: Texts) -> AddendumContent:
     # Imported here, so that a commit with no addendum does not load the Markdown reader.
     from recursive_gate.documents.addendum_content import AddendumContent, read_addendum_content
 
-    file = File(addendum.version.mode, addendum.version.blob)
+    file = addendum.version.file
     try:
         return read_addendum_content(texts.text(file))
     except Unreadable:

@@ -91,7 +91,7 @@ def _approve_hint(change: Change, approval: DocumentApproval) -> str:
     if approval.run is None:
         return "take that waiver out, or ask an approver to sign it again, with `waive --key`"
 
-    # What waits in a run is worked out for a change that has not landed.
+    # `approve RUN` finds only what waits in unlanded work, so in history name the document.
     target = approval.path
     if not change.commit:
         target = approve_target(approval, change.approvals)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from recursive_gate.documents.document import Entry
-from recursive_gate.files import File, basename, join
+from recursive_gate.files import basename, join
 from recursive_gate.model import globs
 from recursive_gate.model.change import Change
 from recursive_gate.model.readings import read_entry
@@ -89,7 +89,7 @@ def _watched_paths(
 def _text_with_addenda(change: Change, run: Run, member: Member) -> str:
     parts = []
     for document in (member, *run.addenda_to(member.phase)):
-        parts.append(change.texts.text(File(document.version.mode, document.version.blob)))
+        parts.append(change.texts.text(document.version.file))
     return "\n".join(parts)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from recursive_gate.documents.document import Scenario
-from recursive_gate.files import File
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -142,9 +141,7 @@ def _failures_left_by(
     if not not_passed or qa.phase not in (addendum.phase, addendum.corrected_phase):
         return not_passed
 
-    body = scenario_names.resolving_text(
-        texts.text(File(addendum.version.mode, addendum.version.blob))
-    )
+    body = scenario_names.resolving_text(texts.text(addendum.version.file))
     failed_names = " ".join(scenario.name for scenario in document.failed_scenarios)
     failed_again = scenario_names.to_searchable(failed_names)
     unresolved = []

@@ -11,7 +11,7 @@ from recursive_gate.setup import ci_jobs, texts
 from recursive_gate.setup.doctor.result import Check, Status
 from recursive_gate.setup.editor import Editor
 
-# The events on which a workflow can stop a change. One that is called has its caller's.
+# The events on which a workflow can stop a change. With `workflow_call`, its caller decides.
 _CHANGE_EVENTS = {"pull_request", "pull_request_target", "merge_group", "push", "workflow_call"}
 
 

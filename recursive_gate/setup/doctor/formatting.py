@@ -24,7 +24,7 @@ _READ_ERRORS = (yaml.YAMLError, ValueError, TypeError, AttributeError, Recursion
 
 
 def check_formatters(editor: Editor) -> Iterator[Check]:
-    """Try each formatter's own exclusions on the path of a document."""
+    """Check that each formatter's exclusions cover the path of an example document."""
     layouts = editor.workspace.policy.config.settings.layouts
     if not any(layout.sealing.has_lock_header for layout in layouts):
         yield Check("formatter", Status.OK, "formatters may reformat this workflow's documents")
@@ -83,11 +83,14 @@ def _reaching_hooks(file: str, text: str, paths: list[str]) -> list[str]:
 
 
 def _formats_documents(hook: dict[str, Any]) -> bool:
+    """Return whether a hook is a known formatter, and its type filters let Markdown through."""
     if hook.get("id") not in pre_commit_config.FORMATTERS:
         return False
-    has_all = _DOCUMENT_TYPES.issuperset(hook.get("types", []))
-    has_one = not _DOCUMENT_TYPES.isdisjoint(hook.get("types_or") or _DOCUMENT_TYPES)
-    return has_all and has_one and _DOCUMENT_TYPES.isdisjoint(hook.get("exclude_types", []))
+    matches_types = _DOCUMENT_TYPES.issuperset(hook.get("types", []))
+    matches_types_or = not _DOCUMENT_TYPES.isdisjoint(hook.get("types_or") or _DOCUMENT_TYPES)
+    if not matches_types or not matches_types_or:
+        return False
+    return _DOCUMENT_TYPES.isdisjoint(hook.get("exclude_types", []))
 
 
 def _selects(settings: dict[str, Any], path: str) -> bool:

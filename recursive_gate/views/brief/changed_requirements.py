@@ -44,7 +44,7 @@ class _ChangedDocument(NamedTuple):
 
 
 def changed_requirements(context: BriefContext, change: Change) -> Iterator[Attention]:
-    """Yield an item for each document in which one change of code also changes a requirement."""
+    """Yield an item for each document whose requirements change in the same step as code."""
     if not change.files:
         return
     documents = list(_changed_documents(change))
@@ -94,16 +94,8 @@ def _form_of_shared_file(change: Change, delta: Delta) -> RequirementForm | None
 def _item_for(
     context: BriefContext, change: Change, document: _ChangedDocument
 ) -> Attention | None:
-    old = _definitions(change, document.delta.old, document.form)
-    new = _definitions(change, document.delta.new, document.form)
-    # A requirement that only got another number or place has not changed.
-    unchanged = {_words(one.text) for one in old} & {_words(one.text) for one in new}
-    new_by_id = {one.id: one for one in new if _words(one.text) not in unchanged}
-
-    versions = []
-    for before in old:
-        if _words(before.text) not in unchanged:
-            versions.append((before, new_by_id.get(before.id)))
+    """Return the item for one document's changed requirements, or None if it has none."""
+    versions = _changed_definitions(change, document)
     if versions and document.folder is None:
         versions = _without_explained(change, document.form, versions)
     if not versions:
@@ -124,6 +116,21 @@ def _item_for(
     return Attention(Kind.AMENDED, document.delta.path, message, folder, diff=tuple(diff))
 
 
+def _changed_definitions(change: Change, document: _ChangedDocument) -> list[_Versions]:
+    """Return both versions of each requirement that a document rewords or removes."""
+    old = _definitions(change, document.delta.old, document.form)
+    new = _definitions(change, document.delta.new, document.form)
+    # A requirement that only got another number or place has not changed.
+    unchanged = {_words(one.text) for one in old} & {_words(one.text) for one in new}
+    new_by_id = {one.id: one for one in new if _words(one.text) not in unchanged}
+
+    versions = []
+    for before in old:
+        if _words(before.text) not in unchanged:
+            versions.append((before, new_by_id.get(before.id)))
+    return versions
+
+
 def _without_explained(
     change: Change, form: RequirementForm, versions: Sequence[_Versions]
 ) -> list[_Versions]:
@@ -135,7 +142,7 @@ def _without_explained(
     texts = []
     for run, member in change.added_documents:
         if run.is_archived:
-            texts.append(change.texts.text(File(member.version.mode, member.version.blob)))
+            texts.append(change.texts.text(member.version.file))
     archived_words = _words("\n".join(texts))
 
     unexplained = []

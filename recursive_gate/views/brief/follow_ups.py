@@ -38,9 +38,9 @@ def follow_ups(context: BriefContext) -> Iterator[Attention]:
 
 
 def _had_landed(run_at_base: Run | None) -> bool:
-    return run_at_base is not None and (
-        run_at_base.is_finished or run_at_base.has_locked("summary")
-    )
+    if run_at_base is None:
+        return False
+    return run_at_base.is_finished or run_at_base.has_locked("summary")
 
 
 def _is_follow_up(file: ReviewedFile, run_at_base: Run, addenda: set[str]) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from recursive_gate.documents.document import DELETED
 from recursive_gate.documents.words import any_of
 from recursive_gate.documents.words.plans import ALTERNATIVES, CONDITIONS
-from recursive_gate.files import File, basename
+from recursive_gate.files import basename
 from recursive_gate.model import entry_paths
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import Attention, Kind
@@ -59,7 +59,7 @@ def _missing_from_head(context: BriefContext, run: Run) -> Iterator[Claim]:
 
 def _is_hedged(context: BriefContext, claim: Claim) -> bool:
     """Return whether the plan's line leaves open if the file is needed, or offers another."""
-    text = context.texts.text(File(claim.member.version.mode, claim.member.version.blob))
+    text = context.texts.text(claim.member.version.file)
     line = text.split("\n")[claim.entry.line - 1 : claim.entry.line]
     return bool(_HEDGE.search("".join(line)))
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import Entry
-from recursive_gate.files import File
 from recursive_gate.model.change import Texts
 from recursive_gate.model.coverage import Claim
 from recursive_gate.runs.run import Member, Run
@@ -29,7 +28,7 @@ def _paths_in_tasks(plan: Member, texts: Texts) -> tuple[Entry, ...]:
     # Imported here, so that the brief of any other workflow does not load the list readers.
     from recursive_gate.documents.task_paths import read_task_paths
 
-    text = texts.text(File(plan.version.mode, plan.version.blob))
+    text = texts.text(plan.version.file)
     return read_task_paths(text, plan.form.plan_sections)
 
 

@@ -25,7 +25,7 @@ _PREDICATES = {
 
 
 def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
-    """Yield an item for each cause of an unmet requirement, unless it is old news."""
+    """Yield an item for each cause of an unmet requirement that no earlier brief has shown."""
     for run in context.runs:
         unmet = [requirement for requirement in run.trace if requirement.needs_attention]
         if not unmet:
@@ -34,8 +34,8 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
             continue
 
         old_statuses = _statuses_already_reviewed(context, run.folder)
-        news = [one for one in unmet if old_statuses.get(one.id) is not one.status]
-        for group in _group_by_cause(news):
+        newly_unmet = [one for one in unmet if old_statuses.get(one.id) is not one.status]
+        for group in _group_by_cause(newly_unmet):
             first = group[0]
             message = _describe(group)
             yield Attention(
@@ -49,6 +49,7 @@ def unmet_requirements(context: BriefContext) -> Iterator[Attention]:
 
 
 def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
+    """Return whether the range lands code of a run that has begun."""
     files = context.files_of(run.folder)
     if not context.is_landing or not files:
         return False
@@ -61,7 +62,8 @@ def _lands_work(context: BriefContext, run: ReviewedRun) -> bool:
 def _statuses_already_reviewed(context: BriefContext, folder: str) -> dict[str, RequirementStatus]:
     """Return each requirement's status at the base, if an earlier change's brief has shown it.
 
-    That is so for a run that was complete, and between the first part of a run and its last.
+    It has if the run was complete at the base. It also has if the run lands in parts, and this part
+    is neither the first nor the last.
     """
     if folder not in context.runs_at_base:
         return {}

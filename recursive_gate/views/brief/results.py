@@ -63,7 +63,7 @@ def _read_result(member: Member, texts: Texts) -> RecordedTests | None:
 
     assert member.document
     is_about_tests = member.role == "tests" or member.kind == ADDENDUM
-    parsed = _parse(File(member.version.mode, member.version.blob), texts)
+    parsed = _parse(member.version.file, texts)
     if parsed and member.document.readable:
         return read_recorded_tests(parsed, is_about_tests=is_about_tests)
     if member.role == "tests":
@@ -94,7 +94,7 @@ def failed_tests(context: BriefContext) -> Iterator[Attention]:
 
 
 def _was_already_reviewed(context: BriefContext, folder: str, result: RecordedTests) -> bool:
-    """Return whether the base has the same result, so that it is no news of this range."""
+    """Return whether the base has the same result, so that an earlier brief has shown it."""
     run_at_base = context.runs_at_base.get(folder)
     if run_at_base is None:
         return False

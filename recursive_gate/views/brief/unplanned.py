@@ -33,11 +33,8 @@ def unplanned_files(context: BriefContext) -> Iterator[Attention]:
     # Runs that land together share files, and one plan that names a file is enough.
     settled = {file.path for file in context.files if file.planned}
     for file in context.files:
-        if (
-            file.planned is False
-            and file.path not in settled
-            and basename(file.path) not in lock_files
-        ):
+        is_expected = file.path in settled or basename(file.path) in lock_files
+        if file.planned is False and not is_expected:
             settled.add(file.path)
             message = f"this file was {file.change}, and the plan of {file.run} does not name it"
             yield Attention(Kind.UNPLANNED, file.path, message, file.folder)

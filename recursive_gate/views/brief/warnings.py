@@ -26,7 +26,7 @@ def other_warnings(
     covered: set[tuple[Kind, str | None]] = set()
     for item in items:
         covered.update([(item.kind, item.path), (item.kind, item.source)])
-        # A requirement is one thing, whichever of its run's documents is pointed at.
+        # An item about a requirement covers such warnings in any document of its run.
         if item.kind is Kind.REQUIREMENT:
             covered.add((item.kind, item.folder))
 
@@ -47,7 +47,7 @@ def other_warnings(
 
 
 def _is_routine(warning: Finding, changed_paths: Container[str]) -> bool:
-    """Return whether a warning only says that a file changed, where that is no news."""
+    """Return whether a warning only says that a file changed, and needs no item of its own."""
     if warning.rule == "diff-no-run":
         return True  # The items of the kind NO_RUN name every such file that still differs.
     if warning.rule != "workflow-changed":

@@ -150,7 +150,10 @@ def _tests(path: str, suite: Suite) -> list[_Test]:
 
 
 def _pair_tests(suites: Sequence[_ChangedSuite]) -> dict[_Test, _Test]:
-    """Return the earlier version of each test that stayed, moved or was renamed."""
+    """Return the earlier version of each test that stayed, moved or was renamed.
+
+    Tests are paired by file and name, then by name, then by body, and last by similar words.
+    """
     old_tests = []
     new_tests = []
     for suite in suites:

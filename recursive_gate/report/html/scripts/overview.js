@@ -108,7 +108,7 @@ function highlightList() {
   if (!report.highlights.length) return null;
   const label = `All findings (${figure(findings.length)})`;
   const link = el("a", { href: addressOf({ view: "findings" }) }, label);
-  // No error is left to a button.
+  // Every error is shown at once, and none is behind "Show all".
   const errors = report.highlights.filter((cause) => findings[cause.findings[0]].level === "error");
   const firstCount = Math.max(errors.length, 4);
   const list = pagedList("ol.highlights", report.highlights, firstCount, highlight);

@@ -25,7 +25,8 @@ function pagedTable(headings, items, firstCount, cellsOf) {
 }
 
 // Draws the first items into `list`, and returns the buttons that draw the rest.
-// On the way back, a list is known by its length, its first item and its `owner`.
+// After Back or a reload, it draws as many as before. For that, a list is identified by its length,
+// its first item and `owner`, which is any text that tells it from similar lists.
 function pager(list, items, firstCount, drawItem, owner = "") {
   const buttons = el("p.pager");
   let shown = 0;

@@ -34,7 +34,7 @@ function requirementStatus(requirement) {
   const { status, reason, name, line } = requirement;
   let label = badge(STATUSES[status].tone, capitalized(status), STATUSES[status].shape);
   // Some workflows seldom cite ids, and there a missing citation says nothing about the work.
-  if (!requirement.isTelling) label = badge("past", "No status recorded", "skipped");
+  if (!requirement.isNoteworthy) label = badge("past", "No status recorded", "skipped");
 
   return [
     label,

@@ -85,7 +85,7 @@ function fileSection(run) {
   return section(title, joined(totals), pagedTable(headings, rows, 20, fileCells));
 }
 
-// The run may well have had code. History only fails to say which.
+// The run may have had code that history does not tie to it, so this does not say that it had none.
 function noCodeNotice() {
   const link = el(
     "a",
