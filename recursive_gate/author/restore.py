@@ -17,7 +17,7 @@ from recursive_gate.files import REGULAR, File, basename, join
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command, count, list_first_few
+from recursive_gate.wording import command, count, list_first_few, quote
 
 
 def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
@@ -43,6 +43,19 @@ def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
         plan.messages.append(f"restored and staged {count(len(lost_files), 'other file')}: {names}")
     elif not plan.writes:
         plan.messages.append(f"{path or 'every document'} is unchanged since it was sealed")
+        plan.messages += _staging_advice(workspace, named_run.folder if named_run else path)
+
+
+def _staging_advice(workspace: Workspace, path: str) -> list[str]:
+    """Return the command that stages sealed documents which are back on disk only."""
+    for run in _runs_overlapping(workspace, join(path, "")):
+        for member in run.members:
+            if not member.seal or not member.document:
+                continue
+            staged = workspace.index.file(member.path)
+            if staged is None or staged.blob != member.version.blob:
+                return [f"next: git add -- {quote(run.folder)}"]
+    return []
 
 
 def _runs_to_restore_whole(

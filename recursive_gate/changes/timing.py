@@ -38,6 +38,11 @@ def is_before_plan(file: OwnedFile, interval: RunInterval, is_landing: bool = Tr
         # With a summary, phase-skipped or phase-early reports it. Landing, diff-no-summary does.
         return bool(run.phase_for("plan")) and summary is None and not is_landing
 
+    # A plan that is put back after a revert was locked long before the commit that restores it.
+    earlier = interval.first.base.record.folder(run.folder)
+    if earlier and plan.name in earlier.seals:
+        return False
+
     positions = interval.commit_order.positions
     plan_blob = plan.version.blob
     if plan.seal:

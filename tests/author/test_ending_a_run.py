@@ -181,3 +181,15 @@ def test_it_leaves_alone_what_was_changed_or_deleted_on_purpose(planned):
     assert not (planned.path / LOG).exists()
     planned.cli("restore", FOLDER)
     assert planned.read(LOG) == "1 failed\n"
+
+
+def test_recovering_from_a_revert_that_is_already_committed(landed):
+    landed.git("revert", "--no-edit", "--mainline", "1", "main")
+    landed.cli("restore", FOLDER)
+    advice = landed.cli("restore", FOLDER).stdout.splitlines()[-1]
+    assert advice == f"next: git add -- {FOLDER}"
+    landed.git("add", "--", FOLDER)
+    assert "git add" not in landed.cli("restore", FOLDER).stdout
+
+    landed.cli("addendum", SUMMARY, "--unlisted", "--lock", "--message", "Reverted. All 4 tests passed.")
+    assert landed.at_merge().findings == ()
