@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
+from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.wording import count, list_first_few
@@ -20,21 +21,33 @@ def follow_ups(context: BriefContext) -> Iterator[Attention]:
         backported.update(file.path for file in change.files_with_status(FileStatus.BACKPORTED))
     addenda = {addendum.member.path for addendum in context.addenda}
 
-    # With no list to go by, a file that also belongs to a run which is still going is that run's.
-    new_work: set[str] = set()
-    for folder, run in context.runs_at_head.items():
-        if run.takes_code and not _had_landed(context.runs_at_base.get(folder)):
-            new_work.update(file.path for file in context.files_of(folder))
+    # A file may also belong to a run that is still going. It is that run's, unless only the old
+    # run lists it.
+    new_work = _files_of_new_work(context)
+    new_paths = {file.path for file in new_work}
+    listed_as_new = {file.path for file in new_work if file.listed_in}
 
     for folder, run_at_base in context.runs_at_base.items():
         files = []
         for file in context.files_of(folder):
-            if file.path in backported or (file.path in new_work and not file.listed_in):
+            if file.path in backported or file.path in listed_as_new:
+                continue
+            if file.path in new_paths and not file.listed_in:
                 continue
             if _is_follow_up(file, run_at_base, addenda):
                 files.append(file)
-        if files:
+        # A corrected status beside an edit of the README is no new code.
+        if any(file.listed_in in addenda or not is_prose(file.path) for file in files):
             yield _follow_up_item(context.runs_at_head[folder], files)
+
+
+def _files_of_new_work(context: BriefContext) -> list[ReviewedFile]:
+    """Return the files of the runs that had not landed at the base."""
+    files: list[ReviewedFile] = []
+    for folder, run in context.runs_at_head.items():
+        if run.takes_code and not _had_landed(context.runs_at_base.get(folder)):
+            files += context.files_of(folder)
+    return files
 
 
 def _had_landed(run_at_base: Run | None) -> bool:
