@@ -1,7 +1,8 @@
 """Says when a command will leave recursive-mode's own lint failing, and why.
 
 The gate accepts all of these. A team that also runs `lint-recursive-run.py` should hear of it now,
-and not from its CI. Each check follows that script at commit ebad44b.
+and not from its CI. Each check follows that script at commit ebad44b, which checks diffs and
+citations only under the workflow versions in `AUDIT_PROFILES`.
 """
 
 from __future__ import annotations
@@ -9,8 +10,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2
 from recursive_gate.files import join
+from recursive_gate.runs.profiles import AUDIT_PROFILES, HEADER_FIELDS, ROLES_THAT_REVIEW_EVIDENCE
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.members import read_text
 from recursive_gate.views.workspace import Workspace
@@ -18,13 +19,9 @@ from recursive_gate.wording import list_first_few
 
 _NOTE = "note: recursive-mode's own lint will fail"
 
-# The lint checks diffs and citations only under these workflow versions.
-_AUDIT_PROFILES = (AUDIT_V1, AUDIT_V2)
-_ROLES_THAT_CITE_RUNS = ("analysis", "plan", "tests", "state", "memory")
 _PRIOR_EVIDENCE = "Prior Recursive Evidence Reviewed"
 
-# What its lock script asks of 00-requirements.md, under any workflow version.
-_REQUIREMENTS_FIELDS = ("Run", "Phase", "Inputs", "Outputs", "Scope note")
+# What its lock script asks of 00-requirements.md, in any version, besides `HEADER_FIELDS`.
 _REQUIREMENTS_SECTIONS = (
     "TODO",
     "Requirements",
@@ -39,7 +36,7 @@ _REQUIREMENTS_GATES = ("Coverage", "Approval")
 def notes_on_new_files(run: Run, paths: Sequence[str]) -> list[str]:
     """Return a note if an addendum lists `paths`, which the run's locked summary does not."""
     summary = run.member_for("summary")
-    if not paths or run.profile not in _AUDIT_PROFILES or summary is None or not summary.locked:
+    if not paths or run.profile not in AUDIT_PROFILES or summary is None or not summary.locked:
         return []
     return [
         f"{_NOTE} on {summary.name}: it looks for {list_first_few(paths, 3)} under "
@@ -55,7 +52,7 @@ def notes_on_archiving(workspace: Workspace, run: Run) -> list[str]:
 
     citing_runs = []
     for other in workspace.store.runs(workspace.record):
-        is_linted = other.profile in _AUDIT_PROFILES and not other.is_archived
+        is_linted = other.profile in AUDIT_PROFILES and not other.is_archived
         if not is_linted or other.folder == run.folder or other.home != run.home:
             continue
         sections = (_prior_evidence(workspace, member) for member in other.phases.values())
@@ -72,7 +69,7 @@ def notes_on_archiving(workspace: Workspace, run: Run) -> list[str]:
 
 def _prior_evidence(workspace: Workspace, member: Member) -> str:
     """Return the section in which a phase cites earlier runs, or "" if it has none."""
-    if member.role not in _ROLES_THAT_CITE_RUNS or member.document is None:
+    if member.role not in ROLES_THAT_REVIEW_EVIDENCE or member.document is None:
         return ""
     text = read_text(workspace.session, member).replace("\\", "/")
     _, _, rest = text.partition(f"\n## {_PRIOR_EVIDENCE}")
@@ -92,7 +89,7 @@ def missing_from_requirements(workspace: Workspace, run: Run, text: str) -> list
     # The script reads only these exact forms. A field may also be a bullet.
     lines = [" ".join(line.split()) for line in text.splitlines()]
     missing = []
-    for field in _REQUIREMENTS_FIELDS:
+    for field in HEADER_FIELDS:
         starts = (f"{field}:", f"- {field}:", f"* {field}:")
         if not any(line.startswith(starts) for line in lines):
             missing.append(f"{field}:")

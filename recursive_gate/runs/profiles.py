@@ -10,12 +10,12 @@ from functools import cache, lru_cache
 from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
 from recursive_gate.runs.layouts import Layout
 
-_AUDIT_PROFILES = (AUDIT_V1, AUDIT_V2)
+AUDIT_PROFILES = (AUDIT_V1, AUDIT_V2)
 
 # The rest of these constants apply only under an audit profile.
-_HEADER_FIELDS = ("Run", "Phase", "Inputs", "Outputs", "Scope note")
+HEADER_FIELDS = ("Run", "Phase", "Inputs", "Outputs", "Scope note")
 _UNAUDITED_ROLES = ("requirements", "worktree", "qa")
-_ROLES_THAT_REVIEW_EVIDENCE = ("analysis", "plan", "tests", "state", "memory")
+ROLES_THAT_REVIEW_EVIDENCE = ("analysis", "plan", "tests", "state", "memory")
 _AUDIT_SECTIONS = (
     "Audit Context",
     "Effective Inputs Re-read",
@@ -45,8 +45,8 @@ def missing_gates_and_fields(
         if gate not in document.gates:
             missing.append(f"the line `{gate}: PASS`")
 
-    if profile in _AUDIT_PROFILES:
-        for field in _HEADER_FIELDS:
+    if profile in AUDIT_PROFILES:
+        for field in HEADER_FIELDS:
             if field.lower().replace(" ", "") not in document.fields:
                 missing.append(f"the field {field}")
     return missing
@@ -54,7 +54,7 @@ def missing_gates_and_fields(
 
 def _required_gates(profile: str, role: str) -> list[str]:
     gates = ["Coverage", "Approval"]
-    if profile in _AUDIT_PROFILES and role not in _UNAUDITED_ROLES:
+    if profile in AUDIT_PROFILES and role not in _UNAUDITED_ROLES:
         gates.append("Audit")
         if role == "summary":
             gates.append("TDD Compliance")
@@ -64,7 +64,7 @@ def _required_gates(profile: str, role: str) -> list[str]:
 @cache
 def required_sections(profile: str, role: str) -> tuple[str, ...]:
     """Return the headings that a phase with this role must have."""
-    if profile not in _AUDIT_PROFILES:
+    if profile not in AUDIT_PROFILES:
         return ()
 
     required = ["TODO", "Coverage Gate", "Approval Gate"]
@@ -72,7 +72,7 @@ def required_sections(profile: str, role: str) -> tuple[str, ...]:
         required.append("Traceability")
     if role not in _UNAUDITED_ROLES:
         required.extend(_AUDIT_SECTIONS)
-    if role in _ROLES_THAT_REVIEW_EVIDENCE:
+    if role in ROLES_THAT_REVIEW_EVIDENCE:
         required.append("Prior Recursive Evidence Reviewed")
     if profile == AUDIT_V2:
         required.extend(_V2_SECTIONS_BY_ROLE.get(role, ()))
