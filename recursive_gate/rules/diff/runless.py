@@ -10,7 +10,7 @@ from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import count
+from recursive_gate.wording import command, count
 
 
 def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
@@ -43,11 +43,19 @@ def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
 
 
 def _required_run_finding(change: Change, file: OwnedFile) -> Finding:
+    # The user may know the run, though no document says which it is.
+    note = ""
+    has_addenda = any(layout.sealing.uses_addenda for layout in change.settings.layouts)
+    if has_addenda and file.likely_run is None:
+        list_it = command("addendum", "SUMMARY", "--unlisted", "--lock")
+        note = f"if it belongs to an existing run, add it to that run's summary: {list_it}"
+
     return DIFF_NO_RUN.about_file(
         file.delta,
         f"this file was {describe_change(file.delta)}, but this change has no run; "
         "`require-run` asks for one",
         _start_a_run_hint(change, [file]),
+        note=note,
         severity=ERROR,
         required=True,
         resolved_in=file.resolved_in,
