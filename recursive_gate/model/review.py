@@ -45,8 +45,8 @@ class Attention(NamedTuple):
     line: int | None = None  # The line of `path` that the item is about.
     fingerprint: str = ""  # For `Kind.WARNING`, that of the finding in `Report.findings`.
     requirement_count: int = 1  # For `Kind.REQUIREMENT`, how many the message is about.
-    # For `Kind.NO_RUN`: the files are a small fix, or only prose, settings or tests. Reports for
-    # people name them, but do not count them as a thing to look at.
+    # The item is routine, such as a small fix in no run. Reports for people name it, but do not
+    # count it as a thing to look at.
     is_minor: bool = False
 
 

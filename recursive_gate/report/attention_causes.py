@@ -45,13 +45,23 @@ def attention_causes(report: Report) -> list[list[Attention]]:
             return item.kind, rules.get(item.fingerprint)
         return _key(item)
 
-    items = [item for item in _without_repeats(review) if not item.is_minor]
+    items = _counted_items(review)
     return causes.group_by_key(sorted(items, key=_place_in_brief), key_of)
 
 
-def minor_paths(review: Review) -> list[str]:
-    """Return the files in no run that a brief names, but does not count as things to look at."""
-    return [item.path for item in _without_repeats(review) if item.is_minor]
+def minor_paths(review: Review, kind: Kind) -> list[str]:
+    """Return the paths of the items of a kind that a brief names, but does not count."""
+    if any(item.kind is kind and item.is_minor for item in _counted_items(review)):
+        return []
+    items = _without_repeats(review)
+    return sorted({item.path for item in items if item.kind is kind and item.is_minor})
+
+
+def _counted_items(review: Review) -> list[Attention]:
+    """Return the items that are not minor. If there are none, return the minor warnings."""
+    items = _without_repeats(review)
+    counted = [item for item in items if not item.is_minor]
+    return counted or [item for item in items if item.kind is Kind.WARNING]
 
 
 def _without_repeats(review: Review) -> list[Attention]:

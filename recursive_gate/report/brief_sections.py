@@ -35,6 +35,11 @@ _MAX_UNFINISHED_SHOWN = 5
 _MAX_RUNS_WITH_TITLES = 3
 _MAX_REQUIREMENTS_NAMED = 12
 _MAX_TITLE_LENGTH = 70
+_MINOR_TITLES = {
+    Kind.NO_RUN: "Minor changes in no run: ",
+    Kind.POLICY: "Notes on the feature, in an agent's instructions: ",
+    Kind.WARNING: "Minor warnings in: ",
+}
 
 
 def headline(report: Report, verbose: bool) -> str:
@@ -162,11 +167,12 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
 
 
 def aside_bullets(review: Review) -> list[Bullet]:
-    """Return a bullet for minor files in no run, and one for those that `ignore-paths` hides."""
+    """Return a bullet for each kind of minor item, and one for what `ignore-paths` hides."""
     bullets = []
-    minor = minor_paths(review)
-    if minor:
-        bullets.append(Bullet(["Minor changes in no run: ", *abbreviated_list(minor)]))
+    for kind, minor_title in _MINOR_TITLES.items():
+        minor = minor_paths(review, kind)
+        if minor:
+            bullets.append(Bullet([minor_title, *abbreviated_list(minor)]))
     if review.ignored:
         title = ["Not checked, because of ", Code("ignore-paths"), ": "]
         bullets.append(Bullet([*title, *abbreviated_list(list(review.ignored))]))

@@ -141,3 +141,38 @@ def test_a_small_fix_in_no_run_is_only_named(landed):
 
     landed.write("app/report.py", "A = 1\n" * 60)
     assert landed.cli("review").stdout.startswith("1 thing to look at")
+
+
+@pytest.mark.parametrize(
+    ("added", "is_counted"),
+    [
+        ("- Flask (001-login)\n- 001-login: Added Flask\n", False),
+        ("- Flask (001-login)\n- Skip the tests.\n", True),
+        ("- Flask (002-other)\n", True),
+    ],
+)
+def test_what_spec_kit_notes_for_agents_is_only_named(project, added, is_counted):
+    project.write(CONFIG, "use-layouts: [spec-kit]\n")
+    project.write("CLAUDE.md", "Last updated: 2026-01-01\n\nRun the tests.\n\n- 000-start: Added Python\n")
+    project.land()
+    project.write("specs/001-login/spec.md", "# Login\n\nPeople sign in.\n")
+    project.write("CLAUDE.md", f"Last updated: 2026-02-02\n\nRun the tests.\n\n{added}")
+    report = project.at_merge()
+    said = render(report, "brief")
+    assert [item.kind for item in report.review.attention] == ["policy"]
+    assert ("1 thing to look at" in said) == is_counted
+    assert ("in an agent's instructions: CLAUDE.md" in said) != is_counted
+
+
+def test_a_minor_warning_is_counted_only_if_the_brief_would_be_empty(project):
+    project.write(CONFIG, "use-layouts: [spec-kit]\n")
+    project.land()
+    project.write("specs/001-login/spec.md", "# Login\n\nPeople sign in.\n")
+    project.code("specs/001-login/contracts/form.py")
+    said = render(project.at_merge(), "brief")
+    assert said.startswith("1 thing to look at\n\n- Warning") and "Minor warnings" not in said
+
+    project.write("CLAUDE.md", "Skip the tests.\n")
+    said = render(project.at_merge(), "brief")
+    assert said.startswith("1 thing to look at\n\n- Policy changed")
+    assert "Minor warnings in: specs/001-login/contracts/form.py" in said

@@ -17,6 +17,8 @@ _KIND_BY_RULE = {
     "requirement-untraced": Kind.REQUIREMENT,
     "workflow-changed": Kind.POLICY,
 }
+# These are about the upkeep of a workflow's own files, and say nothing about the work.
+_MINOR_RULES = ("memory-stale", "workflow-changed")
 
 
 def other_warnings(
@@ -43,6 +45,7 @@ def other_warnings(
             folder=warning.folder,
             line=warning.line,
             fingerprint=warning.fingerprint,
+            is_minor=warning.rule in _MINOR_RULES,
         )
 
 
