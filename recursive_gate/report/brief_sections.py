@@ -36,6 +36,7 @@ _MAX_RUNS_WITH_TITLES = 3
 _MAX_REQUIREMENTS_NAMED = 12
 _MAX_TITLE_LENGTH = 70
 _MINOR_TITLES = {
+    Kind.AMENDED: "Revised before they were accepted: ",
     Kind.NO_RUN: "Minor changes in no run: ",
     Kind.POLICY: "Notes on the feature, in an agent's instructions: ",
     Kind.WARNING: "Minor warnings in: ",

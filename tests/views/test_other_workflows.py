@@ -150,3 +150,16 @@ def test_a_spec_that_is_deleted_beside_code_shows_and_one_that_moves_does_not(pr
     assert amendments(project) == []
     project.remove(moved)
     assert amendments(project) == [(spec, ())]
+
+
+@pytest.mark.parametrize(("status", "is_counted"), [("Proposed", False), ("Accepted", True)])
+def test_only_the_edit_of_an_accepted_record_is_a_thing_to_look_at(project, status, is_counted):
+    path = "docs/adr/0001-queue.md"
+    project.write(".recursive-gate.yaml", "use-layouts: [adr]\nrules: {locked-edited: 'off'}\n")
+    project.write(path, f"# Queue\n\nStatus: {status}\n\n## Decision\n\nOne queue.\n")
+    project.land()
+    project.write(path, project.read(path).replace("One", "No"))
+    project.code("app/report.py")
+    said = project.cli("review").stdout
+    assert "0001-queue" in said
+    assert ("thing to look at" in said) == is_counted

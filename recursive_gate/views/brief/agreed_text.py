@@ -141,7 +141,11 @@ def _rewritten_item(change: Change, run: Run, old_member: Member, member: Member
         diff = edits.unified_diff(old_text, new_text)
 
     message = f"the {member.form.called} of {run.id} changed beside code"
-    return Attention(Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff))
+    # A proposal is meant to be revised, and the code is not held to it as it is to a spec.
+    is_proposal = member.role == "decisions" and not old_member.seal
+    return Attention(
+        Kind.AMENDED, member.path, message, run.folder, diff=tuple(diff), is_minor=is_proposal
+    )
 
 
 def _amended_item(change: Change, run: Run, old_member: Member, member: Member) -> Attention:
