@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from recursive_gate.changes.build import load_head
 from recursive_gate.changes.ranges import LoadedRange
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta
 from recursive_gate.policy import verdict
@@ -186,7 +187,7 @@ def find_loosened_policy(loaded: LoadedRange, policies: Policies) -> list[Findin
     merge_base = loaded.range.fork.base
     old_policy = session.lenient_policy(session.commit_snapshot(merge_base))
     new_policy = session.policy(head)
-    if _is_first_adoption(session, merge_base, old_policy):
+    if _is_first_adoption(loaded, old_policy):
         # Nothing was checked before, so choosing what to check takes nothing away.
         old_policy = _with_workflows_of(new_policy, old_policy)
     descriptions = describe_loosening(old_policy, new_policy)
@@ -198,12 +199,16 @@ def find_loosened_policy(loaded: LoadedRange, policies: Policies) -> list[Findin
     return findings
 
 
-def _is_first_adoption(session: Session, base: str | None, policy: Policy) -> bool:
-    """Return whether the base has no setting, no waiver, and no run of the default layouts."""
+def _is_first_adoption(loaded: LoadedRange, policy: Policy) -> bool:
+    """Return whether the base has no policy, and the default layouts had no run to check.
+
+    A run that the change itself adds counts too, since another choice of layouts would hide it.
+    """
     if policy != Policy(Config(), ()):
         return False
-    store = session.store(policy.config.settings)
-    return not store.runs(store.history.at(base))
+    store = loaded.store(policy.config.settings)
+    records = (store.history.at(loaded.range.fork.base), load_head(store, loaded.range).record)
+    return not any(store.runs(record) for record in records)
 
 
 def _with_workflows_of(adopted: Policy, policy: Policy) -> Policy:
