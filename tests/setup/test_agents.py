@@ -90,7 +90,7 @@ def test_agents_in_use_get_the_note_and_are_offered_hooks(project):
     project.write(".cursor/rules/style.mdc", "Be brief.\n")
     said = init(project).stdout
     assert HEADING in project.read("CLAUDE.md") and not (project.path / ".claude").exists()
-    project.follow(next(line for line in said.splitlines() if line.endswith("--agent claude --agent cursor")))
+    project.follow(next(line for line in said.splitlines() if "--agent claude --agent cursor" in line))
     assert "--agent" not in init(project).stdout
 
 
