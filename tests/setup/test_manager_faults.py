@@ -178,12 +178,13 @@ def test_doctor_sees_an_exclude_that_was_added_later(landed, tool):
     ids=["pre-commit", "with types", "prek"],
 )
 def test_a_teammate_gets_the_merge_hook_and_it_runs_only_the_gate(landed, tool, manager, path, text):
+    program = tool(manager)
     landed.write(path, text)
     landed.land()
     adopt(landed)
     landed.land()
     teammate = landed.clone("teammate", "--branch=main")
-    assert teammate.run(tool(manager), "install").returncode == 0
+    assert teammate.run(program, "install").returncode == 0
 
     def merge(branch, change):
         teammate.git("switch", "-qc", branch)
