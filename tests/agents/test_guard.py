@@ -4,6 +4,8 @@ from operator import itemgetter
 import pytest
 from project import CONFIG, FOLDER, PLAN, SUMMARY, SUMMARY_ADDENDUM, as_locked, draft_text
 
+pytestmark = pytest.mark.slow
+
 
 def event(project, path, tool="Write"):
     return json.dumps(

@@ -4,6 +4,8 @@ import pytest
 from approvers import assert_every_way, land, on_main, requiring, signatures
 from project import QA, SUMMARY, SUMMARY_ADDENDUM, file_list
 
+pytestmark = pytest.mark.slow
+
 CODE, PICTURE, OLD, SCRIPT = "app/report.py", "app/logo.png", "app/legacy.py", "app/run.sh"
 
 

@@ -5,6 +5,8 @@ from project import SUMMARY, errors, file_list
 
 from recursive_gate.repo import renames
 
+pytestmark = pytest.mark.slow
+
 NOISE = random.Random(7).randbytes(3 << 20)
 CONTENTS = {
     "many edited files": {f"f{n}.py": "".join(f"line {at} of {n}\n" for at in range(30)).encode() for n in range(120)},

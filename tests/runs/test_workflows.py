@@ -7,6 +7,8 @@ from project import CONFIG, ROOT, errors, everything, rules
 
 from recursive_gate import GateError
 
+pytestmark = pytest.mark.slow
+
 ADR = "docs/adr/0003-use-sqlite.md"
 STORY = "_bmad-output/implementation-artifacts/1-2-lockout.md"
 PHASE = ".planning/phases/01-login"

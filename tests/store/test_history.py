@@ -9,6 +9,8 @@ from recursive_gate.runs.settings import Settings
 from recursive_gate.store import history
 from recursive_gate.store.session import with_session
 
+pytestmark = pytest.mark.slow
+
 DOCUMENTS = [path.replace(FOLDER, folder) for folder in (FOLDER, MOVED, f"web/{FOLDER}") for path in PHASES[2:5]]
 SCOPE = frozenset([".recursive/run", "web/.recursive/run"])
 COMMITS, FIRST_DOCUMENT = 60, 20

@@ -28,6 +28,8 @@ from recursive_gate import __version__
 from recursive_gate.report import Style, render
 from recursive_gate.views.brief.testing import is_test
 
+pytestmark = pytest.mark.slow
+
 PLANNED = "R1: reports download as CSV.\n\n## Planned Changes by File\n\n- `app/report.py`\n- `package.json`\n"
 
 
