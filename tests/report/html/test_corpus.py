@@ -79,7 +79,7 @@ def test_every_row_and_count_agrees_with_git_and_the_json(corpus, visit, tmp_pat
 
     check_overview(page, report, corpus, folders)
     check_findings(page, report, corpus)
-    check_review(page, report["review"], corpus)
+    check_review(page, report, corpus)
     after_the_lock = sum(check_run(page, report, corpus, folder, tracked) for folder in sorted(folders))
     go(page, "view=changes")
     show_all(page)
@@ -133,14 +133,18 @@ def check_findings(page, report, corpus):
             assert [path for path in marked if path not in by_git] == [], (found["path"], tag)
 
 
-def check_review(page, review, corpus):
+def check_review(page, report, corpus):
+    review = report["review"]
     go(page, "view=review")
     show_all(page)
-    # The JSON keeps every item. People are spared those that only say that prose had no run.
+    # The JSON keeps every item. People are spared prose that had no run, and two routine warnings.
     shown = {re.sub(r":\d+$", "", path).rpartition("/")[2] for path in texts(page, ".attention .path")}
     names = {item["path"].rpartition("/")[2]: item["kind"] for item in review["attention"]}
     assert shown <= names.keys()
-    assert {names[name] for name in names.keys() - shown} <= {"no-run"}
+    routine = [found for found in report["findings"] if found["rule"] in ("memory-stale", "workflow-changed")]
+    routine_names = {found["path"].rpartition("/")[2] for found in routine}
+    for name in names.keys() - shown:
+        assert names[name] == "no-run" or (names[name] == "warning" and name in routine_names)
     assert number(texts(page, "nav a")[1]) == page.locator(".attention > li").count()
     assert sorted(texts(page, ".reviewed h3")) == sorted(run["id"] for run in review["runs"])
     assert [(path.partition(" was ")[0], change.lower(), run) for path, change, run, *_ in rows(page, "Files")] == [
