@@ -206,9 +206,12 @@ def _is_first_adoption(loaded: LoadedRange, policy: Policy) -> bool:
     """
     if policy != Policy(Config(), ()):
         return False
-    store = loaded.store(policy.config.settings)
-    records = (store.history.at(loaded.range.fork.base), load_head(store, loaded.range).record)
-    return not any(store.runs(record) for record in records)
+    store = loaded.session.store(policy.config.settings)
+    if store.runs(store.history.at(loaded.range.fork.base)):
+        return False
+
+    # The head is read only now, because that costs another search of history.
+    return not store.runs(load_head(store, loaded.range).record)
 
 
 def _with_workflows_of(adopted: Policy, policy: Policy) -> Policy:
