@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from recursive_gate.documents import braces
 from recursive_gate.documents.lists.paths import looks_like_file
-from recursive_gate.files import Tree, join
+from recursive_gate.files import Tree, basename, group_by_basename, join
 from recursive_gate.model.readings import read_entry
 from recursive_gate.model.requirement_sources import RunDocuments
 from recursive_gate.runs.run import Run
@@ -19,6 +20,8 @@ class PathResolver:
         self._run = run
         self._tree = tree
         self._documents = documents
+        # A run's documents name the same few files again and again.
+        self._resolved: dict[tuple[str, str, bool], str | None] = {}
 
     def resolve(self, written: Iterable[str], folder: str, *, keep_missing: bool) -> list[str]:
         """Return the paths that a document in `folder` means.
@@ -27,7 +30,10 @@ class PathResolver:
         """
         paths = []
         for text in _expand_braces(written):
-            path = self._resolve_one(text, folder, keep_missing)
+            key = (text, folder, keep_missing)
+            if key not in self._resolved:
+                self._resolved[key] = self._resolve_one(text, folder, keep_missing)
+            path = self._resolved[key]
             if path:
                 paths.append(path)
         return paths
@@ -61,10 +67,15 @@ class PathResolver:
 
     def _only_path_ending(self, tail: str) -> str | None:
         """Return the file that a shortened path means, if the run's file lists leave no doubt."""
-        matching = {path for path in self._documents.listed_paths if path.endswith(f"/{tail}")}
+        same_name = self._listed_by_name.get(basename(tail), ())
+        matching = [path for path in same_name if path.endswith(f"/{tail}")]
         if len(matching) != 1:
             return None
-        return matching.pop()
+        return matching[0]
+
+    @cached_property
+    def _listed_by_name(self) -> dict[str, list[str]]:
+        return group_by_basename(self._documents.listed_paths)
 
 
 def _expand_braces(paths: Iterable[str]) -> Iterator[str]:

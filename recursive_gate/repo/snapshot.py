@@ -41,6 +41,7 @@ class Snapshot:
         self.is_commit = uncommitted is None
         self.uncommitted = {delta.path: delta for delta in uncommitted or ()}
         self.label = label
+        self._trees_by_folder: dict[tuple[str, ...], str | None] = {}
 
     def file(self, path: str) -> File | None:
         """Return the file or folder at `path`, or None if there is none."""
@@ -85,17 +86,28 @@ class Snapshot:
     def _committed_file(self, path: str) -> File | None:
         if self.commit is None:
             return None
-        entry = File(FOLDER, self.repo.tree_of(self.commit))
         if not path:
-            return entry
-        for name in path.split("/"):
-            if entry.mode != FOLDER:
+            return File(FOLDER, self.repo.tree_of(self.commit))
+        *parents, name = path.split("/")
+        tree = self._tree_of_folder(tuple(parents))
+        if tree is None:
+            return None
+        return self.repo.objects.tree(tree).get(name)
+
+    def _tree_of_folder(self, names: tuple[str, ...]) -> str | None:
+        """Return the id of a committed folder's tree. Cached, as documents name many siblings."""
+        if names not in self._trees_by_folder:
+            self._trees_by_folder[names] = self._walk_to_folder(names)
+        return self._trees_by_folder[names]
+
+    def _walk_to_folder(self, names: tuple[str, ...]) -> str | None:
+        tree = self.repo.tree_of(self.commit)
+        for name in names:
+            entry = self.repo.objects.tree(tree).get(name)
+            if entry is None or entry.mode != FOLDER:
                 return None
-            children = self.repo.objects.tree(entry.blob)
-            if name not in children:
-                return None
-            entry = children[name]
-        return entry
+            tree = entry.blob
+        return tree
 
     def _unchanged_files_under(self, folder: str) -> Iterator[tuple[str, File]]:
         top = self._committed_file(folder)
