@@ -8,7 +8,7 @@ Nothing here knows about git, runs or rules. Read `document.py` first, for the v
 - Whether a lock was earned: `gates`, `gate_failures`, `todos`.
 - QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `scenario_headings`, `sign_off`, `signers`.
 - Test results: `results_reader` reads them, into the values of `recorded_tests`.
-- Requirements: `requirements` finds their ids, and `tracing/` reads the rest.
+- Requirements: `requirement_ids` and `requirements` find their ids, and `tracing/` reads the rest.
 - File lists: `file_lists`, with its parts in `lists/`. `task_paths` reads those in a plan's tasks.
 - Documents without a lock header: `forms`, `parts`, `outlines`, `statuses`. `comparison` says
   whether a later version keeps its seal, and `rendering` parses both for that.

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from recursive_gate.documents import header, requirements
+from recursive_gate.documents import header, requirement_ids
 from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.header import ParsedDocument, field_name
 from recursive_gate.documents.markdown import Markdown
@@ -266,7 +266,7 @@ def _text(member: Member, texts: Texts) -> str:
 
 def ids_in_item(item: str, form: RequirementForm) -> list[str]:
     """Return the ids in an item of front matter. One of another form, such as "D1", is kept too."""
-    ids = re.findall(rf"\b{requirements.id_pattern(form.ids)}", item)
+    ids = re.findall(rf"\b{requirement_ids.id_pattern(form.ids)}", item)
     # One word with a digit in it. That leaves out "none".
     if not ids and re.fullmatch(r"(?=.*\d)[\w.-]{1,40}", item):
         return [item]

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from recursive_gate.documents import requirements
+from recursive_gate.documents import requirement_ids
 from recursive_gate.documents.forms import RequirementForm
 from recursive_gate.documents.tracing.definitions import NUMBER
 
@@ -27,7 +27,7 @@ def cited_ids(text: str, form: RequirementForm, ids: Sequence[str]) -> list[str]
         return _cited_by_number(text, form, ids)
     if form.is_named:
         return _cited_by_name(text, form, ids)
-    return requirements.among(ids, requirements.mentions_in(text, form.ids))
+    return requirement_ids.among(ids, requirement_ids.mentions_in(text, form.ids))
 
 
 def split_subject(text: str, form: RequirementForm) -> tuple[str, str]:
@@ -48,7 +48,7 @@ def _subject_pattern(form: RequirementForm) -> re.Pattern[str]:
     elif form.is_named:
         citation = rf"{re.escape(form.label)}: [^|:]++"
     else:
-        one = rf"{_EMPHASIS}{requirements.id_pattern(form.ids)}{_EMPHASIS}"
+        one = rf"{_EMPHASIS}{requirement_ids.id_pattern(form.ids)}{_EMPHASIS}"
         citation = rf"(?:Requirement )?{one}(?:(?:{_TO}|{_AND}){one}|-[0-9]++\b)*+"
     # A mark such as a tick may come first.
     return re.compile(rf"\W{{0,6}}{citation}")

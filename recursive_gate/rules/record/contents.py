@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from recursive_gate.documents.document import AUDIT_V1, AUDIT_V2, Document
 from recursive_gate.documents.forms import DEFAULT_REQUIREMENTS
-from recursive_gate.documents.requirements import among
+from recursive_gate.documents.requirement_ids import among
 from recursive_gate.files import basename
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
