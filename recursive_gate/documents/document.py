@@ -70,6 +70,7 @@ class Document(NamedTuple):
     requirements: tuple[str, ...] = ()  # The requirement ids that it defines.
     mentions: tuple[tuple[str, int, int], ...] = ()  # Requirement ranges: prefix, first, last.
     says_blocked: bool = False  # A section on requirements has the word "blocked".
+    reverted_line: int | None = None  # In an addendum, the line that starts with "Reverted:".
     failed_scenarios: tuple[Scenario, ...] = ()  # By their last result. Read in QA and in addenda.
     passed_scenarios: tuple[Scenario, ...] = ()
     reports_results: bool = False  # It is the tests, the QA, or an addendum with results of either.

@@ -27,6 +27,8 @@ from recursive_gate.files import basename
 _PROFILE_FIELD = re.compile(
     rf"\n{FIELD_PREFIX}Workflow version{FIELD_COLON}\W*+{any_of(PROFILES)}", re.IGNORECASE
 )
+# "Reverted: it broke exports", as the manual's recipe for a revert writes it.
+_REVERTED_FIELD = re.compile(rf"\n{FIELD_PREFIX}Reverted{FIELD_COLON}", re.IGNORECASE)
 # A shorter body is no sign of a copy, because two runs can arrive at the same few lines.
 _MIN_DISTINCTIVE_LENGTH = 1000
 _MAX_RUN_ID_LENGTH = 255
@@ -77,6 +79,8 @@ def _read(text: str, parsed: ParsedDocument, role: str) -> Document:
         document = document._replace(evidence=evidence, reports_results=role != "summary")
     if role in ("qa", "addendum"):
         document = _with_qa_results(document, parsed, is_qa=role == "qa")
+    if role == "addendum" and (reverted := _REVERTED_FIELD.search(markdown.prose)):
+        document = document._replace(reverted_line=markdown.line_at(reverted.start()))
     return document
 
 

@@ -16,7 +16,7 @@ class RequirementStatus(StrEnum):
     DEFERRED = "deferred"
     BLOCKED = "blocked"
     FAILED = "failed"
-    DROPPED = "dropped"  # It is out of scope, or an addendum supersedes it.
+    DROPPED = "dropped"  # It is out of scope, or an addendum supersedes or reverts it.
     UNTRACED = "untraced"  # The run is finished, and nothing after the plan cites it.
     UNREADABLE = "unreadable"  # Its status, or the document that should give it, cannot be read.
 

@@ -26,8 +26,9 @@ from recursive_gate.model.requirement_sources import (
 )
 from recursive_gate.model.requirements import RequirementStatus as Status
 from recursive_gate.model.requirements import TracedRequirement
+from recursive_gate.model.reverts import find_revert
 from recursive_gate.model.written_paths import PathResolver
-from recursive_gate.runs.run import Run
+from recursive_gate.runs.run import Member, Run
 from recursive_gate.wording import count
 
 # The statuses that count in a plan. Any other is about work to come: "blocked" means "not yet".
@@ -44,7 +45,25 @@ def trace_requirements(run: Run, side: Side, texts: Texts) -> tuple[TracedRequir
     requirements = documents.requirements()
     if not requirements:
         return ()
-    return _Tracer(run, side.tree, documents, requirements).trace()
+    traced = _Tracer(run, side.tree, documents, requirements).trace()
+
+    revert = find_revert(run, side)
+    if revert:
+        return tuple(_as_reverted(requirement, revert, texts) for requirement in traced)
+    return traced
+
+
+def _as_reverted(requirement: TracedRequirement, revert: Member, texts: Texts) -> TracedRequirement:
+    """Return a requirement as dropped by the revert, unless it was not done in the first place."""
+    if requirement.status.is_unfinished:
+        return requirement
+    assert revert.document and revert.document.reverted_line
+    line = revert.document.reverted_line
+    reason = texts.text(revert.version.file).split("\n")[line - 1].strip()
+    # The revert itself is the news, and not each requirement that goes with it.
+    return requirement._replace(
+        status=Status.DROPPED, reason=reason, path=revert.path, line=line, is_noteworthy=False
+    )
 
 
 class _Tracer:

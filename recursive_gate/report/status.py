@@ -72,6 +72,7 @@ def _run_fields(run: RunStatus) -> dict[str, Any]:
         "state": run.stage,
         "next": run.next,
         "action": run.action or None,
+        "reverted": run.is_reverted,
         "in_play": run.is_active,
         "worktree": run.worktree,
         "qa": sign_off_fields(run.sign_off),
@@ -221,6 +222,9 @@ def _next_cell(run: RunStatus, paint: Palette) -> str:
         faulty_count = sum(row.state is State.FAULTY for row in run.phases)
         return paint(f"unsealed: {count(faulty_count, 'faulty lock')}", "yellow")
 
+    if run.is_reverted:
+        return paint("its code was reverted", "dim")
+
     if not run.next:
         cell = paint(run.stage, "dim")
     elif run.has_lock_headers:
@@ -291,6 +295,10 @@ def _closing_line(run: RunStatus) -> str:
         return "abandoned: it covers no more code"
     if run.action:
         return f"next: {clean(run.action)}"
+    if run.is_reverted:
+        return "its code was reverted, and its documents are kept as a record"
+    if run.errors:
+        return f"no phase is still to be written, but the run has {count(len(run.errors), 'error')}"
     if run.has_lock_headers:
         return "every required phase is locked"
     return "no document is still to be written or sealed"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Collection
 from functools import cached_property, lru_cache
 
@@ -280,6 +281,22 @@ class Run:
         if self.layout is None:
             return ()
         return self.layout.phases
+
+    @property
+    def possible_layouts(self) -> list[Layout]:
+        """The layouts that have all of its phases. A young run's files often fit more than one."""
+        assert self.layout
+        if self.profile:
+            return [self.layout]
+        phases = {member.phase for member in self.phases.values()}
+        return [layout for layout in self.candidate_layouts if phases.issubset(layout.phases)]
+
+    def with_layout(self, layout: Layout) -> Run:
+        """Return the run as it reads under another of its `possible_layouts`."""
+        run = copy.copy(self)
+        run.layout = layout
+        run._phase_by_role = run.sealing.phases_by_role(run)
+        return run
 
     # Paths and documents
 

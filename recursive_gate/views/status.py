@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
 from recursive_gate.errors import GateError
 from recursive_gate.files import STEM
 from recursive_gate.model.approval import DocumentApproval
+from recursive_gate.model.reverts import find_revert
 from recursive_gate.model.story import MemberRow, SignOff, State
 from recursive_gate.repo.linked_worktrees import other_worktrees
 from recursive_gate.rules.finding import Finding
@@ -18,7 +20,7 @@ from recursive_gate.store.session import Session, with_session
 from recursive_gate.store.workflows import disabled_workflow_notes
 from recursive_gate.views.members import member_rows, phase_rows, read_sign_off
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command
+from recursive_gate.wording import command, list_first_few
 
 
 class Stage(StrEnum):
@@ -49,6 +51,7 @@ class RunStatus(NamedTuple):
     is_touched: bool  # Whether its working tree has changed it since the default branch.
     is_archived: bool
     is_abandoned: bool
+    is_reverted: bool
     has_lock_headers: bool
     worktree: str | None = None  # The working tree that holds it, if not the current one.
 
@@ -96,10 +99,22 @@ def project_status(session: Session, run_name: str | None = None) -> ProjectStat
 
     if run_name:
         folders = find_run_folders({run.folder for run in runs}, run_name)
-        return ProjectStatus([run for run in runs if run.folder in folders], notes)
+        named = [run for run in runs if run.folder in folders]
+        return ProjectStatus(named, notes + _old_error_notes(workspace, named))
 
     current = [run for run in runs if not run.is_archived]
+    notes += _old_error_notes(workspace, current)
     return ProjectStatus(current, notes, len(runs) - len(current), _first_files(workspace))
+
+
+def _old_error_notes(workspace: Workspace, runs: list[RunStatus]) -> list[str]:
+    """Return a note if some runs are shown as blocked, though no commit fails because of them."""
+    if not workspace.policy.config.ignores_old_errors:
+        return []
+    old = [run.id for run in runs if run.errors and all(error.inherited for error in run.errors)]
+    if not old:
+        return []
+    return [f"the errors in {list_first_few(old, 3)} are old, so they fail no commit or merge"]
 
 
 def _first_files(workspace: Workspace) -> tuple[str, ...]:
@@ -151,7 +166,7 @@ def _run_statuses(workspace: Workspace) -> list[RunStatus]:
     approvals = workspace.approvals_by_folder(runs)
 
     statuses = []
-    for run in runs:
+    for run in _with_usual_layouts(runs):
         assert run.id and run.layout
         phases = phase_rows(run)
         next_file, action = _next_action(run, phases)
@@ -172,10 +187,30 @@ def _run_statuses(workspace: Workspace) -> list[RunStatus]:
                 is_touched=run.folder in report.touched,
                 is_archived=run.is_archived,
                 is_abandoned=run.is_abandoned,
+                is_reverted=find_revert(run, workspace.head) is not None,
                 has_lock_headers=run.sealing.has_lock_header,
             )
         )
     return statuses
+
+
+def _with_usual_layouts(runs: list[Run]) -> list[Run]:
+    """Give each run that fits several layouts the one that most of the project's runs have.
+
+    This only decides which phase is suggested next. If no other run shows what the project uses,
+    the layout that is configured first is suggested.
+    """
+    usage: Counter[str] = Counter()
+    for run in runs:
+        if len(run.possible_layouts) == 1:
+            usage[run.possible_layouts[0].name] += 1
+
+    result = []
+    for run in runs:
+        if run.next and len(run.possible_layouts) > 1:
+            run = run.with_layout(max(run.possible_layouts, key=lambda one: usage[one.name]))
+        result.append(run)
+    return result
 
 
 def _group_by_folder(findings: list[Finding]) -> dict[str | None, list[Finding]]:

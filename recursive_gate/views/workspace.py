@@ -41,8 +41,8 @@ class Workspace:
         self.range = resolve_range(session, self.snapshot, base, branch=session.repo.branch())
         self.policy = session.policy(self.snapshot)
         self.store = LoadedRange(session, self.range).store(self.policy.config.settings)
-        self._head = load_head(self.store, self.range)
-        self.record = self._head.record
+        self.head = load_head(self.store, self.range)
+        self.record = self.head.record
 
     @cached_property
     def staged_paths(self) -> frozenset[str]:
@@ -58,7 +58,7 @@ class Workspace:
     def change(self) -> Change:
         """The whole range as one change."""
         loaded = LoadedRange(self.session, self.range)
-        (change,) = changes_with_approvals(self.store, loaded, self._head)
+        (change,) = changes_with_approvals(self.store, loaded, self.head)
         return change
 
     def with_files(self, contents: dict[str, bytes]) -> Workspace:
@@ -87,7 +87,7 @@ class Workspace:
     def files_at_merge(self) -> tuple[OwnedFile, ...]:
         """The changed code as a merge would see it, when only locked file lists count."""
         loaded = LoadedRange(self.session, self.range._replace(merge=True))
-        (change,) = build_changes(self.store, loaded, self._head)
+        (change,) = build_changes(self.store, loaded, self.head)
         return change.files
 
     def unlisted_files(self) -> list[str]:
@@ -158,7 +158,7 @@ class Workspace:
         runs = []
         for folder in folders:
             run = self.store.run(self.record, folder)
-            if run and run.layout and self._head.final_folder(run) == folder:
+            if run and run.layout and self.head.final_folder(run) == folder:
                 runs.append(run)
         current_runs = [run for run in runs if run.exists and not run.is_archived]
         return current_runs or runs

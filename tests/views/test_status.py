@@ -2,7 +2,7 @@ import json
 
 import pytest
 from approvers import requiring
-from project import FOLDER, NEXT, PLAN, QA, REQUIREMENTS, Project, reference_hash
+from project import CONFIG, FOLDER, NEXT, PLAN, QA, REQUIREMENTS, Project, reference_hash
 
 pytestmark = pytest.mark.slow
 
@@ -91,3 +91,24 @@ def test_status_and_log_say_what_is_approved_and_what_waits(project):
     for command in (["status", "07"], ["log", PLAN]):
         assert f"approval of 02-to-be-plan.md: signed with the key of {lead.name}" in project.cli(*command).stdout
     assert "approval" not in project.cli("log", QA).stdout
+
+
+@pytest.mark.parametrize("plan", ["02-to-be-plan.md", "02-to-be.md", None])
+def test_a_young_run_is_told_to_write_the_plan_that_the_other_runs_have(project, plan):
+    for name in filter(None, ("00-requirements.md", "01-as-is.md", plan)):
+        project.lock(f"{FOLDER}/{name}")
+    for name in ("00-requirements.md", "01-as-is.md"):
+        project.lock(f"{NEXT}/{name}")
+    (run,) = runs(project, "08-next")
+    assert run["next"] == (plan or "02-to-be-plan.md")
+
+
+def test_old_errors_that_are_ignored_are_said_to_block_nothing(landed):
+    landed.tamper()
+    landed.land()
+    assert "are old" not in landed.cli("status").stdout
+    landed.write(CONFIG, "old-errors: ignore\n")
+    assert "the errors in 07-export are old" in landed.cli("status").stdout
+    assert "but the run has 1 error" in landed.cli("status", "07").stdout
+    landed.tamper(QA)
+    assert "are old" not in landed.cli("status").stdout

@@ -1,0 +1,67 @@
+"""What `status`, `trace` and the brief say of a run whose code was reverted."""
+
+import json
+
+import pytest
+from project import FOLDER, SUMMARY, file_list
+
+import recursive_gate
+
+pytestmark = pytest.mark.slow
+
+FILES = ("app/report.py", "app/csv.py", "app/dates.py")
+VERIFIED = "\n## Requirement Completion Status\n\n- R1 | Status: verified | Changed Files: `app/csv.py`\n"
+
+
+@pytest.fixture
+def shipped(project):
+    project.finish(*FILES, summary=file_list(*FILES) + VERIFIED)
+    project.land()
+    return project
+
+
+def revert(project, message="Reverted: it broke exports. All 4 tests passed."):
+    project.git("revert", "--no-commit", "--mainline", "1", "main")
+    project.cli("restore", FOLDER)
+    project.cli("addendum", "07-export", "--unlisted", "--lock", "--message", message)
+    project.commit()
+
+
+def requirement(project):
+    ((only,),) = [run.requirements for run in recursive_gate.trace(project.path)]
+    return only
+
+
+def is_reverted(project):
+    (run,) = json.loads(project.cli("status", "--format", "json").stdout)["runs"]
+    assert run["state"] == "complete"
+    return run["reverted"]
+
+
+def test_a_reverted_requirement_is_not_verified(shipped):
+    assert requirement(shipped).status == "verified"
+    revert(shipped)
+    dropped = requirement(shipped)
+    assert (dropped.status, dropped.reason) == ("dropped", "Reverted: it broke exports. All 4 tests passed.")
+    assert shipped.read(dropped.path).splitlines()[dropped.line - 1] == dropped.reason
+    assert is_reverted(shipped) and "its code was reverted" in shipped.cli("status").stdout
+
+
+def test_reverting_one_of_its_files_leaves_the_run_standing(shipped):
+    shipped.code("app/dates.py")
+    shipped.cli("addendum", SUMMARY, "--unlisted", "--lock", "--message", "Reverted: the rename of a helper.")
+    assert requirement(shipped).status == "verified" and not is_reverted(shipped)
+
+
+def test_a_follow_up_on_every_file_is_no_revert(shipped):
+    shipped.code(*FILES)
+    shipped.cli("addendum", SUMMARY, "--unlisted", "--lock", "--message", "Nothing is reverted: this adds a header.")
+    assert requirement(shipped).status == "verified" and not is_reverted(shipped)
+
+
+def test_the_work_can_be_brought_back(shipped):
+    revert(shipped)
+    shipped.land()
+    shipped.code(*FILES)
+    shipped.cli("addendum", SUMMARY, "--unlisted", "--lock", "--message", "Back again, with the fault fixed.")
+    assert requirement(shipped).status == "verified" and not is_reverted(shipped)
