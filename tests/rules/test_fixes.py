@@ -54,7 +54,6 @@ def move_version_up(project, finding):
 
 # What the words of a hint ask for, before its command is run. Those that end in a waiver ask for nothing.
 EDITS = {
-    "addendum-unexplained": replace("## Addendum Content\n", "## Addendum Content\n\nThe export needs a helper.\n"),
     "closing-skipped": write_phase,
     "diff-no-run": lambda project, finding: project.finish(finding.path),
     "doc-copied": reword,
@@ -70,10 +69,8 @@ EDITS = {
 }
 # What a hint asks to be written in the addendum that its command starts.
 ADDENDA = {
-    "addendum-unexplained": "The export needs a helper.",
     "addendum-unread": "It changes nothing here.",
     "diff-misstated": "## Files Deleted\n\n- `app/legacy.py`",
-    "diff-untested": "All 12 tests passed.",
     "memory-stale": "reports.md is still true, since no column changed.",
     "qa-failed": "- Download: PASS",
     "requirement-untraced": "R2 passes too.",
@@ -112,13 +109,13 @@ def merge_the_waiver_first(project):
 
 def follow_the_fix(project, finding):
     needs_waiver = "recursive-gate waive" in finding.hint
-    if finding.rule in EDITS and not needs_waiver and "another addendum" not in finding.hint:
+    if finding.rule in EDITS and not needs_waiver:
         EDITS[finding.rule](project, finding)
     if finding.rule.startswith("approval-"):
         project.git("config", "gpg.format", "ssh")
         project.git("config", "user.signingKey", str(project.path.parent / "lead.key"))
 
-    said = run_command(project, finding.hint)
+    said = run_command(project, finding.hint.replace("RESULT", "'All 12 tests passed.'"))
     if "it is a draft" in said:
         finish_addendum(project, finding.rule, said)
     if needs_waiver:
@@ -147,6 +144,15 @@ def test_the_fix_that_the_commit_hook_prints(project, rule):
 def test_the_fix_that_a_pull_request_prints(project, rule):
     FAULTS[rule](project, True)
     assert_the_fix_works(project, rule, project.at_merge)
+
+
+def test_a_warning_from_the_commit_hook_can_be_fixed_after_that_commit(project):
+    FAULTS["addendum-unexplained"](project, True)
+    (finding,) = open_findings(project.staged(), "addendum-unexplained")
+    project.commit()
+    run_command(project, finding.hint)
+    report = project.at_merge()
+    assert report.ok and not open_findings(report, "addendum-unexplained")
 
 
 def test_the_fix_for_a_forced_push(project):

@@ -74,11 +74,9 @@ def _lacks_reason(run: Run, addendum: Member, texts: Texts) -> bool:
 
 
 def _add_reason_hint(addendum: Member) -> str:
-    if addendum.version.commit:
-        new_addendum = command("addendum", addendum.path)
-        return f"it is committed, so say why in another addendum, and lock that: {new_addendum}"
-    lock = command("lock", addendum.path)
-    return f"say why under its heading Addendum Content, then run: {lock}"
+    # Editing it is no fix: the commit hook only warns, so by the time this is read it is sealed.
+    new_addendum = command("addendum", addendum.path, "--lock", "--message TEXT")
+    return f"say why in another addendum: {new_addendum}"
 
 
 ADDENDUM_UNEXPLAINED = Rule(

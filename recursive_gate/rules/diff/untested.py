@@ -132,12 +132,11 @@ def _check_addendum_code_was_tested(change: Change) -> Iterator[Finding]:
 
         results_name = basename(untested.last_results.name)
         tests = untested.run.member_for("tests") or untested.last_results
-        new_addendum = command("addendum", tests.path)
+        new_addendum = command("addendum", tests.path, "--lock", "--message RESULT")
         yield DIFF_UNTESTED.about_file(
             file.delta,
-            f"an addendum lists this file, but it changed after the tests in {results_name}",
-            "test it, then write the result in an addendum, as in 'All 12 "
-            f"tests passed', and lock that: {new_addendum}",
+            f"an addendum lists this file, but it changed after the results in {results_name}",
+            f"test it, and record the result, such as 'All 12 tests passed': {new_addendum}",
             run=untested.run,
             commit=file.commit,
             resolved_in=untested.tested_in,
