@@ -135,7 +135,13 @@ def _append_settings(text: str, settings: Mapping[str, Any]) -> str:
         keys = list(dict.fromkeys([*_KEY_HELP, *settings]))
 
     for key in keys:
-        text = append_paragraph(text, _paragraph_for(key, settings))
+        paragraph = _paragraph_for(key, settings)
+        # A file that `init` wrote earlier shows the key as a comment. Set it there.
+        example = _paragraph_for(key, {}) if key in _KEY_HELP else None
+        if example and f"\n{example}" in text:
+            text = text.replace(f"\n{example}", f"\n{paragraph}", 1)
+        else:
+            text = append_paragraph(text, paragraph)
     return text
 
 

@@ -140,6 +140,12 @@ def test_a_formatter_is_judged_by_what_it_would_be_given(project, files, reaches
     assert len(problems(project, "formatter")) == reaches
 
 
+def test_a_list_of_hooks_with_the_wrong_shape_is_described_in_plain_words(project):
+    project.write(".pre-commit-config.yaml", "to be written\n")
+    done = project.run("recursive-gate", "doctor")
+    assert "does not have the form `repos:`" in done.stdout + done.stderr
+
+
 def test_init_keeps_formatters_away_or_names_those_that_it_could_not(landed):
     landed.write(".prettierrc", "{}")
     landed.write(PRE_COMMIT, "repos:\n- hooks:\n  - id: typos\n  - id: mdformat\n    exclude: &skip ^vendor/\n")

@@ -182,6 +182,13 @@ def test_branches_without_the_configuration_can_still_commit(project):
     assert project.run("git", "commit", "--allow-empty", "-m", "Other work").returncode == 0
 
 
+def test_a_later_setting_takes_the_place_of_its_example(project):
+    project.cli("init")
+    project.cli("init", "--old-errors", "ignore")
+    lines = [line for line in project.read(CONFIG).splitlines() if "old-errors:" in line]
+    assert lines == ["old-errors: ignore"]
+
+
 def test_a_setting_that_is_there_is_left_to_the_user(project):
     project.write(CONFIG, "preset: default\nrequire-run: [app/**]\n")
     said = project.cli("init", "--hooks", "none", "--preset", "strict", "--require-run", "lib/**").stdout

@@ -19,15 +19,16 @@ from recursive_gate.setup.texts import INIT_COMMAND
 
 # pre-commit's file types that a document has.
 _DOCUMENT_TYPES = {"file", "text", "markdown", "non-executable"}
-# What a malformed list of hooks raises, or one whose values have unexpected types.
-_READ_ERRORS = (yaml.YAMLError, ValueError, TypeError, AttributeError, RecursionError, re.error)
+_SYNTAX_ERRORS = (yaml.YAMLError, ValueError, re.error)
+# What a list of hooks raises if its values have unexpected types. Python's words would not help.
+_STRUCTURE_ERRORS = (TypeError, AttributeError, RecursionError)
 
 
 def check_formatters(editor: Editor) -> Iterator[Check]:
     """Check that each formatter's exclusions cover the path of an example document."""
     layouts = editor.workspace.policy.config.settings.layouts
     if not any(layout.sealing.has_lock_header for layout in layouts):
-        yield Check("formatter", Status.OK, "formatters may reformat this workflow's documents")
+        yield Check("formatter", Status.OK, "a formatter cannot break this workflow's seals")
         return
 
     folders = formatters.hashed_folders(editor.workspace, layouts)
@@ -76,10 +77,11 @@ def _reaching_hooks(file: str, text: str, paths: list[str]) -> list[str]:
                 if _formats_documents(hook) and any(_selects(hook, path) for path in selected):
                     ids.append(hook["id"])
         return ids
-    except _READ_ERRORS as error:
+    except _SYNTAX_ERRORS as error:
         reason = " ".join(str(error).split())
-        cause = f"the formatters in {file} cannot be read: {reason}"
-        raise GateError(cause, f"correct {file}") from None
+    except _STRUCTURE_ERRORS:
+        reason = "it does not have the form `repos:`, with a list of `hooks:` in each"
+    raise GateError(f"the formatters in {file} cannot be read: {reason}", f"correct {file}")
 
 
 def _formats_documents(hook: dict[str, Any]) -> bool:
