@@ -43,6 +43,9 @@ def addendum(
 
     Return the path of the new addendum, or None if the correction needs no file of its own.
     """
+    if contents.unlisted or contents.retract:
+        path = _summary_if_run(workspace, path)
+
     location = workspace.store.locator.locate(path)
     if location and contents.unlisted:
         _require_not_abandoned(workspace, location.folder)
@@ -57,6 +60,17 @@ def addendum(
             return _plan_partial_list(workspace, plan, run, contents)
 
     return _plan_correction(workspace, plan, path, contents)
+
+
+def _summary_if_run(workspace: Workspace, path: str) -> str:
+    """Return the path of a run's summary if `path` names a run, and otherwise `path`."""
+    if workspace.store.locator.locate(path) or not workspace.runs_named(path):
+        return path
+    run = workspace.find_run(path)
+    summary = run.phase_for("summary")
+    if summary is None:
+        raise Refusal(f"{run.id} keeps no file list", "commit the code with its documents")
+    return run.path_of(summary)
 
 
 def _require_not_abandoned(workspace: Workspace, folder: str) -> None:

@@ -164,7 +164,7 @@ class WritePlan:
                 f"git ignores {list_first_few(ignored)}; to stage that too: {git_add}"
             )
         elif to_stage:
-            self.messages.append("staged with the rest of the commit that you are preparing")
+            self.messages.append("staged with `git add`, because you were preparing a commit")
         elif stage_too and self.writes:
             self.messages.append(f"next: {self._git_add_command(list(self.writes))}")
         return self.messages

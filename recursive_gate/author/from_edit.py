@@ -53,6 +53,7 @@ def extract_correction(
     except Unreadable as error:
         raise restore.unreadable_refusal(member, error) from None
     restore.restore_member(workspace, plan, run, member)
+    restore.mention_restored_receipts(plan)
 
     # Reopening or rehashing a document is not a correction.
     sealed = _LOCK_LINE.sub("", sealed)

@@ -15,6 +15,7 @@ from recursive_gate.documents.text import encoding_of, to_text
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, basename, join
 from recursive_gate.rules.catalog import RULES
+from recursive_gate.runs.locator import RECEIPT_SUFFIX
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count, list_first_few, quote
@@ -33,6 +34,7 @@ def restore(workspace: Workspace, plan: WritePlan, path: str) -> None:
     for run, member in to_restore:
         _require_sealed(member)
         restore_member(workspace, plan, run, member)
+    mention_restored_receipts(plan)
 
     lost_files = []
     for run in _runs_to_restore_whole(named_run, to_restore):
@@ -135,7 +137,13 @@ def restore_member(workspace: Workspace, plan: WritePlan, run: Run, member: Memb
         if path not in plan.writes:
             plan.back_up(path)
             plan.write(path, content)
-            plan.messages.append(f"restored {path}")
+
+
+def mention_restored_receipts(plan: WritePlan) -> None:
+    """Add one message for all the receipts that `restore_member` has planned to write."""
+    names = [basename(path) for path in plan.writes if path.endswith(RECEIPT_SUFFIX)]
+    if names:
+        plan.messages.append(f"restored {count(len(names), 'receipt')}: {list_first_few(names, 2)}")
 
 
 def _restore_text(workspace: Workspace, plan: WritePlan, run: Run, member: Member) -> None:

@@ -13,11 +13,13 @@ from recursive_gate.documents.logical_lines import logical_lines
 from recursive_gate.documents.markdown import Markdown, Section
 from recursive_gate.documents.words import results as vocabulary
 
-# The scope notes that the `addendum` command writes.
+# The scope notes that the commands `addendum` and `abandon` write.
 _GENERATED_NOTE = re.compile(
-    r"Corrects `[^`]++`, which stays as it was locked|Lists work that lands before `"
+    r"Corrects `[^`]++`, which stays as it was locked"
+    r"|Lists work that lands before `"
+    r"|This run will not be finished\.$"
 )
-# What that command writes if it is given no message.
+# What `addendum` writes if it is given no message.
 _STOCK_SENTENCE = re.compile(
     r"`[^`]++` was edited after it was locked\. The edit is recorded here instead\."
     r"|This corrects the file list of `[^`]++`\."
@@ -33,7 +35,7 @@ class AddendumContent(NamedTuple):
 
     reason: str  # On one line. Empty if the addendum gives none.
     correction: tuple[str, ...]  # The lines of a unified diff.
-    is_generated: bool  # The `addendum` command wrote it.
+    is_generated: bool  # One of those commands wrote it.
 
 
 def read_addendum_content(text: str) -> AddendumContent:

@@ -27,7 +27,7 @@ _ACTION_COLOURS = {
     Action.LOCKED_BADLY: "red",
 }
 _STATE_DESCRIPTIONS = {
-    State.SEALED: "it is unchanged since it was sealed",
+    State.SEALED: "its sealed text is unchanged",
     State.DRAFT: "it is a draft",
     State.EDITABLE: "its workflow does not seal it",
     State.FAULTY: "its lock is invalid, so nothing protects it",

@@ -17,6 +17,7 @@ from recursive_gate.store.session import Session
 from recursive_gate.views.events import EventLog
 from recursive_gate.views.members import member_state, read_sign_off
 from recursive_gate.views.workspace import Workspace
+from recursive_gate.wording import command
 
 
 class LogEntry(NamedTuple):
@@ -46,10 +47,7 @@ def document_log(session: Session, path: str) -> DocumentLog:
     store = session.store(session.config(snapshot).settings)
     location = store.locator.locate(path)
     if location is None:
-        raise GateError(
-            f"{path or '.'} is not a workflow document",
-            "name one in a run folder; see `recursive-gate status`",
-        )
+        raise _not_a_document_error(session, snapshot, path)
 
     commits = []
     if head:
@@ -75,6 +73,19 @@ def document_log(session: Session, path: str) -> DocumentLog:
     if not entries:
         raise GateError(f"{path} has no history", "check the spelling; see `recursive-gate status`")
     return DocumentLog(path, State.REMOVED, entries, _notes(session), sign_off=None, approvals=[])
+
+
+def _not_a_document_error(session: Session, snapshot: Snapshot, path: str) -> GateError:
+    for run in Workspace(session, snapshot=snapshot).runs_named(path):
+        assert run.current_phase
+        example = command("log", run.path_of(run.current_phase))
+        return GateError(
+            f"{path} is a run, not a document", f"name one of its documents: {example}"
+        )
+    return GateError(
+        f"{path or '.'} is not a workflow document",
+        "name one in a run folder; see `recursive-gate status`",
+    )
 
 
 def _log_of_member(

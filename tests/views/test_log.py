@@ -25,6 +25,12 @@ def test_the_chain_of_custody(project):
     assert "addendum sealed" in project.cli("log", PLAN).stdout
 
 
+def test_a_run_is_answered_with_one_of_its_documents(landed):
+    refusal = landed.cli("log", "07-export", code=2).stderr
+    assert "is a run, not a document" in refusal
+    assert "sealed" in landed.follow(refusal.strip()).stdout
+
+
 def test_the_chain_goes_on_through_a_renumbering(project):
     project.plan()
     project.draft(PLAN)

@@ -58,10 +58,11 @@ def addendum(
     Examples:
       recursive-gate addendum RUN/02-to-be-plan.md
       recursive-gate addendum RUN/02-to-be-plan.md --from-edit -m "R2 moves to the next run" --lock
-      recursive-gate addendum RUN/03-implementation-summary.md --unlisted -m "Review asked for it" --lock
+      recursive-gate addendum RUN --unlisted -m "Review asked for it" --lock
 
-    With a locked plan and no summary yet, the last of these lets a part of the work land.
-    """  # noqa: E501
+    With --unlisted or --retract, a run stands for its summary. With a locked plan and no summary
+    yet, the last example lets a part of the work land.
+    """
     # click gives an option one value, so it takes `--retract a b` for an option and an argument.
     if more_entries and not retract:
         raise click.UsageError(f"Got unexpected extra argument ({more_entries[0]})")
@@ -83,7 +84,11 @@ def addendum(
         if then_lock:
             return _lock_new_addendum(workspace, plan, addendum_path)
         lock = command("lock", addendum_path)
-        plan.messages.append(f"it is a draft; when it is complete, run: {lock}")
+        if message.strip() or has_generated_content:
+            plan.messages.append(f"it is a draft; when it is complete, run: {lock}")
+        else:
+            steps = "write it, tick its TODO, set both gates to PASS"
+            plan.messages.append(f"it is a draft; {steps}, and run: {lock}")
         return None
 
     plan_and_write(directory, base, path, planner)
