@@ -71,3 +71,5 @@ class Finding(NamedTuple):
     # for its file list: "story" and "File List". Empty where there is no one such word.
     document_noun: str = ""
     list_title: str = ""
+    # Whether it is routine. While it fails nothing, reports for people only name its files.
+    is_minor: bool = False
