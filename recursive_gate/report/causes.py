@@ -126,6 +126,9 @@ def title(findings: Sequence[Finding]) -> str:
     if first.rule == "diff-unlisted":
         text, number = _unlisted_title(findings, noun, run, file_count)
         run = ""  # The text names it already.
+    elif first.rule == "diff-no-run" and not any(finding.files for finding in findings):
+        # Each finding is about one file, and not about a commit.
+        text, number = f"{count(file_count, 'file')} changed outside any run", file_count
     else:
         text, number = _title_from_rule(findings, file_count)
 
@@ -174,8 +177,8 @@ def _unlisted_title(
 
 
 def _in_lower_case(sentence: str) -> str:
-    if sentence.startswith("QA"):
-        return sentence
+    if sentence[:2].isupper():
+        return sentence  # It begins with "QA" or "DECISIONS.md".
     return sentence[0].lower() + sentence[1:]
 
 

@@ -14,6 +14,7 @@ from recursive_gate.wording import count, list_first_few
 _MAX_OLD_FINDINGS_IN_FULL = 3
 _MAX_RUNS_NAMED = 10
 _MAX_RULES_NAMED = 4
+_MAX_PATHS_NAMED = 3
 
 
 class PartitionedFindings(NamedTuple):
@@ -27,17 +28,22 @@ class PartitionedFindings(NamedTuple):
     background: list[Finding]
     # These are only counted too.
     waived: list[Finding]
+    # Routine warnings. One line names their files.
+    minor: list[Finding]
 
 
 def partition(report: Report, verbose: bool) -> PartitionedFindings:
     """Divide the report's findings. With `verbose`, all are shown in full."""
     if verbose:
-        return PartitionedFindings(list(report.findings), old=[], background=[], waived=[])
+        return PartitionedFindings(
+            list(report.findings), old=[], background=[], waived=[], minor=[]
+        )
 
     shown = []
     old = []
     background = []
     waived = []
+    minor = []
     for finding in report.findings:
         if finding.waived:
             waived.append(finding)
@@ -45,6 +51,8 @@ def partition(report: Report, verbose: bool) -> PartitionedFindings:
             background.append(finding)
         elif finding.inherited and finding.folder not in report.touched:
             old.append(finding)
+        elif is_minor(report, finding):
+            minor.append(finding)
         else:
             shown.append(finding)
 
@@ -53,7 +61,24 @@ def partition(report: Report, verbose: bool) -> PartitionedFindings:
     if len(old) <= _MAX_OLD_FINDINGS_IN_FULL and not shown_blocks:
         shown += old
         old = []
-    return PartitionedFindings(shown, old, background, waived)
+    return PartitionedFindings(shown, old, background, waived, minor)
+
+
+def is_minor(report: Report, finding: Finding) -> bool:
+    """Return whether a finding is routine and fails nothing."""
+    return finding.is_minor and not blocks(finding, report.strict)
+
+
+def summarize_minor_findings(report: Report, minor: list[Finding]) -> str:
+    """Return a line such as "2 minor warnings (diff-no-run) in README.md, package.json"."""
+    paths: set[str] = set()
+    for finding in minor:
+        paths.update(finding.files or [finding.path])
+
+    files = list_first_few(sorted(paths), _MAX_PATHS_NAMED)
+    if report.kind == "audit" and len(paths) > _MAX_PATHS_NAMED:
+        files = count(len(paths), "file")  # The first few of a whole history say nothing.
+    return f"{count(len(minor), 'minor warning')} ({count_by_rule(minor)}) in {files}"
 
 
 def summarize_old_findings(old: Iterable[Finding]) -> list[str]:

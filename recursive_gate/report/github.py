@@ -5,7 +5,7 @@ from __future__ import annotations
 from recursive_gate.gate.report import Report
 from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import Style, causes, text
-from recursive_gate.report.finding_groups import path_and_line
+from recursive_gate.report.finding_groups import is_minor, path_and_line
 from recursive_gate.report.fixes import fix_for
 from recursive_gate.report.terminal import clean
 from recursive_gate.rules.catalog import RULES
@@ -18,7 +18,8 @@ def render(report: Report, style: Style) -> str:
     """Return a workflow command for each cause, and then the text report."""
     findings = []
     for finding in report.findings:
-        if not finding.waived and (style.verbose or not report.is_background(finding)):
+        is_quiet = report.is_background(finding) or is_minor(report, finding)
+        if not finding.waived and (style.verbose or not is_quiet):
             findings.append(finding)
 
     annotations = []

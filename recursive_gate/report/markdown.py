@@ -94,7 +94,8 @@ def _build_sections(
 ) -> _ReportSections:
     errors = []
     warnings = []
-    for finding in sorted(findings.shown, key=lambda finding: finding.inherited):
+    # The list of warnings is folded, so the minor ones cost the reader nothing there.
+    for finding in sorted(findings.shown + findings.minor, key=lambda finding: finding.inherited):
         if blocks(finding, report.strict):
             errors.append(finding)
         else:

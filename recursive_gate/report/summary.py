@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recursive_gate.gate.report import Report
+from recursive_gate.report.terminal import shorten
 from recursive_gate.rules.catalog import GROUPS, RULES
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count
+
+_MAX_SUBJECT_LENGTH = 50
 
 
 class GroupOutcome(NamedTuple):
@@ -114,6 +117,16 @@ def _describe_history(report: Report, finding: Finding) -> str:
     if finding.resolved_in:
         parts.append(f"resolved in {_describe_commit(report, finding.resolved_in)}")
     return ", ".join(parts)
+
+
+def latest_commit(report: Report, findings: list[Finding]) -> str:
+    """Return a phrase that names the newest of the findings' commits, or "" if they have none."""
+    commits = [finding.commit for finding in findings if finding.commit]
+    if not commits:
+        return ""
+    latest = max(commits, key=lambda commit: report.commits[commit].date)
+    subject = shorten(report.commits[latest].subject, _MAX_SUBJECT_LENGTH)
+    return f"last in {_describe_commit(report, latest)}: {subject}"
 
 
 def _describe_commit(report: Report, commit: str) -> str:

@@ -45,10 +45,13 @@ def render(report: Report, style: Style, hidden: Container[str] = ()) -> str:
 
     for line in finding_groups.summarize_old_findings(findings.old):
         lines.append(paint(clean(line), "red"))
+    minor = [finding for finding in findings.minor if finding.fingerprint not in hidden]
+    if minor:
+        lines.append(paint(clean(finding_groups.summarize_minor_findings(report, minor)), "dim"))
     only_counted = finding_groups.summarize_hidden_findings(report, findings)
     if only_counted:
         lines.append(paint(f"{only_counted}; {_VERBOSE_HINT}", "dim"))
-    elif findings.old or _has_short_lines(report, shown, style):
+    elif findings.old or _has_short_lines(report, [*shown, *minor], style):
         lines.append(paint(f"{_VERBOSE_HINT}, each with its fix", "dim"))
 
     for note in summary.notes_with_advice(report):
@@ -82,7 +85,7 @@ def finding_block_lines(report: Report, findings: Sequence[Finding], style: Styl
         first = cause[0]
         title = first.message if len(cause) == 1 else causes.title(cause)
         if _gets_one_line(report, first, style):
-            short_lines.append(_one_line(cause, title, paint))
+            short_lines.append(_one_line(report, cause, title, paint))
             continue
 
         yield _title_line(first, title, paint)
@@ -95,10 +98,13 @@ def finding_block_lines(report: Report, findings: Sequence[Finding], style: Styl
     yield from short_lines
 
 
-def _one_line(cause: list[Finding], title: str, paint: Palette) -> str:
+def _one_line(report: Report, cause: list[Finding], title: str, paint: Palette) -> str:
     """Return a cause's title with the place of one of its findings."""
     place = finding_groups.path_and_line(cause[0])
-    if len(cause) > 1:
+    if cause[0].rule == "diff-no-run":
+        # No one file matters here. A maintainer asks whether work still goes round the workflow.
+        place = summary.latest_commit(report, cause) or place
+    elif len(cause) > 1:
         place = f"such as {place}"
     return f"{_title_line(cause[0], title, paint)}  {paint(clean(place), 'dim')}"
 

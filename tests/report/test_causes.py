@@ -69,12 +69,12 @@ def test_a_long_record_leads_with_counts_and_folds_its_lists(stories):
 def test_an_audit_gives_a_warning_one_line_after_the_errors(landed):
     for number in range(5):
         landed.code(f"app/loose{number}.py")
-        landed.commit()
+        landed.commit("Go round the workflow")
     landed.tamper()
     landed.commit()
     lines = render(landed.audit(), "text").splitlines()
     assert lines[0].startswith("error[locked-edited]")
-    (warning,) = [line for line in lines if "app/loose" in line]
+    (warning,) = [line for line in lines if "Go round the workflow" in line]
     assert warning.startswith("warning[diff-no-run]") and "5 " in warning
 
 
@@ -176,3 +176,53 @@ def test_a_minor_warning_is_counted_only_if_the_brief_would_be_empty(project):
     said = render(project.at_merge(), "brief")
     assert said.startswith("1 thing to look at\n\n- Policy changed")
     assert "Minor warnings in: specs/001-login/contracts/form.py" in said
+
+
+def test_a_check_only_names_prose_settings_and_tests_in_no_run(landed):
+    landed.code("README.md", "package.json", "tests/test_more.py")
+    said = landed.cli("check").stdout
+    assert said.startswith("3 minor warnings (diff-no-run) in README.md, package.json, tests/test_more.py\npassed")
+    assert "::warning" not in landed.cli("check", "--format", "github").stdout
+    assert "minor warning" not in landed.cli("review").stdout
+    assert landed.cli("check", "--verbose").stdout.count("warning[diff-no-run]") == 3
+    assert landed.cli("check", "--format", "json").stdout.count('"rule": "diff-no-run"') == 3
+    assert "warning[diff-no-run]" in landed.cli("check", "--strict", code=1).stdout
+
+    landed.code("app/more.py")
+    said = landed.cli("check").stdout
+    assert said.startswith("warning[diff-no-run]: 4 files changed outside any run") and "minor" not in said
+
+
+def test_prose_that_must_have_a_run_is_not_minor(landed):
+    landed.write(CONFIG, "rules: {diff-no-run: error}\n")
+    landed.land()
+    landed.code("README.md")
+    assert landed.cli("check", code=1).stdout.startswith("error[diff-no-run]")
+
+
+def test_the_commit_that_adopts_the_gate_is_not_warned_of_what_init_wrote(project):
+    project.cli("init", "--hooks", "none", "--ci", "--agent", "claude", "--source", "https://example.com/a/b@v1")
+    assert render(project.staged(), "text").startswith("5 minor warnings (workflow-changed) in ")
+
+    project.code(".recursive/scripts/lock.py")
+    assert "--> .recursive/scripts/lock.py" in render(project.staged(), "text")
+
+    project.land()
+    project.write(".claude/settings.json", "{}\n")
+    assert render(project.staged(), "text").startswith("warning[workflow-changed]")
+
+
+def test_a_first_configuration_that_loosens_the_policy_is_not_minor(landed):
+    landed.write(CONFIG, "rules: {diff-unlisted: off}\n")
+    assert landed.cli("check").stdout.startswith("warning[workflow-changed]: the policy is loosened")
+
+
+def test_an_audit_only_names_edits_of_instructions_and_a_check_warns_of_them(landed):
+    landed.write("AGENTS.md", "Run the tests.\n")
+    assert landed.cli("check").stdout.startswith("warning[workflow-changed]")
+    landed.commit()
+    assert render(landed.audit(), "text").startswith("1 minor warning (workflow-changed) in AGENTS.md\n")
+
+    landed.write(".claude/settings.json", "{}\n")
+    landed.commit()
+    assert render(landed.audit(), "text").startswith("warning[workflow-changed]")

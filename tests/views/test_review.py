@@ -26,7 +26,7 @@ from project import (
 
 from recursive_gate import __version__
 from recursive_gate.report import Style, render
-from recursive_gate.views.brief.testing import is_test
+from recursive_gate.rules.diff.file_kinds import is_test
 
 pytestmark = pytest.mark.slow
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from recursive_gate.model.change import Change, FileStatus, OwnedFile
+from recursive_gate.rules.diff.file_kinds import is_product_code
 from recursive_gate.rules.diff.hints import add_to_list_hint, describe_change
 from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
@@ -28,18 +29,19 @@ def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
     if not tolerated:
         return
 
+    # No workflow asks for a plan before an edit of prose, settings or tests alone.
+    is_minor = not any(file.required or is_product_code(file.delta) for file in tolerated)
     if change.commit:
         # History holds far too many such files to report each, so report one finding per commit.
         deltas = [file.delta for file in tolerated]
         message = f"{count(len(deltas), 'file')} changed, but the commit has no run"
         hint = _start_a_run_hint(change, tolerated)
-        yield DIFF_NO_RUN.about_files(deltas[0].path, deltas, message, hint)
+        yield DIFF_NO_RUN.about_files(deltas[0].path, deltas, message, hint, is_minor=is_minor)
     else:
         for file in tolerated:
             hint = _start_a_run_hint(change, [file])
-            yield DIFF_NO_RUN.about_file(
-                file.delta, "this file changed, but this change has no run", hint
-            )
+            message = "this file changed, but this change has no run"
+            yield DIFF_NO_RUN.about_file(file.delta, message, hint, is_minor=is_minor)
 
 
 def _required_run_finding(change: Change, file: OwnedFile) -> Finding:

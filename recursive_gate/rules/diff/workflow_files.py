@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from recursive_gate.files import Delta
+from recursive_gate.files import CONFIG_FILE, Delta
 from recursive_gate.model.change import Change
+from recursive_gate.rules.diff.file_kinds import is_source_file
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.paths import is_ledger, is_workflow_file
+from recursive_gate.runs.paths import is_ledger, is_setup_file, is_workflow_file
+
+# These say what tools skip, and nothing about the gate or an agent.
+IGNORE_FILES = (".gitignore", ".prettierignore")
 
 
 def workflow_changed_finding(delta: Delta, loosened: str = "") -> Finding:
@@ -39,7 +43,27 @@ def _check_workflow_files_are_unchanged(change: Change) -> Iterator[Finding]:
             yield _file_finding(change, delta)
 
     for folder, deltas in instructions_by_folder.items():
-        yield _instructions_finding(folder, deltas)
+        is_minor = all(_is_routine(change, delta) for delta in deltas)
+        yield _instructions_finding(folder, deltas)._replace(is_minor=is_minor)
+
+
+def _is_routine(change: Change, delta: Delta) -> bool:
+    """Return whether the edit of a workflow's file is one that nobody needs to be warned of.
+
+    An edit that loosens the policy is never routine, and `gate.policies` reports it.
+    """
+    path = delta.path
+    if path in IGNORE_FILES:
+        return True
+
+    # Whoever adopts the gate knows that `init` wrote its configuration, hooks and notes.
+    config = change.deltas.get(CONFIG_FILE)
+    if config and config.old is None:
+        return is_setup_file(path) or not is_source_file(delta)
+
+    # Over a history, agents' instructions change all the time. The gate's rules and hooks do not.
+    is_instruction = change.locator.is_instruction(path) or path.endswith((".md", ".mdc"))
+    return change.commit is not None and is_instruction
 
 
 def _file_finding(change: Change, delta: Delta) -> Finding:
@@ -61,7 +85,7 @@ def _file_finding(change: Change, delta: Delta) -> Finding:
     elif is_ledger(path):
         folder = "a memory folder"
     else:
-        return workflow_changed_finding(delta)
+        return workflow_changed_finding(delta)._replace(is_minor=_is_routine(change, delta))
     return WORKFLOW_CHANGED.about_file(
         delta,
         f"this source file is in {folder}, where nothing checks it",

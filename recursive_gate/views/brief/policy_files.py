@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta, File, net_change
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
+from recursive_gate.rules.diff.workflow_files import IGNORE_FILES
 from recursive_gate.runs import paths
 from recursive_gate.views.brief.context import BriefContext
 
@@ -56,8 +57,6 @@ _FEATURE_NOTE = re.compile(
     """,
     re.VERBOSE,
 )
-# These say what tools skip, and nothing about the gate or an agent.
-IGNORE_FILES = (".gitignore", ".prettierignore")
 
 
 def changed_policy_files(context: BriefContext) -> Iterator[Attention]:

@@ -2,47 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 from recursive_gate.documents.document import DELETED
 from recursive_gate.files import basename
 from recursive_gate.model.review import Attention, Kind
-from recursive_gate.rules.diff.untested import find_untested_files, is_prose
+from recursive_gate.rules.diff.file_kinds import has_test_name, is_test
+from recursive_gate.rules.diff.untested import find_untested_files
 from recursive_gate.views.brief.context import BriefContext
-
-_TEST_FOLDER = re.compile(
-    r"""
-    (?:^|/)
-    (?: tests? | spec | e2e | __tests__
-      | [\w.-]+[._-]tests                   # App.Tests/
-    )/
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_TEST_FILE_NAME = re.compile(
-    r"""
-    (?:^|/)
-    (?: test[_-][^/.]+                      # test_login.py
-      | tests? | conftest                   # tests.py
-      | [^/]+[._-](?:tests?|spec|cy)        # login_test.go, login.spec.ts
-      | [^/.]+(?:Tests?|Spec)               # LoginTest.java
-    )
-    \.\w+$
-    """,
-    re.VERBOSE,
-)
-
-
-def is_test(path: str) -> bool:
-    """Return whether a file is a test, to judge by its name or its folder."""
-    if is_prose(path):
-        return False
-    return bool(_TEST_FILE_NAME.search(path) or _TEST_FOLDER.search(path))
-
-
-def _has_test_name(path: str) -> bool:
-    return bool(_TEST_FILE_NAME.search(path)) and not is_prose(path)
 
 
 def removed_tests(context: BriefContext) -> Iterable[Attention]:
@@ -64,8 +31,8 @@ def removed_tests(context: BriefContext) -> Iterable[Attention]:
 
 def _stops_being_a_test(old_path: str, new_path: str) -> bool:
     # Test runners go by names, so tests/test_a.py stops being a test when it becomes tests/a.py.
-    if _has_test_name(old_path):
-        return not _has_test_name(new_path)
+    if has_test_name(old_path):
+        return not has_test_name(new_path)
     return is_test(old_path) and not is_test(new_path)
 
 

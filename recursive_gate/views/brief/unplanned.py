@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from recursive_gate.files import basename
 from recursive_gate.model.change import FileStatus
-from recursive_gate.model.entry_paths import is_source
 from recursive_gate.model.review import Attention, Kind, ReviewedFile
+from recursive_gate.rules.diff.file_kinds import is_product_code
 from recursive_gate.views.brief.context import BriefContext
-from recursive_gate.views.brief.testing import is_test
 
 _MAX_FILES_IN_SMALL_FIX = 3
 _MAX_LINES_IN_SMALL_FIX = 50
@@ -69,5 +68,4 @@ def _is_small_fix(code: list[ReviewedFile]) -> bool:
 
 def _is_product_code(context: BriefContext, path: str) -> bool:
     delta = context.deltas.get(path)
-    file = delta and (delta.new or delta.old)
-    return bool(file and is_source(path, file)) and not is_test(path)
+    return delta is not None and is_product_code(delta)

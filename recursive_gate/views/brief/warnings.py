@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Container, Iterator, Sequence
 
 from recursive_gate.model.review import Attention, Kind
+from recursive_gate.rules.diff.workflow_files import IGNORE_FILES
 from recursive_gate.rules.finding import Finding
-from recursive_gate.views.brief.policy_files import IGNORE_FILES
 
 # The kind of item that says what a rule's warning says, if it is about the same file.
 _KIND_BY_RULE = {

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from recursive_gate.documents.text import DATA_LIMIT
 from recursive_gate.files import Delta, File
 from recursive_gate.model.review import Attention, Kind
+from recursive_gate.rules.diff.file_kinds import is_test
 from recursive_gate.views.brief.context import BriefContext
 from recursive_gate.views.brief.test_cases import (
     Case,
@@ -19,7 +20,6 @@ from recursive_gate.views.brief.test_cases import (
     language_of,
     read_suite,
 )
-from recursive_gate.views.brief.testing import is_test
 from recursive_gate.wording import count, list_first_few
 
 # The words of a name or a body: "Lock", "out" and "5" in "testLock_out(5)".
