@@ -163,3 +163,20 @@ def test_only_the_edit_of_an_accepted_record_is_a_thing_to_look_at(project, stat
     said = project.cli("review").stdout
     assert "0001-queue" in said
     assert ("thing to look at" in said) == is_counted
+
+
+def test_a_file_of_a_storys_earlier_commit_is_not_said_to_be_in_the_change(project):
+    adopt(project, "bmad")
+    story = "# Export\n\nStatus: {}\n\n## Acceptance Criteria\n\n1. It exports.\n\n### File List\n\n- `app/report.py`\n"
+    project.git("switch", "-q", "main")
+    project.write(STORY, story.format("in-progress"))
+    project.code("app/early.py")
+    earlier = project.commit()
+    project.git("switch", "-qC", "work")
+    project.write(STORY, story.format("done"))
+    project.code("app/report.py", "app/late.py")
+
+    early, late = sorted(project.at_merge().findings, key=lambda found: found.path)
+    assert f"earlier in the work on 1-2-export ({earlier[:7]})" in early.message
+    assert "take it out" not in early.hint and "File List" in early.hint
+    assert "earlier" not in late.message and late.hint.startswith("take it out of the change")

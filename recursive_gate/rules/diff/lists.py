@@ -37,16 +37,32 @@ def _check_changed_files_are_listed(change: Change) -> Iterator[Finding]:
         if change.commit:
             commit = file.steps[-1]
 
+        what = describe_change(file.delta)
+        list_it = f"if it belongs to {run.id}, {add_to_list_hint(run)}"
+        hint = f"take it out of the change; or, {list_it}"
+        if commit and _landed_earlier(change, file):
+            what += f" earlier in the work on {run.id} ({commit[:7]})"
+            hint = list_it
+            if _severity([file]) == ERROR:
+                hint = f"undo that edit; or, {list_it}"
+
         yield DIFF_UNLISTED.about_file(
             file.delta,
-            f"this file was {describe_change(file.delta)}, but no file list names it",
-            f"take it out of the change; or, if it belongs to {run.id}, {add_to_list_hint(run)}",
+            f"this file was {what}, but no file list names it",
+            hint,
             run=run,
             note=_RENAME_LIMIT_NOTE if file.renames_cut_short else "",
             commit=commit,
             severity=_severity([file]),
             resolved_in=file.resolved_in,
         )
+
+
+def _landed_earlier(change: Change, file: OwnedFile) -> bool:
+    """Return whether a file is not in the change, but in a part of its run that the base has."""
+    if change.commit:
+        return False  # The step's finding names the commit, which may well be in the range.
+    return change.base.tree.file(file.path) == change.head.tree.file(file.path)
 
 
 DIFF_UNLISTED = Rule(
