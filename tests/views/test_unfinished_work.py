@@ -266,3 +266,21 @@ def test_a_gsd_verification(project, status, count):
     use(project, "gsd")
     project.write(".planning/phases/01-export/01-VERIFICATION.md", f"---\nstatus: {status}\n---\n# Report\n")
     assert len(messages(project.at_merge(), "tests-failed")) == count
+
+
+@pytest.mark.parametrize(
+    ("marker", "kept", "expected"),
+    [
+        ("", 5, []),
+        ("", 2, ["test_rejects is gone"]),
+        ("@pytest.mark.skip\n", 5, ["test_rejects is gone, and 1 test is newly skipped"]),
+    ],
+    ids=["merged", "merged in part", "merged and skipped"],
+)
+def test_a_test_that_is_merged_into_another_is_not_gone(project, marker, kept, expected):
+    accepts = "def test_accepts():\n    assert valid('a')\n"
+    rejects = [f"    assert not valid({number})\n" for number in range(5)]
+    project.write("tests/test_a.py", accepts + "def test_rejects():\n" + "".join(rejects))
+    project.land()
+    project.write("tests/test_a.py", marker + accepts + "".join(rejects[:kept]))
+    assert messages(project.check(), "tests-weakened") == expected

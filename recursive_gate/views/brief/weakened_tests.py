@@ -26,6 +26,8 @@ from recursive_gate.wording import count, list_first_few
 _WORD = re.compile(r"[A-Z]?[a-z]++|[A-Z]++|\d++")
 # A new test is a lost one under another name if their names or their bodies share this many words.
 _MIN_SHARE_OF_WORDS = 0.5
+# A lost test was merged into another if that gained more than this share of its lines.
+_MIN_SHARE_OF_LINES = 0.75
 # Each lost test is compared with each new one. Beyond this, only equal names or bodies are paired.
 _MAX_COMPARISONS = 250_000
 _MAX_TESTS_NAMED = 3
@@ -56,6 +58,13 @@ class _Test(NamedTuple):
     case: Case
 
 
+class _Growth(NamedTuple):
+    """The lines that a test had, and those that it gained."""
+
+    before: set[str]
+    gained: set[str]
+
+
 def weakened_tests(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each test file that tests less than it did.
 
@@ -75,13 +84,15 @@ def weakened_tests(context: BriefContext) -> Iterator[Attention]:
 
     # The other files are parsed only if a test may have moved to or from one of them.
     earlier_versions = _pair_tests(suites)
-    if not any(_describe(suite, earlier_versions) for suite in suites):
+    if not any(_describe(suite, earlier_versions, grown=[]) for suite in suites):
         return
-    earlier_versions = _pair_tests([*suites, *map(_parse, other_sources)])
+    all_suites = [*suites, *map(_parse, other_sources)]
+    earlier_versions = _pair_tests(all_suites)
+    grown = _grown_tests(all_suites, earlier_versions)
 
     folders = {file.path: file.folder for file in context.files}
     for suite in suites:
-        message = _describe(suite, earlier_versions)
+        message = _describe(suite, earlier_versions, grown)
         if message:
             path = suite.delta.path
             yield Attention(Kind.TESTS_WEAKENED, path, message, folders.get(path))
@@ -229,13 +240,47 @@ def _share(first: set[str], second: set[str]) -> float:
     return len(first & second) / max(len(first | second), 1)
 
 
+def _grown_tests(
+    suites: Sequence[_ChangedSuite], earlier_versions: dict[_Test, _Test]
+) -> list[_Growth]:
+    """Return the lines of each test that runs, and that is new or has gained some."""
+    grown = []
+    for suite in suites:
+        for test in _tests(suite.delta.path, suite.new):
+            earlier = earlier_versions.get(test)
+            before = _lines(earlier.case.body) if earlier else set()
+            gained = _lines(test.case.body) - before
+            if gained and not test.case.is_skipped:
+                grown.append(_Growth(before, gained))
+    return grown
+
+
+def _was_merged(test: _Test, grown: Sequence[_Growth]) -> bool:
+    """Return whether one other test gained most of the lines that set this test apart from it."""
+    lines = _lines(test.case.body)
+    for other in grown:
+        own_lines = lines - other.before
+        if len(own_lines & other.gained) > _MIN_SHARE_OF_LINES * len(own_lines):
+            return True
+    return False
+
+
+def _lines(body: str) -> set[str]:
+    """Return the lines that say something, without their indentation."""
+    return {line.strip() for line in body.splitlines() if _WORD.search(line)}
+
+
 # Messages
 
 
-def _describe(suite: _ChangedSuite, earlier_versions: dict[_Test, _Test]) -> str:
+def _describe(
+    suite: _ChangedSuite, earlier_versions: dict[_Test, _Test], grown: Sequence[_Growth]
+) -> str:
     """Return how a file's tests were weakened, or "" if they were not."""
     surviving = {test for test in earlier_versions.values() if test.path == suite.delta.path}
     lost = [test for test in _tests(suite.delta.path, suite.old) if test not in surviving]
+    if len(lost) * len(grown) <= _MAX_COMPARISONS:
+        lost = [test for test in lost if not _was_merged(test, grown)]
     return ", and ".join([*_describe_lost(lost), *_describe_markers(suite, earlier_versions)])
 
 
