@@ -37,7 +37,6 @@ _COUNTED_AS = {
 
 def attention_causes(report: Report) -> list[list[Attention]]:
     """Return the items of each cause, in the brief's order. A cause's items share one kind."""
-    review = report.review or Review()
     rules = {finding.fingerprint: finding.rule for finding in report.findings}
 
     def key_of(item: Attention) -> causes.Key:
@@ -45,32 +44,51 @@ def attention_causes(report: Report) -> list[list[Attention]]:
             return item.kind, rules.get(item.fingerprint)
         return _key(item)
 
-    items = _counted_items(review)
+    items = _counted(_without_repeats(report))
     return causes.group_by_key(sorted(items, key=_place_in_brief), key_of)
 
 
-def minor_paths(review: Review, kind: Kind) -> list[str]:
+def minor_paths(report: Report, kind: Kind) -> list[str]:
     """Return the paths of the items of a kind that a brief names, but does not count."""
-    if any(item.kind is kind and item.is_minor for item in _counted_items(review)):
+    items = _without_repeats(report)
+    if any(item.kind is kind and item.is_minor for item in _counted(items)):
         return []
-    items = _without_repeats(review)
     return sorted({item.path for item in items if item.kind is kind and item.is_minor})
 
 
-def _counted_items(review: Review) -> list[Attention]:
+def _counted(items: list[Attention]) -> list[Attention]:
     """Return the items that are not minor. If there are none, return the minor warnings."""
-    items = _without_repeats(review)
     counted = [item for item in items if not item.is_minor]
     return counted or [item for item in items if item.kind is Kind.WARNING]
 
 
-def _without_repeats(review: Review) -> list[Attention]:
-    """Return the items, without "in no run" and "not in the plan" for a changed policy file."""
-    policy_paths = {item.path for item in review.attention if item.kind is Kind.POLICY}
+def _without_repeats(report: Report) -> list[Attention]:
+    """Return the items that tell a reader more than the errors and the other items do."""
+    attention = (report.review or Review()).attention
+    policy_paths = {item.path for item in attention if item.kind is Kind.POLICY}
+    # An old error may be only counted, and an audit lists only the first few of each rule.
+    errors = []
+    if report.kind == "check":
+        errors = [finding for finding in report.blocking if not finding.inherited]
+    error_fingerprints = {finding.fingerprint for finding in errors}
+    rewritten = {finding.path for finding in errors if finding.rule == "locked-edited"}
+
     items = []
-    for item in review.attention:
-        if item.kind not in (Kind.NO_RUN, Kind.UNPLANNED) or item.path not in policy_paths:
-            items.append(item)
+    stated = set()
+    for item in attention:
+        if item.kind in (Kind.NO_RUN, Kind.UNPLANNED) and item.path in policy_paths:
+            continue
+        if item.kind is Kind.AMENDED and item.path in rewritten and not item.source:
+            continue
+        if item.kind is Kind.WARNING and item.fingerprint in error_fingerprints:
+            continue  # Under --strict.
+        if item.kind is Kind.REQUIREMENT:
+            # Several plans of one GSD phase may share a requirement and its verdict.
+            statement = (item.path, item.line, item.message)
+            if statement in stated:
+                continue
+            stated.add(statement)
+        items.append(item)
     return items
 
 

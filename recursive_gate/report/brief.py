@@ -34,7 +34,7 @@ def render(report: Report, style: Style) -> str:
         opening,
         list(text.finding_block_lines(report, errors, style))[:-1],
         _bullet_lines(attention_bullets(report, style.verbose, folded=False), style),
-        _bullet_lines([*runs, *brief_sections.aside_bullets(review)], style),
+        _bullet_lines([*runs, *brief_sections.aside_bullets(report)], style),
         _file_lines(review, style),
     ]
     brief = ""

@@ -167,11 +167,12 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
     return Bullet(spans)
 
 
-def aside_bullets(review: Review) -> list[Bullet]:
+def aside_bullets(report: Report) -> list[Bullet]:
     """Return a bullet for each kind of minor item, and one for what `ignore-paths` hides."""
+    review = report.review or Review()
     bullets = []
     for kind, minor_title in _MINOR_TITLES.items():
-        minor = minor_paths(review, kind)
+        minor = minor_paths(report, kind)
         if minor:
             bullets.append(Bullet([minor_title, *abbreviated_list(minor)]))
     if review.ignored:

@@ -113,7 +113,7 @@ def _build_sections(
     old_lines = finding_groups.summarize_old_findings(findings.old)
     is_long = brief_sections.is_long(review) and not verbose
     runs = brief_sections.run_bullets(review)
-    asides = brief_sections.aside_bullets(review)
+    asides = brief_sections.aside_bullets(report)
     sections = _ReportSections(
         opening=brief_sections.headline(report, verbose),
         totals="",

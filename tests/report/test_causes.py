@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from project import CONFIG, PLAN
+from project import CONFIG, PLAN, file_list
 
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.report import Style, render
@@ -226,3 +226,9 @@ def test_an_audit_only_names_edits_of_instructions_and_a_check_warns_of_them(lan
     landed.write(".claude/settings.json", "{}\n")
     landed.commit()
     assert render(landed.audit(), "text").startswith("warning[workflow-changed]")
+
+
+def test_a_warning_that_fails_a_strict_review_is_said_once(project):
+    project.finish("app/report.py", summary=file_list("app/report.py", "app/legacy.py"))
+    assert project.cli("review").stdout.startswith("1 thing to look at")
+    assert project.cli("review", "--strict", code=1).stdout.startswith("1 finding\n")

@@ -165,6 +165,30 @@ def test_only_the_edit_of_an_accepted_record_is_a_thing_to_look_at(project, stat
     assert ("thing to look at" in said) == is_counted
 
 
+def test_a_rewrite_that_is_an_error_is_not_also_a_thing_to_look_at(project):
+    path = "docs/adr/0001-queue.md"
+    project.write(path, "# Queue\n\nStatus: Accepted\n\n## Decision\n\nOne queue.\n")
+    adopt(project, "adr")
+    project.write(path, project.read(path).replace("One", "No"))
+    project.code("app/report.py")
+    said = project.cli("review", code=1).stdout
+    assert said.startswith("1 error\n") and "No queue" in said and "Amended" not in said
+    assert [item.kind for item in project.check().review.attention] == ["amended"]
+
+
+def test_a_verdict_that_two_plans_share_is_one_thing_to_look_at(project):
+    project.write(".planning/REQUIREMENTS.md", "- [ ] **CSV-01**: Reports download\n")
+    adopt(project, "gsd")
+    for number in ("01-01", "01-02"):
+        project.write(PLAN.replace("01-01", number), "---\nrequirements: [CSV-01]\n---\n# Plan\n")
+        project.write(SUMMARY.replace("01-01", number), "# Summary\n\n## Files Modified\n\n- `app/report.py`\n")
+    project.code("app/report.py")
+    verdicts = "| Requirement | Status |\n|---|---|\n| CSV-01 | FAILED |\n"
+    project.write(".planning/phases/01-reports/01-VERIFICATION.md", verdicts)
+    assert [item.kind for item in project.at_merge().review.attention] == ["requirement"] * 2
+    assert project.cli("review").stdout.startswith("1 thing to look at")
+
+
 def test_a_file_of_a_storys_earlier_commit_is_not_said_to_be_in_the_change(project):
     adopt(project, "bmad")
     story = "# Export\n\nStatus: {}\n\n## Acceptance Criteria\n\n1. It exports.\n\n### File List\n\n- `app/report.py`\n"
