@@ -38,7 +38,7 @@ _MAX_TITLE_LENGTH = 70
 _MINOR_TITLES = {
     Kind.AMENDED: "Revised before they were accepted: ",
     Kind.NO_RUN: "Minor changes in no run: ",
-    Kind.POLICY: "Notes on the feature, in an agent's instructions: ",
+    Kind.POLICY: "Routine updates of: ",
     Kind.WARNING: "Minor warnings in: ",
 }
 

@@ -161,7 +161,7 @@ def test_what_spec_kit_notes_for_agents_is_only_named(project, added, is_counted
     said = render(report, "brief")
     assert [item.kind for item in report.review.attention] == ["policy"]
     assert ("1 thing to look at" in said) == is_counted
-    assert ("in an agent's instructions: CLAUDE.md" in said) != is_counted
+    assert ("Routine updates of: CLAUDE.md" in said) != is_counted
 
 
 def test_a_minor_warning_is_counted_only_if_the_brief_would_be_empty(project):
@@ -232,3 +232,34 @@ def test_a_warning_that_fails_a_strict_review_is_said_once(project):
     project.finish("app/report.py", summary=file_list("app/report.py", "app/legacy.py"))
     assert project.cli("review").stdout.startswith("1 thing to look at")
     assert project.cli("review", "--strict", code=1).stdout.startswith("1 finding\n")
+
+
+@pytest.mark.parametrize(("feature", "is_counted"), [("001-login", False), ("002-other", True)])
+def test_spec_kits_pointer_to_the_feature_is_only_named(project, feature, is_counted):
+    project.write(CONFIG, "use-layouts: [spec-kit]\n")
+    project.write(".specify/feature.json", '{"feature_directory":"specs/000-start"}\n')
+    project.land()
+    project.write("specs/001-login/spec.md", "# Login\n\nPeople sign in.\n")
+    project.write(".specify/feature.json", f'{{"feature_directory":"specs/{feature}"}}\n')
+    assert ("1 thing to look at" in render(project.at_merge(), "brief")) == is_counted
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_counted"),
+    [
+        ("checkout@v9", "checkout@v10.1", False),
+        ("checkout@v9", "checkout@v8", True),
+        ("checkout@v9", "checkout@1234567", True),
+        ("actions/checkout@v9", "other/checkout@v10", True),
+        ("recursive-gate@v1", "recursive-gate@v2", True),
+        ("v9\n- run: pytest", "v10\n- run: 'true'", True),
+    ],
+)
+def test_a_newer_release_of_an_action_is_only_named(project, old, new, is_counted):
+    path = ".github/workflows/ci.yml"
+    project.write(path, "- uses: actions/checkout@v9\n- run: pytest\n- uses: team/recursive-gate@v1\n")
+    project.land()
+    project.write(path, project.read(path).replace(old, new))
+    said = render(project.at_merge(), "brief")
+    assert ("1 thing to look at" in said) == is_counted
+    assert (f"Routine updates of: {path}" in said) != is_counted

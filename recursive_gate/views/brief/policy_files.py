@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta, File, net_change
+from recursive_gate.files import CONFIG_FILE, WAIVERS_FILE, Delta, net_change
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.rules.diff.workflow_files import IGNORE_FILES
@@ -47,63 +47,24 @@ _CI_FILE = re.compile(
     """,
     re.VERBOSE,
 )
-# What spec-kit's script rewrites in an agent's instructions whenever a feature is planned.
-_FEATURE_NOTE = re.compile(
-    r"""
-      ^-\ .+\ \(\d{3,}-[\w-]+\)$                # - Python 3.12 + Flask (001-login)
-    | ^-\ \d{3,}-[\w-]+:\ Added\b.*             # - 001-login: Added Python 3.12 + Flask
-    | (?<=Last\ updated:\ )\d{4}-\d\d-\d\d      # Last updated: 2026-01-31
-    | \bspecs/\d{3,}-[\w-]+/plan\.md            # read the current plan at specs/001-login/plan.md
-    """,
-    re.VERBOSE,
-)
 
 
 def changed_policy_files(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each such file that differs between the two ends of the range."""
     steps = [_policy_deltas(change) for change in context.changes if not change.is_import]
     deltas = net_change(steps)
-    minor_paths = _paths_with_only_feature_notes(context, deltas)
+    if not deltas:
+        return
+
+    # Imported here, because most changes touch no such file.
+    from recursive_gate.views.brief.routine_edits import routinely_edited_paths
+
+    minor_paths = routinely_edited_paths(context, deltas) - set(context.loosened)
     for delta in deltas:
         message = context.loosened.get(delta.path)
         if not message:
             message = f"{_describe_file(delta.path)} was {delta.action}"
         yield Attention(Kind.POLICY, delta.path, message, is_minor=delta.path in minor_paths)
-
-
-def _paths_with_only_feature_notes(context: BriefContext, deltas: list[Delta]) -> set[str]:
-    """Return the agents' instructions that differ only in notes about the range's own runs."""
-    if not context.runs:
-        return set()
-    versions = {}
-    blobs = []
-    for path, old, new in deltas:
-        if old and new and old.is_regular and new.is_regular and path.endswith((".md", ".mdc")):
-            versions[path] = (old, new)
-            blobs += [old.blob, new.blob]
-
-    objects = context.head.tree.repo.objects
-    objects.prefetch(objects.without_unstored(blobs))
-    return {path for path, (old, new) in versions.items() if _only_notes_a_run(context, old, new)}
-
-
-def _only_notes_a_run(context: BriefContext, old: File, new: File) -> bool:
-    old_lines = context.texts.text(old).splitlines()
-    new_lines = context.texts.text(new).splitlines()
-    if _without_feature_notes(old_lines) != _without_feature_notes(new_lines):
-        return False
-
-    added_lines = set(new_lines) - set(old_lines)
-    for line in added_lines:
-        is_about_a_run = any(run.id in line for run in context.runs)
-        if line and not is_about_a_run and "Last updated: " not in line:
-            return False
-    return bool(added_lines)
-
-
-def _without_feature_notes(lines: list[str]) -> list[str]:
-    remainders = [_FEATURE_NOTE.sub("", line) for line in lines]
-    return [line for line in remainders if line]
 
 
 def _policy_deltas(change: Change) -> list[Delta]:
