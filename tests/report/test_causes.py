@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from project import CONFIG, PLAN, file_list
+from project import BODY, CONFIG, PLAN, file_list
 
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.report import Style, render
@@ -263,3 +263,28 @@ def test_a_newer_release_of_an_action_is_only_named(project, old, new, is_counte
     said = render(project.at_merge(), "brief")
     assert ("1 thing to look at" in said) == is_counted
     assert (f"Routine updates of: {path}" in said) != is_counted
+
+
+@pytest.mark.parametrize(
+    ("extra", "is_counted"), [(["tests/test_report.py", "README.md"], False), (["README.md", "app/more.py"], True)]
+)
+def test_tests_and_prose_beyond_the_plan_are_only_named(project, extra, is_counted):
+    project.finish("app/report.py", *extra)
+    project.lock(PLAN, BODY + "\n## Planned Changes by File\n\n- `app/report.py`\n")
+    report = project.at_merge()
+    said = render(report, "brief")
+    assert [item.kind for item in report.review.attention] == ["unplanned"] * 2
+    assert ("1 thing to look at" in said) == is_counted
+    assert ("Tests and prose that are not in the plan: README.md" in said) != is_counted
+
+
+@pytest.mark.parametrize(("path", "is_counted"), [("README.md", False), ("app/report.py", True)])
+def test_a_draft_that_is_revised_beside_prose_alone_is_only_named(project, path, is_counted):
+    design = "openspec/changes/export/design.md"
+    project.write(CONFIG, "use-layouts: [openspec]\n")
+    project.write(design, "# Design\n\nOne queue.\n")
+    project.land()
+    project.write(design, "# Design\n\nTwo queues.\n")
+    project.code(path)
+    said = render(project.at_merge(), "brief")
+    assert "design.md" in said and ("1 thing to look at" in said) == is_counted

@@ -14,6 +14,7 @@ from recursive_gate.documents.forms import Comparison
 from recursive_gate.files import REGULAR, STEM, File, basename, join
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
+from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.run import Member, Run
 from recursive_gate.views.brief.changed_requirements import changed_requirements
@@ -38,13 +39,18 @@ def changes_to_agreed_text(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each agreed document that was rewritten, amended or deleted."""
     for change in context.changes:
         items = list(_items_in_change(change))
-        yield from items
 
         # One item for a document is enough, unless it is only about an entry under Amendments.
         shown = {item.path for item in items if not item.source}
-        for item in changed_requirements(context, change):
-            if item.path not in shown:
-                yield item
+        items += [item for item in changed_requirements(context, change) if item.path not in shown]
+
+        # A draft that is revised along with a README was not bent to fit any code.
+        is_only_prose = all(is_prose(path) for path in change.code)
+        sealed = {member.path for _, member in change.added_documents if member.altered}
+        for item in items:
+            if is_only_prose and item.folder and not item.source and item.path not in sealed:
+                item = item._replace(is_minor=True)
+            yield item
 
 
 def _items_in_change(change: Change) -> Iterator[Attention]:

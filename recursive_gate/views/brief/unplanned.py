@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from recursive_gate.documents.document import DELETED
 from recursive_gate.files import basename
 from recursive_gate.model.change import FileStatus
-from recursive_gate.model.review import Attention, Kind, ReviewedFile
-from recursive_gate.rules.diff.file_kinds import is_product_code
+from recursive_gate.model.review import Attention, Kind, ReviewedFile, group_by_run
+from recursive_gate.rules.diff.file_kinds import is_product_code, is_test
+from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.views.brief.context import BriefContext
 
 _MAX_FILES_IN_SMALL_FIX = 3
@@ -31,12 +33,23 @@ def unplanned_files(context: BriefContext) -> Iterator[Attention]:
 
     # Runs that land together share files, and one plan that names a file is enough.
     settled = {file.path for file in context.files if file.planned}
+    unplanned = []
     for file in context.files:
         is_expected = file.path in settled or basename(file.path) in lock_files
         if file.planned is False and not is_expected:
             settled.add(file.path)
+            unplanned.append(file)
+
+    for folder, files in group_by_run(unplanned).items():
+        is_minor = all(_goes_with_any_work(file) for file in files)
+        for file in files:
             message = f"this file was {file.change}, and the plan of {file.run} does not name it"
-            yield Attention(Kind.UNPLANNED, file.path, message, file.folder)
+            yield Attention(Kind.UNPLANNED, file.path, message, folder, is_minor=is_minor)
+
+
+def _goes_with_any_work(file: ReviewedFile) -> bool:
+    """Return whether a file is a test or prose that is kept up, which plans often leave unsaid."""
+    return file.change != DELETED and (is_test(file.path) or is_prose(file.path))
 
 
 def files_without_run(context: BriefContext) -> Iterator[Attention]:
