@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recursive_gate.gate.report import Report
+from recursive_gate.policy.verdict import blocks
 from recursive_gate.report import causes
+from recursive_gate.report.finding_groups import is_minor
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.rules.finding import Finding
 
@@ -35,7 +37,9 @@ def highlights(report: Report) -> list[Highlight]:
     indexes = {finding.fingerprint: index for index, finding in enumerate(report.findings)}
     counted = []
     for finding in report.findings:
-        if display_level(report, finding) not in ("waived", "past"):
+        if display_level(report, finding) in ("waived", "past") or is_minor(report, finding):
+            continue
+        if not _is_left_to_the_brief(report, finding):
             counted.append(finding)
 
     found = []
@@ -45,3 +49,10 @@ def highlights(report: Report) -> list[Highlight]:
             title = causes.title(cause)
         found.append(Highlight(title, [indexes[finding.fingerprint] for finding in cause]))
     return found
+
+
+def _is_left_to_the_brief(report: Report, finding: Finding) -> bool:
+    """Return whether a finding is a change's own warning, which its brief shows on the overview."""
+    if report.kind != "check" or report.review is None:
+        return False
+    return not finding.inherited and not blocks(finding, report.strict)

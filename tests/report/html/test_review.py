@@ -3,7 +3,7 @@
 import html_pages
 import pytest
 from html_pages import follow, go, rows, texts
-from project import CONFIG, NEXT, PLAN
+from project import CONFIG, NEXT, PLAN, file_list
 
 pytestmark = pytest.mark.slow
 
@@ -69,3 +69,9 @@ def test_files_that_are_not_checked_are_named(project, visit):
     project.code("dist/bundle.js")
     page = visit(project.at_merge(), "#view=review")
     assert texts(page, "section")[-1] == "Not checked 1 file under ignore-paths dist/bundle.js"
+
+
+def test_the_overview_shows_a_warning_once(project, visit):
+    project.finish("app/report.py", summary=file_list("app/report.py", "app/legacy.py"))
+    for report in (project.at_merge(), project.at_merge(strict=True), project.audit()):
+        assert visit(report).locator("main").inner_text().count("does not touch it") == 1

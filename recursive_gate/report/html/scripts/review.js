@@ -39,8 +39,10 @@ function reviewDigest() {
 // Returns a link for each thing to look at, such as "Not in the plan: 30 files in 2 runs".
 function causeLinks() {
   const links = [];
-  for (const { kind, extent } of review.causes) {
-    const label = el("span", el("b", kindName(kind)), ": ", prose(extent));
+  for (const { kind, extent, size } of review.causes) {
+    // "What matters most" already spells out an audit's warnings.
+    const text = kind === "warning" ? count(size, "finding") : extent;
+    const label = el("span", el("b", kindName(kind)), ": ", prose(text));
     links.push(el("li", el("a", { href: addressOf({ view: "review", kind }) }, label)));
   }
   return el("ul.kinds", links);
