@@ -284,3 +284,18 @@ def test_a_test_that_is_merged_into_another_is_not_gone(project, marker, kept, e
     project.land()
     project.write("tests/test_a.py", marker + accepts + "".join(rejects[:kept]))
     assert messages(project.check(), "tests-weakened") == expected
+
+
+def test_a_second_brief_counts_no_lines_again_until_a_file_changes(project):
+    def counts_lines():
+        return any("--numstat" in command for command in git_processes(project, "review"))
+
+    project.write("tests/test_a.py", CSV_TEST + QUOTES_TEST)
+    project.land()
+    project.write("tests/test_a.py", CSV_TEST)
+    assert counts_lines() and not counts_lines()
+    assert project.check().review == project.check(cache=False).review
+
+    project.write("tests/test_a.py", QUOTES_TEST)
+    assert counts_lines()
+    assert project.check().review == project.check(cache=False).review

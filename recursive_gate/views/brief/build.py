@@ -57,6 +57,7 @@ def _gather_context(judgement: Judgement) -> BriefContext:
     changes = judgement.changes
     head = judgement.head
     texts = judgement.store.texts
+    cache = judgement.loaded.session.cache
     commit_range = judgement.loaded.range
     deltas = net_change(change.deltas.values() for change in changes)
 
@@ -70,12 +71,13 @@ def _gather_context(judgement: Judgement) -> BriefContext:
     files = describe_files(files_by_run, head, texts)
     # An audit may span all of history, and counting its lines would mean reading all of it.
     if not commit_range.is_audit:
-        files = add_line_counts(files, files_by_run, head)
+        files = add_line_counts(files, files_by_run, head, cache)
 
     return BriefContext(
         changes=changes,
         head=head,
         texts=texts,
+        cache=cache,
         locator=judgement.store.locator,
         deltas={delta.path: delta for delta in deltas},
         files=files,

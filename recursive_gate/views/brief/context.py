@@ -11,6 +11,7 @@ from recursive_gate.model.change import Change, Texts
 from recursive_gate.model.review import ReviewedFile, ReviewedRun
 from recursive_gate.runs.locator import Locator
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.store.cache import Cache
 
 
 class AddedAddendum(NamedTuple):
@@ -28,6 +29,7 @@ class BriefContext(NamedTuple):
     changes: Sequence[Change]  # Oldest first.
     head: StoredSide
     texts: Texts
+    cache: Cache
     locator: Locator
     deltas: Mapping[str, Delta]  # The net change of every path, whether it is code or not.
     files: Sequence[ReviewedFile]  # Grouped by run.
