@@ -51,7 +51,8 @@ def add_line_counts(
         old = deltas[file.folder, file.old_path or file.path].old
         versions.append((old, deltas[file.folder, file.path].new))
 
-    key = f"line counts {codec.digest(versions)}"
+    # Hundreds of named tuples are slower to pickle than their text.
+    key = f"line counts {codec.digest(repr(versions))}"
     counts: list[LineCounts] | None = cache.get(key)
     if counts is None:
         counts = count_changed_lines(head.tree.repo, versions)

@@ -13,9 +13,8 @@ from recursive_gate.views.brief.test_cases import (
     Case,
     Language,
     Suite,
-    case_names,
-    has_markers,
     language_of,
+    may_be_weakened,
     read_suite,
 )
 from recursive_gate.wording import count, list_first_few
@@ -69,7 +68,8 @@ def describe_weakened_suites(repo: Repository, deltas: Sequence[Delta]) -> dict[
     suites = []
     other_sources = []
     for source in _read_sources(repo, deltas):
-        if _may_be_weakened(source):
+        is_edited = source.delta.old and source.delta.new
+        if is_edited and may_be_weakened(source.old, source.new, source.language):
             suites.append(_parse(source))
         else:
             other_sources.append(source)
@@ -109,15 +109,6 @@ def _read_sources(repo: Repository, deltas: Sequence[Delta]) -> list[_ChangedSou
         if language and old is not None and new is not None:
             sources.append(_ChangedSource(delta, language, old, new))
     return sources
-
-
-def _may_be_weakened(source: _ChangedSource) -> bool:
-    """Return False for a file that keeps every name and skips nothing, as most do."""
-    if source.delta.old is None or source.delta.new is None:
-        return False
-    if case_names(source.old, source.language) - case_names(source.new, source.language):
-        return True
-    return has_markers(source.new, source.language)
 
 
 def _parse(source: _ChangedSource) -> _ChangedSuite:

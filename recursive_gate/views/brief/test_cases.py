@@ -143,15 +143,20 @@ def language_of(path: str) -> Language | None:
     return None
 
 
-def case_names(source: str, language: Language) -> Counter[str]:
-    """Return how often a file declares each name. This is far quicker than `read_suite`."""
-    return Counter(match["name"] for match in _find(language.case, _code_of(source, language)))
+def may_be_weakened(old_source: str, new_source: str, language: Language) -> bool:
+    """Return False if a file keeps every test's name and skips nothing, as most do.
 
-
-def has_markers(source: str, language: Language) -> bool:
-    """Return whether anything in a file skips a test, or is an "only"."""
+    This is far quicker than `read_suite`.
+    """
+    new_code = _code_of(new_source, language)
+    if _case_names(_code_of(old_source, language), language) - _case_names(new_code, language):
+        return True
     markers = f"{language.skip}|{language.conditional_skip}|{language.only}"
-    return bool(_find(markers, _code_of(source, language)))
+    return bool(_find(markers, new_code))
+
+
+def _case_names(code: str, language: Language) -> Counter[str]:
+    return Counter([match["name"] for match in _find(language.case, code)])
 
 
 def read_suite(source: str, language: Language) -> Suite:

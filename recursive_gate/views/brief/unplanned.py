@@ -26,6 +26,9 @@ _LOCK_FILES_BY_MANIFEST = {
 
 def unplanned_files(context: BriefContext) -> Iterator[Attention]:
     """Yield an item for each file that its run's plan does not name."""
+    if not any(file.planned is False for file in context.files):
+        return
+
     # A package manager's lock file is expected to change if its manifest does.
     lock_files: set[str] = set()
     for file in context.files:
