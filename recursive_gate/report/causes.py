@@ -177,7 +177,7 @@ def _unlisted_title(
 
 
 def _in_lower_case(sentence: str) -> str:
-    if sentence[:2].isupper():
+    if sentence[1].isupper():
         return sentence  # It begins with "QA" or "DECISIONS.md".
     return sentence[0].lower() + sentence[1:]
 

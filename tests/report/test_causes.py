@@ -6,7 +6,8 @@ from project import BODY, CONFIG, PLAN, file_list
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.report import Style, render
 from recursive_gate.report.attention_causes import LABELS, attention_causes, extent
-from recursive_gate.report.causes import MAX_CAUSES, group_by_key
+from recursive_gate.report.causes import MAX_CAUSES, group_by_key, title
+from recursive_gate.rules.catalog import RULES
 
 pytestmark = pytest.mark.slow
 
@@ -288,3 +289,11 @@ def test_a_draft_that_is_revised_beside_prose_alone_is_only_named(project, path,
     project.code(path)
     said = render(project.at_merge(), "brief")
     assert "design.md" in said and ("1 thing to look at" in said) == is_counted
+
+
+@pytest.mark.parametrize(
+    ("rule", "start"), [("ledger-stale", "DECISIONS.md or"), ("locked-moved", "a locked document")]
+)
+def test_a_title_begins_in_lower_case_unless_with_a_name(rule, start):
+    findings = [RULES[rule].finding(path, "", "") for path in ("a.md", "b.md")]
+    assert title(findings).startswith(start)
