@@ -36,9 +36,10 @@ _MAX_RUNS_WITH_TITLES = 3
 _MAX_REQUIREMENTS_NAMED = 12
 _MAX_TITLE_LENGTH = 70
 _MINOR_TITLES = {
-    Kind.AMENDED: "Revised before they were accepted: ",
+    Kind.AMENDED: "Revised, with no code held to them: ",
+    Kind.UNPLANNED: "Tests and prose that are not in the plan: ",
     Kind.NO_RUN: "Minor changes in no run: ",
-    Kind.POLICY: "Notes on the feature, in an agent's instructions: ",
+    Kind.POLICY: "Routine updates of: ",
     Kind.WARNING: "Minor warnings in: ",
 }
 
@@ -167,11 +168,12 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
     return Bullet(spans)
 
 
-def aside_bullets(review: Review) -> list[Bullet]:
+def aside_bullets(report: Report) -> list[Bullet]:
     """Return a bullet for each kind of minor item, and one for what `ignore-paths` hides."""
+    review = report.review or Review()
     bullets = []
     for kind, minor_title in _MINOR_TITLES.items():
-        minor = minor_paths(review, kind)
+        minor = minor_paths(report, kind)
         if minor:
             bullets.append(Bullet([minor_title, *abbreviated_list(minor)]))
     if review.ignored:

@@ -94,7 +94,8 @@ def _build_sections(
 ) -> _ReportSections:
     errors = []
     warnings = []
-    for finding in sorted(findings.shown, key=lambda finding: finding.inherited):
+    # The list of warnings is folded, so the minor ones cost the reader nothing there.
+    for finding in sorted(findings.shown + findings.minor, key=lambda finding: finding.inherited):
         if blocks(finding, report.strict):
             errors.append(finding)
         else:
@@ -112,7 +113,7 @@ def _build_sections(
     old_lines = finding_groups.summarize_old_findings(findings.old)
     is_long = brief_sections.is_long(review) and not verbose
     runs = brief_sections.run_bullets(review)
-    asides = brief_sections.aside_bullets(review)
+    asides = brief_sections.aside_bullets(report)
     sections = _ReportSections(
         opening=brief_sections.headline(report, verbose),
         totals="",

@@ -1,12 +1,13 @@
 import random
 
 import pytest
-from project import CONFIG, PLAN
+from project import BODY, CONFIG, PLAN, file_list
 
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.report import Style, render
 from recursive_gate.report.attention_causes import LABELS, attention_causes, extent
-from recursive_gate.report.causes import MAX_CAUSES, group_by_key
+from recursive_gate.report.causes import MAX_CAUSES, group_by_key, title
+from recursive_gate.rules.catalog import RULES
 
 pytestmark = pytest.mark.slow
 
@@ -69,12 +70,12 @@ def test_a_long_record_leads_with_counts_and_folds_its_lists(stories):
 def test_an_audit_gives_a_warning_one_line_after_the_errors(landed):
     for number in range(5):
         landed.code(f"app/loose{number}.py")
-        landed.commit()
+        landed.commit("Go round the workflow")
     landed.tamper()
     landed.commit()
     lines = render(landed.audit(), "text").splitlines()
     assert lines[0].startswith("error[locked-edited]")
-    (warning,) = [line for line in lines if "app/loose" in line]
+    (warning,) = [line for line in lines if "Go round the workflow" in line]
     assert warning.startswith("warning[diff-no-run]") and "5 " in warning
 
 
@@ -161,7 +162,7 @@ def test_what_spec_kit_notes_for_agents_is_only_named(project, added, is_counted
     said = render(report, "brief")
     assert [item.kind for item in report.review.attention] == ["policy"]
     assert ("1 thing to look at" in said) == is_counted
-    assert ("in an agent's instructions: CLAUDE.md" in said) != is_counted
+    assert ("Routine updates of: CLAUDE.md" in said) != is_counted
 
 
 def test_a_minor_warning_is_counted_only_if_the_brief_would_be_empty(project):
@@ -176,3 +177,123 @@ def test_a_minor_warning_is_counted_only_if_the_brief_would_be_empty(project):
     said = render(project.at_merge(), "brief")
     assert said.startswith("1 thing to look at\n\n- Policy changed")
     assert "Minor warnings in: specs/001-login/contracts/form.py" in said
+
+
+def test_a_check_only_names_prose_settings_and_tests_in_no_run(landed):
+    landed.code("README.md", "package.json", "tests/test_more.py")
+    said = landed.cli("check").stdout
+    assert said.startswith("3 minor warnings (diff-no-run) in README.md, package.json, tests/test_more.py\npassed")
+    assert "::warning" not in landed.cli("check", "--format", "github").stdout
+    assert "minor warning" not in landed.cli("review").stdout
+    assert landed.cli("check", "--verbose").stdout.count("warning[diff-no-run]") == 3
+    assert landed.cli("check", "--format", "json").stdout.count('"rule": "diff-no-run"') == 3
+    assert "warning[diff-no-run]" in landed.cli("check", "--strict", code=1).stdout
+
+    landed.code("app/more.py")
+    said = landed.cli("check").stdout
+    assert said.startswith("warning[diff-no-run]: 4 files changed outside any run") and "minor" not in said
+
+
+def test_prose_that_must_have_a_run_is_not_minor(landed):
+    landed.write(CONFIG, "rules: {diff-no-run: error}\n")
+    landed.land()
+    landed.code("README.md")
+    assert landed.cli("check", code=1).stdout.startswith("error[diff-no-run]")
+
+
+def test_the_commit_that_adopts_the_gate_is_not_warned_of_what_init_wrote(project):
+    project.cli("init", "--hooks", "none", "--ci", "--agent", "claude", "--source", "https://example.com/a/b@v1")
+    assert render(project.staged(), "text").startswith("5 minor warnings (workflow-changed) in ")
+
+    project.code(".recursive/scripts/lock.py")
+    assert "--> .recursive/scripts/lock.py" in render(project.staged(), "text")
+
+    project.land()
+    project.write(".claude/settings.json", "{}\n")
+    assert render(project.staged(), "text").startswith("warning[workflow-changed]")
+
+
+def test_a_first_configuration_that_loosens_the_policy_is_not_minor(landed):
+    landed.write(CONFIG, "rules: {diff-unlisted: off}\n")
+    assert landed.cli("check").stdout.startswith("warning[workflow-changed]: the policy is loosened")
+
+
+def test_an_audit_only_names_edits_of_instructions_and_a_check_warns_of_them(landed):
+    landed.write("AGENTS.md", "Run the tests.\n")
+    assert landed.cli("check").stdout.startswith("warning[workflow-changed]")
+    landed.commit()
+    assert render(landed.audit(), "text").startswith("1 minor warning (workflow-changed) in AGENTS.md\n")
+
+    landed.write(".claude/settings.json", "{}\n")
+    landed.commit()
+    assert render(landed.audit(), "text").startswith("warning[workflow-changed]")
+
+
+def test_a_warning_that_fails_a_strict_review_is_said_once(project):
+    project.finish("app/report.py", summary=file_list("app/report.py", "app/legacy.py"))
+    assert project.cli("review").stdout.startswith("1 thing to look at")
+    assert project.cli("review", "--strict", code=1).stdout.startswith("1 finding\n")
+
+
+@pytest.mark.parametrize(("feature", "is_counted"), [("001-login", False), ("002-other", True)])
+def test_spec_kits_pointer_to_the_feature_is_only_named(project, feature, is_counted):
+    project.write(CONFIG, "use-layouts: [spec-kit]\n")
+    project.write(".specify/feature.json", '{"feature_directory":"specs/000-start"}\n')
+    project.land()
+    project.write("specs/001-login/spec.md", "# Login\n\nPeople sign in.\n")
+    project.write(".specify/feature.json", f'{{"feature_directory":"specs/{feature}"}}\n')
+    assert ("1 thing to look at" in render(project.at_merge(), "brief")) == is_counted
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_counted"),
+    [
+        ("checkout@v9", "checkout@v10.1", False),
+        ("checkout@v9", "checkout@v8", True),
+        ("checkout@v9", "checkout@1234567", True),
+        ("actions/checkout@v9", "other/checkout@v10", True),
+        ("recursive-gate@v1", "recursive-gate@v2", True),
+        ("v9\n- run: pytest", "v10\n- run: 'true'", True),
+    ],
+)
+def test_a_newer_release_of_an_action_is_only_named(project, old, new, is_counted):
+    path = ".github/workflows/ci.yml"
+    project.write(path, "- uses: actions/checkout@v9\n- run: pytest\n- uses: team/recursive-gate@v1\n")
+    project.land()
+    project.write(path, project.read(path).replace(old, new))
+    said = render(project.at_merge(), "brief")
+    assert ("1 thing to look at" in said) == is_counted
+    assert (f"Routine updates of: {path}" in said) != is_counted
+
+
+@pytest.mark.parametrize(
+    ("extra", "is_counted"), [(["tests/test_report.py", "README.md"], False), (["README.md", "app/more.py"], True)]
+)
+def test_tests_and_prose_beyond_the_plan_are_only_named(project, extra, is_counted):
+    project.finish("app/report.py", *extra)
+    project.lock(PLAN, BODY + "\n## Planned Changes by File\n\n- `app/report.py`\n")
+    report = project.at_merge()
+    said = render(report, "brief")
+    assert [item.kind for item in report.review.attention] == ["unplanned"] * 2
+    assert ("1 thing to look at" in said) == is_counted
+    assert ("Tests and prose that are not in the plan: README.md" in said) != is_counted
+
+
+@pytest.mark.parametrize(("path", "is_counted"), [("README.md", False), ("app/report.py", True)])
+def test_a_draft_that_is_revised_beside_prose_alone_is_only_named(project, path, is_counted):
+    design = "openspec/changes/export/design.md"
+    project.write(CONFIG, "use-layouts: [openspec]\n")
+    project.write(design, "# Design\n\nOne queue.\n")
+    project.land()
+    project.write(design, "# Design\n\nTwo queues.\n")
+    project.code(path)
+    said = render(project.at_merge(), "brief")
+    assert "design.md" in said and ("1 thing to look at" in said) == is_counted
+
+
+@pytest.mark.parametrize(
+    ("rule", "start"), [("ledger-stale", "DECISIONS.md or"), ("locked-moved", "a locked document")]
+)
+def test_a_title_begins_in_lower_case_unless_with_a_name(rule, start):
+    findings = [RULES[rule].finding(path, "", "") for path in ("a.md", "b.md")]
+    assert title(findings).startswith(start)
