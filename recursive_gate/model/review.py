@@ -1,5 +1,7 @@
 """The types in `Report.review`. Read their fields by name: later releases may add more."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import NamedTuple
@@ -143,7 +145,7 @@ class Review(NamedTuple):
     has_locks: bool = True  # False if no layout in use has lock headers.
     ignored: tuple[str, ...] = ()  # The changed files that `ignore-paths` keeps from the rules.
 
-    def of_runs(self, folders: Collection[str]) -> "Review":
+    def of_runs(self, folders: Collection[str]) -> Review:
         """Return the part of the review that is about the runs in these folders."""
         return Review(
             runs=tuple(run for run in self.runs if run.folder in folders),

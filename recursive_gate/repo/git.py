@@ -155,13 +155,13 @@ class Git:
         An exit code outside `accept` raises GateError, so that a failure never looks like an empty
         result.
         """
-        command_env = dict(_BUFFERED_OUTPUT)
-        command_env.update(env or {})
-        handle = self._execute(args, command_env)
-        stdout, stderr = handle.proc.communicate(stdin)
-        if handle.proc.returncode not in accept:
-            raise git_error(_command_name(args), decode(stderr))
-        return decode(stdout)
+        return self.run_in_background(*args, env=env).output(stdin, accept)
+
+    def run_in_background(self, *args: str, env: Mapping[str, str] | None = None) -> Command:
+        """Start a command whose whole output is needed later."""
+        return Command(
+            _command_name(args), self._execute(args, {**_BUFFERED_OUTPUT, **(env or {})})
+        )
 
     def lines(self, *args: str) -> Iterator[str]:
         """Yield a command's output line by line, as it comes. The caller may stop early."""
@@ -183,6 +183,21 @@ class Git:
         command = [executable, *_BASE_OPTIONS, *map(to_os_path, args)]
         execute: Any = self._git.execute
         return execute(command, as_process=True, istream=subprocess.PIPE, env={**self._env, **env})
+
+
+class Command:
+    """A git command that has been started, and whose output is read all at once."""
+
+    def __init__(self, name: str, handle: Any) -> None:
+        self._name = name
+        self._handle = handle  # GitPython ends the process when this is garbage collected.
+
+    def output(self, stdin: bytes = b"", accept: Sequence[int] = (0,)) -> str:
+        """Wait for the command, and return its output. See `Git.run` for `accept`."""
+        stdout, stderr = self._handle.proc.communicate(stdin)
+        if self._handle.proc.returncode not in accept:
+            raise git_error(self._name, decode(stderr))
+        return decode(stdout)
 
 
 class Process:

@@ -15,11 +15,12 @@ from recursive_gate.files import FOLDER, REGULAR, UNCOMMITTED, Delta, File, join
 from recursive_gate.model import globs
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.requirements import TracedRequirement
-from recursive_gate.model.tracing import trace_requirements
 from recursive_gate.repo.lineage import FileCommit, blame_line, commits_of_file
 from recursive_gate.repo.objects import Author
 from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.runs.run import Run
+from recursive_gate.store import codec
+from recursive_gate.store.cache import Cache
 from recursive_gate.store.runs import RunStore
 from recursive_gate.store.session import Session
 from recursive_gate.wording import command, count
@@ -88,7 +89,7 @@ def find_file_origins(session: Session, path: str, line: int | None = None) -> F
     with ThreadPoolExecutor() as executor:
         owner_index = executor.submit(OwnerIndex, session, store, tip)
         touches = _find_touches(session, tip, path, line, file)
-    finder = _OriginFinder(store, head, owner_index.result())
+    finder = _OriginFinder(store, head, owner_index.result(), session.cache)
 
     notes = []
     # A step that changes only this file tells whether the file counts as code.
@@ -156,8 +157,11 @@ def _require_line(path: str, content: bytes | None, line: int) -> None:
 class _OriginFinder:
     """Groups the commits that changed a file by the run that each belongs to."""
 
-    def __init__(self, store: RunStore, head: StoredSide, owner_index: OwnerIndex) -> None:
+    def __init__(
+        self, store: RunStore, head: StoredSide, owner_index: OwnerIndex, cache: Cache
+    ) -> None:
         self._store = store
+        self._cache = cache
         self._head = head
         self._owner_index = owner_index
         self._names: list[str] = []  # The file has more than one if it was renamed.
@@ -322,8 +326,22 @@ class _OriginFinder:
 
     def _requirements(self, run: Run) -> tuple[TracedRequirement, ...]:
         if run not in self._requirements_by_run:
-            self._requirements_by_run[run] = trace_requirements(run, self._head, self._store.texts)
+            self._requirements_by_run[run] = self._trace(run)
         return self._requirements_by_run[run]
+
+    def _trace(self, run: Run) -> tuple[TracedRequirement, ...]:
+        """Return the run's requirements. They are cached, since a file may have had many runs."""
+        blobs = [member.version.blob for member in run.members]
+        inputs = (self._head.tree.commit, self._store.settings, run.folder, blobs)
+        key = f"trace {codec.digest(inputs)}"
+        requirements: tuple[TracedRequirement, ...] | None = self._cache.get(key)
+        if requirements is None:
+            # Imported here, so that an answer from the cache does not load the readers.
+            from recursive_gate.model.tracing import trace_requirements
+
+            requirements = trace_requirements(run, self._head, self._store.texts)
+            self._cache.put(key, requirements)
+        return requirements
 
     def _find_run(self, folder: str, commits: list[str]) -> Run | None:
         """Return the run as it is now or, if it was removed as a draft, as one commit has it."""

@@ -15,8 +15,9 @@ from recursive_gate.runs.paths import is_workflow_file
 from recursive_gate.runs.patterns import matches
 from recursive_gate.views.brief.addenda import describe_addendum, find_added_addenda
 from recursive_gate.views.brief.attention import collect_attention
+from recursive_gate.views.brief.changed_lines import ChangedLines
 from recursive_gate.views.brief.context import BriefContext
-from recursive_gate.views.brief.files import add_line_counts, describe_files
+from recursive_gate.views.brief.files import describe_files
 from recursive_gate.views.brief.redactions import withhold_corrections, withhold_diffs
 from recursive_gate.views.brief.runs import (
     FinalRuns,
@@ -57,7 +58,6 @@ def _gather_context(judgement: Judgement) -> BriefContext:
     changes = judgement.changes
     head = judgement.head
     texts = judgement.store.texts
-    cache = judgement.loaded.session.cache
     commit_range = judgement.loaded.range
     deltas = net_change(change.deltas.values() for change in changes)
 
@@ -70,19 +70,24 @@ def _gather_context(judgement: Judgement) -> BriefContext:
 
     files = describe_files(files_by_run, head, texts)
     # An audit may span all of history, and counting its lines would mean reading all of it.
+    changed_lines = None
     if not commit_range.is_audit:
-        files = add_line_counts(files, files_by_run, head, cache)
+        changed_lines = ChangedLines(judgement.loaded.session, files, files_by_run)
+    # git counts the lines while this reads the runs' documents.
+    runs = list(describe_runs(judgement, files_by_run, runs_at_base))
+    if changed_lines:
+        files = changed_lines.wait()
 
     return BriefContext(
         changes=changes,
         head=head,
         texts=texts,
-        cache=cache,
+        cache=judgement.loaded.session.cache,
         locator=judgement.store.locator,
         deltas={delta.path: delta for delta in deltas},
         files=files,
         files_by_folder=group_by_run(files),
-        runs=list(describe_runs(judgement, files_by_run, runs_at_base)),
+        runs=runs,
         runs_at_head=runs_at_head,
         runs_at_base=runs_at_base,
         is_landing=commit_range.merge or commit_range.steps,

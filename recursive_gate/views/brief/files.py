@@ -10,11 +10,8 @@ from recursive_gate.files import Delta, join, net_change
 from recursive_gate.model.change import OwnedFile, Texts
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.model.review import RENAMED, ReviewedFile
-from recursive_gate.repo.line_counts import LineCounts, count_changed_lines
 from recursive_gate.repo.renames import find_renames
 from recursive_gate.runs.run import Run
-from recursive_gate.store import codec
-from recursive_gate.store.cache import Cache
 from recursive_gate.views.brief.plans import added_to_plan, planned_files
 from recursive_gate.views.brief.runs import FilesByRun
 
@@ -34,34 +31,6 @@ def describe_files(files_by_run: FilesByRun, head: StoredSide, texts: Texts) -> 
         for entry in entries:
             described.append(_add_run(entry, run, listed_in, planned_paths))
     return described
-
-
-def add_line_counts(
-    files: Sequence[ReviewedFile], files_by_run: FilesByRun, head: StoredSide, cache: Cache
-) -> list[ReviewedFile]:
-    """Return the entries with the lines that each adds and removes. git is asked once for all."""
-    deltas = {}
-    for run, owned_files in files_by_run.items():
-        folder = run.folder if run else None
-        for delta in net_change([file.delta] for file in owned_files):
-            deltas[folder, delta.path] = delta
-
-    versions = []
-    for file in files:
-        old = deltas[file.folder, file.old_path or file.path].old
-        versions.append((old, deltas[file.folder, file.path].new))
-
-    # Hundreds of named tuples are slower to pickle than their text.
-    key = f"line counts {codec.digest(repr(versions))}"
-    counts: list[LineCounts] | None = cache.get(key)
-    if counts is None:
-        counts = count_changed_lines(head.tree.repo, versions)
-        cache.put(key, counts)
-
-    counted = []
-    for file, lines in zip(files, counts, strict=True):
-        counted.append(file._replace(lines_added=lines.added, lines_removed=lines.removed))
-    return counted
 
 
 def _describe_deltas(deltas: list[Delta], head: StoredSide) -> Iterator[ReviewedFile]:
