@@ -367,6 +367,7 @@ def _describe_comparison(
         sealed=summary.sealed,
         runs=summary.runs,
         files=len(code_paths),
+        only_touched_runs=commit_range.only_touched_runs,
     )
     if commit_range.is_audit:
         compared = compared._replace(commits=len(loaded.commits))

@@ -29,6 +29,7 @@ class Compared(NamedTuple):
     files: int = 0  # How many code files changed.
     commits: int = 0  # Counted only in an audit.
     steps: int = 0  # Counted only if the range is judged step by step.
+    only_touched_runs: bool = False  # Whether `old-errors: ignore` left the other runs unread.
 
 
 class Report(NamedTuple):

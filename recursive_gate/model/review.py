@@ -80,6 +80,7 @@ class ReviewedRun(NamedTuple):
     tests: RecordedTests | None = None  # Its last test result. None if it states none.
     is_abandoned: bool = False
     trace: tuple[TracedRequirement, ...] = ()  # What became of each requirement.
+    reverted_by: str = ""  # The path of the addendum that reverts its code, if one does.
 
 
 class ReviewedFile(NamedTuple):

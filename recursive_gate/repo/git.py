@@ -159,9 +159,9 @@ class Git:
 
     def run_in_background(self, *args: str, env: Mapping[str, str] | None = None) -> Command:
         """Start a command whose whole output is needed later."""
-        return Command(
-            _command_name(args), self._execute(args, {**_BUFFERED_OUTPUT, **(env or {})})
-        )
+        command_env = dict(_BUFFERED_OUTPUT)
+        command_env.update(env or {})
+        return Command(_command_name(args), self._execute(args, command_env))
 
     def lines(self, *args: str) -> Iterator[str]:
         """Yield a command's output line by line, as it comes. The caller may stop early."""

@@ -36,7 +36,9 @@ def _describe_requirements(requirements: Sequence[TracedRequirement]) -> str:
     if not requirements:
         return ""
     total = count(len(requirements), "requirement")
-    statuses = Counter(one.status for one in requirements if one.is_noteworthy)
+    statuses = Counter(
+        one.status for one in requirements if one.is_noteworthy or one.status.is_stated
+    )
     if set(statuses) <= {RequirementStatus.MENTIONED}:
         return f"{total}, with no status recorded"
 
@@ -110,6 +112,8 @@ def _describe_approvals(run: ReviewedRun) -> str:
 def _describe_next_step(run: ReviewedRun) -> str:
     if run.is_abandoned:
         return "Abandoned"
+    if run.reverted_by:
+        return "Reverted"
     if run.next_step:
         return f"Unfinished: {run.next_step}"
     if run.waits_for:

@@ -57,9 +57,13 @@ def _group_scopes(report: Report) -> dict[str, str]:
     if report.kind != "audit":
         diff_scope += f" against {compared.base}"
 
+    runs = count(compared.runs, "run")
+    if compared.only_touched_runs:
+        runs = f"{runs} to check"
+
     return {
         "hashes": count(compared.documents, "document"),
-        "order": count(compared.runs, "run"),
+        "order": runs,
         "addenda": f"{compared.sealed:,} sealed",
         "diff": diff_scope,
     }

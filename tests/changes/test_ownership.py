@@ -201,7 +201,7 @@ def test_the_hook_lets_work_on_a_landed_plan_pass_and_the_merge_asks_for_a_list(
     strict.code("app/report.py")
     assert everything(strict.staged()) == []
     (finding,) = strict.at_merge().errors
-    assert (finding.rule, finding.path) == NO_RUN and "addendum SUMMARY" in finding.note
+    assert (finding.rule, finding.path) == NO_RUN and "addendum RUN" in finding.note
     strict.lock(SUMMARY_ADDENDUM, file_list("app/report.py"))
     assert everything(strict.at_merge()) == [("run-incomplete", QA)]
     lands_green(strict)

@@ -222,3 +222,11 @@ def test_the_new_errors_are_the_same_under_both_settings(project, seed):
         assert new_errors(project, config + IGNORE) == new_errors(project, config + "old-errors: fail\n")
         land(project, work.random.choice(LANDINGS))
         project.git("switch", "-qC", "work")
+
+
+def test_the_footer_says_that_it_counts_only_the_runs_that_were_read(landed):
+    assert "order ok (1 run)" in landed.cli("check").stdout
+    landed.write(CONFIG, IGNORE)
+    landed.land()
+    landed.code("README.md")
+    assert "order ok (0 runs to check)" in landed.cli("check").stdout

@@ -97,6 +97,16 @@ def test_a_command_that_finds_no_run_says_why(project):
     assert project.cli("status").stdout.startswith("No runs yet. One starts with docs/adr/<id>.md\n")
 
 
+def test_an_amendment_without_a_message_has_no_reason(project):
+    adopt(project, "bmad")
+    text = "# Export\n\nStatus: ready-for-dev\n\n## Story\n\nI export CSV.\n"
+    project.write(STORY, text)
+    project.land()
+    project.write(STORY, text.replace("CSV", "PDF"))
+    project.cli("addendum", STORY, "--from-edit")
+    assert "- Amended 1-2-export.md: no reason is given\n" in project.cli("review").stdout
+
+
 def test_the_brief_and_the_page_speak_of_no_locks_and_no_stars(project):
     adopt(project, "bmad")
     text = "# Export\n\nStatus: ready-for-dev\n\n## Story\n\nI export CSV.\n\n### File List\n"

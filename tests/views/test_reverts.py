@@ -65,3 +65,11 @@ def test_the_work_can_be_brought_back(shipped):
     shipped.code(*FILES)
     shipped.cli("addendum", SUMMARY, "--unlisted", "--lock", "--message", "Back again, with the fault fixed.")
     assert requirement(shipped).status == "verified" and not is_reverted(shipped)
+
+
+def test_the_brief_does_not_call_a_revert_more_code(shipped):
+    revert(shipped)
+    brief = shipped.cli("review", "--base", "main", "--head", "HEAD", "--merge").stdout
+    assert '07-export had already landed, and is taken out: 3 files, +0 -3. "Reverted: it broke exports.' in brief
+    assert "1 of 1 requirement dropped" in brief and "Reverted.\n" in brief
+    assert "more code" not in brief and "R1 " not in brief.partition("1 of 1")[0]

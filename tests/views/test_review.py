@@ -148,7 +148,7 @@ def test_later_results_answer_for_untested_code(project):
     project.lock(SUMMARY_ADDENDUM, file_list("app/extra.py", "README.md"))
     report = project.at_merge()
     assert attention(report) == [("untested", "app/extra.py")] and rules(report) == ["diff-untested"]
-    project.follow(f"{report.findings[0].hint} --message 'All 14 tests passed.' --lock")
+    project.follow(report.findings[0].hint.replace("RESULT", "'All 14 tests passed.'"))
     for report in (project.at_merge(), project.check(base="main", steps=True)):
         assert attention(report) == [] and everything(report) == []
 
@@ -173,15 +173,38 @@ def test_a_missing_reason_can_be_given_later(project, is_committed):
     assert "addendum-unexplained" in project.follow(unlisted.hint).stdout
     (finding,) = (project.at_merge() if is_committed else project.staged()).errors
     if is_committed:
-        project.follow(f"{finding.hint} --message 'The export needs a helper.' --lock")
+        project.follow(finding.hint.replace("TEXT", "'The export needs a helper.'"))
     else:
         heading = "## Addendum Content\n\n"
         project.write(
             finding.path, project.read(finding.path).replace(heading, f"{heading}The export needs a helper.\n")
         )
-        project.follow(finding.hint)
+        project.cli("lock", finding.path)
     report = project.at_merge()
     assert everything(report) == [] and report.review.addenda[0].reason == "The export needs a helper."
+
+
+def test_a_correction_and_its_late_reason_are_one_item(landed):
+    landed.tamper()
+    landed.cli("addendum", PLAN, "--from-edit", "--lock")
+    (finding,) = landed.at_merge().findings
+    landed.follow(finding.hint.replace("TEXT", "'It is not an export.'"))
+    assert [item.reason for item in landed.at_merge().review.attention] == ["It is not an export."]
+
+
+def test_code_that_changes_after_the_run_is_one_item(project):
+    project.finish()
+    project.commit()
+    project.code("app/report.py")
+    report = project.at_merge()
+    assert rules(report) == ["diff-after-lock"] and attention(report) == [("untested", "app/report.py")]
+
+
+def test_the_brief_says_why_a_run_was_abandoned(project):
+    project.plan()
+    project.land()
+    project.cli("abandon", "07", "--message", "Cancelled.")
+    assert [item.reason for item in project.at_merge().review.attention] == ["Run abandoned: Cancelled."]
 
 
 def test_a_terminal_is_asked_for_the_reason(project):

@@ -39,6 +39,16 @@ def test_a_line_has_its_run_requirements_entry_and_commit(project):
     assert runs(project, f"{REPORT}:1") == [None]
 
 
+def test_a_cached_answer_does_not_outlive_a_new_requirement(landed):
+    def requirement_ids():
+        return [one["id"] for one in changes(landed, f"{REPORT}:21")[0]["requirements"]]
+
+    assert requirement_ids() == requirement_ids() == ["R1"]
+    landed.cli("addendum", REQUIREMENTS, "--lock", "--message", "R2: dates are ISO.")
+    landed.commit()
+    assert requirement_ids() == ["R1", "R2"]
+
+
 def test_renames_of_the_file_and_of_the_run_are_followed(landed):
     name = 'app/"bericht" ü[1].py'
     landed.git("mv", REPORT, name)

@@ -49,8 +49,8 @@ def _required_run_finding(change: Change, file: OwnedFile) -> Finding:
     note = ""
     has_addenda = any(layout.sealing.uses_addenda for layout in change.settings.layouts)
     if has_addenda and file.likely_run is None:
-        list_it = command("addendum", "SUMMARY", "--unlisted", "--lock")
-        note = f"if it belongs to an existing run, add it to that run's summary: {list_it}"
+        list_it = command("addendum", "RUN", "--unlisted", "--lock")
+        note = f"if it belongs to an existing run, put that run's name in place of RUN: {list_it}"
 
     return DIFF_NO_RUN.about_file(
         file.delta,

@@ -10,6 +10,7 @@ from recursive_gate.model.change import Change, Texts
 from recursive_gate.model.review import Addendum, Attention, Kind
 from recursive_gate.rules.addenda.reasons import find_explaining_addendum, read_addendum_amendment
 from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL
 from recursive_gate.views.brief.context import AddedAddendum, BriefContext
 from recursive_gate.views.brief.runs import FinalRuns
 
@@ -47,6 +48,8 @@ def _read_addendum(run: Run, member: Member, texts: Texts) -> AddedAddendum:
         later_addendum = find_explaining_addendum(run, member, texts)
         if later_addendum:
             reason = read_addendum_amendment(later_addendum, texts).reason
+    if member.sealing.abandons_run(member):
+        reason = f"{ABANDONED_LABEL}: {reason}"
     return AddedAddendum(run, member, reason, correction)
 
 
@@ -66,6 +69,8 @@ def corrections_by_addenda(context: BriefContext) -> Iterator[Attention]:
         phase = member.corrected_phase or member.phase
         if phase is None or phase.role not in _SUBJECT_BY_ROLE:
             continue
+        if _only_explains_another(addendum, context.addenda):
+            continue
 
         summary = f"{_SUBJECT_BY_ROLE[phase.role]} corrected by {basename(member.name)}"
         yield Attention(
@@ -77,6 +82,18 @@ def corrections_by_addenda(context: BriefContext) -> Iterator[Attention]:
             reason=addendum.reason,
             diff=addendum.correction,
         )
+
+
+def _only_explains_another(addendum: AddedAddendum, added: Sequence[AddedAddendum]) -> bool:
+    """Return whether all that an addendum says is shown as the reason of an earlier one."""
+    assert addendum.member.document
+    if addendum.correction or not addendum.reason:
+        return False
+    for other in added:
+        is_input = basename(other.member.name) in addendum.member.document.inputs
+        if is_input and other.correction and other.reason == addendum.reason:
+            return True
+    return False
 
 
 def _correction_message(summary: str, reason: str, diff: tuple[str, ...]) -> str:

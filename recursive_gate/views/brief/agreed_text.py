@@ -23,7 +23,7 @@ from recursive_gate.views.brief.context import BriefContext
 _AGREED_ROLES = ("requirements", "plan", "decisions")
 _MAX_REASON_LENGTH = 2000
 
-# The next three patterns match what the `addendum` command writes around a reason.
+# The next four patterns match what the `addendum` command writes around a reason.
 
 # A fenced block that starts with "```diff".
 _DIFF_BLOCK = re.compile(
@@ -33,6 +33,10 @@ _DIFF_BLOCK = re.compile(
 _DATE_PREFIX = re.compile(r"^\d{4}-\d\d-\d\d: ", re.MULTILINE)
 # "Files changed:" or "Files not changed:", followed by lines such as "- `src/app.py`".
 _FILE_LIST = re.compile(r"^Files (?:not )?changed:\s*+(?:- `[^\n]*+\s*+)++", re.MULTILINE)
+# What stands in place of the reason if none was given.
+_STOCK_SENTENCE = re.compile(
+    r"Read the text above with these lines changed\.|This corrects the file list\."
+)
 
 
 def changes_to_agreed_text(context: BriefContext) -> Iterator[Attention]:
@@ -187,7 +191,7 @@ def _extract_reasons(amendments: str) -> str:
     reasons = []
     for entry in _DATE_PREFIX.split(prose):
         words = entry.split()
-        if words:
+        if words and not _STOCK_SENTENCE.fullmatch(" ".join(words)):
             reasons.append(" ".join(words))
     return " / ".join(reasons)[:_MAX_REASON_LENGTH]
 

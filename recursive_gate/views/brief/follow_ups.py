@@ -8,7 +8,7 @@ from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
 from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.run import Run
-from recursive_gate.views.brief.context import BriefContext
+from recursive_gate.views.brief.context import AddedAddendum, BriefContext
 from recursive_gate.wording import count, list_first_few
 
 _MAX_FILES_NAMED = 3
@@ -38,7 +38,16 @@ def follow_ups(context: BriefContext) -> Iterator[Attention]:
                 files.append(file)
         # A corrected status beside an edit of the README is no new code.
         if any(file.listed_in in addenda or not is_prose(file.path) for file in files):
-            yield _follow_up_item(context.runs_at_head[folder], files)
+            yield _follow_up_item(context.runs_at_head[folder], files, _revert_in(context, folder))
+
+
+def _revert_in(context: BriefContext, folder: str) -> AddedAddendum | None:
+    """Return the addendum with which the range reverts the run in `folder`, if it does."""
+    reverts = {run.reverted_by for run in context.runs if run.folder == folder}
+    for addendum in context.addenda:
+        if addendum.member.path in reverts:
+            return addendum
+    return None
 
 
 def _files_of_new_work(context: BriefContext) -> list[ReviewedFile]:
@@ -62,11 +71,15 @@ def _is_follow_up(file: ReviewedFile, run_at_base: Run, addenda: set[str]) -> bo
     return file.listed_in in addenda and run_at_base.has_locked("summary")
 
 
-def _follow_up_item(run: Run, files: Sequence[ReviewedFile]) -> Attention:
+def _follow_up_item(
+    run: Run, files: Sequence[ReviewedFile], revert: AddedAddendum | None
+) -> Attention:
     size = count(len(files), "file")
     lines = total_lines(files)
     if lines:
         size += f", {lines}"
     names = list_first_few([file.path for file in files], _MAX_FILES_NAMED)
     message = f"{run.id} had already landed, and gets more code: {size} ({names})"
+    if revert:
+        message = f'{run.id} had already landed, and is taken out: {size}. "{revert.reason}"'
     return Attention(Kind.FOLLOW_UP, files[0].listed_in or files[0].path, message, run.folder)

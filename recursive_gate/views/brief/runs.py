@@ -10,6 +10,7 @@ from recursive_gate.files import Delta, basename
 from recursive_gate.gate.judge import Judgement
 from recursive_gate.model.approval import ApprovalState, DocumentApproval
 from recursive_gate.model.change import Change, OwnedFile
+from recursive_gate.model.reverts import find_revert
 from recursive_gate.model.review import Approval, Qa, ReviewedRun
 from recursive_gate.runs.run import Run, document_label
 from recursive_gate.views.brief.outcomes import RunOutcome, read_outcomes
@@ -94,7 +95,11 @@ def describe_runs(
 
     approvals = approvals_by_run(judgement.loaded, head, runs_at_head, judgement.changes)
     for run, outcome in zip(runs, read_outcomes(judgement, runs, runs_at_base), strict=True):
-        yield _describe_run(run, approvals.get(run.folder, []), outcome)
+        reviewed = _describe_run(run, approvals.get(run.folder, []), outcome)
+        revert = find_revert(run, head)
+        if revert:
+            reviewed = reviewed._replace(reverted_by=revert.path)
+        yield reviewed
 
 
 def _describe_run(run: Run, approvals: list[DocumentApproval], outcome: RunOutcome) -> ReviewedRun:

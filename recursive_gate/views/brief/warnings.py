@@ -11,6 +11,7 @@ from recursive_gate.rules.finding import Finding
 # The kind of item that says what a rule's warning says, if it is about the same file.
 _KIND_BY_RULE = {
     "addendum-unexplained": Kind.AMENDED,
+    "diff-after-lock": Kind.UNTESTED,
     "diff-untested": Kind.UNTESTED,
     "locked-deleted": Kind.AMENDED,
     "locked-edited": Kind.AMENDED,
