@@ -19,8 +19,9 @@ from recursive_gate.model.approval import (
     signature_path,
     signed_digest,
 )
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.record import Record
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.store.session import Session
 
 # The number or date that starts a run's name: "07-" in "07-login".

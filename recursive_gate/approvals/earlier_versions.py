@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from recursive_gate.model.change import RunMember, Side
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 def earlier_version(base: Side, run: Run, member: Member) -> RunMember | None:

@@ -28,7 +28,8 @@ from recursive_gate.model.approval import (
 from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.locator import PathLocation
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.store.session import Session
 
 

@@ -12,7 +12,8 @@ from recursive_gate.author.lock import lock
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.gate.report import Report
 from recursive_gate.runs import addendum_numbers
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL, ABANDONED_TOPIC
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, list_first_few

@@ -22,7 +22,8 @@ from recursive_gate.author.from_edit import Correction, extract_correction
 from recursive_gate.errors import GateError, Refusal
 from recursive_gate.model.readings import read_entry
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count, list_first_few
 

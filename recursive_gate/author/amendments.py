@@ -11,7 +11,8 @@ from recursive_gate.author.formatting import bullet_list, fenced_diff, with_line
 from recursive_gate.documents import edits, outlines
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Refusal, Unreadable
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, list_first_few
 

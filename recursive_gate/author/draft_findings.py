@@ -9,7 +9,8 @@ from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.rules.record.contents import ADDENDUM_UNREAD, SECTION_MISSING
 from recursive_gate.runs.kinds import PHASE
-from recursive_gate.runs.run import UPSTREAM_GAP, Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import UPSTREAM_GAP, Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 

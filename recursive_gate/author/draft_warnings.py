@@ -19,7 +19,8 @@ from recursive_gate.errors import Refusal
 from recursive_gate.model.change import Texts
 from recursive_gate.model.requirement_sources import OUTCOME_ROLES, defined_ids
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, list_first_few
 

@@ -14,7 +14,8 @@ from recursive_gate.documents.file_lists import read_listing
 from recursive_gate.documents.text import to_text
 from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.model.coverage import Claim, Coverage
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command
 

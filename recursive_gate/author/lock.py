@@ -17,7 +17,8 @@ from recursive_gate.gate.report import Report
 from recursive_gate.rules.finding import ERROR
 from recursive_gate.rules.order.phases import PHASE_BACKFILLED
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count
 

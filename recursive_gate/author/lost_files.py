@@ -13,7 +13,8 @@ from recursive_gate.model.approval import signature_path
 from recursive_gate.repo import staging
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.kinds import ADDENDUM, PHASE, RECEIPT
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 
 

@@ -16,7 +16,8 @@ from recursive_gate.errors import Refusal, Unreadable
 from recursive_gate.files import REGULAR, File, basename, join
 from recursive_gate.rules.catalog import RULES
 from recursive_gate.runs.locator import RECEIPT_SUFFIX
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import command, count, list_first_few, quote
 

@@ -11,8 +11,9 @@ import re
 from collections.abc import Sequence
 
 from recursive_gate.files import join
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.profiles import AUDIT_PROFILES, HEADER_FIELDS, ROLES_THAT_REVIEW_EVIDENCE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.views.members import read_text
 from recursive_gate.views.workspace import Workspace
 from recursive_gate.wording import list_first_few

@@ -22,7 +22,8 @@ from recursive_gate.documents.document import Entry
 from recursive_gate.files import Delta, net_change
 from recursive_gate.model.coverage import Claim, Coverage
 from recursive_gate.runs.kinds import ADDENDUM, PHASE
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 class FileList(NamedTuple):

@@ -16,7 +16,8 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.changes.steps import Step
 from recursive_gate.model.change import FileStatus, OwnedFile
 from recursive_gate.model.coverage import Claim, Coverage
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 # Stands in for the run's folder where code has no run. An addendum of any run can resolve that.
 _NO_RUN = ""

@@ -11,8 +11,9 @@ from recursive_gate.files import Tree, basename
 from recursive_gate.repo.lineage import deleted_before, later_names
 from recursive_gate.repo.snapshot import Snapshot
 from recursive_gate.runs.kinds import ADDENDUM
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.record import Record
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.store.runs import RunStore
 
 # The date that archiving puts before a run's name: "2025-01-31-" in "2025-01-31-add-login".

@@ -11,7 +11,8 @@ from recursive_gate.files import Delta
 from recursive_gate.model.change import RunMember
 from recursive_gate.runs.kinds import PHASE, RECEIPT
 from recursive_gate.runs.locator import Locator
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 # The ids of commits, parents first, each with what it wrote itself.
 CommitDeltas = Sequence[tuple[str, Sequence[Delta]]]

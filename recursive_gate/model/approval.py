@@ -9,8 +9,9 @@ from typing import NamedTuple
 from recursive_gate.documents.text import sha256
 from recursive_gate.files import STEM, Delta
 from recursive_gate.runs.kinds import ADDENDUM
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.record import Record
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 
 # Whoever approves one of these has tried the run's code, and so approves that too.
 CODE_ROLES = ("tests", "qa")

@@ -13,8 +13,9 @@ from recursive_gate.files import Delta, File, Tree
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.coverage import Claim
 from recursive_gate.runs.locator import Locator, PathLocation
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.record import Record
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.runs.settings import Settings
 
 # A document, with the run that it is in.

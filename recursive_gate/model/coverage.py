@@ -18,7 +18,8 @@ from recursive_gate.documents.document import Entry
 from recursive_gate.files import FOLDER, Tree, basename, group_by_basename
 from recursive_gate.model import globs
 from recursive_gate.model.readings import Reading, read_entry
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 class Claim(NamedTuple):

@@ -27,7 +27,8 @@ from recursive_gate.model.readings import read_entry
 from recursive_gate.model.requirements import RequirementStatus, TracedRequirement
 from recursive_gate.model.shared_requirements import SharedRequirements
 from recursive_gate.runs.layouts import ROLES
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 OUTCOME_ROLES = ROLES[ROLES.index("summary") :]
 _INTENT_ROLES = ("requirements", "plan")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from recursive_gate.model.change import Side
 from recursive_gate.model.readings import read_entry
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 def find_revert(run: Run, side: Side) -> Member | None:

@@ -28,7 +28,8 @@ from recursive_gate.model.requirements import RequirementStatus as Status
 from recursive_gate.model.requirements import TracedRequirement
 from recursive_gate.model.reverts import find_revert
 from recursive_gate.model.written_paths import PathResolver
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import count
 
 # The statuses that count in a plan. Any other is about work to come: "blocked" means "not yet".

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recursive_gate.runs.run import Member
+from recursive_gate.runs.member import Member
 from recursive_gate.wording import command, waive
 
 

@@ -12,7 +12,8 @@ from recursive_gate.rules.finding import ERROR, WARNING, Finding
 
 if TYPE_CHECKING:
     from recursive_gate.model.change import Change, Texts
-    from recursive_gate.runs.run import Member, Run
+    from recursive_gate.runs.member import Member
+    from recursive_gate.runs.run import Run
 
 
 class Level(Enum):

@@ -14,7 +14,8 @@ from recursive_gate.errors import Refusal
 from recursive_gate.files import Delta, net_change
 from recursive_gate.gate.judge import Judgement, Options, judge
 from recursive_gate.model.approval import CODE_ROLES, DocumentApproval, approval_role
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.store.patches import hunks
 from recursive_gate.store.session import Session
 from recursive_gate.views.members import read_text

@@ -12,7 +12,8 @@ from recursive_gate.model.story import Event, SignOff, State
 from recursive_gate.repo.objects import Author
 from recursive_gate.repo.repository import UNSHALLOW_REMEDY
 from recursive_gate.repo.snapshot import Snapshot
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.store.session import Session
 from recursive_gate.views.events import EventLog
 from recursive_gate.views.members import member_state, read_sign_off

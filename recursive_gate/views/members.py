@@ -6,7 +6,8 @@ from recursive_gate.files import STEM
 from recursive_gate.model.story import MemberRow, SignOff, State
 from recursive_gate.runs.kinds import NOTE, PHASE
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import Member, Run, document_label
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run, document_label
 from recursive_gate.store.session import Session
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from recursive_gate.errors import GateError
 from recursive_gate.files import basename, join
 from recursive_gate.model.story import State
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.store.session import Session
 from recursive_gate.views.members import member_state, read_text
 from recursive_gate.views.workspace import Workspace

@@ -17,7 +17,8 @@ from recursive_gate.gate.report import Report
 from recursive_gate.model.approval import DocumentApproval
 from recursive_gate.model.change import Change, FileStatus, OwnedFile
 from recursive_gate.repo.snapshot import Snapshot, index_snapshot, staged_paths
-from recursive_gate.runs.run import Member, Run, find_run_folders
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run, find_run_folders
 from recursive_gate.store.session import Session
 from recursive_gate.wording import list_first_few
 

@@ -14,7 +14,8 @@ from recursive_gate.rules.messages import addendum_command_hint, restore_or_keep
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.addendum_numbers import next_free_name
 from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, quote, rename
 
 

@@ -16,8 +16,9 @@ from recursive_gate.rules.messages import addendum_command_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import paths
 from recursive_gate.runs.kinds import ADDENDUM
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.patterns import matches
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import quote
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from recursive_gate.files import Delta
 from recursive_gate.rules.messages import addendum_command_hint
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 def describe_change(delta: Delta) -> str:

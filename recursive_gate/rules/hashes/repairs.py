@@ -15,7 +15,8 @@ from recursive_gate.model.change import Change, Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import command
 
 

@@ -15,8 +15,9 @@ from recursive_gate.runs.kinds import PHASE, STRAY
 from recursive_gate.runs.layouts import Layout, Phase
 from recursive_gate.runs.locator import SUBFOLDERS, PathLocation
 from recursive_gate.runs.lookalikes import lookalike_phases
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.patterns import matches
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import quote, rename
 
 

@@ -10,7 +10,8 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.messages import waiver_hint
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Phase
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import command
 
 

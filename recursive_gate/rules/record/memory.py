@@ -12,7 +12,8 @@ from recursive_gate.model.change import Change
 from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import list_first_few
 
 _MEMORY_FOLDER = ".recursive/memory"

@@ -11,7 +11,8 @@ from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs import addendum_numbers
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, list_first_few
 
 # The number in an addendum's name: "02" in "05-manual-qa.addendum-02.md".

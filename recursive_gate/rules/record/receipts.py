@@ -11,8 +11,9 @@ from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.addendum_numbers import unnumbered
+from recursive_gate.runs.member import Member
 from recursive_gate.runs.record import FileVersion
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.run import Run
 from recursive_gate.wording import command, quote
 
 

@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from recursive_gate.documents.document import Document
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
+    from recursive_gate.runs.member import Member
     from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
-    from recursive_gate.runs.run import Member, Run
+    from recursive_gate.runs.run import Run
 
 
 class EventSealing(Sealing):

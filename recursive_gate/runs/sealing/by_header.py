@@ -14,8 +14,9 @@ from recursive_gate.wording import command
 if TYPE_CHECKING:
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
+    from recursive_gate.runs.member import Member
     from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
-    from recursive_gate.runs.run import Member, Run
+    from recursive_gate.runs.run import Run
 
 # What a message calls the document of each role.
 _NOUNS = {

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from recursive_gate.documents.document import Document
     from recursive_gate.runs.layouts import Layout, Phase
     from recursive_gate.runs.locator import PathLocation
+    from recursive_gate.runs.member import Member
     from recursive_gate.runs.record_builder import RecordBuilder, TextReader, WrittenDocument
-    from recursive_gate.runs.run import Member, Run
+    from recursive_gate.runs.run import Run
     from recursive_gate.runs.run_locations import RunFinder
 
 # The label of the header field, or of the amendment, that `abandon` writes.

@@ -9,7 +9,8 @@ from recursive_gate.files import basename
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.model.review import Addendum, Attention, Kind
 from recursive_gate.rules.addenda.reasons import find_explaining_addendum, read_addendum_amendment
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.runs.sealing.strategy import ABANDONED_LABEL
 from recursive_gate.views.brief.context import AddedAddendum, BriefContext
 from recursive_gate.views.brief.runs import FinalRuns

@@ -16,7 +16,8 @@ from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.rules.diff.untested import is_prose
 from recursive_gate.runs.locator import PathLocation
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.changed_requirements import changed_requirements
 from recursive_gate.views.brief.context import BriefContext
 

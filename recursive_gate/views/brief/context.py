@@ -10,7 +10,8 @@ from recursive_gate.files import Delta
 from recursive_gate.model.change import Change, Texts
 from recursive_gate.model.review import ReviewedFile, ReviewedRun
 from recursive_gate.runs.locator import Locator
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.store.cache import Cache
 
 

@@ -6,7 +6,8 @@ from recursive_gate.changes.sides import StoredSide
 from recursive_gate.documents.document import Entry
 from recursive_gate.model.change import Texts
 from recursive_gate.model.coverage import Claim
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 
 
 def planned_files(run: Run, head: StoredSide, texts: Texts) -> list[Claim]:

@@ -12,7 +12,8 @@ from recursive_gate.files import File, basename
 from recursive_gate.model.change import Texts
 from recursive_gate.model.review import Attention, Kind
 from recursive_gate.runs.kinds import ADDENDUM
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from recursive_gate.documents import edits
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
-from recursive_gate.runs.run import Member, Run
+from recursive_gate.runs.member import Member
+from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import BriefContext
 
 
