@@ -6,7 +6,8 @@ Nothing here knows about git, runs or rules. Read `document.py` first, for the v
 - Markdown, from the bottom up: `text`, `inline`, `blocks`, `markdown`, `logical_lines`.
 - The header: `header`, `front_matter`, `strict_yaml`, and `lock_header`, which verifies a lock.
 - Whether a lock was earned: `gates`, `gate_failures`, `todos`.
-- QA: `qa`, `qa_tables`, `outcomes`, `scenario_names`, `scenario_headings`, `sign_off`, `signers`.
+- QA: `qa`, with `qa_sections`, `qa_tables`, `outcomes`, `scenario_names` and `scenario_headings`.
+  `sign_off` and `signers` read who accepted it.
 - Test results: `results_reader` reads them, into the values of `recorded_tests`.
 - Requirements: `requirement_ids` and `requirements` find their ids, and `tracing/` reads the rest.
 - File lists: `file_lists`, with its parts in `lists/`. `task_paths` reads those in a plan's tasks.
