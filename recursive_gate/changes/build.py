@@ -246,9 +246,11 @@ def _likely_runs_at_base(
             if file.status is FileStatus.NO_RUN and (file.delta.old or is_landing):
                 paths.append(file.path)
 
-    has_addenda = any(layout.sealing.uses_addenda for layout in store.settings.layouts)
-    if not paths or not has_addenda or not commit_range.fork.base:
+    if not paths or not commit_range.fork.base:
         return {}
+    phases = [phase for layout in store.settings.layouts for phase in layout.phases]
+    if all(phase.form and not phase.form.plans_files for phase in phases):
+        return {}  # No layout has documents that the search would read.
 
     # Imported here, because most commits have no such file.
     from recursive_gate.changes.likely_runs import likely_runs

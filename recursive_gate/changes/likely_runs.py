@@ -93,7 +93,8 @@ class _DocumentSearch:
         run_location = self._store.locator.run_location(location.folder)
         assert run_location
         headings = self._store.settings.headings
-        listing = self._store.texts.listing(document.blob, location.kind == ADDENDUM, headings)
+        is_addendum = location.kind == ADDENDUM
+        listing = self._store.texts.listing(document.blob, is_addendum, headings, location.form)
 
         entries = listing.entries
         if document.is_open_plan:
@@ -109,24 +110,28 @@ class _DocumentSearch:
     @cached_property
     def _documents(self) -> list[_ListDocument]:
         """Return the locked summaries and addenda, and the plans that await one, best first."""
-        found = []
-        tree = self._base.tree
-        for location, file in unfollowed.documents_with_roles(self._store, tree, _ROLES):
-            is_relevant = location.role in _ROLES or location.kind == ADDENDUM
-            if is_relevant and location.sealing.has_lock_header:
-                found.append((location, file.blob))
-
+        found = list(unfollowed.documents_with_roles(self._store, self._base.tree, _ROLES))
         summarised = {location.folder for location, _ in found if location.role == "summary"}
         locations = {}
-        for location, blob in found:
-            if location.role != "plan" or location.folder not in summarised:
-                locations[blob] = location
+        for location, file in found:
+            is_settled_plan = location.role == "plan" and location.folder in summarised
+            if _may_name_files(location) and not is_settled_plan:
+                locations[file.blob] = location
 
         documents = []
         for blob, content in self._store.repo.objects.blobs(list(locations), DOCUMENT_LIMIT):
+            location = locations[blob]
             lock_time = re.search(_LOCK_TIME, content or b"")
-            if content and lock_time:
-                location = locations[blob]
+            is_draft = location.sealing.has_lock_header and not lock_time
+            if content and not is_draft:
                 is_plan = location.role == "plan"
-                documents.append(_ListDocument(is_plan, lock_time[1], location, blob, content))
+                locked_at = lock_time[1] if lock_time else b""
+                documents.append(_ListDocument(is_plan, locked_at, location, blob, content))
         return sorted(documents, reverse=True)
+
+
+def _may_name_files(location: PathLocation) -> bool:
+    # Without a lock time, nothing says which list came last. So only a plan counts there.
+    if location.form:
+        return location.form.plans_files
+    return location.role in _ROLES or location.kind == ADDENDUM

@@ -252,6 +252,21 @@ def test_work_on_the_next_plan_passes_the_hook_but_lands_only_with_a_list(planne
     assert everything(planned.at_merge()) == []
 
 
+def test_code_that_lands_before_its_summary_is_told_which_plan_names_it(planned):
+    planned.write(PLAN, "---\nfiles_modified: [app/report.py]\n---\n\nLock after five tries.\n")
+    planned.land()
+    planned.code("app/legacy.py", "app/report.py")
+    other, named = planned.at_merge().errors
+    assert "the plan of 01-01 names it" in named.hint and "01-0" not in other.hint
+
+    planned.write(SUMMARY, summary("app/legacy.py", "app/report.py"))
+    assert errors(planned.at_merge()) == []
+    planned.land()
+    planned.code("app/report.py")
+    (later,) = planned.at_merge().errors
+    assert "the plan of" not in later.hint
+
+
 def test_an_entry_of_a_sealed_summary_is_retracted_in_an_amendment(planned):
     planned.code("app/report.py")
     planned.write(SUMMARY, summary("app/report.py", "app/ghost.py"))

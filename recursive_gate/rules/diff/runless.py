@@ -71,6 +71,8 @@ def _start_a_run_hint(change: Change, files: list[OwnedFile]) -> str:
         return "no workflow in `use-layouts` has runs for code; add one, or remove `require-run`"
 
     run = _likely_run_of_all(files)
+    if run and not run.sealing.has_lock_header and _lacks_summary(run):
+        return f"the plan of {run.id} names it; if it is that work, merge it with its summary"
     if run is None or not run.sealing.has_lock_header:
         hints = [_document_hint(layout) for layout in layouts if not layout.sealing.has_lock_header]
         if hints:
@@ -87,6 +89,10 @@ def _start_a_run_hint(change: Change, files: list[OwnedFile]) -> str:
         f"if this is a part of {run.id}, write its summary; "
         f"or, to merge the part first, {add_to_list_hint(run)}"
     )
+
+
+def _lacks_summary(run: Run) -> bool:
+    return run.phase_for("summary") is not None and run.member_for("summary") is None
 
 
 def _document_hint(layout: Layout) -> str:
