@@ -134,8 +134,8 @@ def is_within_parsing_limits(text: str) -> bool:
     return all(text.count(mark) <= limit for mark, limit in _CHARACTER_LIMITS.items())
 
 
-# Repairing an edit compares several attempts with the same sealed text.
-@lru_cache(maxsize=8)
+# A check compares an edit with its sealed text twice: to judge it, and later to show its diff.
+@lru_cache(maxsize=64)
 def _render(text: str, form: Form) -> Rendering:
     """Return the parsed text, or raise Unreadable if it is beyond the parser's limits."""
     if not is_within_parsing_limits(text):
