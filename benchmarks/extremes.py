@@ -29,7 +29,7 @@ MAX_MEGABYTES = 400
 # The search for the largest document stops when it is this close.
 PRECISION = 0.05
 # A document is read in one way, which depends on its name. These are the most costly ones.
-READINGS = ("addendum", "qa", "story", "edit")
+READINGS = ("addendum", "qa", "story", "edit", "brief")
 PARSERS = Path(__file__).with_name("parsers.py")
 
 LOCKED = "Status: LOCKED\nQA Execution Mode: human\n"

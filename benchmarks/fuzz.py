@@ -12,7 +12,7 @@ with atheris.instrument_imports(include=["recursive_gate"]):
     from parsers import parse_everything
 
     # The readers import these lazily, which would be too late for them to be instrumented.
-    from recursive_gate.documents import front_matter, qa, sign_off  # noqa: F401
+    from recursive_gate.documents import front_matter, qa, rendering, sign_off  # noqa: F401
 
 # One small input for each parser, from which the fuzzer starts.
 SEEDS = (
@@ -32,6 +32,13 @@ SEEDS = (
     # A memory note, a subagent's record and requirements.
     "Status: CURRENT\nOwns-Paths:\n- `a/*`\n"
     "## Claimed File Impact\n### Created\n- a.py\n### R1 x\nR1-R3\n",
+    # The statuses of requirements, tasks and test results.
+    "## Requirement Completion Status\n- R1 | Status: verified | Changed Files: `a/{b,c}.py`\n"
+    "| Id | Status |\n|-|-|\n| R2 | deferred |\n## Results\n- 1,200 passed, 2 of 3 failed\n",
+    "## Acceptance Criteria\n1. a\n## Tasks\n- [x] `a.py` (AC: 1-2)\n  - _Requirements: 1.1_\n"
+    "### Requirement: Export\n- **FR-001**: b\n",
+    # Test cases.
+    '@pytest.mark.skip\ndef test_a():\n    pass\nit.only("b", () => {})\n@Test\nvoid c() {}\n',
     # Less common Markdown.
     "Files\n---\n> 1. [ ] ~~`a.py`~~\nb: unchanged\n\n"
     "    c\n\n[d]: e 'f'\ng | h\n-|-\n<li><code>i</code>&amp;\n",

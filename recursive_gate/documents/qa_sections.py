@@ -254,6 +254,8 @@ class SectionReader:
         return has_parent_scenario and scenario_names.is_a_system(name)
 
     def _read_row(self, cells: list[str], number: int) -> ScenarioResult | None:
+        if not cells:
+            return None  # The row is a lone bar.
         if self._in_background and not any("scenario" in column for column in self._columns):
             return None
         if len(cells) > 1 and CAPITAL_RESULT.match(cells[0]) and cells[1].strip("* ") == "0":

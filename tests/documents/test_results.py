@@ -79,6 +79,11 @@ def test_a_result_counts_by_its_last_word(result, fails):
     assert bool(read(f"## Results\n| Check | Result |\n|-|-|\n| Open | {result} |", "qa").failed_scenarios) == fails
 
 
+def test_a_lone_bar_in_a_table_of_results_is_an_empty_row():
+    document = read("## Scenarios\n\n| Scenario | Result |\n|---|---|\n|\n| Sign in | FAIL |\n", "qa")
+    assert [scenario.name for scenario in document.failed_scenarios] == ["Sign in"]
+
+
 def test_an_audit_may_tell_of_its_earlier_rounds():
     assert read("## Audit Verdict\n\n- Verdict: FAIL\n- Repaired.\n\nAudit: PASS").seals()
 
