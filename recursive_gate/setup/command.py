@@ -114,7 +114,7 @@ def _check_result(editor: Editor, options: InitOptions, console: InitConsole) ->
             console.warn(f"warning: {check.message}")
             steps = editor.first_steps if check.subject == "hook" else editor.next_steps
             steps.append(check.fix)
-        elif check.subject == "trust":
+        elif check.subject in ("trust", "settings"):
             editor.steps_after_commit.append("; ".join(filter(None, (check.message, check.fix))))
 
 

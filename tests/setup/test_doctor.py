@@ -146,6 +146,13 @@ def test_a_list_of_hooks_with_the_wrong_shape_is_described_in_plain_words(projec
     assert "does not have the form `repos:`" in done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(("pattern", "is_noted"), [("src/**", True), ("app/**", False)])
+def test_a_require_run_that_matches_nothing_is_noted(project, pattern, is_noted):
+    said = project.cli("init", "--require-run", pattern, "--no-ci").stdout
+    assert ("matches no file" in said) is is_noted
+    assert ("matches no file" in project.cli("doctor", "--no-ci").stdout) is is_noted
+
+
 def test_init_keeps_formatters_away_or_names_those_that_it_could_not(landed):
     landed.write(".prettierrc", "{}")
     landed.write(PRE_COMMIT, "repos:\n- hooks:\n  - id: typos\n  - id: mdformat\n    exclude: &skip ^vendor/\n")

@@ -12,6 +12,7 @@ from recursive_gate.setup.doctor.ci import check_ci
 from recursive_gate.setup.doctor.commit_hook import check_commit_hook
 from recursive_gate.setup.doctor.formatting import check_formatters
 from recursive_gate.setup.doctor.result import Check, Status
+from recursive_gate.setup.doctor.settings import check_settings
 from recursive_gate.setup.editor import Editor
 from recursive_gate.store.session import Session
 from recursive_gate.views.workspace import Workspace
@@ -26,6 +27,7 @@ def run_checks(session: Session, *, hooks: str = "auto", ci: bool = True) -> lis
         checkers["hook"] = partial(check_commit_hook, option=hooks)
     checkers["agent"] = check_agents
     checkers["formatter"] = check_formatters
+    checkers["settings"] = check_settings
     if ci:
         checkers["ci"] = check_ci
 

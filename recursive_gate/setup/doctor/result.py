@@ -17,7 +17,7 @@ class Status(Enum):
 class Check(NamedTuple):
     """What was found about one subject."""
 
-    subject: str  # "hook", "agent", "trust", "formatter" or "ci".
+    subject: str  # "hook", "agent", "trust", "formatter", "settings" or "ci".
     status: Status
     message: str
     fix: str = ""  # Every problem has one.
