@@ -22,7 +22,7 @@ from recursive_gate.policy.waivers_file import (
 from recursive_gate.rules.finding import Finding
 from recursive_gate.wording import count, list_first_few
 
-BASELINE_REASON = "Present before the gate was adopted"
+BASELINE_REASON = "Already there when the baseline was made"
 
 
 def baseline(

@@ -140,6 +140,7 @@ def _judge_under(
     changes = evaluation.changes(settings)
     notes += _unused_waiver_notes(loaded, policies.head, raw_findings(settings), options)
     notes += _old_error_notes(loaded, policies, raw_findings, options)
+    notes += _first_push_notes(loaded, policies, findings)
     notes += _suggest_steps_for_release(evaluation, store)
     notes += _missing_workflow_notes(loaded, settings, head)
     report = Report(
@@ -263,6 +264,22 @@ def _old_error_notes(
     ]
 
 
+def _first_push_notes(
+    loaded: LoadedRange, policies: Policies, findings: list[Finding]
+) -> list[str]:
+    """Return a note if `old-errors: ignore` cannot help, because there is no base."""
+    commit_range = loaded.range
+    is_first_push = commit_range.steps and not commit_range.fork.base and not commit_range.is_audit
+    if not is_first_push or not policies.head.config.ignores_old_errors:
+        return []
+    if not any(verdict.blocks(finding, strict=False) for finding in findings):
+        return []
+    return [
+        "a first push has no base, so `old-errors: ignore` cannot tell which errors are old; "
+        "to accept them, commit the waivers that this writes: recursive-gate baseline --audit"
+    ]
+
+
 def _unused_waiver_notes(
     loaded: LoadedRange, policy: Policy, findings: list[Finding], options: Options
 ) -> Iterable[str]:
@@ -272,7 +289,9 @@ def _unused_waiver_notes(
         waiver for waiver in policy.waivers if not _needs_audit(loaded, store, waiver.path)
     )
     rules = _fully_checked_rules(loaded.range, _enabled_rules(policy, options))
-    return verdict.stale_waiver_notes(policy._replace(waivers=waivers), findings, rules)
+    return verdict.stale_waiver_notes(
+        policy._replace(waivers=waivers), findings, rules, is_audit=loaded.range.is_audit
+    )
 
 
 def _needs_audit(loaded: LoadedRange, store: RunStore, path: str) -> bool:

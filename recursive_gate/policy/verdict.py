@@ -156,7 +156,7 @@ def combine_with_base(own: list[Finding], base: list[Finding], strict: bool) -> 
 
 
 def stale_waiver_notes(
-    policy: Policy, findings: Iterable[Finding], judged: frozenset[str]
+    policy: Policy, findings: Iterable[Finding], judged: frozenset[str], *, is_audit: bool
 ) -> Iterator[str]:
     """Yield notes about waivers that have expired, or that match no finding of a `judged` rule."""
     waived_rules = {waiver.rule for waiver in policy.waivers}
@@ -178,7 +178,11 @@ def stale_waiver_notes(
     if expired:
         yield _waivers_note(expired, "expired")
     if unused:
-        yield _waivers_note(unused, "covering nothing")
+        note = _waivers_note(unused, "covering nothing")
+        if not is_audit:
+            # The fault may have been repaired since, and still be an error in history.
+            note += "; delete one only if `audit` names it too"
+        yield note
 
 
 def _waivers_note(waivers: list[Waiver], problem: str) -> str:

@@ -230,3 +230,19 @@ def test_the_footer_says_that_it_counts_only_the_runs_that_were_read(landed):
     landed.land()
     landed.code("README.md")
     assert "order ok (0 runs to check)" in landed.cli("check").stdout
+
+
+def test_a_first_push_says_how_to_accept_the_old_errors(broken):
+    broken.land()
+    broken.git("init", "-q", "--bare", "../empty.git")
+    broken.git("remote", "add", "origin", "../empty.git")
+
+    def push(code):
+        refs = f"refs/heads/work {broken.git('rev-parse', 'HEAD')} refs/heads/main {'0' * 40}\n"
+        done = broken.cli("hook", "pre-push", stdin=refs, code=code)
+        return done.stdout + done.stderr
+
+    (note,) = [line for line in push(code=1).splitlines() if "a first push has no base" in line]
+    broken.follow(note)
+    broken.commit()
+    assert "a first push" not in push(code=0)

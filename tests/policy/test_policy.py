@@ -214,7 +214,8 @@ def test_expired_and_idle_waivers_are_pointed_out(rewritten):
     report = rewritten.check()
     assert not report.ok and report.notes == (f"1 waiver expired: locked-edited {PLAN}",)
     rewritten.cli("restore", PLAN)
-    assert rewritten.check().notes == (f"1 waiver covering nothing: locked-edited {PLAN}",)
+    note = f"1 waiver covering nothing: locked-edited {PLAN}; delete one only if `audit` names it too"
+    assert rewritten.check().notes == (note,)
 
 
 def test_the_waivers_file_is_sorted_keeps_comments_and_holds_any_text(rewritten):
