@@ -5,6 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
+# Stands in a printed command for words that only the user can supply.
+PLACEHOLDER = "TEXT"
+
 
 def quote(word: str) -> str:
     """Return `word` quoted as one shell argument, on one line, that cannot pass for an option."""
@@ -33,7 +36,7 @@ def rename(old: str, new: str) -> str:
     return f"git add -- {quote(old)} && git mv -- {quote(old)} {quote(new)}"
 
 
-def waive(rule: str, path: str, reason: str = "TEXT") -> str:
+def waive(rule: str, path: str, reason: str = PLACEHOLDER) -> str:
     """Return the command line that waives a finding."""
     return f"recursive-gate waive {rule} {quote(path)} --reason {quote(reason)}"
 

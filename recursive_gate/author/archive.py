@@ -44,10 +44,11 @@ def _require_archivable_layout(run: Run) -> None:
         DEFAULT_ARCHIVE_PREFIX
     )
     if not (layout.has_folders and uses_gate_archive):
-        raise Refusal(
-            f"the gate cannot archive runs of {layout.name}",
-            "use the workflow's own command, if it has one",
-        )
+        remedy = "use the workflow's own command, if it has one"
+        if not uses_gate_archive:
+            archive = layout.archive.partition("/*")[0]
+            remedy = f"use the workflow's own command, which moves them to {archive}/"
+        raise Refusal(f"the gate cannot archive runs of {layout.name}", remedy)
 
 
 def _require_finished(run: Run) -> None:

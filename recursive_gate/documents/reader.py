@@ -28,7 +28,7 @@ _PROFILE_FIELD = re.compile(
     rf"\n{FIELD_PREFIX}Workflow version{FIELD_COLON}\W*+{any_of(PROFILES)}", re.IGNORECASE
 )
 # "Reverted: it broke exports", as the manual's recipe for a revert writes it.
-_REVERTED_FIELD = re.compile(rf"\n{FIELD_PREFIX}Reverted{FIELD_COLON}", re.IGNORECASE)
+_REVERTED_FIELD = re.compile(rf"\n{FIELD_PREFIX}Revert(?:ed)?{FIELD_COLON}", re.IGNORECASE)
 # A shorter body is no sign of a copy, because two runs can arrive at the same few lines.
 _MIN_DISTINCTIVE_LENGTH = 1000
 _MAX_RUN_ID_LENGTH = 255

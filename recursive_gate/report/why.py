@@ -101,7 +101,10 @@ def render_text(result: FileOrigins, style: Style) -> str:
 
 def _title(origin: Origin, paint: Palette) -> str:
     if origin.run:
-        return paint(clean(origin.run.id or origin.run.folder), "bold", "green")
+        name = clean(origin.run.id or origin.run.folder)
+        if origin.is_reverted:
+            return paint(f"{name} (reverted)", "bold", "yellow")
+        return paint(name, "bold", "green")
     if not origin.landed_in:
         return paint("not committed yet", "bold", "yellow")
     return paint(_NO_RUN_TITLES.get(origin.status, "no run"), "bold", "yellow")

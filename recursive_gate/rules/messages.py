@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from recursive_gate.runs.member import Member
-from recursive_gate.wording import command, waive
+from recursive_gate.wording import PLACEHOLDER, command, waive
 
 
 def addendum_command_hint(path: str, *options: str) -> str:
     """Return the end of a hint whose command writes a whole addendum.
 
-    The command runs as printed, but the user should add a reason, so the hint asks for one.
+    The command also runs as printed, and then records no reason.
     """
-    return f"saying why with --message: {command('addendum', path, *options)}"
+    return f"and say why: {command('addendum', path, *options, '--message', PLACEHOLDER)}"
 
 
 def waiver_hint(rule_id: str, path: str) -> str:

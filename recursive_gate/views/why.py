@@ -15,6 +15,7 @@ from recursive_gate.files import FOLDER, REGULAR, UNCOMMITTED, Delta, File, join
 from recursive_gate.model import globs
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.requirements import TracedRequirement
+from recursive_gate.model.reverts import find_revert
 from recursive_gate.repo.lineage import FileCommit, blame_line, commits_of_file
 from recursive_gate.repo.objects import Author
 from recursive_gate.repo.repository import UNSHALLOW_REMEDY
@@ -45,6 +46,7 @@ class Origin(NamedTuple):
     serves: tuple[TracedRequirement, ...] = ()  # Those that name the file.
     entry: QuotedEntry | None = None
     resolved_in: str | None = None  # The commit that listed the file, if that happened late.
+    is_reverted: bool = False  # Whether the run has been reverted since.
 
     @property
     def agreed_in(self) -> str | None:
@@ -322,6 +324,7 @@ class _OriginFinder:
             serves=tuple(one for one in requirements if _names_any(one, self._names)),
             entry=entry,
             resolved_in=owner.resolved_in,
+            is_reverted=run is not None and find_revert(run, self._head) is not None,
         )
 
     def _requirements(self, run: Run) -> tuple[TracedRequirement, ...]:

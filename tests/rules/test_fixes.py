@@ -67,6 +67,8 @@ EDITS = {
     "section-missing": replace("## Approval Gate\n", "## Approval Gate\n\nApproval: PASS\n"),
     "subagent-claim": replace("- `/app/legacy.py`\n", ""),
 }
+# The words that only the user can supply. Every other command works with its placeholder.
+MESSAGES = {"addendum-unexplained": "'The export needs a helper.'", "diff-untested": "'All 12 tests passed.'"}
 # What a hint asks to be written in the addendum that its command starts.
 ADDENDA = {
     "addendum-unread": "It changes nothing here.",
@@ -115,7 +117,7 @@ def follow_the_fix(project, finding):
         project.git("config", "gpg.format", "ssh")
         project.git("config", "user.signingKey", str(project.path.parent / "lead.key"))
 
-    said = run_command(project, finding.hint.replace("RESULT", "'All 12 tests passed.'"))
+    said = run_command(project, finding.hint.replace("TEXT", MESSAGES.get(finding.rule, "TEXT")))
     if "it is a draft" in said:
         finish_addendum(project, finding.rule, said)
     if needs_waiver:
@@ -150,7 +152,9 @@ def test_a_warning_from_the_commit_hook_can_be_fixed_after_that_commit(project):
     FAULTS["addendum-unexplained"](project, True)
     (finding,) = open_findings(project.staged(), "addendum-unexplained")
     project.commit()
-    run_command(project, finding.hint)
+    pasted = project.run("bash", "-c", finding.hint.rpartition(": ")[2])
+    assert pasted.returncode == 2 and "in place of TEXT" in pasted.stderr
+    follow_the_fix(project, finding)
     report = project.at_merge()
     assert report.ok and not open_findings(report, "addendum-unexplained")
 

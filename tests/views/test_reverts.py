@@ -45,6 +45,16 @@ def test_a_reverted_requirement_is_not_verified(shipped):
     assert (dropped.status, dropped.reason) == ("dropped", "Reverted: it broke exports. All 4 tests passed.")
     assert shipped.read(dropped.path).splitlines()[dropped.line - 1] == dropped.reason
     assert is_reverted(shipped) and "its code was reverted" in shipped.cli("status").stdout
+    assert "07-export (reverted)" in shipped.cli("why", "app/csv.py").stdout
+
+
+def test_the_fix_for_a_plain_revert_marks_the_run_as_reverted(shipped):
+    assert "(reverted)" not in shipped.cli("why", "app/csv.py").stdout
+    shipped.git("revert", "--no-edit", "--mainline", "1", "main")
+    finding = shipped.at_merge().errors[0]
+    shipped.follow(finding.hint)
+    shipped.follow(finding.note)
+    assert shipped.at_merge().ok and requirement(shipped).status == "dropped"
 
 
 def test_reverting_one_of_its_files_leaves_the_run_standing(shipped):
@@ -72,4 +82,4 @@ def test_the_brief_does_not_call_a_revert_more_code(shipped):
     brief = shipped.cli("review", "--base", "main", "--head", "HEAD", "--merge").stdout
     assert '07-export had already landed, and is taken out: 3 files, +0 -3. "Reverted: it broke exports.' in brief
     assert "1 of 1 requirement dropped" in brief and "Reverted.\n" in brief
-    assert "more code" not in brief and "R1 " not in brief.partition("1 of 1")[0]
+    assert "changes again" not in brief and "R1 " not in brief.partition("1 of 1")[0]

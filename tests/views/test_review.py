@@ -148,7 +148,7 @@ def test_later_results_answer_for_untested_code(project):
     project.lock(SUMMARY_ADDENDUM, file_list("app/extra.py", "README.md"))
     report = project.at_merge()
     assert attention(report) == [("untested", "app/extra.py")] and rules(report) == ["diff-untested"]
-    project.follow(report.findings[0].hint.replace("RESULT", "'All 14 tests passed.'"))
+    project.follow(report.findings[0].hint.replace("TEXT", "'All 14 tests passed.'"))
     for report in (project.at_merge(), project.check(base="main", steps=True)):
         assert attention(report) == [] and everything(report) == []
 
@@ -169,7 +169,7 @@ def test_a_missing_reason_can_be_given_later(project, is_committed):
     project.finish()
     project.code("app/extra.py")
     (unlisted,) = project.staged().findings
-    assert unlisted.hint.index("take it out") < unlisted.hint.index("--message") < unlisted.hint.index("recursive-gate")
+    assert unlisted.hint.index("take it out") < unlisted.hint.index("recursive-gate") < unlisted.hint.index("--message")
     assert "addendum-unexplained" in project.follow(unlisted.hint).stdout
     (finding,) = (project.at_merge() if is_committed else project.staged()).errors
     if is_committed:

@@ -15,7 +15,7 @@ from recursive_gate.cli.writing import plan_and_write
 from recursive_gate.gate.report import Report
 from recursive_gate.rules.addenda.reasons import ADDENDUM_UNEXPLAINED
 from recursive_gate.views.workspace import Workspace
-from recursive_gate.wording import command
+from recursive_gate.wording import PLACEHOLDER, command
 
 
 @click.command()
@@ -68,13 +68,7 @@ def addendum(
         raise click.UsageError(f"Got unexpected extra argument ({more_entries[0]})")
     retract = tuple(entry for entry in (*retract, *more_entries) if entry.strip())
     has_generated_content = from_edit or unlisted or bool(retract)
-    if not message.strip():
-        if then_lock and not has_generated_content:
-            raise click.UsageError(
-                "--lock would lock an empty addendum; say what it is about with --message"
-            )
-        if has_generated_content and is_interactive():
-            message = click.prompt("Why? A reviewer will read this", default="", show_default=False)
+    message = _settle_message(message, has_generated_content, then_lock)
     contents = AddendumOptions(message, from_edit, unlisted, retract)
 
     def planner(workspace: Workspace, plan: WritePlan, repo_path: str) -> Report | None:
@@ -92,6 +86,25 @@ def addendum(
         return None
 
     plan_and_write(directory, base, path, planner)
+
+
+def _settle_message(message: str, has_generated_content: bool, then_lock: bool) -> str:
+    """Return the reason to record, which may be empty. On a terminal, ask for a missing one."""
+    # A hint that is pasted as it is must not count as giving a reason.
+    is_placeholder = message == PLACEHOLDER
+    if message.strip() and not is_placeholder:
+        return message
+
+    if has_generated_content and is_interactive():
+        answer = click.prompt("Why? A reviewer will read this", default="", show_default=False)
+        return str(answer)
+    if is_placeholder and not has_generated_content:
+        raise click.UsageError(f"put your own words in place of {PLACEHOLDER}")
+    if then_lock and not has_generated_content:
+        raise click.UsageError(
+            "--lock would lock an empty addendum; say what it is about with --message"
+        )
+    return ""
 
 
 def _lock_new_addendum(workspace: Workspace, plan: WritePlan, path: str) -> Report | None:

@@ -12,7 +12,7 @@ from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.member import Member
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command
+from recursive_gate.wording import PLACEHOLDER, command
 
 if TYPE_CHECKING:
     from recursive_gate.documents.addendum_content import AddendumContent
@@ -76,7 +76,7 @@ def _lacks_reason(run: Run, addendum: Member, texts: Texts) -> bool:
 
 def _add_reason_hint(addendum: Member) -> str:
     # Editing it is no fix: the commit hook only warns, so by the time this is read it is sealed.
-    new_addendum = command("addendum", addendum.path, "--lock", "--message TEXT")
+    new_addendum = command("addendum", addendum.path, "--lock", "--message", PLACEHOLDER)
     return f"say why in another addendum: {new_addendum}"
 
 

@@ -10,13 +10,13 @@ from recursive_gate.files import join
 from recursive_gate.model.change import Texts
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.hashes import locks
-from recursive_gate.rules.messages import addendum_command_hint, restore_or_keep_advice
+from recursive_gate.rules.messages import restore_or_keep_advice
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.addendum_numbers import next_free_name
 from recursive_gate.runs.layouts import DEFAULT_ARCHIVE_PREFIX
 from recursive_gate.runs.member import Member
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command, quote, rename
+from recursive_gate.wording import PLACEHOLDER, command, quote, rename
 
 
 def _check_sealed_texts_are_unchanged(run: Run, texts: Texts) -> Iterator[Finding]:
@@ -149,10 +149,11 @@ def _with_revert_recipe(run: Run, finding: Finding) -> Finding:
     if summary is None or not run.sealing.uses_addenda:
         return finding._replace(note="to revert a run, revert its code and keep its documents")
 
-    list_code = addendum_command_hint(summary.path, "--unlisted", *run.sealing.addendum_options)
+    message = quote(f"Reverted: {PLACEHOLDER}")
+    list_code = command("addendum", summary.path, "--unlisted", "--lock", "--message", message)
     return finding._replace(
         hint=command("restore", run.folder),
-        note=f"to revert a run, restore it and then list the reverted code, {list_code}",
+        note=f"to revert a run, restore it, then list the reverted code and say why: {list_code}",
     )
 
 

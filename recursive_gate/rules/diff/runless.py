@@ -11,7 +11,7 @@ from recursive_gate.rules.finding import ERROR, Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.layouts import Layout
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command, count
+from recursive_gate.wording import PLACEHOLDER, command, count
 
 
 def _check_code_has_a_run(change: Change) -> Iterator[Finding]:
@@ -49,7 +49,7 @@ def _required_run_finding(change: Change, file: OwnedFile) -> Finding:
     note = ""
     has_addenda = any(layout.sealing.uses_addenda for layout in change.settings.layouts)
     if has_addenda and file.likely_run is None:
-        list_it = command("addendum", "RUN", "--unlisted", "--lock")
+        list_it = command("addendum", "RUN", "--unlisted", "--lock", "--message", PLACEHOLDER)
         note = f"if it belongs to an existing run, put that run's name in place of RUN: {list_it}"
 
     return DIFF_NO_RUN.about_file(

@@ -12,7 +12,7 @@ from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.kinds import ADDENDUM
 from recursive_gate.runs.member import Member
 from recursive_gate.runs.run import Run
-from recursive_gate.wording import command
+from recursive_gate.wording import PLACEHOLDER, command
 
 _TESTING_ROLES = ("tests", "qa")
 _PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
@@ -133,7 +133,7 @@ def _check_addendum_code_was_tested(change: Change) -> Iterator[Finding]:
 
         results_name = basename(untested.last_results.name)
         tests = untested.run.member_for("tests") or untested.last_results
-        new_addendum = command("addendum", tests.path, "--lock", "--message RESULT")
+        new_addendum = command("addendum", tests.path, "--lock", "--message", PLACEHOLDER)
         yield DIFF_UNTESTED.about_file(
             file.delta,
             f"an addendum lists this file, but it changed after the results in {results_name}",

@@ -79,7 +79,7 @@ def _follow_up_item(
     if lines:
         size += f", {lines}"
     names = list_first_few([file.path for file in files], _MAX_FILES_NAMED)
-    message = f"{run.id} had already landed, and gets more code: {size} ({names})"
+    message = f"{run.id} had already landed, and its code changes again: {size} ({names})"
     if revert:
         message = f'{run.id} had already landed, and is taken out: {size}. "{revert.reason}"'
     return Attention(Kind.FOLLOW_UP, files[0].listed_in or files[0].path, message, run.folder)
