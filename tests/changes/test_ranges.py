@@ -283,7 +283,7 @@ def test_code_committed_with_no_run_can_be_added_to_one(landed):
     landed.code("app/legacy.py")
     landed.commit()
     (finding,) = landed.check(base=start, steps=True).errors
-    landed.follow(finding.note.replace("SUMMARY", SUMMARY))
+    landed.follow(finding.note.replace("addendum RUN", "addendum 07-export"))
     landed.commit()
     assert landed.check(base=start, steps=True).ok
 
