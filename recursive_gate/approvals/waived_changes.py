@@ -18,42 +18,51 @@ from recursive_gate.repo.first_parent_log import first_parent_commits_changing
 from recursive_gate.store.session import Session
 
 
-def covers_change(loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta]) -> bool:
-    """Return whether a signed waiver is for these changes, and was not spent before the range."""
+def covers_change(
+    loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta], commit: str | None
+) -> bool:
+    """Return whether a signed waiver is for these changes, and was not spent before the range.
+
+    `commit` is the one that made them, if the range is judged commit by commit.
+    """
     if waiver.changes:
         signed_changes = set(waiver.changes)
-        if not all(_is_signed(loaded, signed_changes, delta) for delta in deltas):
+        if not all(_is_signed(loaded, signed_changes, delta, commit) for delta in deltas):
             return False
 
     base = loaded.range.fork.base
     return base is None or not _is_spent(loaded.session, waiver, deltas, base)
 
 
-def _is_signed(loaded: LoadedRange, signed_changes: set[WaivedChange], delta: Delta) -> bool:
+def _is_signed(
+    loaded: LoadedRange, signed_changes: set[WaivedChange], delta: Delta, commit: str | None
+) -> bool:
     """Return whether a file's change is one of those that the waiver was signed for."""
     path = as_read_back(delta.path)
     if WaivedChange.of(Delta(path, delta.old, delta.new)) in signed_changes:
         return True
-    for old in _possible_starts(loaded, delta.path):
+    for old in _possible_starts(loaded, delta.path, commit):
         if WaivedChange.of(Delta(path, old, delta.new)) in signed_changes:
             return True
     return False
 
 
-def _possible_starts(loaded: LoadedRange, path: str) -> list[File | None]:
-    """Return what a file held before each plain commit that changes it in a push or an audit.
+def _possible_starts(loaded: LoadedRange, path: str, end: str | None) -> list[File | None]:
+    """Return what a file held before each plain commit that changes it, up to the commit `end`.
 
     git does not record where a rebased branch began, so any of these may be what was signed.
     """
     commit_range = loaded.range
     if not commit_range.steps or not commit_range.head.commit:
         return []
+    repo = loaded.session.repo
+    if end and len(repo.objects.commit(end).parents) > 1:
+        return []  # A merge is a whole pull request, so its start is known.
 
     options = ["--first-parent", "--no-merges"]
     if commit_range.fork.base:
         options.append(f"^{commit_range.fork.base}")
-    repo = loaded.session.repo
-    commits = repo.walks.commits_touching(options, [commit_range.head.commit], [path])
+    commits = repo.walks.commits_touching(options, [end or commit_range.head.commit], [path])
 
     files = []
     for commit in repo.objects.commits(commits):

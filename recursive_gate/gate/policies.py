@@ -54,11 +54,13 @@ class Policies(NamedTuple):
         return [_downgrade_if_separate_work(finding) for finding in findings]
 
 
-def _covers_change(loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta]) -> bool:
+def _covers_change(
+    loaded: LoadedRange, waiver: Waiver, deltas: Sequence[Delta], commit: str | None
+) -> bool:
     # Imported here, so that only a signed waiver pays for it.
     from recursive_gate.approvals.waived_changes import covers_change
 
-    return covers_change(loaded, waiver, deltas)
+    return covers_change(loaded, waiver, deltas, commit)
 
 
 def _downgrade_if_separate_work(finding: Finding) -> Finding:

@@ -12,8 +12,9 @@ from recursive_gate.rules.finding import ERROR, OFF, Finding
 from recursive_gate.rules.rule import per_file_fingerprints
 from recursive_gate.wording import count, list_first_few
 
-# Says whether a signed waiver is for some changes of code. See `approvals.waived_changes`.
-CoversChange = Callable[[Waiver, Sequence[Delta]], bool]
+# Says whether a signed waiver is for some changes of code, given the commit that completes them.
+# See `approvals.waived_changes`.
+CoversChange = Callable[[Waiver, Sequence[Delta], str | None], bool]
 
 _CANNOT_EXCUSE_ITSELF = (
     "this change's own configuration or waiver cannot excuse it: land that first"
@@ -92,7 +93,7 @@ class _Waivers:
         for waiver in self._by_finding.get((finding.rule, fingerprint), ()):
             if not waiver.signature or not deltas:
                 return waiver
-            if not self._covers_change(waiver, deltas):
+            if not self._covers_change(waiver, deltas, finding.commit):
                 continue
             if not finding.commit:
                 return waiver

@@ -72,7 +72,8 @@ def test_a_redaction_lands_in_one_pull_request(landed):
 
 
 @pytest.mark.parametrize("then", ["the old content", "other content"])
-def test_it_is_spent_once_its_change_has_landed(project, lead, then):
+@pytest.mark.parametrize("reason", ["Again", "Once more"])  # This decides which waiver is first in the file.
+def test_it_is_spent_once_its_change_has_landed(project, lead, then, reason):
     before, hotfix = project.git("show", f"main:{CODE}") + "\n", project.read(CODE)
     lead.waive("diff-no-run", CODE)
     project.land()
@@ -82,7 +83,7 @@ def test_it_is_spent_once_its_change_has_landed(project, lead, then):
 
     project.write(CODE, hotfix)
     assert_every_way(project, *REFUSED)
-    lead.waive("diff-no-run", CODE)
+    lead.waive("diff-no-run", CODE, "--reason", reason)
     assert_every_way(project)
     assert project.read(WAIVERS).count("signature:") == 2
 
