@@ -62,10 +62,7 @@ class _DocumentSearch:
 
     def run_for(self, path: str) -> Run | None:
         key = f"likely run {self._documents_digest} {path!a}"
-        folder: str | None = self._cache.get(key)
-        if folder is None:
-            folder = self._search(path)
-            self._cache.put(key, folder)
+        folder = self._cache.get_or_compute(key, lambda: self._search(path))
         if not folder:
             return None
         if self._store.history.in_scope(folder):

@@ -124,11 +124,7 @@ class OwnerIndex:
         tip = self._chain[last].id
 
         key = self._cache_key(base, tip)
-        block: dict[str, bytes] | None = self._session.cache.get(key)
-        if block is None:
-            block = self._find_owners(base, tip)
-            self._session.cache.put(key, block)
-        return block
+        return self._session.cache.get_or_compute(key, lambda: self._find_owners(base, tip))
 
     def _cache_key(self, base: str | None, tip: str) -> str:
         other_inputs = ascii((self._store.settings, sorted(self._session.repo.shallow)))

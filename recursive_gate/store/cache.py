@@ -7,8 +7,8 @@ import os
 import pickle
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from recursive_gate.store import codec
 from recursive_gate.version import __version__
@@ -22,6 +22,8 @@ _KEYS_PER_QUERY = 500
 
 _CREATE_TABLE = "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, checksum, value)"
 _INSERT_ENTRY = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)"
+
+Value = TypeVar("Value")
 
 
 class CacheDamaged(Exception):
@@ -70,6 +72,14 @@ class Cache:
         """Queue a value for `save`. Until then, `get` does not return it."""
         if self._database is not None:
             self._pending[key] = value
+
+    def get_or_compute(self, key: str, compute: Callable[[], Value]) -> Value:
+        """Return the saved value for a key. Without one, call `compute` and queue its result."""
+        value: Value | None = self.get(key)
+        if value is None:
+            value = compute()
+            self.put(key, value)
+        return value
 
     def save(self) -> None:
         """Write the queued values in one transaction, so that a reader sees all or none of them."""

@@ -68,13 +68,13 @@ def run_as_written(store: RunStore, tree: Snapshot, folder: str) -> Run | None:
 def awaiting_code(store: RunStore, cache: Cache, tree: Snapshot) -> tuple[str, ...]:
     """Return the folders of the runs that have an agreed plan and no summary."""
     key = f"awaiting code {documents_digest(store, tree)}"
-    folders: tuple[str, ...] | None = cache.get(key)
-    if folders is None:
-        whole_store = store.for_scope(None)
-        record = _record_as_written(whole_store, tree, _maybe_awaiting_code(store, tree))
-        folders = whole_store.summarize(record).awaiting_code
-        cache.put(key, folders)
-    return folders
+    return cache.get_or_compute(key, lambda: _find_awaiting_code(store, tree))
+
+
+def _find_awaiting_code(store: RunStore, tree: Snapshot) -> tuple[str, ...]:
+    whole_store = store.for_scope(None)
+    record = _record_as_written(whole_store, tree, _maybe_awaiting_code(store, tree))
+    return whole_store.summarize(record).awaiting_code
 
 
 def _maybe_awaiting_code(store: RunStore, tree: Snapshot) -> set[str]:

@@ -97,15 +97,16 @@ def empty_audit_notes(session: Session, tip: str | None) -> list[str]:
 
 def _disabled_layouts(session: Session, settings: Settings) -> tuple[Layout, ...]:
     """Return the optional built-in layouts that `settings` does not turn on."""
-    # The cache and the lazy import spare the commit hook the import of the YAML library.
-    layouts: tuple[Layout, ...] | None = session.cache.get(_CACHE_KEY)
-    if layouts is None:
-        from recursive_gate.policy.layouts import bundled_layouts
-
-        layouts = bundled_layouts()
-        session.cache.put(_CACHE_KEY, layouts)
+    layouts = session.cache.get_or_compute(_CACHE_KEY, _read_bundled_layouts)
     enabled = {layout.name for layout in settings.layouts}
     return tuple(layout for layout in layouts if layout.name not in enabled)
+
+
+def _read_bundled_layouts() -> tuple[Layout, ...]:
+    # The cache and the lazy import spare the commit hook the import of the YAML library.
+    from recursive_gate.policy.layouts import bundled_layouts
+
+    return bundled_layouts()
 
 
 def _join_with_and(names: list[str]) -> str:

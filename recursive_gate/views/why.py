@@ -328,23 +328,20 @@ class _OriginFinder:
         )
 
     def _requirements(self, run: Run) -> tuple[TracedRequirement, ...]:
+        """Return the run's requirements. They are cached, since a file may have had many runs."""
         if run not in self._requirements_by_run:
-            self._requirements_by_run[run] = self._trace(run)
+            blobs = [member.version.blob for member in run.members]
+            inputs = (self._head.tree.commit, self._store.settings, run.folder, blobs)
+            key = f"trace {codec.digest(inputs)}"
+            requirements = self._cache.get_or_compute(key, lambda: self._trace(run))
+            self._requirements_by_run[run] = requirements
         return self._requirements_by_run[run]
 
     def _trace(self, run: Run) -> tuple[TracedRequirement, ...]:
-        """Return the run's requirements. They are cached, since a file may have had many runs."""
-        blobs = [member.version.blob for member in run.members]
-        inputs = (self._head.tree.commit, self._store.settings, run.folder, blobs)
-        key = f"trace {codec.digest(inputs)}"
-        requirements: tuple[TracedRequirement, ...] | None = self._cache.get(key)
-        if requirements is None:
-            # Imported here, so that an answer from the cache does not load the readers.
-            from recursive_gate.model.tracing import trace_requirements
+        # Imported here, so that an answer from the cache does not load the readers.
+        from recursive_gate.model.tracing import trace_requirements
 
-            requirements = trace_requirements(run, self._head, self._store.texts)
-            self._cache.put(key, requirements)
-        return requirements
+        return trace_requirements(run, self._head, self._store.texts)
 
     def _find_run(self, folder: str, commits: list[str]) -> Run | None:
         """Return the run as it is now or, if it was removed as a draft, as one commit has it."""

@@ -40,11 +40,7 @@ def read_outcomes(
     commits = (snapshot.commit, fork.base, fork.tip, judgement.loaded.range.merge)
     key = f"outcomes {codec.digest((commits, judgement.store.settings, folders))}"
     cache = judgement.loaded.session.cache
-    outcomes: list[RunOutcome] | None = cache.get(key)
-    if outcomes is None:
-        outcomes = _parse_outcomes(judgement, runs, runs_at_base)
-        cache.put(key, outcomes)
-    return outcomes
+    return cache.get_or_compute(key, lambda: _parse_outcomes(judgement, runs, runs_at_base))
 
 
 def _parse_outcomes(

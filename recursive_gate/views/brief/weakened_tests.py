@@ -21,17 +21,18 @@ def weakened_tests(context: BriefContext) -> Iterator[Attention]:
         return
 
     key = f"weakened tests {codec.digest(deltas)}"
-    messages: dict[str, str] | None = context.cache.get(key)
-    if messages is None:
-        # Imported here, so that a change whose tests were compared before does not load it.
-        from recursive_gate.views.brief.suite_changes import describe_weakened_suites
-
-        messages = describe_weakened_suites(context.head.tree.repo, deltas)
-        context.cache.put(key, messages)
+    messages = context.cache.get_or_compute(key, lambda: _compare_suites(context, deltas))
 
     folders = {file.path: file.folder for file in context.files}
     for path, message in messages.items():
         yield Attention(Kind.TESTS_WEAKENED, path, message, folders.get(path))
+
+
+def _compare_suites(context: BriefContext, deltas: list[Delta]) -> dict[str, str]:
+    # Imported here, so that a change whose tests were compared before does not load it.
+    from recursive_gate.views.brief.suite_changes import describe_weakened_suites
+
+    return describe_weakened_suites(context.head.tree.repo, deltas)
 
 
 def _code_deltas(context: BriefContext) -> Iterator[Delta]:
