@@ -48,12 +48,15 @@ def attention_causes(report: Report) -> list[list[Attention]]:
     return causes.group_by_key(sorted(items, key=_place_in_brief), key_of)
 
 
-def minor_paths(report: Report, kind: Kind) -> list[str]:
-    """Return the paths of the items of a kind that a brief names, but does not count."""
+def minor_paths(report: Report) -> dict[Kind, set[str]]:
+    """Return, by kind, the paths of the items that a brief names but does not count."""
     items = _without_repeats(report)
-    if any(item.kind is kind and item.is_minor for item in _counted(items)):
-        return []
-    return sorted({item.path for item in items if item.kind is kind and item.is_minor})
+    counted_kinds = {item.kind for item in _counted(items) if item.is_minor}
+    paths: dict[Kind, set[str]] = {}
+    for item in items:
+        if item.is_minor and item.kind not in counted_kinds:
+            paths.setdefault(item.kind, set()).add(item.path)
+    return paths
 
 
 def _counted(items: list[Attention]) -> list[Attention]:
@@ -66,10 +69,7 @@ def _without_repeats(report: Report) -> list[Attention]:
     """Return the items that tell a reader more than the errors and the other items do."""
     attention = (report.review or Review()).attention
     policy_paths = {item.path for item in attention if item.kind is Kind.POLICY}
-    # An old error may be only counted, and an audit lists only the first few of each rule.
-    errors = []
-    if report.kind == "check":
-        errors = [finding for finding in report.blocking if not finding.inherited]
+    errors = _errors_shown_in_full(report)
     error_fingerprints = {finding.fingerprint for finding in errors}
     rewritten = {finding.path for finding in errors if finding.rule == "locked-edited"}
 
@@ -81,7 +81,7 @@ def _without_repeats(report: Report) -> list[Attention]:
         if item.kind is Kind.AMENDED and item.path in rewritten and not item.source:
             continue
         if item.kind is Kind.WARNING and item.fingerprint in error_fingerprints:
-            continue  # Under --strict.
+            continue  # --strict has made this warning an error.
         if item.kind is Kind.REQUIREMENT:
             # Several plans of one GSD phase may share a requirement and its verdict.
             statement = (item.path, item.line, item.message)
@@ -90,6 +90,13 @@ def _without_repeats(report: Report) -> list[Attention]:
             stated.add(statement)
         items.append(item)
     return items
+
+
+def _errors_shown_in_full(report: Report) -> list[Finding]:
+    # An old error may be only counted, and an audit lists only the first few of each rule.
+    if report.kind != "check":
+        return []
+    return [finding for finding in report.blocking if not finding.inherited]
 
 
 def _place_in_brief(item: Attention) -> tuple[int, bool]:

@@ -171,11 +171,11 @@ def _file_bullet(file: ReviewedFile, is_unplanned: bool) -> Bullet:
 def aside_bullets(report: Report) -> list[Bullet]:
     """Return a bullet for each kind of minor item, and one for what `ignore-paths` hides."""
     review = report.review or Review()
+    minor = minor_paths(report)
     bullets = []
     for kind, minor_title in _MINOR_TITLES.items():
-        minor = minor_paths(report, kind)
-        if minor:
-            bullets.append(Bullet([minor_title, *abbreviated_list(minor)]))
+        if kind in minor:
+            bullets.append(Bullet([minor_title, *abbreviated_list(sorted(minor[kind]))]))
     if review.ignored:
         title = ["Not checked, because of ", Code("ignore-paths"), ": "]
         bullets.append(Bullet([*title, *abbreviated_list(list(review.ignored))]))

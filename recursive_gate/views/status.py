@@ -200,15 +200,16 @@ def _with_usual_layouts(runs: list[Run]) -> list[Run]:
     This only decides which phase is suggested next. If no other run shows what the project uses,
     the layout that is configured first is suggested.
     """
+    possible_layouts = {run: run.possible_layouts for run in runs}
     usage: Counter[str] = Counter()
-    for run in runs:
-        if len(run.possible_layouts) == 1:
-            usage[run.possible_layouts[0].name] += 1
+    for layouts in possible_layouts.values():
+        if len(layouts) == 1:
+            usage[layouts[0].name] += 1
 
     result = []
-    for run in runs:
-        if run.next and len(run.possible_layouts) > 1:
-            run = run.with_layout(max(run.possible_layouts, key=lambda one: usage[one.name]))
+    for run, layouts in possible_layouts.items():
+        if run.next and len(layouts) > 1:
+            run = run.with_layout(max(layouts, key=lambda layout: usage[layout.name]))
         result.append(run)
     return result
 

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from recursive_gate.files import Delta, File
+from recursive_gate.files import Delta
 from recursive_gate.views.brief.context import BriefContext
+
+_CI_SUFFIXES = (".yml", ".yaml")
+_NOTE_SUFFIXES = (".md", ".mdc", "/feature.json")
 
 # What spec-kit's scripts rewrite for each feature, in an agent's instructions and in feature.json.
 _FEATURE_NOTE = re.compile(
@@ -25,30 +28,29 @@ _ACTION_STEP = re.compile(r"(?P<action>[ \t-]*uses: [\w./-]+)@v(?P<version>\d{1,
 
 def routinely_edited_paths(context: BriefContext, deltas: Sequence[Delta]) -> set[str]:
     """Return the files that only note a run of the range, or only move to newer actions."""
+    run_ids = [run.id for run in context.runs]
     versions = {}
     blobs = []
     for path, old, new in deltas:
-        if old and new and old.is_regular and old.mode == new.mode:
+        may_be_routine = path.endswith(_CI_SUFFIXES) or (run_ids and path.endswith(_NOTE_SUFFIXES))
+        if may_be_routine and old and new and old.is_regular and old.mode == new.mode:
             versions[path] = (old, new)
             blobs += [old.blob, new.blob]
 
     objects = context.head.tree.repo.objects
     objects.prefetch(objects.without_unstored(blobs))
 
-    return {path for path, (old, new) in versions.items() if _is_routine(context, path, old, new)}
-
-
-def _is_routine(context: BriefContext, path: str, old: File, new: File) -> bool:
-    if path.endswith((".yml", ".yaml")):
-        return _only_updates_actions(_lines(context, old), _lines(context, new))
-    if context.runs and path.endswith((".md", ".mdc", "/feature.json")):
-        run_ids = [run.id for run in context.runs]
-        return _only_notes_a_run(_lines(context, old), _lines(context, new), run_ids)
-    return False
-
-
-def _lines(context: BriefContext, file: File) -> list[str]:
-    return context.texts.text(file).splitlines()
+    routine = set()
+    for path, (old, new) in versions.items():
+        old_lines = context.texts.text(old).splitlines()
+        new_lines = context.texts.text(new).splitlines()
+        if path.endswith(_CI_SUFFIXES):
+            is_routine = _only_updates_actions(old_lines, new_lines)
+        else:
+            is_routine = _only_notes_a_run(old_lines, new_lines, run_ids)
+        if is_routine:
+            routine.add(path)
+    return routine
 
 
 def _only_notes_a_run(old_lines: list[str], new_lines: list[str], run_ids: list[str]) -> bool:
