@@ -5,6 +5,7 @@ from __future__ import annotations
 from recursive_gate.model.change import Side
 from recursive_gate.model.readings import read_entry
 from recursive_gate.runs.member import Member
+from recursive_gate.runs.paths import is_in_recursive_folder
 from recursive_gate.runs.run import Run
 
 
@@ -40,6 +41,6 @@ def _listed_files(run: Run, member: Member, side: Side) -> set[str]:
         paths = read_entry(entry.text, run.home, run.folder).paths
         if not entry.is_claimed or not paths:
             continue
-        if not run.contains_path(paths[0]) and "/.recursive/" not in f"/{paths[0]}":
+        if not run.contains_path(paths[0]) and not is_in_recursive_folder(paths[0]):
             files.add(paths[0])
     return files

@@ -120,6 +120,11 @@ def is_ledger(path: str) -> bool:
     return "/.recursive/memory/" in f"{folder}/"
 
 
+def is_in_recursive_folder(path: str) -> bool:
+    """Return whether `path` is under a folder named `.recursive`, at any depth."""
+    return "/.recursive/" in f"/{path}"
+
+
 def is_setup_file(path: str) -> bool:
     """Return whether `init` writes to `path`.
 

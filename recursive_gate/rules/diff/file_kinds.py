@@ -1,4 +1,4 @@
-"""Tells tests, and the product's source code, from other files."""
+"""Says whether a file is prose, a test or the product's source code."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import re
 
 from recursive_gate.files import Delta
 from recursive_gate.model.entry_paths import is_source
-from recursive_gate.rules.diff.untested import is_prose
 
+_PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
 _TEST_FOLDER = re.compile(
     r"""
     (?:^|/)
@@ -29,6 +29,11 @@ _TEST_FILE_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+def is_prose(path: str) -> bool:
+    """Return whether the file is documentation, which needs no tests."""
+    return path.lower().endswith(_PROSE_EXTENSIONS)
 
 
 def is_test(path: str) -> bool:

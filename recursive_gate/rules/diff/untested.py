@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from recursive_gate.files import basename
 from recursive_gate.model.change import Change, OwnedFile
+from recursive_gate.rules.diff.file_kinds import is_prose
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.kinds import ADDENDUM
@@ -15,7 +16,6 @@ from recursive_gate.runs.run import Run
 from recursive_gate.wording import PLACEHOLDER, command
 
 _TESTING_ROLES = ("tests", "qa")
-_PROSE_EXTENSIONS = (".md", ".mdx", ".rst", ".adoc")
 
 # The write order of a text that the base already had. It sorts before every commit.
 _BEFORE_THE_CHANGE = -1
@@ -28,11 +28,6 @@ class UntestedFile(NamedTuple):
     run: Run
     last_results: Member  # The document that reported them.
     tested_in: str | None  # The commit of a later step that reports results, if there is one.
-
-
-def is_prose(path: str) -> bool:
-    """Return whether the file is documentation, which needs no tests."""
-    return path.lower().endswith(_PROSE_EXTENSIONS)
 
 
 def find_untested_files(change: Change) -> Iterator[UntestedFile]:

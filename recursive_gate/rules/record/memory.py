@@ -13,6 +13,7 @@ from recursive_gate.model.readings import read_entry
 from recursive_gate.rules.finding import Finding
 from recursive_gate.rules.rule import Level, Rule
 from recursive_gate.runs.member import Member
+from recursive_gate.runs.paths import is_in_recursive_folder
 from recursive_gate.runs.run import Run
 from recursive_gate.wording import list_first_few
 
@@ -126,7 +127,7 @@ def _code_changed_by(change: Change, run: Run) -> list[str]:
         if not entry.is_claimed:
             continue
         for path in read_entry(entry.text, run.home, run.folder).paths:
-            if "/.recursive/" not in f"/{path}" and change.changed_during(run, path):
+            if not is_in_recursive_folder(path) and change.changed_during(run, path):
                 paths.append(path)
     return paths
 

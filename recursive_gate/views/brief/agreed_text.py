@@ -14,7 +14,7 @@ from recursive_gate.documents.forms import Comparison
 from recursive_gate.files import REGULAR, STEM, File, basename, join
 from recursive_gate.model.change import Change
 from recursive_gate.model.review import Attention, Kind
-from recursive_gate.rules.diff.untested import is_prose
+from recursive_gate.rules.diff.file_kinds import is_prose
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.member import Member
 from recursive_gate.runs.run import Run

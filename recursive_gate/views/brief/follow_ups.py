@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, total_lines
-from recursive_gate.rules.diff.untested import is_prose
+from recursive_gate.rules.diff.file_kinds import is_prose
 from recursive_gate.runs.run import Run
 from recursive_gate.views.brief.context import AddedAddendum, BriefContext
 from recursive_gate.wording import count, list_first_few

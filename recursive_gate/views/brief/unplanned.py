@@ -8,8 +8,7 @@ from recursive_gate.documents.document import DELETED
 from recursive_gate.files import basename
 from recursive_gate.model.change import FileStatus
 from recursive_gate.model.review import Attention, Kind, ReviewedFile, group_by_run
-from recursive_gate.rules.diff.file_kinds import is_product_code, is_test
-from recursive_gate.rules.diff.untested import is_prose
+from recursive_gate.rules.diff.file_kinds import is_product_code, is_prose, is_test
 from recursive_gate.views.brief.context import BriefContext
 
 _MAX_FILES_IN_SMALL_FIX = 3
