@@ -61,7 +61,7 @@ def _as_reverted(requirement: TracedRequirement, revert: Member, texts: Texts) -
     assert revert.document and revert.document.reverted_line
     line = revert.document.reverted_line
     reason = texts.text(revert.version.file).split("\n")[line - 1].strip()
-    # The revert itself is the news, and not each requirement that goes with it.
+    # The brief reports the revert once, instead of listing each requirement.
     return requirement._replace(
         status=Status.DROPPED, reason=reason, path=revert.path, line=line, is_noteworthy=False
     )

@@ -36,7 +36,7 @@ _MAX_RUNS_WITH_TITLES = 3
 _MAX_REQUIREMENTS_NAMED = 12
 _MAX_TITLE_LENGTH = 70
 _MINOR_TITLES = {
-    Kind.AMENDED: "Revised, with no code held to them: ",
+    Kind.AMENDED: "Minor revisions of: ",
     Kind.UNPLANNED: "Tests and prose that are not in the plan: ",
     Kind.NO_RUN: "Minor changes in no run: ",
     Kind.POLICY: "Routine updates of: ",

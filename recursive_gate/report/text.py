@@ -102,7 +102,7 @@ def _one_line(report: Report, cause: list[Finding], title: str, paint: Palette) 
     """Return a cause's title with the place of one of its findings."""
     place = finding_groups.path_and_line(cause[0])
     if cause[0].rule == "diff-no-run":
-        # No one file matters here. A maintainer asks whether work still goes round the workflow.
+        # The latest commit shows whether work still bypasses the workflow. A file would not.
         place = summary.latest_commit(report, cause) or place
     elif len(cause) > 1:
         place = f"such as {place}"

@@ -5,9 +5,7 @@ from __future__ import annotations
 from recursive_gate.documents.document import SKIPPED, Document
 from recursive_gate.documents.forms import Comparison
 from recursive_gate.files import STEM, basename, join
-from recursive_gate.runs.layouts import (
-    Phase,
-)
+from recursive_gate.runs.layouts import Phase
 from recursive_gate.runs.locator import PathLocation
 from recursive_gate.runs.record import FileVersion, Seal
 from recursive_gate.runs.record_builder import TextReader

@@ -77,7 +77,9 @@ def document_log(session: Session, path: str) -> DocumentLog:
 
 
 def _not_a_document_error(session: Session, snapshot: Snapshot, path: str) -> GateError:
-    for run in Workspace(session, snapshot=snapshot).runs_named(path):
+    runs = Workspace(session, snapshot=snapshot).runs_named(path)
+    if runs:
+        run = runs[0]
         assert run.current_phase
         example = command("log", run.path_of(run.current_phase))
         return GateError(

@@ -39,7 +39,7 @@ def highlights(report: Report) -> list[Highlight]:
     for finding in report.findings:
         if display_level(report, finding) in ("waived", "past") or is_minor(report, finding):
             continue
-        if not _is_left_to_the_brief(report, finding):
+        if not _is_shown_in_brief(report, finding):
             counted.append(finding)
 
     found = []
@@ -51,7 +51,7 @@ def highlights(report: Report) -> list[Highlight]:
     return found
 
 
-def _is_left_to_the_brief(report: Report, finding: Finding) -> bool:
+def _is_shown_in_brief(report: Report, finding: Finding) -> bool:
     """Return whether a finding is a change's own warning, which its brief shows on the overview."""
     if report.kind != "check" or report.review is None:
         return False

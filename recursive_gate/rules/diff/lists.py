@@ -59,9 +59,9 @@ def _check_changed_files_are_listed(change: Change) -> Iterator[Finding]:
 
 
 def _landed_earlier(change: Change, file: OwnedFile) -> bool:
-    """Return whether a file is not in the change, but in a part of its run that the base has."""
+    """Return whether the file's edit is already in the base, from earlier work on its run."""
     if change.commit:
-        return False  # The step's finding names the commit, which may well be in the range.
+        return False  # Checked step by step, the finding already names the edit's commit.
     return change.base.tree.file(file.path) == change.head.tree.file(file.path)
 
 

@@ -92,6 +92,7 @@ def _start_a_run_hint(change: Change, files: list[OwnedFile]) -> str:
 
 
 def _lacks_summary(run: Run) -> bool:
+    """Return whether the run's layout has a summary, and not even a draft of it exists."""
     return run.phase_for("summary") is not None and run.member_for("summary") is None
 
 

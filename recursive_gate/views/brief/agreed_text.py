@@ -49,11 +49,12 @@ def changes_to_agreed_text(context: BriefContext) -> Iterator[Attention]:
         shown = {item.path for item in items if not item.source}
         items += [item for item in changed_requirements(context, change) if item.path not in shown]
 
-        # A draft that is revised along with a README was not bent to fit any code.
+        # If no code changed, a revised draft cannot have been rewritten to match the code.
         is_only_prose = all(is_prose(path) for path in change.code)
-        sealed = {member.path for _, member in change.added_documents if member.altered}
+        broken_seals = {member.path for _, member in change.added_documents if member.altered}
         for item in items:
-            if is_only_prose and item.folder and not item.source and item.path not in sealed:
+            amends_or_breaks_seal = item.source or item.path in broken_seals
+            if is_only_prose and item.folder and not amends_or_breaks_seal:
                 item = item._replace(is_minor=True)
             yield item
 

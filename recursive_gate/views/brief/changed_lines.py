@@ -13,7 +13,7 @@ from recursive_gate.views.brief.runs import FilesByRun
 
 
 class ChangedLines:
-    """Starts git on all the files at once, unless their counts are cached."""
+    """Counts the files' changed lines in the background, unless the counts are cached."""
 
     def __init__(
         self, session: Session, files: Sequence[ReviewedFile], files_by_run: FilesByRun

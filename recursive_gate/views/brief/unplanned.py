@@ -43,14 +43,14 @@ def unplanned_files(context: BriefContext) -> Iterator[Attention]:
             unplanned.append(file)
 
     for folder, files in group_by_run(unplanned).items():
-        is_minor = all(_goes_with_any_work(file) for file in files)
+        # Plans often leave out the tests and documentation that come with the work.
+        is_minor = all(_adds_or_edits_test_or_prose(file) for file in files)
         for file in files:
             message = f"this file was {file.change}, and the plan of {file.run} does not name it"
             yield Attention(Kind.UNPLANNED, file.path, message, folder, is_minor=is_minor)
 
 
-def _goes_with_any_work(file: ReviewedFile) -> bool:
-    """Return whether a file is a test or prose that is kept up, which plans often leave unsaid."""
+def _adds_or_edits_test_or_prose(file: ReviewedFile) -> bool:
     return file.change != DELETED and (is_test(file.path) or is_prose(file.path))
 
 
